@@ -1,0 +1,43 @@
+package dev.borescope.internal.recording;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The syntax of the text after {@code -agentpath:libborescope.so=}, which the command writes and
+ * the agent reads. Commas separate options; {@code %,} is a comma, {@code %%} a percent sign and
+ * {@code %p} the process id.
+ */
+public final class AgentArguments {
+  private AgentArguments() {}
+
+  /** Returns a value written so that {@link #split} gives it back unchanged. */
+  public static String escape(String value) {
+    return value.replace("%", "%%").replace(",", "%,");
+  }
+
+  /** Returns the options with their escapes resolved. Blank ones are left out. */
+  public static List<String> split(String text, long pid) {
+    List<String> options = new ArrayList<>();
+    StringBuilder option = new StringBuilder();
+    for (int at = 0; at <= text.length(); at++) {
+      char c = at < text.length() ? text.charAt(at) : ',';
+      char next = at + 1 < text.length() ? text.charAt(at + 1) : '\0';
+      if (c == '%' && (next == '%' || next == ',')) {
+        option.append(next);
+        at++;
+      } else if (c == '%' && next == 'p') {
+        option.append(pid);
+        at++;
+      } else if (c != ',') {
+        option.append(c);
+      } else {
+        if (!option.toString().isBlank()) {
+          options.add(option.toString());
+        }
+        option.setLength(0);
+      }
+    }
+    return options;
+  }
+}

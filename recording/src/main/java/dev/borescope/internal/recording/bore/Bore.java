@@ -1,0 +1,55 @@
+package dev.borescope.internal.recording.bore;
+
+/**
+ * The constants of the {@code .bore} format, which {@code docs/format.md} describes.
+ *
+ * <pre>
+ * file    magic(8) version(4) chunk...
+ * chunk   length(4) crc32 of payload(4) crc32 of those eight bytes(4) payload(length)
+ * payload record...
+ * record  tag(varint) length(varint) fields(length)
+ * </pre>
+ */
+public final class Bore {
+  public static final int VERSION = 1;
+
+  // The keys of properties.
+  public static final String PID = "pid";
+  public static final String PROGRAM = "program";
+  public static final String JVM = "jvm";
+  public static final String START = "start";
+  public static final String RUN = "run";
+  public static final String CPU_INTERVAL = "cpu.interval";
+  public static final String CPU_SAMPLER = "cpu.sampler";
+
+  // The values of CPU_SAMPLER.
+  public static final String TIMER_SAMPLER = "timer";
+  public static final String JVMTI_SAMPLER = "jvmti";
+
+  /** The bytes 0x89, BORE, CR, LF, Ctrl-Z, little-endian. A transfer as text alters them. */
+  static final long MAGIC = 0x1A0A0D45524F4289L;
+
+  static final int VERSION_OFFSET = Long.BYTES;
+  static final int FILE_HEADER_LENGTH = VERSION_OFFSET + Integer.BYTES;
+
+  static final int PAYLOAD_CRC_OFFSET = Integer.BYTES;
+  static final int HEADER_CRC_OFFSET = PAYLOAD_CRC_OFFSET + Integer.BYTES;
+  static final int CHUNK_HEADER_LENGTH = HEADER_CRC_OFFSET + Integer.BYTES;
+
+  static final int MAX_PAYLOAD_LENGTH = 16 << 20;
+  static final int MAX_TEXT_CHARS = 65_535;
+  static final int MAX_STACK_DEPTH = 65_536;
+
+  // The tags of records.
+  static final int PROPERTY = 1;
+  static final int THREAD = 2;
+  static final int METHOD = 3;
+  static final int FRAME = 4;
+  static final int STACK = 5;
+  static final int CPU_SAMPLE = 6;
+  static final int PROGRESS = 7;
+  static final int NOTE = 8;
+  static final int END = 9;
+
+  private Bore() {}
+}

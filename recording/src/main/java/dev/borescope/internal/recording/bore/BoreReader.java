@@ -1,0 +1,94 @@
+package dev.borescope.internal.recording.bore;
+
+import dev.borescope.internal.recording.BadInputException;
+import dev.borescope.internal.recording.Profile;
+import java.io.BufferedInputStream;
+import java.io.FileInputStream;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.zip.GZIPInputStream;
+
+/**
+ * Reads recordings, plain or gzipped, in one pass, so a pipe will do. A file that is missing,
+ * foreign or damaged is a {@link BadInputException}; one that is cut off gives what it holds.
+ */
+public final class BoreReader {
+  private static final int BUFFER_LENGTH = 64 << 10;
+
+  private BoreReader() {}
+
+  /** Adds a recording's samples and its source to a profile. */
+  public static void readInto(Profile profile, Path file) {
+    ProfileBuilder builder = new ProfileBuilder(profile);
+    read(file, builder);
+    builder.finish(file.toString());
+  }
+
+  /** Hands over every record of a recording. */
+  public static void read(Path file, BoreRecords records) {
+    read(file, records, Long.MAX_VALUE);
+  }
+
+  /** Returns the properties that a recording starts with. Reads one chunk. */
+  public static Map<String, String> properties(Path file) {
+    Map<String, String> properties = new HashMap<>();
+    BoreRecords collector =
+        new BoreRecords() {
+          @Override
+          public void property(String key, String value) {
+            properties.put(key, value);
+          }
+        };
+    read(file, collector, 1);
+    return properties;
+  }
+
+  /** Whether a file can be read and starts like a recording of any version. */
+  public static boolean isRecording(Path file) {
+    try (InputStream in = new FileInputStream(file.toFile())) {
+      byte[] start = Arrays.copyOf(unpacked(in).readNBytes(Long.BYTES), Long.BYTES);
+      return ChunkReader.startsLikeRecording(
+          ByteBuffer.wrap(start).order(ByteOrder.LITTLE_ENDIAN).getLong());
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  private static void read(Path file, BoreRecords records, long chunkLimit) {
+    try (InputStream in = new FileInputStream(file.toFile())) {
+      ChunkReader chunks = new ChunkReader(unpacked(in), file.toString());
+      RecordDecoder decoder = new RecordDecoder(records);
+      ByteBuffer payload;
+      for (long count = 0; count < chunkLimit && (payload = chunks.next()) != null; count++) {
+        try {
+          decoder.decode(payload);
+        } catch (IllegalArgumentException | ArithmeticException e) {
+          throw chunks.damaged(String.valueOf(e.getMessage()));
+        }
+        if (decoder.ended()) {
+          chunks.requireEnd();
+          return;
+        }
+      }
+    } catch (FileNotFoundException e) {
+      throw new BadInputException("cannot read " + e.getMessage() + "; give a .bore file");
+    } catch (IOException e) {
+      throw new BadInputException("cannot read " + file + " (" + e + "); copy it again");
+    }
+  }
+
+  private static InputStream unpacked(InputStream raw) throws IOException {
+    InputStream in = new BufferedInputStream(raw, BUFFER_LENGTH);
+    in.mark(2);
+    int magic = in.read() | in.read() << 8;
+    in.reset();
+    return magic == GZIPInputStream.GZIP_MAGIC ? new GZIPInputStream(in, BUFFER_LENGTH) : in;
+  }
+}

@@ -1,0 +1,36 @@
+package dev.borescope.internal.recording.bore;
+
+import dev.borescope.internal.recording.FrameKind;
+import dev.borescope.internal.recording.Method;
+
+/**
+ * Receives the records of a recording, in order. Whatever a record refers to came before it. Times
+ * are nanoseconds since the recording's start.
+ */
+public interface BoreRecords {
+  default void property(String key, String value) {}
+
+  /** Names a thread for the samples that follow. An id may be named again. */
+  default void thread(long id, String name) {}
+
+  /** Describes a method for the frames that follow. A key may be described again. */
+  default void method(long key, Method method) {}
+
+  /** Defines the next frame. Frames are numbered from zero. */
+  default void frame(long methodKey, int line, FrameKind kind) {}
+
+  /** Defines the next stack as an earlier one and one more frame. Stack zero is the empty one. */
+  default void stack(int parent, int frame) {}
+
+  /** Charges {@code weight} intervals of a thread's CPU time to a stack. */
+  default void cpuSample(long time, long thread, int stack, int weight) {}
+
+  /** States the totals up to {@code time}. */
+  default void progress(long time, long processCpuNanos, long ownCpuNanos) {}
+
+  /** Gives a sentence that a report must show. */
+  default void note(String sentence) {}
+
+  /** Says that the recording was closed. Nothing follows. */
+  default void end() {}
+}

@@ -1,0 +1,224 @@
+package dev.borescope.internal.recording.bore;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.borescope.internal.recording.FrameKind;
+import dev.borescope.internal.recording.Method;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.zip.CRC32;
+
+/**
+ * Encodes records, and writes each chunk with one call. A method that throws, for want of heap
+ * above all, leaves no part of its record behind. Only records with text allocate. A failure of the
+ * stream is an {@link UncheckedIOException}. Not thread-safe.
+ */
+public final class BoreWriter implements BoreRecords {
+  private static final int CHUNK_TARGET_LENGTH = 32 << 10;
+  private static final int MAX_VARINT_LENGTH = 10;
+
+  /** Enough for a record's tag, its length and its numbers. */
+  private static final int RECORD_ALLOWANCE = 8 * MAX_VARINT_LENGTH;
+
+  private final OutputStream out;
+  private final CRC32 crc = new CRC32();
+  private byte[] chunk = new byte[CHUNK_TARGET_LENGTH + 1024];
+  private int committed = Bore.CHUNK_HEADER_LENGTH;
+  private int position;
+  private int fieldsStart;
+  private int frameCount;
+  private int stackCount = 1;
+  private long lastSampleTime;
+
+  /** Whether the last record defines stacks. A stack that extends the newest one joins it. */
+  private boolean inStackRecord;
+
+  /** Writes the file's header. The caller closes the stream. */
+  public BoreWriter(OutputStream out) {
+    this.out = out;
+    putInt(0, (int) Bore.MAGIC);
+    putInt(Integer.BYTES, (int) (Bore.MAGIC >>> 32));
+    putInt(Bore.VERSION_OFFSET, Bore.VERSION);
+    write(Bore.FILE_HEADER_LENGTH);
+  }
+
+  /** The number that the next frame will have. */
+  public int frameCount() {
+    return frameCount;
+  }
+
+  /** The number that the next stack will have. */
+  public int stackCount() {
+    return stackCount;
+  }
+
+  @Override
+  public void property(String key, String value) {
+    begin(Bore.PROPERTY);
+    putText(key);
+    putText(value);
+    commit();
+  }
+
+  @Override
+  public void thread(long id, String name) {
+    begin(Bore.THREAD);
+    putVarint(id);
+    putText(name);
+    commit();
+  }
+
+  @Override
+  public void method(long key, Method method) {
+    begin(Bore.METHOD);
+    putVarint(key);
+    putText(method.className());
+    putText(method.name());
+    putText(method.descriptor());
+    putText(method.file());
+    commit();
+  }
+
+  @Override
+  public void frame(long methodKey, int line, FrameKind kind) {
+    begin(Bore.FRAME);
+    putVarint(methodKey);
+    putVarint(line);
+    putVarint(kind.code());
+    commit();
+    frameCount++;
+  }
+
+  @Override
+  public void stack(int parent, int frame) {
+    int length = committed - fieldsStart;
+    // A record can grow in place only while its length fits one byte.
+    if (inStackRecord && parent == stackCount - 1 && length < 120) {
+      putVarint(frame);
+      chunk[fieldsStart - 1] = (byte) (position - fieldsStart);
+      committed = position;
+    } else {
+      begin(Bore.STACK);
+      putVarint(parent);
+      putVarint(frame);
+      commit();
+      inStackRecord = true;
+    }
+    stackCount++;
+  }
+
+  @Override
+  public void cpuSample(long time, long thread, int stack, int weight) {
+    begin(Bore.CPU_SAMPLE);
+    // Threads publish in a slightly different order than they read the clock, so this is signed.
+    long step = time - lastSampleTime;
+    putVarint((step << 1) ^ (step >> 63));
+    putVarint(thread);
+    putVarint(stack);
+    putVarint(weight);
+    commit();
+    lastSampleTime = time;
+  }
+
+  @Override
+  public void progress(long time, long processCpuNanos, long ownCpuNanos) {
+    begin(Bore.PROGRESS);
+    putVarint(time);
+    putVarint(processCpuNanos);
+    putVarint(ownCpuNanos);
+    commit();
+  }
+
+  @Override
+  public void note(String sentence) {
+    begin(Bore.NOTE);
+    putText(sentence);
+    commit();
+  }
+
+  /** Ends the recording and flushes it. */
+  @Override
+  public void end() {
+    begin(Bore.END);
+    commit();
+    flush();
+  }
+
+  /** Writes the records so far as one chunk. */
+  public void flush() {
+    int length = committed - Bore.CHUNK_HEADER_LENGTH;
+    if (length == 0) {
+      return;
+    }
+    putInt(0, length);
+    putInt(Bore.PAYLOAD_CRC_OFFSET, crcOf(Bore.CHUNK_HEADER_LENGTH, length));
+    putInt(Bore.HEADER_CRC_OFFSET, crcOf(0, Bore.HEADER_CRC_OFFSET));
+    write(committed);
+    committed = Bore.CHUNK_HEADER_LENGTH;
+    inStackRecord = false;
+  }
+
+  private void begin(int tag) {
+    if (committed >= CHUNK_TARGET_LENGTH) {
+      flush();
+    }
+    inStackRecord = false;
+    chunk[committed] = (byte) tag;
+    fieldsStart = committed + 2;
+    position = fieldsStart;
+  }
+
+  /** Fills in the length, for which {@link #begin} left one byte. */
+  private void commit() {
+    int length = position - fieldsStart;
+    int extraLengthBytes = (31 - Integer.numberOfLeadingZeros(length | 1)) / 7;
+    if (extraLengthBytes > 0) {
+      System.arraycopy(chunk, fieldsStart, chunk, fieldsStart + extraLengthBytes, length);
+    }
+    position = fieldsStart - 1;
+    putVarint(length);
+    position += length;
+    committed = position;
+  }
+
+  private void putText(String text) {
+    byte[] bytes = text.substring(0, Math.min(text.length(), Bore.MAX_TEXT_CHARS)).getBytes(UTF_8);
+    int needed = position + bytes.length + RECORD_ALLOWANCE;
+    if (needed > chunk.length) {
+      chunk = Arrays.copyOf(chunk, needed);
+    }
+    putVarint(bytes.length);
+    System.arraycopy(bytes, 0, chunk, position, bytes.length);
+    position += bytes.length;
+  }
+
+  private void putVarint(long value) {
+    long rest = value;
+    for (; (rest & ~0x7FL) != 0; rest >>>= 7) {
+      chunk[position++] = (byte) (rest | 0x80);
+    }
+    chunk[position++] = (byte) rest;
+  }
+
+  private void putInt(int offset, int value) {
+    for (int index = 0; index < Integer.BYTES; index++) {
+      chunk[offset + index] = (byte) (value >>> (8 * index));
+    }
+  }
+
+  private int crcOf(int offset, int length) {
+    crc.reset();
+    crc.update(chunk, offset, length);
+    return (int) crc.getValue();
+  }
+
+  private void write(int length) {
+    try {
+      out.write(chunk, 0, length);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

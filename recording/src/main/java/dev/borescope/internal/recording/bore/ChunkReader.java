@@ -1,0 +1,131 @@
+package dev.borescope.internal.recording.bore;
+
+import dev.borescope.internal.recording.BadInputException;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.zip.CRC32;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Checks a recording's header and hands out the payloads of its whole chunks. A file may stop at
+ * any byte, or run on in zeros as files do after a power cut; any other mismatch is damage.
+ */
+final class ChunkReader {
+  /** The bytes 0x89 and BORE, which no transfer as text alters. */
+  private static final long MAGIC_NAME_MASK = 0xFF_FFFF_FFFFL;
+
+  private final InputStream in;
+  private final String name;
+  private final CRC32 crc = new CRC32();
+  private final ByteBuffer header =
+      ByteBuffer.allocate(Bore.CHUNK_HEADER_LENGTH).order(ByteOrder.LITTLE_ENDIAN);
+  private byte[] payload = new byte[64 << 10];
+  private long chunkOffset;
+  private long nextOffset = Bore.FILE_HEADER_LENGTH;
+
+  ChunkReader(InputStream in, String name) throws IOException {
+    this.in = in;
+    this.name = name;
+    int length = fill(header.array(), Bore.FILE_HEADER_LENGTH);
+    long magic = header.getLong(0);
+    if (length == 0) {
+      throw new BadInputException(name + " is empty; record again");
+    }
+    if (!startsLikeRecording(magic)) {
+      throw new BadInputException(name + " is not a Borescope recording; give a .bore file");
+    }
+    if (length < Bore.FILE_HEADER_LENGTH) {
+      throw new BadInputException(name + " is cut off inside its header; copy or record it again");
+    }
+    if (magic != Bore.MAGIC) {
+      throw new BadInputException(name + " has had its line ends changed; copy it again as binary");
+    }
+    int version = header.getInt(Bore.VERSION_OFFSET);
+    if (version < 1 || version > Bore.VERSION) {
+      throw new BadInputException(
+          "%s has format version %s, and this Borescope reads up to %d; use a newer one"
+              .formatted(name, Integer.toUnsignedString(version), Bore.VERSION));
+    }
+  }
+
+  static boolean startsLikeRecording(long firstBytes) {
+    return ((firstBytes ^ Bore.MAGIC) & MAGIC_NAME_MASK) == 0;
+  }
+
+  /** Returns the next payload, valid until the next call, or null where the whole chunks end. */
+  @Nullable ByteBuffer next() throws IOException {
+    chunkOffset = nextOffset;
+    if (fill(header.array(), Bore.CHUNK_HEADER_LENGTH) < Bore.CHUNK_HEADER_LENGTH) {
+      return null;
+    }
+    if (crcOf(header.array(), Bore.HEADER_CRC_OFFSET) != header.getInt(Bore.HEADER_CRC_OFFSET)) {
+      requireOnlyZerosFrom(header.get(Bore.CHUNK_HEADER_LENGTH - 1));
+      return null;
+    }
+    int length = header.getInt(0);
+    if (length <= 0 || length > Bore.MAX_PAYLOAD_LENGTH) {
+      throw damaged("a chunk is empty or longer than 16 MiB");
+    }
+    if (length > payload.length) {
+      payload = new byte[length];
+    }
+    if (fill(payload, length) < length) {
+      return null;
+    }
+    if (crcOf(payload, length) != header.getInt(Bore.PAYLOAD_CRC_OFFSET)) {
+      requireOnlyZerosFrom(payload[length - 1]);
+      return null;
+    }
+    nextOffset += Bore.CHUNK_HEADER_LENGTH + length;
+    return ByteBuffer.wrap(payload, 0, length);
+  }
+
+  /** Refuses anything but padding after the recording's end, such as a second recording. */
+  void requireEnd() throws IOException {
+    if (!restIsZeros()) {
+      throw new BadInputException(
+          name + " goes on after its end; give each recording as a file of its own");
+    }
+  }
+
+  BadInputException damaged(String cause) {
+    return new BadInputException(
+        "%s is damaged at byte %d (%s); copy it again, or keep its sound part with head -c %d"
+            .formatted(name, chunkOffset, cause, chunkOffset));
+  }
+
+  private void requireOnlyZerosFrom(byte lastRead) throws IOException {
+    if (lastRead != 0 || !restIsZeros()) {
+      throw damaged("a checksum does not match");
+    }
+  }
+
+  private boolean restIsZeros() throws IOException {
+    for (int length; (length = fill(payload, payload.length)) > 0; ) {
+      for (int index = 0; index < length; index++) {
+        if (payload[index] != 0) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  /** Reads up to {@code length} bytes. A gzip stream that is cut off ends like any other. */
+  private int fill(byte[] bytes, int length) throws IOException {
+    try {
+      return in.readNBytes(bytes, 0, length);
+    } catch (EOFException e) {
+      return 0;
+    }
+  }
+
+  private int crcOf(byte[] bytes, int length) {
+    crc.reset();
+    crc.update(bytes, 0, length);
+    return (int) crc.getValue();
+  }
+}

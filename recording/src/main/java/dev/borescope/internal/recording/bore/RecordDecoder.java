@@ -1,0 +1,117 @@
+package dev.borescope.internal.recording.bore;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.borescope.internal.recording.FrameKind;
+import dev.borescope.internal.recording.Method;
+import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
+
+/**
+ * Turns payloads into calls. It skips records and trailing fields that it does not know, so that a
+ * later release can add either within a format version.
+ */
+final class RecordDecoder {
+  private final BoreRecords records;
+  private int frameCount;
+  private int stackCount = 1;
+  private long lastSampleTime;
+  private boolean ended;
+
+  RecordDecoder(BoreRecords records) {
+    this.records = records;
+  }
+
+  boolean ended() {
+    return ended;
+  }
+
+  /** Throws {@link IllegalArgumentException} with the cause if the payload is malformed. */
+  void decode(ByteBuffer payload) {
+    int end = payload.limit();
+    try {
+      while (payload.hasRemaining() && !ended) {
+        int tag = count(payload);
+        int length = length(payload);
+        int next = payload.position() + length;
+        decodeRecord(tag, payload.limit(next));
+        payload.limit(end).position(next);
+      }
+    } catch (BufferUnderflowException e) {
+      throw new IllegalArgumentException("a record is shorter than its fields", e);
+    }
+  }
+
+  private void decodeRecord(int tag, ByteBuffer in) {
+    switch (tag) {
+      case Bore.PROPERTY -> records.property(text(in), text(in));
+      case Bore.THREAD -> records.thread(varint(in), text(in));
+      case Bore.METHOD ->
+          records.method(varint(in), new Method(text(in), text(in), text(in), text(in)));
+      case Bore.FRAME -> {
+        records.frame(varint(in), count(in), FrameKind.of(varint(in)));
+        frameCount++;
+      }
+      case Bore.STACK -> {
+        for (int parent = index(in, stackCount); in.hasRemaining(); parent = stackCount++) {
+          records.stack(parent, index(in, frameCount));
+        }
+      }
+      case Bore.CPU_SAMPLE -> {
+        long step = varint(in);
+        lastSampleTime += (step >>> 1) ^ -(step & 1);
+        records.cpuSample(lastSampleTime, varint(in), index(in, stackCount), count(in));
+      }
+      case Bore.PROGRESS -> records.progress(varint(in), varint(in), varint(in));
+      case Bore.NOTE -> records.note(text(in));
+      case Bore.END -> {
+        ended = true;
+        records.end();
+      }
+      default -> {}
+    }
+  }
+
+  private static String text(ByteBuffer in) {
+    int length = length(in);
+    String text = new String(in.array(), in.position(), length, UTF_8);
+    in.position(in.position() + length);
+    return text;
+  }
+
+  private static int length(ByteBuffer in) {
+    int length = count(in);
+    if (length > in.remaining()) {
+      throw new BufferUnderflowException();
+    }
+    return length;
+  }
+
+  private static int index(ByteBuffer in, int defined) {
+    int index = count(in);
+    if (index >= defined) {
+      throw new IllegalArgumentException("a record refers to a frame or stack not yet defined");
+    }
+    return index;
+  }
+
+  private static int count(ByteBuffer in) {
+    long value = varint(in);
+    if (value < 0 || value > Integer.MAX_VALUE) {
+      throw new IllegalArgumentException("a number is out of range");
+    }
+    return (int) value;
+  }
+
+  private static long varint(ByteBuffer in) {
+    long value = 0;
+    for (int shift = 0; shift < Long.SIZE; shift += 7) {
+      byte next = in.get();
+      value |= (long) (next & 0x7F) << shift;
+      if (next >= 0) {
+        return value;
+      }
+    }
+    throw new IllegalArgumentException("a number is longer than ten bytes");
+  }
+}

@@ -1,0 +1,24 @@
+package dev.borescope.internal.recording.names;
+
+import dev.borescope.internal.recording.Method;
+import java.util.regex.Pattern;
+
+/** Turns names as a target holds them into names that people read and that agree between runs. */
+public final class DisplayNames {
+  /** A hidden class ends in its address, and before JDK 21 a lambda's has a serial number too. */
+  private static final Pattern HIDDEN_SUFFIX =
+      Pattern.compile("(?:(?<=\\$\\$Lambda)\\$\\d++)?[+./]0x\\p{XDigit}{8,16}$");
+
+  private DisplayNames() {}
+
+  public static Method of(Method raw) {
+    if (raw.className().isEmpty()) {
+      return new Method("", Demangler.demangle(raw.name()), raw.descriptor(), raw.file());
+    }
+    String className = raw.className();
+    if (className.contains("0x")) {
+      className = HIDDEN_SUFFIX.matcher(className).replaceFirst("");
+    }
+    return new Method(className.replace('/', '.'), raw.name(), raw.descriptor(), raw.file());
+  }
+}
