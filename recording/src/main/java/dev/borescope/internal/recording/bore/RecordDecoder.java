@@ -74,7 +74,7 @@ final class RecordDecoder {
 
   private static String text(ByteBuffer in) {
     int length = length(in);
-    String text = new String(in.array(), in.position(), length, UTF_8);
+    String text = new String(in.array(), in.arrayOffset() + in.position(), length, UTF_8);
     in.position(in.position() + length);
     return text;
   }
