@@ -8,7 +8,12 @@
   </parent>
 
   <artifactId>borescope-native</artifactId>
+  <packaging>pom</packaging>
   <description>libborescope.so: the C sources, with the agent's classes inside.</description>
+
+  <properties>
+    <c.warnings>-Wno-error</c.warnings>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -22,4 +27,38 @@
       <version>${project.version}</version>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>compile</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>sh</executable>
+              <arguments>
+                <argument>build.sh</argument>
+                <argument>${java.home}</argument>
+                <argument>${c.warnings}</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <profile>
+      <id>lint</id>
+      <properties>
+        <c.warnings>-Werror</c.warnings>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -1,0 +1,71 @@
+package dev.borescope.internal.agent;
+
+import dev.borescope.internal.recording.AgentArguments;
+import dev.borescope.internal.recording.BadInputException;
+import dev.borescope.internal.recording.Durations;
+import java.util.Locale;
+
+/** What the user asked of the agent. */
+final class AgentOptions {
+  private long intervalNanos = 10_000_000;
+  private String output;
+  private String run = "";
+  private boolean jvmtiSampler;
+
+  /** Throws {@link BadInputException} for an option that is unknown or has a wrong value. */
+  AgentOptions(String text, long pid) {
+    output = "borescope-" + pid + ".bore";
+    for (String option : AgentArguments.split(text, pid)) {
+      int equals = option.indexOf('=');
+      String name = (equals < 0 ? option : option.substring(0, equals)).strip();
+      apply(name, equals < 0 ? "" : option.substring(equals + 1));
+    }
+  }
+
+  long intervalNanos() {
+    return intervalNanos;
+  }
+
+  String output() {
+    return output;
+  }
+
+  /** The mark by which {@code borescope run} finds its recordings; empty outside it. */
+  String run() {
+    return run;
+  }
+
+  /** Whether the user asked for the fallback sampler, which needs no signal. */
+  boolean jvmtiSampler() {
+    return jvmtiSampler;
+  }
+
+  private void apply(String name, String value) {
+    switch (name.toLowerCase(Locale.ROOT)) {
+      case "cpu" -> jvmtiSampler = isJvmtiSampler(value.strip());
+      case "interval" -> intervalNanos = Durations.parseInterval(required(name, value));
+      case "output", "file" -> output = required(name, value);
+      case "run" -> run = required(name, value);
+      default ->
+          throw new BadInputException(
+              "unknown agent option '" + name + "'; use cpu, interval=10ms or output=FILE");
+    }
+  }
+
+  private static boolean isJvmtiSampler(String sampler) {
+    return switch (sampler.toLowerCase(Locale.ROOT)) {
+      case "", "timer" -> false;
+      case "jvmti" -> true;
+      default ->
+          throw new BadInputException(
+              "unknown sampler '" + sampler + "'; use cpu, cpu=timer or cpu=jvmti");
+    };
+  }
+
+  private static String required(String name, String value) {
+    if (value.isBlank()) {
+      throw new BadInputException("the agent option '" + name + "' needs a value after '='");
+    }
+    return value;
+  }
+}

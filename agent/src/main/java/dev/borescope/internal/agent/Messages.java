@@ -1,0 +1,30 @@
+package dev.borescope.internal.agent;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+
+/**
+ * Tells the user something in one line on the process's standard error. It avoids {@code
+ * System.err}, which the application may have replaced or locked.
+ */
+public final class Messages {
+  private static final FileOutputStream STANDARD_ERROR = new FileOutputStream(FileDescriptor.err);
+
+  private Messages() {}
+
+  public static void print(String message) {
+    StringBuilder line = new StringBuilder("borescope: ");
+    for (int index = 0; index < message.length(); index++) {
+      char c = message.charAt(index);
+      line.append(Character.isISOControl(c) ? '?' : c);
+    }
+    try {
+      STANDARD_ERROR.write(line.append('\n').toString().getBytes(UTF_8));
+    } catch (IOException closed) {
+      // There is no one left to tell.
+    }
+  }
+}

@@ -1,0 +1,67 @@
+// The entry point of -agentpath. No Java runs at load, so it waits for VMInit and hands over.
+#include "agent.h"
+
+#include <jvmti.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "classes.h"
+#include "natives.h"
+
+#define ENTRY_CLASS "dev/borescope/internal/agent/Agent"
+#define SECOND_LOAD "borescope: the agent is already loaded in this JVM; ignoring the second load\n"
+
+JavaVM *agent_vm;
+static char *agent_options;
+
+static jboolean call_entry_point(JNIEnv *jni) {
+  jclass entry_class = classes_load_entry_point(jni, ENTRY_CLASS);
+  if (entry_class == NULL) return JNI_FALSE;
+  jmethodID start = (*jni)->GetStaticMethodID(jni, entry_class, "start", "([B)V");
+  if (start == NULL) return JNI_FALSE;
+  jsize length = strlen(agent_options);
+  jbyteArray options = (*jni)->NewByteArray(jni, length);
+  if (options == NULL) return JNI_FALSE;
+  (*jni)->SetByteArrayRegion(jni, options, 0, length, (const jbyte *)agent_options);
+  (*jni)->CallStaticVoidMethod(jni, entry_class, start, options);
+  return !(*jni)->ExceptionCheck(jni);
+}
+
+// Another copy of this library, at another path, shares no variable with this one.
+static jboolean another_copy_started(JNIEnv *jni) {
+  jclass loader_class = (*jni)->FindClass(jni, LOADER_CLASS);
+  (*jni)->ExceptionClear(jni);
+  return loader_class != NULL;
+}
+
+static void JNICALL on_vm_init(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread UNUSED) {
+  jint version = 0;
+  (*jvmti)->GetVersionNumber(jvmti, &version);
+  if ((version & JVMTI_VERSION_MASK_MAJOR) >> JVMTI_VERSION_SHIFT_MAJOR < 17) {
+    fputs("borescope: this JVM is older than 17; it runs on without the agent\n", stderr);
+  } else if (another_copy_started(jni)) {
+    fputs(SECOND_LOAD, stderr);
+  } else if (!call_entry_point(jni)) {
+    (*jni)->ExceptionClear(jni);
+    fputs("borescope: the agent could not start; the application runs on without it\n", stderr);
+  }
+}
+
+// Always returns JNI_OK, since anything else stops the JVM.
+JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *reserved UNUSED) {
+  if (agent_vm != NULL) {
+    fputs(SECOND_LOAD, stderr);
+    return JNI_OK;
+  }
+  agent_vm = vm;
+  agent_options = strdup(options == NULL ? "" : options);
+  jvmtiEnv *jvmti;
+  jvmtiEventCallbacks callbacks = {.VMInit = on_vm_init};
+  if (agent_options == NULL || (*vm)->GetEnv(vm, (void **)&jvmti, JVMTI_VERSION_1_2) != JNI_OK ||
+      (*jvmti)->SetEventCallbacks(jvmti, &callbacks, sizeof callbacks) != JVMTI_ERROR_NONE ||
+      (*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, JVMTI_EVENT_VM_INIT, NULL) !=
+          JVMTI_ERROR_NONE) {
+    fputs("borescope: this JVM offers no JVMTI; it runs on without the agent\n", stderr);
+  }
+  return JNI_OK;
+}

@@ -1,0 +1,10 @@
+// Defines the Java classes that the build embedded in this library.
+#pragma once
+
+#include <jni.h>
+
+#define LOADER_CLASS "dev/borescope/internal/boot/AgentLoader"
+
+// Creates the agent's class loader and returns one of its classes, or NULL with an exception
+// pending. Call once.
+jclass classes_load_entry_point(JNIEnv *jni, const char *internal_name);
