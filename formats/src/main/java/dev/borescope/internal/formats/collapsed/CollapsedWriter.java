@@ -1,0 +1,120 @@
+package dev.borescope.internal.formats.collapsed;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.borescope.internal.recording.Frame;
+import dev.borescope.internal.recording.PairIndex;
+import dev.borescope.internal.recording.Profile;
+import dev.borescope.internal.recording.Source;
+import dev.borescope.internal.recording.StackTree;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Writes collapsed stacks: a line {@code root;...;leaf SAMPLES} for each distinct sequence of
+ * names, in UTF-8. Threads, lines, overloads and frame kinds are merged.
+ */
+public final class CollapsedWriter {
+  private final List<byte[]> names = new ArrayList<>();
+
+  /** The merged tree, as pairs of parent and name. Node zero is the root. */
+  private final PairIndex nodes = new PairIndex();
+
+  private byte[] line = new byte[4096];
+
+  private CollapsedWriter() {}
+
+  /** Writes a profile, counting samples of {@link #sampleNanos}. The caller closes the stream. */
+  public static void write(Profile profile, OutputStream out) throws IOException {
+    CollapsedWriter writer = new CollapsedWriter();
+    int[] nodeOfStack = writer.merge(profile.stacks());
+    long[] nanos = new long[writer.nodes.size()];
+    for (int row = 0; row < profile.rowCount(); row++) {
+      nanos[nodeOfStack[profile.stack(row)]] += profile.nanos(row);
+    }
+    long unit = sampleNanos(profile);
+    for (int node = 1; node < nanos.length; node++) {
+      if (nanos[node] > 0) {
+        writer.writeLine(node, (nanos[node] + unit / 2) / unit, out);
+      }
+    }
+  }
+
+  /**
+   * The CPU time that a count of one stands for: the shortest interval of the recordings. Samples
+   * of a longer interval count for more, or merged shares would be wrong.
+   */
+  public static long sampleNanos(Profile profile) {
+    return profile.sources().stream()
+        .mapToLong(Source::intervalNanos)
+        .filter(interval -> interval > 0)
+        .min()
+        .orElse(1);
+  }
+
+  private int[] merge(StackTree stacks) {
+    Map<String, Integer> nameIds = new HashMap<>();
+    List<Frame> frames = stacks.frames();
+    int[] nameOfFrame = new int[frames.size()];
+    for (int frame = 0; frame < nameOfFrame.length; frame++) {
+      String name = withoutSyntax(frames.get(frame).method().qualifiedName());
+      nameOfFrame[frame] = nameIds.computeIfAbsent(name, this::addName);
+    }
+    nodes.add(-1, -1);
+    int[] nodeOfStack = new int[stacks.size()];
+    for (int stack = 1; stack < nodeOfStack.length; stack++) {
+      int parent = nodeOfStack[stacks.parent(stack)];
+      nodeOfStack[stack] = nodes.add(parent, nameOfFrame[stacks.frameId(stack)]);
+    }
+    return nodeOfStack;
+  }
+
+  private int addName(String name) {
+    names.add(name.getBytes(UTF_8));
+    return names.size() - 1;
+  }
+
+  /** The tree leads from leaf to root, so the line is filled from its end. */
+  private void writeLine(int leaf, long samples, OutputStream out) throws IOException {
+    int length = 0;
+    for (int node = leaf; node != 0; node = nodes.first(node)) {
+      length = Math.addExact(length, names.get(nodes.second(node)).length + 1);
+    }
+    if (length > line.length) {
+      line = Arrays.copyOf(line, length);
+    }
+    int start = length;
+    for (int node = leaf; node != 0; node = nodes.first(node)) {
+      byte[] name = names.get(nodes.second(node));
+      line[--start] = (byte) (node == leaf ? ' ' : ';');
+      start -= name.length;
+      System.arraycopy(name, 0, line, start, name.length);
+    }
+    out.write(line, 0, length);
+    out.write((samples + "\n").getBytes(UTF_8));
+  }
+
+  /** The format has no escapes, so what could end a frame or a line, or hide, is replaced. */
+  private static String withoutSyntax(String name) {
+    StringBuilder safe = new StringBuilder();
+    name.codePoints().forEach(c -> safe.appendCodePoint(c == ';' || isInvisible(c) ? '_' : c));
+    return safe.isEmpty() ? "_" : safe.toString();
+  }
+
+  private static boolean isInvisible(int codePoint) {
+    return switch (Character.getType(codePoint)) {
+      case Character.CONTROL,
+          Character.FORMAT,
+          Character.SURROGATE,
+          Character.LINE_SEPARATOR,
+          Character.PARAGRAPH_SEPARATOR ->
+          true;
+      default -> false;
+    };
+  }
+}

@@ -1,0 +1,120 @@
+package dev.borescope.internal.report;
+
+import dev.borescope.internal.recording.FrameKind;
+import dev.borescope.internal.recording.Source;
+import dev.borescope.internal.report.Summary.HotMethod;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.ToLongFunction;
+
+/**
+ * A profile's own error.
+ *
+ * @param walks how many stacks were taken
+ * @param broken the time whose stack is incomplete, by reason, the largest first
+ * @param missedNanos the time that threads' clocks show but no sample caught
+ * @param askedIntervalsNanos the distinct intervals of the recordings, ascending
+ * @param achievedIntervalNanos the CPU time per stack taken, or zero if none was
+ * @param warnings sentences that a reader must see before the figures
+ */
+public record Accuracy(
+    long walks,
+    List<Broken> broken,
+    long missedNanos,
+    List<Long> askedIntervalsNanos,
+    long achievedIntervalNanos,
+    long processCpuNanos,
+    long ownCpuNanos,
+    boolean safepointBiased,
+    List<String> warnings) {
+
+  private static final int FEW_WALKS = 100;
+  private static final double LARGE_SHARE = 0.1;
+
+  /** Below this much process time, the start of the JVM and clock ticks explain any gap. */
+  private static final long NEGLIGIBLE_NANOS = 500_000_000;
+
+  /** Time in stacks whose walk failed or was cut for one reason. */
+  public record Broken(String reason, long nanos) {}
+
+  public long brokenNanos() {
+    return broken.stream().mapToLong(Broken::nanos).sum();
+  }
+
+  /** Half the width of the 95% interval of a share of one half, which is the widest. */
+  public double marginOfError() {
+    return walks == 0 ? 1 : 1.96 * Math.sqrt(0.25 / walks);
+  }
+
+  static Accuracy of(List<Source> sources, long cpuNanos, List<HotMethod> methods) {
+    List<Broken> broken =
+        methods.stream()
+            .filter(method -> method.kind() == FrameKind.BROKEN)
+            .map(marker -> new Broken(reasonOf(marker.name()), marker.totalNanos()))
+            .sorted(Comparator.comparingLong(Broken::nanos).reversed())
+            .toList();
+    long missedNanos =
+        methods.stream()
+            .filter(method -> method.kind() == FrameKind.MISSED)
+            .mapToLong(HotMethod::totalNanos)
+            .sum();
+    long walks = sum(sources, Source::walks);
+    long processCpuNanos = sum(sources, Source::processCpuNanos);
+    boolean biased = sources.stream().anyMatch(Source::safepointBiased);
+
+    List<String> warnings = warningsOf(sources);
+    if (biased) {
+      warnings.add(
+          "Stacks were taken at safepoints, so time may be charged to a caller or neighbour of the"
+              + " code that spent it.");
+    }
+    if (walks == 0) {
+      warnings.add("No stack was taken. Record for longer, or with a shorter --interval.");
+    } else if (walks < FEW_WALKS) {
+      warnings.add(
+          "With only "
+              + Text.count(walks, "stack")
+              + ", shares are rough. Record for longer, or with a shorter --interval.");
+    }
+    long unplacedNanos = missedNanos + broken.stream().mapToLong(Broken::nanos).sum();
+    if (walks >= FEW_WALKS && unplacedNanos > LARGE_SHARE * cpuNanos) {
+      warnings.add(
+          Text.percent(unplacedNanos, cpuNanos)
+              + " of the time has a broken stack or none, so totals may be too low by that much.");
+    }
+    long unseenNanos = processCpuNanos - cpuNanos;
+    if (unseenNanos > Math.max(NEGLIGIBLE_NANOS, LARGE_SHARE * processCpuNanos)) {
+      warnings.add(
+          Text.percent(unseenNanos, processCpuNanos)
+              + " of the process's CPU time is not in this profile.");
+    }
+    return new Accuracy(
+        walks,
+        broken,
+        missedNanos,
+        sources.stream().map(Source::intervalNanos).filter(n -> n > 0).distinct().sorted().toList(),
+        walks == 0 ? 0 : (cpuNanos - missedNanos) / walks,
+        processCpuNanos,
+        sum(sources, Source::ownCpuNanos),
+        biased,
+        List.copyOf(warnings));
+  }
+
+  private static List<String> warningsOf(List<Source> sources) {
+    List<String> warnings = new ArrayList<>();
+    for (Source source : sources) {
+      String prefix = sources.size() > 1 ? source.name() + ": " : "";
+      source.warnings().forEach(warning -> warnings.add(prefix + warning));
+    }
+    return warnings;
+  }
+
+  private static String reasonOf(String marker) {
+    return marker.substring("[broken: ".length(), marker.length() - "]".length());
+  }
+
+  private static long sum(List<Source> sources, ToLongFunction<Source> figure) {
+    return sources.stream().mapToLong(figure).sum();
+  }
+}

@@ -1,0 +1,141 @@
+package dev.borescope.internal.report;
+
+import dev.borescope.internal.recording.Frame;
+import dev.borescope.internal.recording.FrameKind;
+import dev.borescope.internal.recording.Profile;
+import dev.borescope.internal.recording.StackTree;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Walks a profile's stacks as a tree of methods: callers first, siblings by name, and frames of one
+ * method under one caller merged. Profiles reach millions of nodes and thousands of levels, so the
+ * walk neither hashes nor recurses.
+ */
+final class CallTree {
+  /** Receives each node of the merged tree. */
+  interface Visitor {
+    /** The node is valid only during the call. */
+    void visit(Node node);
+  }
+
+  /** The stacks that are one node of the merged tree. */
+  final class Node {
+    private int from;
+    private int to;
+    private int depth;
+
+    int method() {
+      return methodOf(pending[from]);
+    }
+
+    /** Zero for an outermost frame. */
+    int depth() {
+      return depth;
+    }
+
+    int stackCount() {
+      return to - from;
+    }
+
+    int stack(int index) {
+      return (int) pending[from + index];
+    }
+
+    FrameKind kind(int index) {
+      return kinds[stacks.frameId(stack(index))];
+    }
+
+    /** The time in one of the stacks and in everything that it calls. */
+    long nanos(int index) {
+      return totals[stack(index)];
+    }
+  }
+
+  private final StackTree stacks;
+  private final MethodTable methods;
+  private final FrameKind[] kinds;
+  private final long[] totals;
+
+  // Only stacks with time are linked. ROOT is nobody's child, so it ends a list.
+  private final int[] firstChild;
+  private final int[] nextSibling;
+
+  /** Stacks still to visit, the next on top: the inverted method in the high half, for sorting. */
+  private long[] pending = new long[1024];
+
+  private int[] pendingDepths = new int[pending.length];
+
+  CallTree(Profile profile, MethodTable methods) {
+    this.stacks = profile.stacks();
+    this.methods = methods;
+    List<Frame> frames = stacks.frames();
+    kinds = frames.stream().map(Frame::kind).toArray(FrameKind[]::new);
+    totals = new long[stacks.size()];
+    firstChild = new int[stacks.size()];
+    nextSibling = new int[stacks.size()];
+    for (int row = 0; row < profile.rowCount(); row++) {
+      totals[profile.stack(row)] += profile.nanos(row);
+    }
+    for (int stack = stacks.size() - 1; stack > StackTree.ROOT; stack--) {
+      if (totals[stack] > 0) {
+        int parent = stacks.parent(stack);
+        totals[parent] += totals[stack];
+        nextSibling[stack] = firstChild[parent];
+        firstChild[parent] = stack;
+      }
+    }
+  }
+
+  void walk(Visitor visitor) {
+    Node node = new Node();
+    int top = pushChildren(StackTree.ROOT, 0, 0);
+    Arrays.sort(pending, 0, top);
+    while (top > 0) {
+      int depth = pendingDepths[top - 1];
+      int method = methodOf(pending[top - 1]);
+      int from = top - 1;
+      while (from > 0 && pendingDepths[from - 1] == depth && methodOf(pending[from - 1]) == method) {
+        from--;
+      }
+      node.from = from;
+      node.to = top;
+      node.depth = depth;
+      visitor.visit(node);
+      top = replaceByChildren(from, top, depth + 1);
+    }
+  }
+
+  private int replaceByChildren(int from, int to, int childDepth) {
+    int end = to;
+    for (int at = from; at < to; at++) {
+      end = pushChildren((int) pending[at], childDepth, end);
+    }
+    int top = from;
+    for (int at = to; at < end; at++, top++) {
+      pending[top] = pending[at];
+      pendingDepths[top] = childDepth;
+    }
+    if (top - from > 1) {
+      Arrays.sort(pending, from, top);
+    }
+    return top;
+  }
+
+  private int pushChildren(int stack, int depth, int from) {
+    int top = from;
+    for (int child = firstChild[stack]; child != StackTree.ROOT; child = nextSibling[child]) {
+      if (top == pending.length) {
+        pending = Arrays.copyOf(pending, 2 * top);
+        pendingDepths = Arrays.copyOf(pendingDepths, 2 * top);
+      }
+      pending[top] = (long) ~methods.ofFrame(stacks.frameId(child)) << 32 | child;
+      pendingDepths[top++] = depth;
+    }
+    return top;
+  }
+
+  private static int methodOf(long entry) {
+    return ~(int) (entry >> 32);
+  }
+}

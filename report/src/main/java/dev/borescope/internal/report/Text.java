@@ -1,0 +1,65 @@
+package dev.borescope.internal.report;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.Locale;
+
+/** Writes names and numbers for people, the same in every locale. */
+public final class Text {
+  private static final MathContext THREE_DIGITS = new MathContext(3);
+
+  private Text() {}
+
+  /**
+   * Spells out as Java escapes the characters that could move the cursor, reorder a line or hide in
+   * it. Text from a target passes through here before anybody sees it.
+   */
+  public static String printable(String text) {
+    StringBuilder out = new StringBuilder(text.length());
+    for (int at = 0; at < text.length(); ) {
+      int codePoint = text.codePointAt(at);
+      if (isInvisible(codePoint)) {
+        for (char unit : Character.toChars(codePoint)) {
+          out.append(String.format(Locale.ROOT, "\\u%04x", (int) unit));
+        }
+      } else {
+        out.appendCodePoint(codePoint);
+      }
+      at += Character.charCount(codePoint);
+    }
+    return out.toString();
+  }
+
+  /** A share with one decimal. Only nothing is 0.0%. */
+  static String percent(long part, long whole) {
+    double percent = whole == 0 ? 0 : 100.0 * part / whole;
+    return percent > 0 && percent < 0.05 ? "<0.1%" : String.format(Locale.ROOT, "%.1f%%", percent);
+  }
+
+  /** A length of time to three digits, or to the second if it is longer. */
+  public static String duration(long nanos) {
+    if (nanos >= 100_000_000_000L) {
+      return String.format(Locale.ROOT, "%,d s", Math.round(nanos / 1e9));
+    }
+    boolean seconds = nanos >= 999_500_000;
+    BigDecimal value = BigDecimal.valueOf(nanos, seconds ? 9 : 6).round(THREE_DIGITS);
+    return value.stripTrailingZeros().toPlainString() + (seconds ? " s" : " ms");
+  }
+
+  /** A number and a noun whose plural ends in s. */
+  public static String count(long number, String noun) {
+    return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
+  }
+
+  private static boolean isInvisible(int codePoint) {
+    return switch (Character.getType(codePoint)) {
+      case Character.CONTROL,
+          Character.FORMAT,
+          Character.SURROGATE,
+          Character.LINE_SEPARATOR,
+          Character.PARAGRAPH_SEPARATOR ->
+          true;
+      default -> false;
+    };
+  }
+}
