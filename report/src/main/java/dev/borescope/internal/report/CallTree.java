@@ -95,7 +95,9 @@ final class CallTree {
       int depth = pendingDepths[top - 1];
       int method = methodOf(pending[top - 1]);
       int from = top - 1;
-      while (from > 0 && pendingDepths[from - 1] == depth && methodOf(pending[from - 1]) == method) {
+      while (from > 0
+          && pendingDepths[from - 1] == depth
+          && methodOf(pending[from - 1]) == method) {
         from--;
       }
       node.from = from;

@@ -1,0 +1,103 @@
+package dev.borescope.internal.cli;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.borescope.internal.recording.BadInputException;
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import sun.misc.Signal;
+import sun.misc.SignalHandler;
+
+/** A recorded command. It has our streams and, until {@link #close}, gets our signals. */
+final class ChildProcess implements AutoCloseable {
+  private static final int SIGNAL_EXIT_BASE = 128;
+
+  // Fields of /proc/PID/stat, counted from the one after the command's name.
+  private static final int PROCESS_GROUP = 2;
+  private static final int TERMINAL_PROCESS_GROUP = 5;
+
+  private final ProcessBuilder builder;
+  private final Map<Signal, SignalHandler> previousHandlers = new HashMap<>();
+
+  // Guarded by this, since each signal arrives on a thread of its own.
+  private @Nullable Process process;
+  private int signalBeforeStart;
+
+  ChildProcess(List<String> command, String agentOption) {
+    builder = new ProcessBuilder(command).inheritIO();
+    // Only the launcher sets this property, and only it hides variables.
+    if (System.getProperty("borescope.command") != null) {
+      ChildEnvironment.restore(builder.environment());
+    }
+    ChildEnvironment.addAgent(builder.environment(), agentOption);
+    // The JVM has put this character where an argument had bytes that it could not decode.
+    if (command.stream().anyMatch(argument -> argument.indexOf('\uFFFD') >= 0)) {
+      throw new BadInputException(
+          "an argument is not UTF-8 and would be altered; put the command in a script");
+    }
+    for (String name : List.of("TERM", "HUP", "INT")) {
+      Signal signal = new Signal(name);
+      previousHandlers.put(signal, Signal.handle(signal, this::passOn));
+    }
+  }
+
+  /** Returns the command's exit code, which is 128 and the signal's number if one killed it. */
+  int run() throws InterruptedException {
+    Process started;
+    synchronized (this) {
+      if (signalBeforeStart != 0) {
+        return SIGNAL_EXIT_BASE + signalBeforeStart;
+      }
+      started = start();
+      process = started;
+    }
+    return started.waitFor();
+  }
+
+  @Override
+  public void close() {
+    previousHandlers.forEach(Signal::handle);
+  }
+
+  private Process start() {
+    try {
+      return builder.start();
+    } catch (IOException e) {
+      String message = String.valueOf((e.getCause() == null ? e : e.getCause()).getMessage());
+      String reason = message.replaceFirst("^.*error[=:] ?\\d+,? \\(?([^)]*)\\)?\\s*$", "$1");
+      throw new BadInputException(
+          "cannot run '" + builder.command().get(0) + "': " + reason + "; check its name and PATH");
+    }
+  }
+
+  private synchronized void passOn(Signal signal) {
+    if (process == null) {
+      signalBeforeStart = signal.getNumber();
+      return;
+    }
+    try {
+      // Ctrl-C went to the whole group, and many programs take a second one as "stop at once".
+      if (process.isAlive() && !(signal.getName().equals("INT") && isInForeground(process.pid()))) {
+        new ProcessBuilder("/bin/sh", "-c", "kill -s " + signal.getName() + " " + process.pid())
+            .redirectError(Redirect.DISCARD)
+            .start();
+      }
+    } catch (IOException e) {
+      if (process.isAlive()) {
+        Terminal.error("cannot pass on " + signal + "; send it to process " + process.pid());
+      }
+    }
+  }
+
+  private static boolean isInForeground(long pid) throws IOException {
+    String stat = Files.readString(Path.of("/proc/" + pid + "/stat"), ISO_8859_1);
+    String[] fields = stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1);
+    return fields[PROCESS_GROUP].equals(fields[TERMINAL_PROCESS_GROUP]);
+  }
+}

@@ -1,0 +1,67 @@
+package dev.borescope.internal.cli;
+
+import dev.borescope.internal.formats.collapsed.CollapsedWriter;
+import dev.borescope.internal.recording.Profile;
+import dev.borescope.internal.recording.Source;
+import dev.borescope.internal.report.Text;
+import java.nio.file.Path;
+import java.util.Locale;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.TypeConversionException;
+
+@Command(name = "convert", description = "Writes recordings in another tool's format.")
+final class ConvertCommand implements Runnable {
+  @Mixin Inputs inputs = new Inputs();
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "OUT",
+      required = true,
+      converter = FormatName.class,
+      description = "The file to write. Its ending picks the format: .collapsed.")
+  Path output = Path.of("");
+
+  @Option(names = "--json", description = "Print the result as JSON.")
+  boolean json;
+
+  @Override
+  public void run() {
+    inputs.checkOutput(output);
+    Profile profile = inputs.read();
+    long bytes = OutputFile.write(output, out -> CollapsedWriter.write(profile, out));
+    warn(profile);
+    Terminal.result(
+        json
+            ? OutputFile.json(output, bytes)
+            : "Wrote " + Terminal.quoted(output.toString()) + ".\n");
+  }
+
+  /** The format has no place for these. */
+  private static void warn(Profile profile) {
+    for (Source source : profile.sources()) {
+      source.warnings().forEach(warning -> Terminal.error(source.name() + ": " + warning));
+      if (source.safepointBiased()) {
+        Terminal.error(source.name() + ": Stacks were taken at safepoints, and so are biased.");
+      }
+    }
+    long unit = CollapsedWriter.sampleNanos(profile);
+    if (profile.sources().stream().anyMatch(source -> source.intervalNanos() > unit)) {
+      Terminal.error(
+          "The intervals differ, so counts are in samples of " + Text.duration(unit) + ".");
+    }
+  }
+
+  static final class FormatName implements ITypeConverter<Path> {
+    @Override
+    public Path convert(String name) {
+      if (!name.toLowerCase(Locale.ROOT).endsWith(".collapsed")) {
+        throw new TypeConversionException(
+            "'" + name + "' names no known format; end it in .collapsed, or use report for .html");
+      }
+      return Path.of(name);
+    }
+  }
+}

@@ -1,0 +1,88 @@
+package dev.borescope.internal.cli;
+
+import dev.borescope.internal.recording.BadInputException;
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The entry point: picks a command, and turns every failure into one line and an exit code. */
+@Command(
+    name = "borescope",
+    description = "Looks inside a running JVM.",
+    scope = ScopeType.INHERIT,
+    mixinStandardHelpOptions = true,
+    versionProvider = Main.Version.class,
+    sortOptions = false,
+    subcommands = {RunCommand.class, ReportCommand.class, ConvertCommand.class, LibCommand.class})
+public final class Main {
+  private static final int FAILURE = 1;
+
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    System.exit(execute(arguments));
+  }
+
+  private static int execute(String[] arguments) {
+    CommandLine line = new CommandLine(new Main());
+    // An @file is for the recorded command, and javac and java give it their own meaning.
+    line.setExpandAtFiles(false);
+    line.setCaseInsensitiveEnumValuesAllowed(true);
+    line.getSubcommands().get("run").setStopAtPositional(true);
+    line.getCommandSpec()
+        .usageMessage()
+        .footer(
+            "%nTo begin:",
+            "  borescope run -o app.bore -- java -jar app.jar",
+            "  borescope report app.bore -o app.html");
+    if (arguments.length == 0) {
+      line.usage(System.err);
+      return ExitCode.USAGE;
+    }
+    line.setParameterExceptionHandler((wrong, typed) -> wrongUsage(wrong));
+    line.setExecutionExceptionHandler((failure, command, parsed) -> failed(failure));
+    try {
+      return line.execute(arguments);
+    } catch (OutOfMemoryError e) {
+      Terminal.error("out of memory; give fewer recordings, or use a machine with more memory");
+      return FAILURE;
+    }
+  }
+
+  private static int wrongUsage(ParameterException wrong) {
+    String help = "see '" + wrong.getCommandLine().getCommandSpec().qualifiedName() + " --help'";
+    String cause = String.valueOf(wrong.getMessage());
+    if (wrong instanceof UnmatchedArgumentException unmatched) {
+      String typed = unmatched.getUnmatched().get(0);
+      boolean expectsCommand = wrong.getCommandLine().getParent() == null;
+      String noun = expectsCommand ? "unknown command" : "unexpected argument";
+      cause = (unmatched.isUnknownOption() ? "unknown option" : noun) + " '" + typed + "'";
+      List<String> similar = unmatched.getSuggestions();
+      if (expectsCommand && !similar.isEmpty()) {
+        help = "did you mean '" + similar.get(0) + "'? If not, " + help;
+      }
+    }
+    Terminal.error(cause.contains("; ") ? cause : cause + "; " + help);
+    return ExitCode.USAGE;
+  }
+
+  private static int failed(Exception failure) {
+    Terminal.error(
+        failure instanceof BadInputException
+            ? String.valueOf(failure.getMessage())
+            : "internal error (" + failure + "); please report it");
+    return FAILURE;
+  }
+
+  static final class Version implements IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {"borescope " + Main.class.getPackage().getImplementationVersion()};
+    }
+  }
+}

@@ -1,0 +1,106 @@
+package dev.borescope.internal.cli;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+
+import dev.borescope.internal.recording.BadInputException;
+import dev.borescope.internal.report.Json;
+import java.io.BufferedOutputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Objects;
+
+/** Writes a file whole or not at all, readable by its owner alone. */
+final class OutputFile {
+  private static final int BUFFER_LENGTH = 256 << 10;
+
+  interface Content {
+    void writeTo(OutputStream out) throws IOException;
+  }
+
+  private OutputFile() {}
+
+  /** Refuses, before any work is done, a path that cannot be written or must not be replaced. */
+  static void check(Path file) {
+    if (Files.isSymbolicLink(file)) {
+      throw refused(file, "it is a symbolic link");
+    }
+    if (Files.isDirectory(file)) {
+      throw refused(file, "it is a directory");
+    }
+    if (Files.exists(file) && !Files.isRegularFile(file)) {
+      throw refused(file, "it is not a regular file");
+    }
+    // Only trying tells: permissions say nothing of quotas, read-only mounts or a name's length.
+    try {
+      Files.delete(Files.exists(file) ? temporaryBeside(file) : Files.createFile(file));
+    } catch (IOException e) {
+      throw refused(file, reason(e));
+    }
+  }
+
+  /** Returns the number of bytes written. */
+  static long write(Path file, Content content) {
+    try {
+      Path temporary = temporaryBeside(file);
+      // This also covers a failure and Ctrl-C.
+      temporary.toFile().deleteOnExit();
+      try (FileOutputStream raw = new FileOutputStream(temporary.toFile())) {
+        OutputStream out = new BufferedOutputStream(raw, BUFFER_LENGTH);
+        content.writeTo(out);
+        out.flush();
+        raw.getFD().sync();
+      }
+      long bytes = Files.size(temporary);
+      Files.move(temporary, file, ATOMIC_MOVE);
+      return bytes;
+    } catch (IOException e) {
+      throw refused(file, reason(e));
+    }
+  }
+
+  /** The result of a command whose job is to write one file. */
+  static String json(Path file, long bytes) {
+    return Json.object(
+            json -> {
+              json.writeStringField("output", file.toString());
+              json.writeNumberField("bytes", bytes);
+            })
+        + "\n";
+  }
+
+  static boolean exists(Path file) {
+    return Files.exists(file, NOFOLLOW_LINKS);
+  }
+
+  static Path directoryOf(Path file) {
+    Path absolute = file.toAbsolutePath();
+    return Objects.requireNonNullElse(absolute.getParent(), absolute);
+  }
+
+  static BadInputException refused(Path file, String reason) {
+    return new BadInputException("cannot write " + file + ": " + reason + "; choose another path");
+  }
+
+  static String reason(IOException e) {
+    if (e instanceof NoSuchFileException) {
+      return "no such directory";
+    }
+    if (e instanceof AccessDeniedException) {
+      return "permission denied";
+    }
+    String reason = e instanceof FileSystemException system ? system.getReason() : e.getMessage();
+    return reason == null ? e.toString() : reason;
+  }
+
+  /** The JDK creates temporary files with mode 0600. */
+  private static Path temporaryBeside(Path file) throws IOException {
+    return Files.createTempFile(directoryOf(file), ".borescope-", ".tmp");
+  }
+}

@@ -1,0 +1,116 @@
+package dev.borescope.internal.cli;
+
+import dev.borescope.internal.recording.AgentArguments;
+import dev.borescope.internal.recording.BadInputException;
+import dev.borescope.internal.recording.bore.Bore;
+import dev.borescope.internal.recording.bore.BoreReader;
+import java.io.IOException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The recordings of one {@code run}. The agent never overwrites: it adds its pid to a name that is
+ * taken. So an earlier recording is set aside first, and an id tells this run's files from others.
+ */
+final class RunOutput {
+  private static final String DEFAULT_STEM = "borescope-";
+
+  private final String runId = HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
+  private final Path file;
+  private final boolean named;
+  private @Nullable Path earlier;
+
+  /** Refuses an output that cannot be written, or whose replacement would lose something else. */
+  RunOutput(@Nullable Path output) {
+    named = output != null;
+    file =
+        output != null ? output : Path.of(DEFAULT_STEM + ProcessHandle.current().pid() + ".bore");
+    OutputFile.check(file);
+    if (named && file.toFile().length() > 0 && !BoreReader.isRecording(file)) {
+      throw OutputFile.refused(file, "it exists and is not a recording");
+    }
+  }
+
+  /** The path is absolute, since the command may change directory before it starts a JVM. */
+  String agentOptions() {
+    String pattern =
+        named
+            ? escaped(file.toAbsolutePath())
+            : escaped(OutputFile.directoryOf(file).resolve(DEFAULT_STEM)) + "%p.bore";
+    return "output=" + pattern + ",run=" + runId;
+  }
+
+  /** The name is a visible one, so that it can be found if we are killed. */
+  void setEarlierAside() {
+    if (named && OutputFile.exists(file)) {
+      try {
+        earlier = Files.move(file, file.resolveSibling("borescope-earlier-" + runId + ".bore"));
+      } catch (IOException e) {
+        throw OutputFile.refused(file, OutputFile.reason(e));
+      }
+    }
+  }
+
+  /** Deletes the earlier recording if this run has replaced it, and otherwise puts it back. */
+  void settleEarlier() {
+    if (earlier == null) {
+      return;
+    }
+    try {
+      if (isOurs(file)) {
+        Files.delete(earlier);
+        return;
+      }
+      // On a full disk the agent can create its file but write nothing.
+      if (Files.isRegularFile(file) && Files.size(file) == 0) {
+        Files.delete(file);
+      }
+      Files.move(earlier, file);
+    } catch (IOException e) {
+      String where =
+          OutputFile.exists(earlier) ? "is now " + earlier : "was removed by the command";
+      Terminal.error("the recording that was at " + file + " " + where);
+    }
+  }
+
+  /**
+   * Returns this run's recordings, named as the user would, the output that was asked for first.
+   */
+  List<Path> find() {
+    String stem = named ? String.valueOf(file.getFileName()).split("\\.", 2)[0] : DEFAULT_STEM;
+    List<Path> found = new ArrayList<>();
+    try (DirectoryStream<Path> siblings = Files.newDirectoryStream(OutputFile.directoryOf(file))) {
+      for (Path sibling : siblings) {
+        if (String.valueOf(sibling.getFileName()).startsWith(stem) && isOurs(sibling)) {
+          found.add(file.resolveSibling(sibling.getFileName()));
+        }
+      }
+    } catch (IOException | DirectoryIteratorException e) {
+      throw new BadInputException(
+          "cannot list " + OutputFile.directoryOf(file) + "; record into a directory that lasts");
+    }
+    found.sort(Comparator.comparing((Path path) -> !path.equals(file)).thenComparing(path -> path));
+    return found;
+  }
+
+  private boolean isOurs(Path candidate) {
+    try {
+      return Files.isRegularFile(candidate)
+          && runId.equals(BoreReader.properties(candidate).get(Bore.RUN));
+    } catch (BadInputException e) {
+      return false;
+    }
+  }
+
+  private static String escaped(Path path) {
+    return AgentArguments.escape(path.toString());
+  }
+}

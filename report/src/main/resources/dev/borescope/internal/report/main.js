@@ -1,0 +1,194 @@
+// Connects the controls to the view, the graph and the table.
+
+import { byId, duration, element, percent, swatch } from "./dom.js";
+import { Flame } from "./flame.js";
+import { decodeProfile, NONE, ROOT } from "./profile.js";
+import { MethodTable } from "./table.js";
+import { describeNode, hideTooltip, showTooltip } from "./tooltip.js";
+import { findMethods, View } from "./view.js";
+
+const ROWS_BELOW_ZOOM = 12;
+
+const searchBox = byId("search", HTMLInputElement);
+const threadChoice = byId("threads", HTMLSelectElement);
+const resetButton = byId("reset", HTMLButtonElement);
+const matchedLine = byId("matched", HTMLOutputElement);
+const statusLine = byId("status", HTMLElement);
+const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+
+const profile = await decodeProfile(JSON.parse(byId("data", HTMLElement).textContent));
+const view = new View(profile);
+const flame = new Flame(view);
+const table = new MethodTable(view, selectMethod);
+
+function fillControls() {
+  const kinds = profile.kinds.filter(
+    ({ id }, kind) => profile.kindsSeen.has(kind) || id === "thread",
+  );
+  for (const { id, label } of [...kinds, { id: "match", label: "match" }]) {
+    const item = element("li", "", swatch(id), label);
+    // The graph's root takes its colour from here, whether or not any stack does.
+    item.hidden = id === "thread" && !profile.kindsSeen.has(profile.kind[ROOT]);
+    byId("legend", HTMLElement).append(item);
+  }
+  profile.filters.forEach(({ label, inPool }, index) => {
+    threadChoice.add(new Option(inPool ? `\u2003${label}` : label, String(index)));
+  });
+}
+
+function render() {
+  const matched = view.matched[ROOT];
+  const whole = view.isFiltered ? "the chosen threads" : "all time";
+  matchedLine.value =
+    view.highlighted === null
+      ? ""
+      : matched === 0
+        ? "No match"
+        : `Matched ${percent(matched, view.total[ROOT])} of ${whole} (${duration(matched)})`;
+  resetButton.disabled = view.zoom === ROOT;
+  flame.layOut();
+  table.render();
+  moveCursor(flame.cursor);
+}
+
+/** @param {number} node */
+function moveCursor(node) {
+  flame.cursor = node;
+  flame.draw();
+  const hint =
+    profile.size > 1
+      ? "Width is CPU time, and callers are above. Click a frame to zoom."
+      : "No samples.";
+  const shown = node === NONE && view.zoom !== ROOT ? view.zoom : node;
+  statusLine.textContent = shown === NONE ? hint : describeNode(view, shown);
+}
+
+/** @param {number} node */
+function zoomTo(node) {
+  view.zoom = node;
+  flame.cursor = node === ROOT ? NONE : node;
+  hideTooltip();
+  table.recount();
+  render();
+  flame.reveal(node, ROWS_BELOW_ZOOM);
+}
+
+function search() {
+  const query = searchBox.value.trim();
+  let isValid = true;
+  try {
+    table.found = query === "" ? null : findMethods(profile, query);
+  } catch {
+    table.found = null;
+    isValid = false;
+  }
+  selectMethod(NONE);
+  if (!isValid) matchedLine.value = "Not a valid regular expression";
+}
+
+/** @param {number} method */
+function selectMethod(method) {
+  table.selected = method;
+  view.highlight(method === NONE ? table.found : profile.methods.map((_, at) => at === method));
+  render();
+}
+
+/** @param {1 | -1} step */
+function zoomToMatch(step) {
+  const matches = view.matches();
+  if (matches.length === 0) return;
+  const current = matches.indexOf(view.zoom);
+  const next = current === NONE ? 0 : (current + step + matches.length) % matches.length;
+  zoomTo(matches[next]);
+  matchedLine.value += `; at place ${next + 1} of ${matches.length.toLocaleString("en")}`;
+}
+
+/** Undoes the zoom, or if there is none, the search. */
+function reset() {
+  if (view.zoom !== ROOT) {
+    zoomTo(ROOT);
+  } else {
+    searchBox.value = "";
+    search();
+  }
+}
+
+/**
+ * @param {KeyboardEvent} event
+ * @returns {boolean} whether the key was ours
+ */
+function onKey({ key, target, shiftKey, ctrlKey, metaKey, altKey }) {
+  if (ctrlKey || metaKey || altKey || target === threadChoice) return false;
+  if (key === "Escape") {
+    reset();
+  } else if (target === searchBox) {
+    if (key !== "Enter") return false;
+    zoomToMatch(shiftKey ? -1 : 1);
+  } else if (key === "/") {
+    searchBox.focus();
+    searchBox.select();
+  } else if (key === "n" || key === "N") {
+    zoomToMatch(key === "n" ? 1 : -1);
+  } else if (key.startsWith("Arrow") && target === flame.canvas) {
+    moveCursor(flame.beside(key));
+    flame.reveal(flame.cursor, 1);
+  } else if (key === "Enter" && target === flame.canvas && flame.cursor !== NONE) {
+    zoomTo(flame.cursor);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+function listenToGraph() {
+  const { canvas, scroller } = flame;
+  canvas.addEventListener("mousemove", (event) => {
+    const node = flame.nodeAt(event);
+    canvas.style.cursor = node === NONE ? "" : "pointer";
+    if (node !== flame.cursor) moveCursor(node);
+    showTooltip(view, node, event);
+  });
+  canvas.addEventListener("mouseleave", () => {
+    hideTooltip();
+    moveCursor(NONE);
+  });
+  canvas.addEventListener("click", (event) => {
+    const node = flame.nodeAt(event);
+    if (node !== NONE) zoomTo(node);
+  });
+  canvas.addEventListener("focus", () => {
+    if (flame.cursor === NONE) moveCursor(view.zoom);
+  });
+  scroller.addEventListener("scroll", () => {
+    hideTooltip();
+    flame.draw();
+  });
+  addEventListener("resize", () => flame.layOut());
+  prefersDark.addEventListener("change", () => flame.layOut());
+}
+
+function listenToControls() {
+  searchBox.addEventListener("input", search);
+  resetButton.addEventListener("click", () => zoomTo(ROOT));
+  threadChoice.addEventListener("change", () => {
+    const { value } = threadChoice;
+    view.filterThreads(value === "" ? null : profile.filters[Number(value)].threads);
+    zoomTo(view.zoom);
+  });
+  byId("theme", HTMLElement).addEventListener("click", () => {
+    const { dataset } = document.documentElement;
+    const isDark = dataset.theme ? dataset.theme === "dark" : prefersDark.matches;
+    dataset.theme = isDark ? "light" : "dark";
+    flame.layOut();
+  });
+  document.addEventListener("keydown", (event) => {
+    if (onKey(event)) event.preventDefault();
+  });
+}
+
+fillControls();
+listenToGraph();
+listenToControls();
+zoomTo(ROOT);
+// A long table may have brought the page a scroll bar, which narrows the graph.
+flame.layOut();
