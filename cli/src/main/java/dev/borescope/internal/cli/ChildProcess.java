@@ -7,12 +7,9 @@ import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import sun.misc.Signal;
-import sun.misc.SignalHandler;
 
 /** A recorded command. It has our streams and, until {@link #close}, gets our signals. */
 final class ChildProcess implements AutoCloseable {
@@ -22,8 +19,20 @@ final class ChildProcess implements AutoCloseable {
   private static final int PROCESS_GROUP = 2;
   private static final int TERMINAL_PROCESS_GROUP = 5;
 
+  private enum Signal {
+    HUP(1),
+    INT(2),
+    TERM(15);
+
+    final int number;
+
+    Signal(int number) {
+      this.number = number;
+    }
+  }
+
   private final ProcessBuilder builder;
-  private final Map<Signal, SignalHandler> previousHandlers = new HashMap<>();
+  private final List<SignalTrap> traps = new ArrayList<>();
 
   // Guarded by this, since each signal arrives on a thread of its own.
   private @Nullable Process process;
@@ -41,9 +50,8 @@ final class ChildProcess implements AutoCloseable {
       throw new BadInputException(
           "an argument is not UTF-8 and would be altered; put the command in a script");
     }
-    for (String name : List.of("TERM", "HUP", "INT")) {
-      Signal signal = new Signal(name);
-      previousHandlers.put(signal, Signal.handle(signal, this::passOn));
+    for (Signal signal : Signal.values()) {
+      traps.add(new SignalTrap(signal.name(), () -> passOn(signal)));
     }
   }
 
@@ -62,7 +70,7 @@ final class ChildProcess implements AutoCloseable {
 
   @Override
   public void close() {
-    previousHandlers.forEach(Signal::handle);
+    traps.forEach(SignalTrap::close);
   }
 
   private Process start() {
@@ -78,19 +86,19 @@ final class ChildProcess implements AutoCloseable {
 
   private synchronized void passOn(Signal signal) {
     if (process == null) {
-      signalBeforeStart = signal.getNumber();
+      signalBeforeStart = signal.number;
       return;
     }
     try {
       // Ctrl-C went to the whole group, and many programs take a second one as "stop at once".
-      if (process.isAlive() && !(signal.getName().equals("INT") && isInForeground(process.pid()))) {
-        new ProcessBuilder("/bin/sh", "-c", "kill -s " + signal.getName() + " " + process.pid())
+      if (process.isAlive() && !(signal == Signal.INT && isInForeground(process.pid()))) {
+        new ProcessBuilder("/bin/sh", "-c", "kill -s " + signal + " " + process.pid())
             .redirectError(Redirect.DISCARD)
             .start();
       }
     } catch (IOException e) {
       if (process.isAlive()) {
-        Terminal.error("cannot pass on " + signal + "; send it to process " + process.pid());
+        Terminal.error("cannot pass on SIG" + signal + "; send it to process " + process.pid());
       }
     }
   }

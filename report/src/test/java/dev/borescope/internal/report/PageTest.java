@@ -1,0 +1,243 @@
+package dev.borescope.internal.report;
+
+import static dev.borescope.internal.report.TestProfile.function;
+import static dev.borescope.internal.report.TestProfile.java;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.abort;
+
+import dev.borescope.internal.recording.Frame;
+import dev.borescope.internal.recording.FrameKind;
+import dev.borescope.internal.recording.Profile;
+import java.io.File;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.openqa.selenium.By;
+import org.openqa.selenium.Keys;
+import org.openqa.selenium.WebElement;
+import org.openqa.selenium.chrome.ChromeDriver;
+import org.openqa.selenium.chrome.ChromeDriverService;
+import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.interactions.Actions;
+import org.openqa.selenium.logging.LogType;
+
+/** Uses the page in headless Chromium, as a reader would. */
+class PageTest {
+  private static final File CHROMIUM = new File("/usr/bin/chromium");
+  private static final File DRIVER = new File("/usr/bin/chromedriver");
+  private static final int ROW_HEIGHT = 19;
+
+  private static ChromeDriver browser;
+
+  @TempDir Path directory;
+
+  @BeforeAll
+  static void startBrowser() {
+    if (!CHROMIUM.canExecute() || !DRIVER.canExecute()) {
+      String missing = "The page is not tested: install " + CHROMIUM + " and " + DRIVER;
+      assertThat(System.getenv("CI")).as(missing).isNotEqualTo("true");
+      System.err.println(missing);
+      abort(missing);
+    }
+    browser =
+        new ChromeDriver(
+            new ChromeDriverService.Builder().usingDriverExecutable(DRIVER).build(),
+            new ChromeOptions()
+                .setBinary(CHROMIUM)
+                // Chromium's sandbox refuses to run as root, which containers often are.
+                .addArguments("--headless", "--no-sandbox", "--disable-dev-shm-usage")
+                .addArguments("--window-size=1300,1000"));
+    browser.manage().timeouts().implicitlyWait(Duration.ofSeconds(30));
+  }
+
+  @AfterAll
+  static void stopBrowser() {
+    if (browser != null) {
+      browser.quit();
+    }
+  }
+
+  @AfterEach
+  void consoleHasNoErrorOrPolicyViolation() {
+    assertThat(browser.manage().logs().get(LogType.BROWSER).getAll()).isEmpty();
+  }
+
+  @Test
+  void tableCountsRecursionOnceAndSortsEitherWay() throws IOException {
+    open(shop());
+    assertThat(methodRows()).startsWith("40.0%4 s 60.0%6 s shop.Cart.add");
+
+    find("#by-total button").click();
+    assertThat(methodRows()).startsWith("0.0%0 ms 90.0%9 s java.lang.Thread.run");
+  }
+
+  @Test
+  void tooltipGivesTimesAndKinds() throws IOException {
+    open(shop());
+    pointAt(0.3, 3).perform();
+
+    assertThat(find("#tooltip").getText())
+        .contains("shop.Cart.add", "Cart.java", "Total 60.0% (6 s)", "Self 30.0% (3 s)")
+        .contains("compiled by C2, 50.0%", "inlined, 50.0%");
+  }
+
+  @Test
+  void clickZoomsAndEscapeResets() throws IOException {
+    open(shop());
+    pointAt(0.8, 3).click().perform();
+    assertThat(methodRows()).containsExactly("30.0%3 s 30.0%3 s shop.Tax.rate");
+    pointAt(0.05, 3).perform();
+    assertThat(find("#tooltip").getText()).contains("shop.Tax.rate");
+
+    press(Keys.ESCAPE);
+    assertThat(methodRows()).hasSize(7);
+  }
+
+  @Test
+  void searchShowsItsShareAndRepaints() throws IOException {
+    open(shop());
+    Object before = picture();
+    press("/", "CART.");
+    assertThat(find("#matched").getText()).isEqualTo("Matched 60.0% of all time (6 s)");
+    assertThat(picture()).isNotEqualTo(before);
+
+    press(Keys.ESCAPE, "/memcpy|rate$/");
+    assertThat(find("#matched").getText()).startsWith("Matched 50.0%");
+    press(Keys.ENTER);
+    assertThat(find("#status").getText()).startsWith("shop.Tax.rate");
+    press(Keys.ESCAPE, Keys.ESCAPE, "/(/");
+    assertThat(find("#matched").getText()).isEqualTo("Not a valid regular expression");
+  }
+
+  @Test
+  void filterTakesAPoolOrOneThread() throws IOException {
+    open(shop());
+    browser.findElement(By.xpath("//option[starts-with(., 'worker-* (2 threads)')]")).click();
+    assertThat(methodRows()).contains("0.0%0 ms 100.0%9 s shop.Main.main").hasSize(5);
+
+    browser.findElement(By.xpath("//option[contains(., 'worker-2')]")).click();
+    assertThat(methodRows()).startsWith("100.0%3 s 100.0%3 s shop.Tax.rate");
+  }
+
+  @Test
+  void choosingAMethodShowsItsCallersAndCallees() throws IOException {
+    open(shop());
+    find("#methods button").click();
+
+    assertThat(find(".neighbours").getText().replace('\n', ' '))
+        .isEqualTo("Called by 60.0% shop.Main.main Calls 20.0% memcpy");
+  }
+
+  @Test
+  void arrowsWalkTheGraphAndEnterZooms() throws IOException {
+    open(shop());
+    find("#flame").sendKeys(Keys.DOWN, Keys.DOWN, Keys.DOWN, Keys.RIGHT);
+    assertThat(find("#status").getText()).startsWith("shop.Tax.rate: 30.0% (3 s) in total");
+
+    press(Keys.ENTER);
+    assertThat(methodRows()).hasSize(1);
+  }
+
+  @Test
+  void themeRepaintsTheGraph() throws IOException {
+    open(shop());
+    Object before = picture();
+    find("#theme").click();
+
+    assertThat(picture()).isNotEqualTo(before);
+  }
+
+  @Test
+  void theLeafOfTheDeepestStackCanBeReached() throws IOException {
+    List<Frame> stack = new ArrayList<>(Collections.nCopies(2_047, java("a.A.recurse")));
+    stack.add(java("a.A.leaf"));
+    open(new TestProfile().add("main", 100, stack).build());
+    press("/", "leaf", Keys.ENTER);
+    int height = find("#flame").getSize().getHeight();
+    new Actions(browser).moveToElement(find("#flame"), 0, height / 2 - 8).perform();
+
+    assertThat(find("#tooltip").getText()).contains("a.A.leaf");
+  }
+
+  @Test
+  void namesStayText() throws IOException {
+    String name = "</script></title><!--<img src=x onerror=alert(1)>&amp;{{data}}$1\"";
+    open(
+        new TestProfile()
+            .add(name, 1, List.of(Frame.broken(name), java("a.A." + name + "\u202e")))
+            .build(name, 1, false, List.of(name)));
+
+    assertThat(browser.getTitle()).startsWith(name);
+    assertThat(methodRows().get(0)).endsWith(name + "\\u202e");
+    for (String part : List.of("h1", "#warnings", "#threads", "#lines", "#accuracy", "footer")) {
+      assertThat(find(part).getText()).contains(name);
+    }
+    assertThat(browser.executeScript("return document.images.length")).isEqualTo(0L);
+  }
+
+  @Test
+  void anEmptyProfileSaysSo() throws IOException {
+    open(new TestProfile().build());
+
+    assertThat(find("#status").getText()).isEqualTo("No samples.");
+  }
+
+  /** From the left: the compiler thread's 10%, then Cart.add's 60% and Tax.rate's 30%. */
+  private static Profile shop() {
+    Frame run = java("java.lang.Thread.run");
+    Frame main = java("shop.Main.main");
+    Frame add = java("shop.Cart.add");
+    Frame inlinedAdd = java("shop.Cart.add", 7, FrameKind.INLINED);
+    return new TestProfile()
+        .add("worker-1", 300, List.of(run, main, add))
+        .add("worker-1", 100, List.of(run, main, inlinedAdd, add))
+        .add("worker-1", 200, List.of(run, main, inlinedAdd, add, function("memcpy")))
+        .add("worker-2", 300, List.of(run, main, java("shop.Tax.rate")))
+        .add("C2", 100, List.of(Frame.thread("C2"), function("compile")))
+        .build();
+  }
+
+  private void open(Profile profile) throws IOException {
+    Path page = directory.resolve("page.html");
+    try (OutputStream out = Files.newOutputStream(page)) {
+      new HtmlReport(profile).writeTo(out);
+    }
+    browser.get(page.toUri().toString());
+    find("#legend li");
+  }
+
+  private static WebElement find(String selector) {
+    return browser.findElement(By.cssSelector(selector));
+  }
+
+  private static List<String> methodRows() {
+    return browser.findElements(By.cssSelector("tr.method")).stream()
+        .map(WebElement::getText)
+        .toList();
+  }
+
+  private static Object picture() {
+    return browser.executeScript("return document.getElementById('flame').toDataURL()");
+  }
+
+  private static void press(CharSequence... keys) {
+    new Actions(browser).sendKeys(keys).perform();
+  }
+
+  private static Actions pointAt(double across, int depth) {
+    WebElement flame = find("#flame");
+    int x = (int) ((across - 0.5) * flame.getSize().getWidth());
+    int y = depth * ROW_HEIGHT + ROW_HEIGHT / 2 - flame.getSize().getHeight() / 2;
+    return new Actions(browser).moveToElement(flame, x, y);
+  }
+}

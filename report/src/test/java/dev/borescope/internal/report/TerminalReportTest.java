@@ -1,0 +1,101 @@
+package dev.borescope.internal.report;
+
+import static dev.borescope.internal.report.TestProfile.function;
+import static dev.borescope.internal.report.TestProfile.java;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.borescope.internal.recording.Frame;
+import dev.borescope.internal.recording.Profile;
+import java.util.List;
+import java.util.stream.IntStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+
+class TerminalReportTest {
+  @Test
+  void showsMethodsLinesThreadsAndAccuracy() {
+    TestProfile profile =
+        new TestProfile()
+            .add(150, java("shop.Main.main"), java("shop.Cart.add"))
+            .add(50, java("shop.Main.main"), java("java.io.File.list"), function("readdir"));
+
+    assertThat(report(profile.build()))
+        .isEqualTo(
+            """
+            app.bore: shop.Main, pid 42, OpenJDK 17, 1970-01-01 00:00:00 UTC
+            2 s of CPU in 2 s (1.00 cores), 200 samples, 1 thread
+
+            Hot methods, by time in their own code
+                Self      Time   Total  Method
+               75.0%     1.5 s   75.0%  shop.Cart.add
+               25.0%    500 ms   25.0%  readdir (libc.so.6)
+                                            all from java.io.File.list
+                                            all under shop.Main.main
+
+            Java methods, by time with all that they call
+               Total      Time    Self  Method
+              100.0%       2 s    0.0%  shop.Main.main
+               75.0%     1.5 s   75.0%  shop.Cart.add
+               25.0%    500 ms    0.0%  java.io.File.list
+
+            Hot lines, with the native code that they call
+               75.0%     1.5 s  shop.Cart.add(Cart.java:1)
+               25.0%    500 ms  java.io.File.list(File.java:1)
+
+            Threads
+              100.0%       2 s  main
+
+            Accuracy
+              Sampling error   up to 6.9 points on a share (95% confidence, 200 stacks)
+              Interval         10 ms asked, 10 ms achieved
+              Broken stacks    none
+              Not sampled      none
+              Accounted for    100.0% of the process's 2 s of CPU
+              Borescope's CPU  0.5% of that (10 ms)
+              Safepoint bias   none
+            """);
+  }
+
+  @Test
+  void anEmptyProfileSaysWhatToDo() {
+    assertThat(report(new TestProfile().build()))
+        .contains("No stack was taken")
+        .doesNotContain("NaN", "Hot methods");
+  }
+
+  @Test
+  void aLongChainOfCallsShowsItsEnds() {
+    List<Frame> chain = IntStream.range(10, 50).mapToObj(n -> java("web.Filter.f" + n)).toList();
+
+    assertThat(report(new TestProfile().add("main", 100, chain).build()))
+        .containsSubsequence("web.Filter.f10", "38 more with about the same total", "f49")
+        .doesNotContain("f11");
+  }
+
+  @Test
+  void manyThreadsAreShownAsPools() {
+    TestProfile profile = new TestProfile();
+    for (int number = 0; number < 20; number++) {
+      profile.add("worker-" + number, 5, List.of(java("a.A.a")));
+    }
+
+    assertThat(report(profile.build())).contains("worker-* (20 threads), the busiest 5.0%");
+  }
+
+  @Property(seed = "1", tries = 200)
+  void namesCannotControlTheTerminal(@ForAll String noise) {
+    String name = noise + "\u001b[2J\r\u009b\u202e\n";
+    Profile profile =
+        new TestProfile()
+            .add(name, 1, List.of(Frame.broken(name), java("a.A." + name), function(name)))
+            .build(name, 1, false, List.of(name));
+
+    assertThat(report(profile).replace("\n", "")).doesNotContainPattern("[\\p{Cc}\\p{Cf}]");
+    assertThat(report(profile)).contains("\\u001b[2J\\u000d\\u009b\\u202e\\u000a");
+  }
+
+  private static String report(Profile profile) {
+    return TerminalReport.full(Summary.of(profile));
+  }
+}

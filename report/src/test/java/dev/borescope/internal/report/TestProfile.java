@@ -1,0 +1,68 @@
+package dev.borescope.internal.report;
+
+import dev.borescope.internal.recording.Frame;
+import dev.borescope.internal.recording.FrameKind;
+import dev.borescope.internal.recording.Method;
+import dev.borescope.internal.recording.Profile;
+import dev.borescope.internal.recording.Source;
+import java.time.Instant;
+import java.util.List;
+
+/** Builds small profiles with an interval of 10 ms. */
+final class TestProfile {
+  static final long INTERVAL = 10_000_000;
+
+  private final Profile profile = new Profile();
+  private long samples;
+  private long walks;
+
+  static Frame java(String qualifiedName) {
+    return java(qualifiedName, 1, FrameKind.C2);
+  }
+
+  static Frame java(String qualifiedName, int line, FrameKind kind) {
+    int dot = qualifiedName.lastIndexOf('.');
+    String type = qualifiedName.substring(0, dot);
+    String file = type.substring(type.lastIndexOf('.') + 1) + ".java";
+    return new Frame(new Method(type, qualifiedName.substring(dot + 1), "()V", file), line, kind);
+  }
+
+  static Frame function(String name) {
+    return new Frame(new Method("", name, "", "libc.so.6"), Frame.NO_LINE, FrameKind.NATIVE);
+  }
+
+  TestProfile add(int count, Frame... rootFirst) {
+    return add("main", count, List.of(rootFirst));
+  }
+
+  TestProfile add(String thread, int count, List<Frame> rootFirst) {
+    profile.add(profile.stacks().add(rootFirst), thread, count, count * INTERVAL);
+    samples += count;
+    walks += rootFirst.contains(Frame.MISSED) ? 0 : count;
+    return this;
+  }
+
+  Profile build() {
+    return build("shop.Main", samples * INTERVAL, false, List.of());
+  }
+
+  Profile build(String program, long processCpuNanos, boolean biased, List<String> warnings) {
+    profile.addSource(
+        new Source(
+            "app.bore",
+            42,
+            program,
+            "OpenJDK 17",
+            Instant.EPOCH,
+            2_000_000_000L,
+            INTERVAL,
+            biased,
+            samples,
+            walks,
+            processCpuNanos,
+            processCpuNanos / 200,
+            true,
+            warnings));
+    return profile;
+  }
+}
