@@ -1,5 +1,7 @@
 package dev.borescope.internal.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.borescope.internal.recording.BadInputException;
 import java.util.List;
 import picocli.CommandLine;
@@ -33,7 +35,7 @@ public final class Main {
     // An @file is for the recorded command, and javac and java give it their own meaning.
     line.setExpandAtFiles(false);
     line.setCaseInsensitiveEnumValuesAllowed(true);
-    line.getSubcommands().get("run").setStopAtPositional(true);
+    requireNonNull(line.getSubcommands().get("run")).setStopAtPositional(true);
     line.getCommandSpec()
         .usageMessage()
         .footer(
