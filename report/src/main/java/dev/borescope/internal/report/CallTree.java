@@ -19,8 +19,50 @@ final class CallTree {
     void visit(Node node);
   }
 
-  /** The stacks that are one node of the merged tree. */
+  private final StackTree stacks;
+  private final MethodTable methods;
+  private final FrameKind[] kinds;
+  private final long[] totals;
+
+  // Only stacks with time are linked. ROOT is nobody's child, so it ends a list.
+  private final int[] firstChild;
+  private final int[] nextSibling;
+
+  CallTree(Profile profile, MethodTable methods) {
+    this.stacks = profile.stacks();
+    this.methods = methods;
+    List<Frame> frames = stacks.frames();
+    kinds = frames.stream().map(Frame::kind).toArray(FrameKind[]::new);
+    totals = new long[stacks.size()];
+    firstChild = new int[stacks.size()];
+    nextSibling = new int[stacks.size()];
+    for (int row = 0; row < profile.rowCount(); row++) {
+      totals[profile.stack(row)] += profile.nanos(row);
+    }
+    for (int stack = stacks.size() - 1; stack > StackTree.ROOT; stack--) {
+      if (totals[stack] > 0) {
+        int parent = stacks.parent(stack);
+        totals[parent] += totals[stack];
+        nextSibling[stack] = firstChild[parent];
+        firstChild[parent] = stack;
+      }
+    }
+  }
+
+  /** Several threads may walk at once. */
+  void walk(Visitor visitor) {
+    new Node().visitAll(visitor);
+  }
+
+  /** The stacks that are one node of the merged tree, and the state of the walk that reached it. */
   final class Node {
+    /**
+     * Stacks still to visit, the next on top: the inverted method in the high half, for sorting.
+     */
+    private long[] pending = new long[1024];
+
+    private int[] pendingDepths = new int[pending.length];
+
     private int from;
     private int to;
     private int depth;
@@ -50,91 +92,51 @@ final class CallTree {
     long nanos(int index) {
       return totals[stack(index)];
     }
-  }
 
-  private final StackTree stacks;
-  private final MethodTable methods;
-  private final FrameKind[] kinds;
-  private final long[] totals;
-
-  // Only stacks with time are linked. ROOT is nobody's child, so it ends a list.
-  private final int[] firstChild;
-  private final int[] nextSibling;
-
-  /** Stacks still to visit, the next on top: the inverted method in the high half, for sorting. */
-  private long[] pending = new long[1024];
-
-  private int[] pendingDepths = new int[pending.length];
-
-  CallTree(Profile profile, MethodTable methods) {
-    this.stacks = profile.stacks();
-    this.methods = methods;
-    List<Frame> frames = stacks.frames();
-    kinds = frames.stream().map(Frame::kind).toArray(FrameKind[]::new);
-    totals = new long[stacks.size()];
-    firstChild = new int[stacks.size()];
-    nextSibling = new int[stacks.size()];
-    for (int row = 0; row < profile.rowCount(); row++) {
-      totals[profile.stack(row)] += profile.nanos(row);
-    }
-    for (int stack = stacks.size() - 1; stack > StackTree.ROOT; stack--) {
-      if (totals[stack] > 0) {
-        int parent = stacks.parent(stack);
-        totals[parent] += totals[stack];
-        nextSibling[stack] = firstChild[parent];
-        firstChild[parent] = stack;
+    private void visitAll(Visitor visitor) {
+      to = pushChildren(StackTree.ROOT, 0, 0);
+      Arrays.sort(pending, 0, to);
+      while (to > 0) {
+        from = to - 1;
+        depth = pendingDepths[from];
+        while (from > 0
+            && pendingDepths[from - 1] == depth
+            && methodOf(pending[from - 1]) == method()) {
+          from--;
+        }
+        visitor.visit(this);
+        to = replaceByChildren();
       }
     }
-  }
 
-  void walk(Visitor visitor) {
-    Node node = new Node();
-    int top = pushChildren(StackTree.ROOT, 0, 0);
-    Arrays.sort(pending, 0, top);
-    while (top > 0) {
-      int depth = pendingDepths[top - 1];
-      int method = methodOf(pending[top - 1]);
-      int from = top - 1;
-      while (from > 0
-          && pendingDepths[from - 1] == depth
-          && methodOf(pending[from - 1]) == method) {
-        from--;
+    private int replaceByChildren() {
+      int end = to;
+      for (int at = from; at < to; at++) {
+        end = pushChildren((int) pending[at], depth + 1, end);
       }
-      node.from = from;
-      node.to = top;
-      node.depth = depth;
-      visitor.visit(node);
-      top = replaceByChildren(from, top, depth + 1);
-    }
-  }
-
-  private int replaceByChildren(int from, int to, int childDepth) {
-    int end = to;
-    for (int at = from; at < to; at++) {
-      end = pushChildren((int) pending[at], childDepth, end);
-    }
-    int top = from;
-    for (int at = to; at < end; at++, top++) {
-      pending[top] = pending[at];
-      pendingDepths[top] = childDepth;
-    }
-    if (top - from > 1) {
-      Arrays.sort(pending, from, top);
-    }
-    return top;
-  }
-
-  private int pushChildren(int stack, int depth, int from) {
-    int top = from;
-    for (int child = firstChild[stack]; child != StackTree.ROOT; child = nextSibling[child]) {
-      if (top == pending.length) {
-        pending = Arrays.copyOf(pending, 2 * top);
-        pendingDepths = Arrays.copyOf(pendingDepths, 2 * top);
+      int top = from;
+      for (int at = to; at < end; at++, top++) {
+        pending[top] = pending[at];
+        pendingDepths[top] = depth + 1;
       }
-      pending[top] = (long) ~methods.ofFrame(stacks.frameId(child)) << 32 | child;
-      pendingDepths[top++] = depth;
+      if (top - from > 1) {
+        Arrays.sort(pending, from, top);
+      }
+      return top;
     }
-    return top;
+
+    private int pushChildren(int stack, int childDepth, int start) {
+      int top = start;
+      for (int child = firstChild[stack]; child != StackTree.ROOT; child = nextSibling[child]) {
+        if (top == pending.length) {
+          pending = Arrays.copyOf(pending, 2 * top);
+          pendingDepths = Arrays.copyOf(pendingDepths, 2 * top);
+        }
+        pending[top] = (long) ~methods.ofFrame(stacks.frameId(child)) << 32 | child;
+        pendingDepths[top++] = childDepth;
+      }
+      return top;
+    }
   }
 
   private static int methodOf(long entry) {

@@ -43,7 +43,8 @@ final class FlameData {
     this.nodeOfStack = new int[profile.stacks().size()];
   }
 
-  static String json(Profile profile, Summarizer summarizer, List<HotThread> threads) {
+  static String json(Profile profile, Summarizer summarizer) {
+    List<HotThread> threads = summarizer.hotThreads();
     FlameData data = new FlameData(profile);
     Map<String, Integer> threadNumbers = new HashMap<>();
     threads.forEach(thread -> threadNumbers.put(thread.name(), threadNumbers.size()));

@@ -14,6 +14,7 @@ import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ForkJoinTask;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -37,8 +38,10 @@ public final class HtmlReport {
 
   public HtmlReport(Profile profile) {
     Summarizer summarizer = new Summarizer(profile);
-    summary = summarizer.summarize();
-    data = FlameData.json(profile, summarizer, summary.threads());
+    // On a large profile each half takes about half a second.
+    ForkJoinTask<Summary> summing = ForkJoinTask.adapt(summarizer::summarize).fork();
+    data = FlameData.json(profile, summarizer);
+    summary = summing.join();
   }
 
   public Summary summary() {

@@ -2,10 +2,9 @@ package dev.borescope.internal.report;
 
 import dev.borescope.internal.recording.Frame;
 import dev.borescope.internal.recording.FrameKind;
-import java.util.Comparator;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 
 /**
  * The methods of a profile as a report shows them, numbered in order of name. Frames that differ
@@ -26,23 +25,21 @@ final class MethodTable {
     }
   }
 
-  private final List<Entry> entries;
+  private final List<Entry> entries = new ArrayList<>();
   private final int[] byFrame;
 
   MethodTable(List<Frame> frames) {
-    List<Entry> ofFrames = frames.stream().map(MethodTable::entryOf).toList();
-    Map<Entry, Integer> numbers =
-        new TreeMap<>(
-            Comparator.comparing(Entry::name)
-                .thenComparing(Entry::kind)
-                .thenComparing(Entry::file));
-    ofFrames.forEach(entry -> numbers.put(entry, 0));
-    int next = 0;
-    for (Map.Entry<Entry, Integer> numbered : numbers.entrySet()) {
-      numbered.setValue(next++);
+    Entry[] ofFrames = frames.stream().map(MethodTable::entryOf).toArray(Entry[]::new);
+    Integer[] byName = new Integer[ofFrames.length];
+    Arrays.setAll(byName, frame -> frame);
+    Arrays.sort(byName, (one, other) -> compare(ofFrames[one], ofFrames[other]));
+    byFrame = new int[ofFrames.length];
+    for (int frame : byName) {
+      if (entries.isEmpty() || compare(entries.get(entries.size() - 1), ofFrames[frame]) != 0) {
+        entries.add(ofFrames[frame]);
+      }
+      byFrame[frame] = entries.size() - 1;
     }
-    entries = List.copyOf(numbers.keySet());
-    byFrame = ofFrames.stream().mapToInt(numbers::get).toArray();
   }
 
   int size() {
@@ -55,6 +52,14 @@ final class MethodTable {
 
   int ofFrame(int frameId) {
     return byFrame[frameId];
+  }
+
+  private static int compare(Entry one, Entry other) {
+    int order = one.name().compareTo(other.name());
+    if (order == 0) {
+      order = one.kind().compareTo(other.kind());
+    }
+    return order != 0 ? order : one.file().compareTo(other.file());
   }
 
   private static Entry entryOf(Frame frame) {

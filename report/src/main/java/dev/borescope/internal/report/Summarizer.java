@@ -10,11 +10,11 @@ import dev.borescope.internal.report.Summary.HotMethod;
 import dev.borescope.internal.report.Summary.HotThread;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -27,11 +27,19 @@ final class Summarizer {
   private final MethodTable methods;
   private final CallTree tree;
 
+  /** The rows that were sampled in a thread with no Java frame. */
+  private final BitSet outsideJava = new BitSet();
+
   Summarizer(Profile profile) {
     this.profile = profile;
     this.stacks = profile.stacks();
     this.methods = new MethodTable(stacks.frames());
     this.tree = new CallTree(profile, methods);
+    boolean[] javaOrMarker = framesWhere(entry -> entry.kind().isJava() || entry.kind().isMarker());
+    for (int row = 0; row < profile.rowCount(); row++) {
+      int stack = nearest(profile.stack(row), javaOrMarker);
+      outsideJava.set(row, stack != NONE && stacks.leaf(stack).kind() == FrameKind.THREAD);
+    }
   }
 
   MethodTable methods() {
@@ -49,6 +57,7 @@ final class Summarizer {
       samples += profile.samples(row);
       nanos = Math.addExact(nanos, profile.nanos(row));
     }
+
     List<HotMethod> hotMethods = hotMethods();
     return new Summary(
         profile.sources(),
@@ -62,15 +71,16 @@ final class Summarizer {
 
   private List<HotMethod> hotMethods() {
     long[] self = new long[methods.size()];
+    long[] outside = new long[methods.size()];
     for (int row = 0; row < profile.rowCount(); row++) {
-      self[methodAt(profile.stack(row))] += profile.nanos(row);
+      int method = methodAt(profile.stack(row));
+      self[method] += profile.nanos(row);
+      outside[method] += outsideJava.get(row) ? profile.nanos(row) : 0;
     }
     Totals totals = new Totals(methods.size());
     tree.walk(totals);
     @Nullable Caller[] javaCallers =
-        topCallers(
-            leaf -> leaf.kind() != FrameKind.JAVA,
-            caller -> caller.kind().isJava() || caller.kind().isMarker());
+        topCallers(leaf -> leaf.kind() != FrameKind.JAVA, caller -> caller.kind().isJava());
     @Nullable Caller[] applicationCallers =
         topCallers(leaf -> !leaf.isApplication(), MethodTable.Entry::isApplication);
     List<HotMethod> hot = new ArrayList<>();
@@ -84,6 +94,7 @@ final class Summarizer {
                 entry.file(),
                 self[method],
                 totals.nanos[method],
+                outside[method],
                 totals.leastDepth[method],
                 javaCallers[method],
                 applicationCallers[method]));
@@ -120,10 +131,14 @@ final class Summarizer {
   }
 
   private List<HotLine> hotLines() {
+    boolean[] ofApplication = framesWhere(MethodTable.Entry::isApplication);
     boolean[] withBytecode = framesWhere(entry -> entry.kind() == FrameKind.JAVA);
     PairSums sums = new PairSums();
     for (int row = 0; row < profile.rowCount(); row++) {
-      int stack = nearest(profile.stack(row), withBytecode);
+      int stack = nearest(profile.stack(row), ofApplication);
+      if (stack == NONE) {
+        stack = nearest(profile.stack(row), withBytecode);
+      }
       if (stack != NONE && stacks.leaf(stack).line() != Frame.NO_LINE) {
         sums.add(methodAt(stack), stacks.leaf(stack).line(), profile.nanos(row));
       }
@@ -137,16 +152,20 @@ final class Summarizer {
     return hot;
   }
 
-  private List<HotThread> hotThreads() {
+  List<HotThread> hotThreads() {
     Map<String, Long> sums = new HashMap<>();
+    Map<String, Long> outside = new HashMap<>();
     for (int row = 0; row < profile.rowCount(); row++) {
       sums.merge(profile.thread(row), profile.nanos(row), Long::sum);
+      if (outsideJava.get(row)) {
+        outside.merge(profile.thread(row), profile.nanos(row), Long::sum);
+      }
     }
-    return new TreeMap<>(sums)
-        .entrySet().stream()
-            .map(sum -> new HotThread(sum.getKey(), sum.getValue()))
-            .sorted(Comparator.comparingLong(HotThread::nanos).reversed())
-            .toList();
+    List<HotThread> hot = new ArrayList<>();
+    sums.forEach(
+        (name, nanos) -> hot.add(new HotThread(name, nanos, outside.getOrDefault(name, 0L))));
+    hot.sort(Comparator.comparingLong(HotThread::nanos).reversed().thenComparing(HotThread::name));
+    return hot;
   }
 
   private boolean[] framesWhere(Predicate<MethodTable.Entry> wanted) {

@@ -8,21 +8,22 @@ import dev.borescope.internal.report.Summary.HotMethod;
 import dev.borescope.internal.report.Summary.HotThread;
 import dev.borescope.internal.report.ThreadPools.Pool;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 
 /** A summary as plain text. Names come last on their lines and are never cut. */
 public final class TerminalReport {
   private static final int METHOD_ROWS = 12;
   private static final int BRIEF_ROWS = 5;
   private static final int OTHER_ROWS = 8;
+  private static final double NOTABLE_PART = 0.2;
 
   /** Methods whose totals are within this part of each other are usually one chain of calls. */
   private static final double CHAIN_TOLERANCE = 0.02;
 
-  private static final int LONGEST_CHAIN_SHOWN = 3;
+  private static final int LONGEST_CHAIN_SHOWN = 4;
 
   private final Summary summary;
   private final StringBuilder out = new StringBuilder();
@@ -67,31 +68,58 @@ public final class TerminalReport {
   }
 
   private void methodsBySelf(int rows) {
-    List<HotMethod> hot = summary.methods().stream().filter(m -> m.selfNanos() > 0).toList();
+    List<HotMethod> hot = new ArrayList<>(summary.methods());
+    hot.removeIf(method -> method.selfNanosUnderJava() == 0);
+    hot.sort(Comparator.comparingLong(HotMethod::selfNanosUnderJava).reversed());
     section("Hot methods, by time in their own code");
     row("Self", "Time", "Total", "Method");
     for (HotMethod method : first(hot, rows)) {
-      long self = method.selfNanos();
+      long self = method.selfNanosUnderJava();
       row(share(self), Text.duration(self), share(method.totalNanos()), nameOf(method));
-      Caller java = method.javaCaller();
-      Caller application = method.applicationCaller();
-      caller(method, java, "from");
-      if (application != null && (java == null || !java.name().equals(application.name()))) {
-        caller(method, application, "under");
-      }
+      callers(method);
     }
     if (hot.size() > rows) {
-      long rest = hot.stream().skip(rows).mapToLong(HotMethod::selfNanos).sum();
+      long rest = hot.stream().skip(rows).mapToLong(HotMethod::selfNanosUnderJava).sum();
       row(share(rest), Text.duration(rest), "", Text.count(hot.size() - rows, "other"));
+    }
+    outsideJava();
+  }
+
+  private void callers(HotMethod method) {
+    long self = method.selfNanosUnderJava();
+    Caller java = method.javaCaller();
+    if (java != null) {
+      note(part(java.nanos(), self) + " from " + java.name());
+    }
+    Caller application = method.applicationCaller();
+    if (application != null
+        && application.nanos() >= NOTABLE_PART * self
+        && (java == null || !java.name().equals(application.name()))) {
+      note(part(application.nanos(), self) + " under " + application.name());
     }
   }
 
-  private void caller(HotMethod method, @Nullable Caller caller, String relation) {
-    if (caller != null) {
-      long percent = Math.round(100.0 * caller.nanos() / method.selfNanos());
-      String part = caller.nanos() == method.selfNanos() ? "all" : Math.min(percent, 99) + "%";
-      row("", "", "", "    " + part + " " + relation + " " + caller.name());
+  /** One row, or hundreds of the JIT compiler's functions would push the application's out. */
+  private void outsideJava() {
+    long nanos = summary.threads().stream().mapToLong(HotThread::outsideJavaNanos).sum();
+    if (nanos == 0) {
+      return;
     }
+    row(share(nanos), Text.duration(nanos), "", "threads outside Java, such as the JIT and GC");
+    Pool pool =
+        Collections.max(
+            ThreadPools.of(summary.threads()), Comparator.comparingLong(Pool::outsideJavaNanos));
+    note(part(pool.outsideJavaNanos(), nanos) + " on " + pool.label());
+    HotMethod hottest =
+        Collections.max(summary.methods(), Comparator.comparingLong(HotMethod::outsideJavaNanos));
+    if (hottest.outsideJavaNanos() >= NOTABLE_PART * nanos) {
+      note(part(hottest.outsideJavaNanos(), nanos) + " in " + nameOf(hottest));
+    }
+  }
+
+  private static String part(long part, long whole) {
+    long percent = Math.min(Math.round(100.0 * part / whole), 99);
+    return part == whole ? "all" : percent == 0 ? "<1%" : percent + "%";
   }
 
   /** A framework's long chain of calls would fill the table, so only its ends are named. */
@@ -114,8 +142,8 @@ public final class TerminalReport {
         last++;
       }
       totalRow(hot.get(from));
-      if (last - from >= LONGEST_CHAIN_SHOWN + 1) {
-        row("", "", "", "    ... " + (last - from - 1) + " more with about the same total");
+      if (last - from >= LONGEST_CHAIN_SHOWN) {
+        note("... " + (last - from - 1) + " more with about the same total");
         totalRow(hot.get(last));
         rows++;
         from = last;
@@ -133,7 +161,7 @@ public final class TerminalReport {
     if (summary.lines().isEmpty()) {
       return;
     }
-    section("Hot lines, with the native code that they call");
+    section("Hot lines, with the JDK and native code that they call");
     for (HotLine line : first(summary.lines(), OTHER_ROWS)) {
       row(line.nanos(), line.method() + "(" + Wording.place(line) + ")");
     }
@@ -170,12 +198,19 @@ public final class TerminalReport {
     if (kind == FrameKind.JAVA || kind.isMarker()) {
       return method.name();
     }
+    if (method.name().equals(method.file())) {
+      return "unnamed code in " + method.file();
+    }
     boolean hasLibrary = kind == FrameKind.NATIVE && !method.file().isEmpty();
     return method.name() + " (" + (hasLibrary ? method.file() : Wording.label(kind)) + ")";
   }
 
   private String share(long nanos) {
     return Text.percent(nanos, summary.cpuNanos());
+  }
+
+  private void note(String text) {
+    row("", "", "", "    " + text);
   }
 
   private void section(String title) {

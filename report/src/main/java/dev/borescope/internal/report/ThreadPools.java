@@ -17,6 +17,10 @@ final class ThreadPools {
       return threads.stream().mapToLong(HotThread::nanos).sum();
     }
 
+    long outsideJavaNanos() {
+      return threads.stream().mapToLong(HotThread::outsideJavaNanos).sum();
+    }
+
     String label() {
       return threads.size() == 1 ? name : name + " (" + Text.count(threads.size(), "thread") + ")";
     }

@@ -117,7 +117,7 @@ final class Wording {
     Accuracy accuracy = summary.accuracy();
     return String.format(
         Locale.ROOT,
-        "Shares are within %.1f points; %s broken stacks, %s not sampled.",
+        "Sampling error up to %.1f points; %s broken stacks; %s not sampled.",
         100 * accuracy.marginOfError(),
         Text.percent(accuracy.brokenNanos(), summary.cpuNanos()),
         Text.percent(accuracy.missedNanos(), summary.cpuNanos()));

@@ -7,9 +7,12 @@ import { NONE, ROOT } from "./profile.js";
 /** @typedef {{node: number, left: number, width: number}} Box */
 
 const ROW_HEIGHT = 19;
-const LEAST_ROWS = 6;
+const LEAST_ROWS = 12;
 const LEAST_BOX_WIDTH = 0.5;
-const LEAST_LABEL_WIDTH = 28;
+const LEAST_LABEL_WIDTH = 38;
+/** Rows with nothing wider than this are reached by scrolling, so a spike costs no space. */
+const SPIKE_WIDTH = 8;
+const ROWS_BELOW_WIDE = 3;
 const LABEL_PADDING = 4;
 
 export class Flame {
@@ -58,6 +61,9 @@ export class Flame {
     this.#rows = rows;
     const height = Math.max(rows.length, LEAST_ROWS) * ROW_HEIGHT;
     byId("extent", HTMLElement).style.height = `${height}px`;
+    const wideRows = rows.filter((row) => row.some((box) => box.width > SPIKE_WIDTH)).length;
+    const shown = Math.max(wideRows + ROWS_BELOW_WIDE, LEAST_ROWS) * ROW_HEIGHT;
+    this.scroller.style.height = `${Math.min(height, shown)}px`;
     this.#readColours();
     this.draw();
   }

@@ -74,16 +74,17 @@ class SummaryTest {
         Summary.of(
             new TestProfile()
                 .add(6, java("shop.Cart.add"), copyOf, function("memcpy"))
-                .add(1, java("shop.Cart.pay"), copyOf, function("memcpy"))
+                .add(3, java("java.lang.Thread.run"), copyOf, function("memcpy"))
                 .add(2, java("shop.Cart.pay", 9, FrameKind.C1), function("memcpy"))
                 .build());
 
     HotMethod memcpy = summary.methods().get(0);
-    assertThat(memcpy.javaCaller()).isEqualTo(new Caller("java.util.Arrays.copyOf", 7 * INTERVAL));
+    assertThat(memcpy.javaCaller()).isEqualTo(new Caller("java.util.Arrays.copyOf", 9 * INTERVAL));
     assertThat(memcpy.applicationCaller()).isEqualTo(new Caller("shop.Cart.add", 6 * INTERVAL));
     assertThat(summary.lines())
         .containsExactly(
-            new HotLine("java.util.Arrays.copyOf", "Arrays.java", 30, 7 * INTERVAL),
+            new HotLine("shop.Cart.add", "Cart.java", 1, 6 * INTERVAL),
+            new HotLine("java.util.Arrays.copyOf", "Arrays.java", 30, 3 * INTERVAL),
             new HotLine("shop.Cart.pay", "Cart.java", 9, 2 * INTERVAL));
   }
 

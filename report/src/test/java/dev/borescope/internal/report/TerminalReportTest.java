@@ -39,9 +39,9 @@ class TerminalReportTest {
                75.0%     1.5 s   75.0%  shop.Cart.add
                25.0%    500 ms    0.0%  java.io.File.list
 
-            Hot lines, with the native code that they call
+            Hot lines, with the JDK and native code that they call
                75.0%     1.5 s  shop.Cart.add(Cart.java:1)
-               25.0%    500 ms  java.io.File.list(File.java:1)
+               25.0%    500 ms  shop.Main.main(Main.java:1)
 
             Threads
               100.0%       2 s  main
@@ -54,6 +54,28 @@ class TerminalReportTest {
               Accounted for    100.0% of the process's 2 s of CPU
               Borescope's CPU  0.5% of that (10 ms)
               Safepoint bias   none
+            """);
+  }
+
+  @Test
+  void threadsOutsideJavaAreOneRowAndMissedTimeIsNotAmongThem() {
+    TestProfile profile =
+        new TestProfile()
+            .add(20, java("shop.Cart.add"), function("memcpy"))
+            .add(20, Frame.thread("main"), Frame.MISSED)
+            .add("GC#0", 30, List.of(Frame.thread("GC#0"), function("memcpy")))
+            .add("GC#1", 20, List.of(Frame.thread("GC#1"), function("mark")))
+            .add("C2", 10, List.of(Frame.thread("C2"), function("compile")));
+
+    assertThat(report(profile.build()))
+        .contains(
+            """
+               20.0%    200 ms   50.0%  memcpy (libc.so.6)
+                                            all from shop.Cart.add
+               20.0%    200 ms   20.0%  [not sampled]
+               60.0%    600 ms          threads outside Java, such as the JIT and GC
+                                            83% on GC#* (2 threads)
+                                            50% in memcpy (libc.so.6)
             """);
   }
 

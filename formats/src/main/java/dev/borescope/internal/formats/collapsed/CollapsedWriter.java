@@ -3,7 +3,8 @@ package dev.borescope.internal.formats.collapsed;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.borescope.internal.recording.Frame;
-import dev.borescope.internal.recording.PairIndex;
+import dev.borescope.internal.recording.FrameKind;
+import dev.borescope.internal.recording.Method;
 import dev.borescope.internal.recording.Profile;
 import dev.borescope.internal.recording.Source;
 import dev.borescope.internal.recording.StackTree;
@@ -22,8 +23,8 @@ import java.util.Map;
 public final class CollapsedWriter {
   private final List<byte[]> names = new ArrayList<>();
 
-  /** The merged tree, as pairs of parent and name. Node zero is the root. */
-  private final PairIndex nodes = new PairIndex();
+  /** The merged tree, which has one frame for each of {@link #names}, under the same number. */
+  private final StackTree nodes = new StackTree();
 
   private byte[] line = new byte[4096];
 
@@ -65,32 +66,32 @@ public final class CollapsedWriter {
       String name = withoutSyntax(frames.get(frame).method().qualifiedName());
       nameOfFrame[frame] = nameIds.computeIfAbsent(name, this::addName);
     }
-    nodes.add(-1, -1);
+
     int[] nodeOfStack = new int[stacks.size()];
     for (int stack = 1; stack < nodeOfStack.length; stack++) {
       int parent = nodeOfStack[stacks.parent(stack)];
-      nodeOfStack[stack] = nodes.add(parent, nameOfFrame[stacks.frameId(stack)]);
+      nodeOfStack[stack] = nodes.push(parent, nameOfFrame[stacks.frameId(stack)]);
     }
     return nodeOfStack;
   }
 
   private int addName(String name) {
     names.add(name.getBytes(UTF_8));
-    return names.size() - 1;
+    return nodes.addFrame(new Frame(new Method("", name, "", ""), Frame.NO_LINE, FrameKind.JAVA));
   }
 
   /** The tree leads from leaf to root, so the line is filled from its end. */
   private void writeLine(int leaf, long samples, OutputStream out) throws IOException {
     int length = 0;
-    for (int node = leaf; node != 0; node = nodes.first(node)) {
-      length = Math.addExact(length, names.get(nodes.second(node)).length + 1);
+    for (int node = leaf; node != StackTree.ROOT; node = nodes.parent(node)) {
+      length = Math.addExact(length, names.get(nodes.frameId(node)).length + 1);
     }
     if (length > line.length) {
       line = Arrays.copyOf(line, length);
     }
     int start = length;
-    for (int node = leaf; node != 0; node = nodes.first(node)) {
-      byte[] name = names.get(nodes.second(node));
+    for (int node = leaf; node != StackTree.ROOT; node = nodes.parent(node)) {
+      byte[] name = names.get(nodes.frameId(node));
       line[--start] = (byte) (node == leaf ? ' ' : ';');
       start -= name.length;
       System.arraycopy(name, 0, line, start, name.length);
