@@ -7,7 +7,7 @@ import { MethodTable } from "./table.js";
 import { describeNode, hideTooltip, showTooltip } from "./tooltip.js";
 import { findMethods, View } from "./view.js";
 
-const ROWS_BELOW_ZOOM = 12;
+const ROWS_BELOW_ZOOM = 24;
 
 const searchBox = byId("search", HTMLInputElement);
 const threadChoice = byId("threads", HTMLSelectElement);
@@ -163,7 +163,8 @@ function listenToGraph() {
     hideTooltip();
     flame.draw();
   });
-  addEventListener("resize", () => flame.layOut());
+  // The status line has the graph's width, but its height does not change with the layout.
+  new ResizeObserver(() => requestAnimationFrame(() => flame.layOut())).observe(statusLine);
   prefersDark.addEventListener("change", () => flame.layOut());
 }
 
@@ -190,5 +191,3 @@ fillControls();
 listenToGraph();
 listenToControls();
 zoomTo(ROOT);
-// A long table may have brought the page a scroll bar, which narrows the graph.
-flame.layOut();
