@@ -80,7 +80,11 @@ final class ChildProcess implements AutoCloseable {
       String message = String.valueOf((e.getCause() == null ? e : e.getCause()).getMessage());
       String reason = message.replaceFirst("^.*error[=:] ?\\d+,? \\(?([^)]*)\\)?\\s*$", "$1");
       throw new BadInputException(
-          "cannot run '" + builder.command().get(0) + "': " + reason + "; check its name and PATH");
+          "cannot run '"
+              + builder.command().get(0)
+              + "': "
+              + reason
+              + "; give a program that can be run");
     }
   }
 

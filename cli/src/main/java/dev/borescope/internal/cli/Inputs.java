@@ -54,7 +54,8 @@ final class Inputs {
     }
   }
 
-  private static Object identity(Path file) {
+  /** Equal for all the names of one file. */
+  static Object identity(Path file) {
     try {
       return Objects.requireNonNullElse(
           Files.readAttributes(file, BasicFileAttributes.class).fileKey(), file);

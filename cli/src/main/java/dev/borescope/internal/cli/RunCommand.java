@@ -21,7 +21,10 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.TypeConversionException;
 
-@Command(name = "run", description = "Records every JVM that a command starts, until it ends.")
+@Command(
+    name = "run",
+    showEndOfOptionsDelimiterInUsageHelp = true,
+    description = "Records every JVM that a command starts, until it ends.")
 final class RunCommand implements Callable<Integer> {
   @Option(names = "--cpu", description = "Sample CPU time. This is the default.")
   boolean cpu;
