@@ -1,0 +1,127 @@
+package dev.borescope.internal.jvmti;
+
+import dev.borescope.jvmti.Capability;
+import dev.borescope.jvmti.DirectEvent.ThreadEnd;
+import dev.borescope.jvmti.DirectEvent.ThreadStart;
+import dev.borescope.jvmti.DirectEvent.VirtualThreadEnd;
+import dev.borescope.jvmti.DirectEvent.VirtualThreadStart;
+import dev.borescope.jvmti.DirectEvent.VmDeath;
+import dev.borescope.jvmti.DirectEvent.VmInit;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** Where every direct event enters Java, and the table of open environments that it needs. */
+final class Dispatcher {
+  /** As in {@code environment.h}. */
+  static final int MAX_ENVIRONMENTS = 64;
+
+  private static final long DRAIN_NANOS = 1_000_000_000;
+
+  /** By the low half of the handle. An environment is stored before it enables any event. */
+  private static volatile @Nullable Environment[] environments = new Environment[MAX_ENVIRONMENTS];
+
+  static {
+    Calls.bindDispatcher(Dispatcher.class, Dispatcher.class.getClassLoader());
+  }
+
+  private Dispatcher() {}
+
+  static synchronized void register(long handle, @Nullable Environment environment) {
+    @Nullable Environment[] changed = environments.clone();
+    changed[(int) handle] = environment;
+    environments = changed;
+  }
+
+  static void unregister(long handle) {
+    register(handle, null);
+  }
+
+  static boolean anyEnvironmentHolds(Capability capability) {
+    for (Environment environment : environments) {
+      if (environment != null && environment.holds(capability)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether any environment could run a listener above one of this thread's frames. */
+  static boolean mayRunListenerOn(Thread thread) {
+    for (Environment environment : environments) {
+      for (int event = 0; environment != null && event < EventKind.NUMBER_LIMIT; event++) {
+        for (Subscriber subscriber : environment.events().subscribers(event)) {
+          boolean here = subscriber.thread == null || subscriber.thread == thread;
+          if (here && !subscriber.queued && !subscriber.kind.isLifecycle()) {
+            return true;
+          }
+        }
+      }
+    }
+    return false;
+  }
+
+  /**
+   * Called from {@code upcall.c}, which discards anything thrown, with the members of its {@code
+   * EventData}. Returns a replacement class file, or null.
+   */
+  static @Nullable Object dispatch(
+      long handle,
+      int event,
+      Object first,
+      Object second,
+      Object third,
+      long method,
+      long location,
+      long detail,
+      long value) {
+    Environment environment = environments[(int) handle];
+    if (environment == null || environment.handle() != handle) {
+      return null;
+    }
+    EventKind kind = EventKind.numbered(event);
+    Subscriber[] subscribers = environment.events().subscribers(event);
+    if (kind.isLifecycle()) {
+      if (kind == EventKind.VM_DEATH) {
+        awaitIdleQueue(handle);
+      }
+      deliver(subscribers, lifecycleEvent(kind));
+      return null;
+    }
+    if (method == 0) {
+      return DirectEvents.withoutFrame(kind, subscribers, first, second, third, value);
+    }
+    MethodImpl where = environment.methods().get(method);
+    if (!where.internal) {
+      DirectEvents.inMethod(
+          kind, subscribers, where, (int) location, first, second, third, detail, value);
+    }
+    return null;
+  }
+
+  static void deliver(Subscriber[] subscribers, Object event) {
+    for (Subscriber subscriber : subscribers) {
+      subscriber.deliver(event);
+    }
+  }
+
+  private static Object lifecycleEvent(EventKind kind) {
+    Thread thread = Thread.currentThread();
+    if (kind == EventKind.THREAD_START) {
+      return new ThreadStart(thread);
+    } else if (kind == EventKind.THREAD_END) {
+      return new ThreadEnd(thread);
+    } else if (kind == EventKind.VIRTUAL_THREAD_START) {
+      return new VirtualThreadStart(thread);
+    } else if (kind == EventKind.VIRTUAL_THREAD_END) {
+      return new VirtualThreadEnd(thread);
+    }
+    return kind == EventKind.VM_INIT ? new VmInit(thread) : new VmDeath();
+  }
+
+  private static void awaitIdleQueue(long handle) {
+    long start = System.nanoTime();
+    while (!Calls.isQueueIdle(handle) && System.nanoTime() - start < DRAIN_NANOS) {
+      LockSupport.parkNanos(1_000_000);
+    }
+  }
+}

@@ -1,0 +1,67 @@
+package dev.borescope.internal.jvmti;
+
+import dev.borescope.jvmti.Event;
+import dev.borescope.jvmti.Listener;
+import dev.borescope.jvmti.Subscription;
+import org.jspecify.annotations.Nullable;
+
+/** One subscription: a listener, and which of an event's occurrences it wants. */
+final class Subscriber implements Subscription {
+  final EventKind kind;
+  final boolean queued;
+  final @Nullable Thread thread;
+
+  /** The method of a breakpoint or the field of a watch. */
+  final @Nullable MemberImpl member;
+
+  final int bytecodeIndex;
+
+  /** Null if the event is enabled only for its effect on the JVM. */
+  final @Nullable Listener<Event> listener;
+
+  private final Environment environment;
+  private volatile boolean closed;
+  private volatile boolean failed;
+
+  @SuppressWarnings("unchecked") // It is given only events of its kind.
+  Subscriber(
+      Environment environment,
+      EventKind kind,
+      boolean queued,
+      @Nullable Thread thread,
+      @Nullable MemberImpl member,
+      int bytecodeIndex,
+      @Nullable Listener<?> listener) {
+    this.environment = environment;
+    this.kind = kind;
+    this.queued = queued;
+    this.thread = thread;
+    this.member = member;
+    this.bytecodeIndex = bytecodeIndex;
+    this.listener = (Listener<Event>) listener;
+  }
+
+  void deliver(Object event) {
+    if (closed || listener == null || (thread != null && thread != Thread.currentThread())) {
+      return;
+    }
+    try {
+      listener.onEvent((Event) event);
+    } catch (Throwable failure) {
+      if (!failed) {
+        environment.report("a listener for " + kind.typeName, failure);
+        failed = true;
+      }
+    }
+  }
+
+  boolean hasSameTarget(Subscriber other) {
+    return member != null && member.equals(other.member) && bytecodeIndex == other.bytecodeIndex;
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    environment.events().remove(this);
+  }
+}

@@ -1,0 +1,82 @@
+package dev.borescope.jvmti;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A call in progress. Its methods work in the live phase, and either on its own thread or while
+ * that thread is suspended; otherwise they fail with {@code THREAD_NOT_SUSPENDED}. An event's frame
+ * is valid until its listeners return, and any other until the call does; after that, all but
+ * {@link #thread}, {@link #method} and {@link #location} fail with {@code NO_MORE_FRAMES}.
+ *
+ * <p>Primitive values are boxed, each in its own type. Reading or writing one pauses the JVM
+ * briefly.
+ */
+public interface Frame {
+  Thread thread();
+
+  JvmMethod method();
+
+  /**
+   * Where it was when it was obtained. For an exit or a pop, first ask while the frame is valid.
+   */
+  Location location();
+
+  /** {@code this}; null in a static method. Needs {@link Capability#ACCESS_LOCAL_VARIABLES}. */
+  @Nullable Object receiver();
+
+  /**
+   * The current values of the parameters, which need no debug information. Needs {@link
+   * Capability#ACCESS_LOCAL_VARIABLES}.
+   */
+  List<@Nullable Object> arguments();
+
+  /**
+   * The {@linkplain JvmMethod#localVariables variables} in scope, by name. Needs {@link
+   * Capability#ACCESS_LOCAL_VARIABLES}.
+   */
+  Map<String, @Nullable Object> locals();
+
+  /**
+   * One variable's value. Needs {@link Capability#ACCESS_LOCAL_VARIABLES}.
+   *
+   * @throws JvmtiException {@code INVALID_SLOT} if none of that name is in scope
+   */
+  @Nullable Object local(String name);
+
+  /**
+   * Changes a variable other than {@code this}. On a virtual thread, some JDKs refuse all but the
+   * top frame of a suspended one. Needs {@link Capability#ACCESS_LOCAL_VARIABLES}.
+   *
+   * @throws JvmtiException {@code TYPE_MISMATCH} if the value is not of the variable's type
+   */
+  void setLocal(String name, @Nullable Object value);
+
+  /**
+   * Asks for a {@link DirectEvent.FramePop} when the call ends. Until then the thread is
+   * interpreted. Needs {@link Capability#GENERATE_FRAME_POP_EVENTS}.
+   */
+  void notifyOnPop();
+
+  /**
+   * Makes the method return, releasing its monitors and running no {@code finally} block. Needs
+   * {@link Capability#FORCE_EARLY_RETURN}.
+   *
+   * <p>This works on the frame of a breakpoint, a step or a method entry, and takes effect when the
+   * listeners return; other environments then miss that event. It also works on the top frame of a
+   * suspended thread, provided that no listener could be about to run there.
+   *
+   * @param result null for {@code void}
+   * @throws JvmtiException {@code TYPE_MISMATCH} if the result is not of the method's type; {@code
+   *     OPAQUE_FRAME} for any other frame, or a native one
+   */
+  void returnEarly(@Nullable Object result);
+
+  /**
+   * Discards the call, so that its caller makes it again. What it changed stays changed, parameters
+   * included. It works where {@link #returnEarly} does, if the caller is not native. Needs {@link
+   * Capability#POP_FRAME}.
+   */
+  void pop();
+}

@@ -1,0 +1,4 @@
+package dev.borescope.jvmti;
+
+/** A field, including those that reflection hides. */
+public interface JvmField extends JvmMember {}

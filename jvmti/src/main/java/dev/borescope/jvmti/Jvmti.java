@@ -1,0 +1,46 @@
+package dev.borescope.jvmti;
+
+import java.util.Set;
+
+/**
+ * One agent's JVMTI environment: its capabilities, subscriptions and tags, apart from every other
+ * agent's. Each method works in the live phase, on any thread, and needs no capability.
+ */
+public interface Jvmti extends AutoCloseable {
+  /** Subscriptions, breakpoints and field watches. */
+  Events events();
+
+  /** Threads, their groups and their monitors. */
+  Threads threads();
+
+  /** Stack traces, and frames with their locals. */
+  Stacks stacks();
+
+  /** The capabilities that this environment holds. */
+  Set<Capability> capabilities();
+
+  /** The capabilities that this environment holds or could add now. */
+  Set<Capability> potentialCapabilities();
+
+  /**
+   * Adds all of the capabilities, or none.
+   *
+   * @throws JvmtiException {@code NOT_AVAILABLE}, naming one that cannot be had and the reason
+   */
+  void addCapabilities(Capability... capabilities);
+
+  /**
+   * Gives up capabilities, so that another agent can take those that allow one holder.
+   *
+   * @throws IllegalStateException if an open subscription needs one of them
+   */
+  void relinquishCapabilities(Capability... capabilities);
+
+  /**
+   * Closes every subscription, resumes the threads that this environment suspended, drops its tags
+   * and gives up its capabilities. Later calls fail with {@code INVALID_ENVIRONMENT}. Classes stay
+   * as they were redefined. Closing again does nothing.
+   */
+  @Override
+  void close();
+}

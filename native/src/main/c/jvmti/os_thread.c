@@ -1,0 +1,47 @@
+// Finds the kernel's id for a Java thread, which JVMTI does not tell.
+#include <fcntl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "hotspot/vm_structs.h"
+#include "jvmti/bridge.h"
+
+static intptr_t os_thread_offset, id_offset;
+static pthread_once_t offsets_found = PTHREAD_ONCE_INIT;
+
+static void find_offsets(void) {
+  os_thread_offset = vm_field("JavaThread", "_osthread");
+  if (os_thread_offset == VM_ABSENT) os_thread_offset = vm_field("Thread", "_osthread");
+  id_offset = vm_field("OSThread", "_thread_id");
+}
+
+// The thread may end and be freed at any moment. Through a pipe, a bad address is only an error.
+static bool copy_safely(const int pipe_ends[2], void *to, intptr_t from, ssize_t length) {
+  return write(pipe_ends[1], (void *)from, length) == length &&
+         read(pipe_ends[0], to, length) == length;
+}
+
+// Returns 0 for a thread that has no kernel thread of its own. No thread means the current one.
+NATIVE(jint, osThreadId, "(" OBJECT ")I", jthread thread) {
+  if (thread == NULL) return syscall(SYS_gettid);
+  pthread_once(&offsets_found, find_offsets);
+  jclass thread_class = (*jni)->FindClass(jni, "java/lang/Thread");
+  jfieldID eetop = thread_class ? (*jni)->GetFieldID(jni, thread_class, "eetop", "J") : NULL;
+  if (eetop == NULL) return 0;
+  jlong java_thread = (*jni)->GetLongField(jni, thread, eetop);
+  if (java_thread == 0) return 0;
+  int pipe_ends[2];
+  if (os_thread_offset == VM_ABSENT || id_offset == VM_ABSENT || pipe2(pipe_ends, O_CLOEXEC) != 0) {
+    throw_failure(jni, NULL, "osThreadId", JVMTI_ERROR_NOT_AVAILABLE);
+    return 0;
+  }
+  intptr_t os_thread;
+  pid_t id;
+  bool copied =
+      copy_safely(pipe_ends, &os_thread, java_thread + os_thread_offset, sizeof os_thread) &&
+      copy_safely(pipe_ends, &id, os_thread + id_offset, sizeof id);
+  close(pipe_ends[0]);
+  close(pipe_ends[1]);
+  // The field is cleared before the thread is freed, so if it is unchanged the copies are true.
+  return copied && (*jni)->GetLongField(jni, thread, eetop) == java_thread ? id : 0;
+}

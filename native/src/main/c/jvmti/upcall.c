@@ -1,0 +1,170 @@
+#include "jvmti/upcall.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "jvmti/bridge.h"
+
+// A pop or an early return: kind is 'P', or the first letter of the result's descriptor.
+typedef struct {
+  jchar kind;
+  jvalue value;
+} Redirect;
+
+// A listener in progress on this thread. A virtual thread keeps its carrier meanwhile, because of
+// the native frames, so these can be thread-local.
+typedef struct Listening {
+  struct Listening *outer;
+  jvmtiEnv *jvmti;
+  jint event;  // 0 on an agent thread
+  Redirect redirect;
+} Listening;
+
+static __thread Listening *listening;
+
+// A redirect takes effect in whichever frame runs next. Until the callback's caller has gone on,
+// that would be a frame of the next environment's listener, so the rest of that round is skipped.
+static __thread struct {
+  jint event;
+  jmethodID method;
+  jlong location, last_handle;
+} redirected;
+
+static jclass dispatcher;
+static jmethodID dispatch;
+static jobject own_loader;
+
+// Called once, as Dispatcher is initialised and before any event is enabled.
+NATIVE(void, bindDispatcher, "(" OBJECT OBJECT ")V", jclass type, jobject loader) {
+  dispatcher = (*jni)->NewGlobalRef(jni, type);
+  own_loader = (*jni)->NewGlobalRef(jni, loader);
+  dispatch =
+      (*jni)->GetStaticMethodID(jni, type, "dispatch", "(JI" OBJECT OBJECT OBJECT "JJJJ)" OBJECT);
+}
+
+bool upcall_is_own_loader(JNIEnv *jni, jobject loader) {
+  return (*jni)->IsSameObject(jni, loader, own_loader);
+}
+
+bool upcall_allowed(jvmtiEnv *jvmti, jint event) {
+  if (listening == NULL || event == JVMTI_EVENT_VM_DEATH || event == JVMTI_EVENT_VM_INIT) {
+    return true;
+  }
+  if (event < JVMTI_EVENT_CLASS_FILE_LOAD_HOOK || event > JVMTI_EVENT_CLASS_PREPARE) return false;
+  for (const Listening *at = listening; at != NULL; at = at->outer) {
+    if (at->jvmti == jvmti && at->event == event) return false;
+  }
+  return true;
+}
+
+static jvmtiError apply(jvmtiEnv *jvmti, jthread thread, Redirect redirect) {
+  switch (redirect.kind) {
+    case 'P':
+      return (*jvmti)->PopFrame(jvmti, thread);
+    case 'V':
+      return (*jvmti)->ForceEarlyReturnVoid(jvmti, thread);
+    case 'L':
+      return (*jvmti)->ForceEarlyReturnObject(jvmti, thread, redirect.value.l);
+    case 'J':
+      return (*jvmti)->ForceEarlyReturnLong(jvmti, thread, redirect.value.j);
+    case 'F':
+      return (*jvmti)->ForceEarlyReturnFloat(jvmti, thread, redirect.value.f);
+    case 'D':
+      return (*jvmti)->ForceEarlyReturnDouble(jvmti, thread, redirect.value.d);
+    default:
+      return (*jvmti)->ForceEarlyReturnInt(jvmti, thread, redirect.value.i);
+  }
+}
+
+// With no thread, the redirect is of the event's frame, and waits until that is on top again.
+FUNCTION(void, redirect, "(J" OBJECT "CJ" OBJECT ")V", jthread thread, jchar kind, jlong bits,
+         jobject object) {
+  Redirect wanted = {kind, {.j = bits}};
+  if (thread == NULL) {
+    if (kind == 'L') wanted.value.l = (*jni)->NewGlobalRef(jni, object);
+    listening->redirect = wanted;
+    return;
+  }
+  ENTER;
+  if (kind == 'L') wanted.value.l = object;
+  succeeded(jni, jvmti, kind == 'P' ? "PopFrame" : "ForceEarlyReturn",
+            jvmti == NULL ? JVMTI_ERROR_INVALID_ENVIRONMENT : apply(jvmti, thread, wanted));
+}
+
+static bool follows_redirect(jlong handle, jint event, const EventData *data) {
+  if (redirected.event == 0) return false;
+  bool same_round = redirected.event == event && redirected.method == data->method &&
+                    redirected.location == data->location && redirected.last_handle < handle;
+  redirected.last_handle = handle;
+  if (!same_round) redirected.event = 0;
+  return same_round;
+}
+
+static void finish_redirect(JNIEnv *jni, jlong handle, const Listening *ended,
+                            const EventData *data) {
+  jvmtiError error = apply(ended->jvmti, NULL, ended->redirect);
+  if (ended->redirect.kind == 'L') (*jni)->DeleteGlobalRef(jni, ended->redirect.value.l);
+  if (error == JVMTI_ERROR_NONE) {
+    redirected = (typeof(redirected)){ended->event, data->method, data->location, handle};
+  } else {
+    fprintf(stderr, "borescope: the JVM refused a pop or early return (JVMTI error %d)\n", error);
+  }
+}
+
+jobject upcall(jvmtiEnv *jvmti, JNIEnv *jni, jint event, EventData data) {
+  if (!upcall_allowed(jvmti, event)) return NULL;
+  jlong handle = environment_handle(jvmti);
+  if (handle == 0 || follows_redirect(handle, event, &data)) return NULL;
+
+  // Native code can cause an event while an exception of the application's is pending.
+  jthrowable pending = (*jni)->ExceptionOccurred(jni);
+  if (pending != NULL) (*jni)->ExceptionClear(jni);
+
+  Listening current = {.outer = listening, .jvmti = jvmti, .event = event};
+  listening = &current;
+  jvalue arguments[] = {{.j = handle},        {.i = event},       {.l = data.first},
+                        {.l = data.second},   {.l = data.third},  {.j = (jlong)data.method},
+                        {.j = data.location}, {.j = data.detail}, {.j = data.value}};
+  jobject answer = (*jni)->CallStaticObjectMethodA(jni, dispatcher, dispatch, arguments);
+  // Java catches everything, but a thread at the end of its stack does not get that far.
+  (*jni)->ExceptionClear(jni);
+  listening = current.outer;
+
+  if (current.redirect.kind != 0) finish_redirect(jni, handle, &current, &data);
+  if (pending != NULL) (*jni)->Throw(jni, pending);
+  return answer;
+}
+
+// How many frames of the current thread, this native one included, are not the user's concern: in
+// a listener, all above the frame that caused the event; elsewhere, this one and its caller.
+FUNCTION(jint, hiddenFrames, "(J)I") {
+  if (listening == NULL || listening->event == 0) return 2;
+  ENTER;
+  jvmtiFrameInfo frames[8];
+  jint count = LENGTH_OF(frames);
+  for (jint start = 0; count == LENGTH_OF(frames); start += count) {
+    if (!TRY(GetStackTrace, NULL, start, LENGTH_OF(frames), frames, &count)) break;
+    for (jint index = 0; index < count; index++) {
+      if (frames[index].method == dispatch) return start + index + 1;
+    }
+  }
+  return 2;
+}
+
+static void JNICALL run_agent_thread(jvmtiEnv *jvmti, JNIEnv *jni, void *task) {
+  Listening current = {.jvmti = jvmti};
+  listening = &current;
+  jmethodID run = (*jni)->GetMethodID(jni, (*jni)->GetObjectClass(jni, task), "run", "()V");
+  if (run != NULL) (*jni)->CallVoidMethod(jni, task, run);
+  (*jni)->ExceptionClear(jni);
+  (*jni)->DeleteGlobalRef(jni, task);
+  listening = NULL;
+}
+
+FUNCTION(void, RunAgentThread, "(J" OBJECT OBJECT ")V", jthread thread, jobject runnable) {
+  ENTER;
+  jobject task = (*jni)->NewGlobalRef(jni, runnable);
+  if (!TRY(RunAgentThread, thread, run_agent_thread, task, JVMTI_THREAD_NORM_PRIORITY)) {
+    (*jni)->DeleteGlobalRef(jni, task);
+  }
+}
