@@ -127,6 +127,9 @@
     <!-- Kept out of the default build: these tools bind to javac's internals, so a new JDK can break them. -->
     <profile>
       <id>lint</id>
+      <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -152,7 +155,6 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
               <compilerArgs combine.children="append">
                 <arg>-Xlint:all,-processing,-serial</arg>
                 <arg>-XDcompilePolicy=simple</arg>

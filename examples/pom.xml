@@ -9,4 +9,20 @@
 
   <artifactId>borescope-examples</artifactId>
   <description>Small programs to try Borescope on.</description>
+
+  <build>
+    <finalName>shop</finalName>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <manifest>
+              <mainClass>dev.borescope.examples.Shop</mainClass>
+            </manifest>
+          </archive>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

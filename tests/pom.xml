@@ -16,5 +16,10 @@
       <artifactId>borescope-cli</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.borescope</groupId>
+      <artifactId>borescope-examples</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 </project>

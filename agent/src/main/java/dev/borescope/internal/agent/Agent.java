@@ -2,8 +2,11 @@ package dev.borescope.internal.agent;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.borescope.internal.agent.cpu.CpuRecorder;
 import dev.borescope.internal.agent.os.Linux;
+import dev.borescope.internal.agent.os.RecordingFile;
 import dev.borescope.internal.recording.BadInputException;
+import java.io.IOException;
 
 /**
  * Where the native library hands over, on the main thread, before the application's first class
@@ -17,12 +20,45 @@ final class Agent {
 
   /** Called from {@code agent.c}. */
   static void start(byte[] optionText) {
+    AgentOptions options;
     try {
-      new AgentOptions(new String(optionText, UTF_8), Linux.pid());
+      options = new AgentOptions(new String(optionText, UTF_8), Linux.pid());
     } catch (BadInputException e) {
       // The application has not begun, and a mistyped option is better found now than in an hour.
       Messages.print(String.valueOf(e.getMessage()));
       Runtime.getRuntime().halt(WRONG_USAGE);
+      return;
+    }
+    record(options);
+  }
+
+  private static void record(AgentOptions options) {
+    RecordingFile file;
+    try {
+      file = RecordingFile.create(options.output(), Linux.pid());
+    } catch (IOException e) {
+      Messages.print(
+          "cannot create "
+              + options.output()
+              + " ("
+              + e.getMessage()
+              + "); the application runs on unrecorded, so give another output=");
+      return;
+    }
+    if (options.run().isEmpty() && !file.path().equals(options.output())) {
+      Messages.print(options.output() + " exists; recording to " + file.path());
+    }
+    StartTime start = StartTime.now();
+    Recorder recorder = null;
+    try {
+      recorder = new CpuRecorder(options.intervalNanos(), options.jvmtiSampler());
+      new Recording(file, recorder, start, options.run()).begin();
+    } catch (RuntimeException | Error e) {
+      if (recorder != null) {
+        recorder.stop();
+      }
+      file.close();
+      Messages.print("the agent could not start (" + e + "); the application runs on without it");
     }
   }
 }

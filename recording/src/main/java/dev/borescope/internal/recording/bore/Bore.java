@@ -50,6 +50,7 @@ public final class Bore {
   static final int PROGRESS = 7;
   static final int NOTE = 8;
   static final int END = 9;
+  static final int RESCUED = 10;
 
   private Bore() {}
 }

@@ -28,6 +28,11 @@ public final class BoreReader {
   public static void readInto(Profile profile, Path file) {
     ProfileBuilder builder = new ProfileBuilder(profile);
     read(file, builder);
+    try {
+      builder.addRescued();
+    } catch (IllegalArgumentException e) {
+      throw new BadInputException(file + " is damaged (" + e.getMessage() + "); copy it again");
+    }
     builder.finish(file.toString());
   }
 

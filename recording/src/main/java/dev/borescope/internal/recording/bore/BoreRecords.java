@@ -25,6 +25,12 @@ public interface BoreRecords {
   /** Charges {@code weight} intervals of a thread's CPU time to a stack. */
   default void cpuSample(long time, long thread, int stack, int weight) {}
 
+  /**
+   * Gives samples that were copied, as {@link RawSamples}, while the agent's own thread could not
+   * run. If it ran again, they follow as ordinary samples too.
+   */
+  default void rescued(long startMonotonicNanos, long[] words) {}
+
   /** States the totals up to {@code time}. */
   default void progress(long time, long processCpuNanos, long ownCpuNanos) {}
 

@@ -123,6 +123,17 @@ public final class BoreWriter implements BoreRecords {
   }
 
   @Override
+  public void rescued(long startMonotonicNanos, long[] words) {
+    begin(Bore.RESCUED);
+    makeRoom(words.length * MAX_VARINT_LENGTH);
+    putVarint(startMonotonicNanos);
+    for (long word : words) {
+      putVarint(word);
+    }
+    commit();
+  }
+
+  @Override
   public void progress(long time, long processCpuNanos, long ownCpuNanos) {
     begin(Bore.PROGRESS);
     putVarint(time);
@@ -185,13 +196,17 @@ public final class BoreWriter implements BoreRecords {
 
   private void putText(String text) {
     byte[] bytes = text.substring(0, Math.min(text.length(), Bore.MAX_TEXT_CHARS)).getBytes(UTF_8);
-    int needed = position + bytes.length + RECORD_ALLOWANCE;
-    if (needed > chunk.length) {
-      chunk = Arrays.copyOf(chunk, needed);
-    }
+    makeRoom(bytes.length);
     putVarint(bytes.length);
     System.arraycopy(bytes, 0, chunk, position, bytes.length);
     position += bytes.length;
+  }
+
+  private void makeRoom(int length) {
+    int needed = position + length + RECORD_ALLOWANCE;
+    if (needed > chunk.length) {
+      chunk = Arrays.copyOf(chunk, needed);
+    }
   }
 
   private void putVarint(long value) {

@@ -35,6 +35,7 @@ final class ProfileBuilder implements BoreRecords {
   private final Map<Long, String> threads = new HashMap<>();
   private final Map<Long, Method> methods = new HashMap<>();
   private final Set<String> notes = new LinkedHashSet<>();
+  private final RescuedSamples rescued = new RescuedSamples(this);
 
   // By the file's numbers: the tree's numbers, and what is known of each stack.
   private int[] frames = new int[1024];
@@ -62,10 +63,10 @@ final class ProfileBuilder implements BoreRecords {
   @Override
   public void property(String key, String value) {
     switch (key) {
-      case Bore.PID -> pid = Long.parseLong(value);
-      case Bore.START -> startEpochNanos = Long.parseLong(value);
+      case Bore.PID -> pid = number(value);
+      case Bore.START -> startEpochNanos = number(value);
       case Bore.CPU_INTERVAL -> {
-        intervalNanos = Long.parseLong(value);
+        intervalNanos = number(value);
         require(
             intervalNanos > 0 && intervalNanos <= Durations.MAX_INTERVAL_NANOS,
             "the interval is out of range");
@@ -90,13 +91,16 @@ final class ProfileBuilder implements BoreRecords {
     if (method == null) {
       throw new IllegalArgumentException("a frame refers to a method not yet described");
     }
-    Frame frame =
+    addFrame(
         switch (kind) {
           case BROKEN -> Frame.broken(method.name());
           case MISSED -> Frame.MISSED;
-          case THREAD -> throw new IllegalArgumentException("a frame has a reserved kind");
           default -> new Frame(method, line, kind);
-        };
+        });
+  }
+
+  private void addFrame(Frame frame) {
+    require(frame.kind() != FrameKind.THREAD, "a frame has a reserved kind");
     if (frameCount == frames.length) {
       frames = Arrays.copyOf(frames, 2 * frameCount);
     }
@@ -134,8 +138,31 @@ final class ProfileBuilder implements BoreRecords {
     profile.add(node, name, weight, weight * intervalNanos);
     if (tree.leaf(node).kind() != FrameKind.MISSED) {
       walks++;
+      rescued.dropUpTo(time);
     }
     durationNanos = Math.max(durationNanos, time);
+  }
+
+  @Override
+  public void rescued(long startMonotonicNanos, long[] words) {
+    rescued.add(startMonotonicNanos, words);
+  }
+
+  /** Adds the rescued samples that the agent did not live to write again. Call at the end. */
+  void addRescued() {
+    for (RescuedSamples.Sample sample : rescued.takeAll()) {
+      int stack = 0;
+      for (int index = sample.frames().length - 1; index >= 0; index--) {
+        addFrame(RescuedSamples.frameOf(sample.frames()[index], methods));
+        stack(stack, frameCount - 1);
+        stack = stackCount - 1;
+      }
+      threads.putIfAbsent(sample.thread(), "thread " + sample.thread());
+      cpuSample(sample.time(), sample.thread(), stack, sample.weight());
+      notes.add(
+          "The JVM was paused, as in a long collection, when the recording ended. Native code in"
+              + " those last samples has no names.");
+    }
   }
 
   @Override
@@ -143,7 +170,7 @@ final class ProfileBuilder implements BoreRecords {
     require((time | processCpuNanos | ownCpuNanos) >= 0, "a time is negative");
     this.durationNanos = Math.max(durationNanos, time);
     this.processCpuNanos = processCpuNanos;
-    this.ownCpuNanos = ownCpuNanos;
+    this.ownCpuNanos = Math.max(this.ownCpuNanos, ownCpuNanos);
   }
 
   @Override
@@ -187,6 +214,11 @@ final class ProfileBuilder implements BoreRecords {
     List<Frame> path = tree.path(stack);
     path.add(0, Frame.thread(thread));
     return tree.add(path);
+  }
+
+  private static long number(String value) {
+    require(value.matches("\\d{1,19}"), "a property is not a number");
+    return Long.parseLong(value);
   }
 
   private static void require(boolean holds, String otherwise) {

@@ -6,6 +6,7 @@ import dev.borescope.internal.recording.FrameKind;
 import dev.borescope.internal.recording.Method;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
+import java.util.stream.LongStream;
 
 /**
  * Turns payloads into calls. It skips records and trailing fields that it does not know, so that a
@@ -63,6 +64,7 @@ final class RecordDecoder {
         records.cpuSample(lastSampleTime, varint(in), index(in, stackCount), count(in));
       }
       case Bore.PROGRESS -> records.progress(varint(in), varint(in), varint(in));
+      case Bore.RESCUED -> records.rescued(varint(in), varints(in));
       case Bore.NOTE -> records.note(text(in));
       case Bore.END -> {
         ended = true;
@@ -101,6 +103,14 @@ final class RecordDecoder {
       throw new IllegalArgumentException("a number is out of range");
     }
     return (int) value;
+  }
+
+  private static long[] varints(ByteBuffer in) {
+    LongStream.Builder values = LongStream.builder();
+    while (in.hasRemaining()) {
+      values.add(varint(in));
+    }
+    return values.build().toArray();
   }
 
   private static long varint(ByteBuffer in) {

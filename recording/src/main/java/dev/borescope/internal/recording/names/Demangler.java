@@ -142,6 +142,9 @@ final class Demangler {
     }
     int start = at;
     at += Integer.parseInt(symbol, digits, start, 10);
+    if (at == start) {
+      throw new IllegalArgumentException("an empty identifier");
+    }
     return symbol.substring(start, at);
   }
 

@@ -1,0 +1,113 @@
+package dev.borescope.internal.agent.cpu;
+
+import dev.borescope.internal.agent.os.Linux;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One kernel thread and its account of samples. A sample is due at {@code firstDueNanos} on the
+ * thread's CPU clock and at every interval after, so what no sample caught can be counted exactly.
+ * A native thread may become a Java thread, and stop being one, many times.
+ */
+final class SampledThread {
+  final int tid;
+  private final long firstDueNanos;
+  private final long intervalNanos;
+
+  /** Guarded by this object's lock. */
+  int timer = NativeSampler.NO_TIMER;
+
+  // Written by the thread itself as it starts and ends.
+  private volatile @Nullable Thread javaThread;
+  private volatile @Nullable String endedName;
+  private volatile long endedAt;
+  private volatile long knownCpuNanos;
+
+  // Used by the recording's thread alone.
+  private @Nullable String kernelName;
+  long samplesWritten;
+  int lastListing;
+  @Nullable String writtenName;
+
+  /** Set once the thread is seen to have exited. Its last samples may still be in the ring. */
+  boolean gone;
+
+  /** The samples that fell due before its timer started, until they are written as missed. */
+  volatile long dueBeforeTimer;
+
+  SampledThread(int tid, long firstDueNanos, long intervalNanos) {
+    this.tid = tid;
+    this.firstDueNanos = firstDueNanos;
+    this.intervalNanos = intervalNanos;
+  }
+
+  void started(Thread thread) {
+    javaThread = thread;
+  }
+
+  /** For a thread that started before the recording, and may be ending at this moment. */
+  void foundRunning(Thread thread) {
+    if (!hasRunJava()) {
+      javaThread = thread;
+    }
+  }
+
+  boolean hasRunJava() {
+    return javaThread != null || endedName != null;
+  }
+
+  void ended(Thread thread) {
+    endedAt = System.nanoTime();
+    endedName = thread.getName();
+    javaThread = null;
+    readClock();
+  }
+
+  @Nullable Thread javaThread() {
+    return javaThread;
+  }
+
+  /** Reads the thread's CPU clock. Returns false if the thread has exited. */
+  boolean readClock() {
+    long now = Linux.threadCpuNanos(tid);
+    if (now != Linux.GONE) {
+      knownCpuNanos = now;
+    }
+    return now != Linux.GONE;
+  }
+
+  /** How many samples had fallen due when the clock was last read. */
+  long samplesDue() {
+    long past = knownCpuNanos - firstDueNanos;
+    return past < 0 ? 0 : past / intervalNanos + 1;
+  }
+
+  /** When the sample after this many falls due, on the thread's clock. */
+  long dueAfter(long samples) {
+    return firstDueNanos + samples * intervalNanos;
+  }
+
+  /** Notes the kernel's name while there is one to read. */
+  void rememberKernelName() {
+    if (kernelName == null && !hasRunJava()) {
+      kernelName = KernelThreads.name(tid);
+    }
+  }
+
+  /** The name for a sample taken at this {@link System#nanoTime}. */
+  String nameAt(long time) {
+    Thread thread = javaThread;
+    String ended = endedName;
+    if (ended != null && (thread == null || time - endedAt <= 0)) {
+      return ended;
+    }
+    if (thread != null) {
+      return thread.getName();
+    }
+    // A new thread bears its parent's name until it sets its own.
+    if (samplesWritten == 0) {
+      String current = KernelThreads.name(tid);
+      kernelName = current != null ? current : kernelName;
+    }
+    return kernelName != null ? kernelName : "thread " + tid;
+  }
+}

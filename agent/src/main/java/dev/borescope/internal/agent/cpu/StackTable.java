@@ -1,0 +1,82 @@
+package dev.borescope.internal.agent.cpu;
+
+import dev.borescope.internal.recording.FrameKind;
+import dev.borescope.internal.recording.Method;
+import dev.borescope.internal.recording.bore.BoreWriter;
+import dev.borescope.internal.recording.bore.RawSamples;
+
+/**
+ * Gives stacks their numbers in the recording, and writes those that it has not met. What its
+ * caches forget is written again, which costs only file space.
+ */
+final class StackTable {
+  static final int EMPTY = 0;
+
+  /** The two caches together stay under 1% of the heap, and under 8 MB. */
+  private static final int MAX_STACK_SLOTS =
+      (int) Math.min(1 << 19, Runtime.getRuntime().maxMemory() / 100 / 16);
+
+  /** The walker's keys have bit 43 set, so keys made here stay below it. */
+  private static final long MADE_KEY_LIMIT = 1L << 43;
+
+  private final BoreWriter writer;
+  private final LongIntCache frames = new LongIntCache(MAX_STACK_SLOTS / 4);
+  private final LongIntCache stacks = new LongIntCache(MAX_STACK_SLOTS);
+  private long lastKey;
+  private int missed = LongIntCache.ABSENT;
+
+  StackTable(BoreWriter writer) {
+    this.writer = writer;
+  }
+
+  /** Describes a method that the walker did not, and returns the key for its frames. */
+  long describe(Method method) {
+    lastKey = (lastKey + 1) % MADE_KEY_LIMIT;
+    writer.method(lastKey, method);
+    return lastKey;
+  }
+
+  /** Returns the stack of {@code words[from]} to {@code words[to - 1]}, innermost first. */
+  int stackOf(long[] words, int from, int to) {
+    int stack = EMPTY;
+    for (int index = to - 1; index >= from; index--) {
+      stack = push(stack, frameOf(words[index]));
+    }
+    return stack;
+  }
+
+  /** The stack for CPU time that no sample caught. */
+  int missed() {
+    if (missed == LongIntCache.ABSENT) {
+      long key = describe(new Method("", "", "", ""));
+      missed = push(EMPTY, frameOf(RawSamples.frame(key, 0, FrameKind.MISSED)));
+    }
+    return missed;
+  }
+
+  private int push(int parent, int frame) {
+    long pair = (long) parent << Integer.SIZE | frame;
+    int stack = stacks.get(pair);
+    if (stack == LongIntCache.ABSENT) {
+      stack = writer.stackCount();
+      writer.stack(parent, frame);
+      stacks.put(pair, stack);
+    }
+    return stack;
+  }
+
+  private int frameOf(long word) {
+    int frame = frames.get(word);
+    if (frame == LongIntCache.ABSENT) {
+      frame = writer.frameCount();
+      FrameKind kind = RawSamples.kind(word);
+      if (kind == FrameKind.BROKEN) {
+        writer.frame(describe(new Method("", RawSamples.reason(word), "", "")), 0, kind);
+      } else {
+        writer.frame(RawSamples.key(word), RawSamples.line(word), kind);
+      }
+      frames.put(word, frame);
+    }
+    return frame;
+  }
+}

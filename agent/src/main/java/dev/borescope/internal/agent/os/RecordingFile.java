@@ -1,0 +1,71 @@
+package dev.borescope.internal.agent.os;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.OutputStream;
+
+/**
+ * A new file that only grows. It is written with {@code write} and not mapped, so a full disk or a
+ * truncation is an error code and never a signal, and what was written outlives a kill.
+ */
+public final class RecordingFile extends OutputStream {
+  private static final int MAX_NAMES_TRIED = 1000;
+
+  private final String path;
+  private final int descriptor;
+  private long size;
+
+  private RecordingFile(String path, int descriptor) {
+    this.path = path;
+    this.descriptor = descriptor;
+  }
+
+  /**
+   * Creates {@code app.bore} or, if that exists, {@code app-PID.bore}, {@code app-PID-2.bore}...
+   */
+  public static RecordingFile create(String wanted, int pid) throws IOException {
+    int dot = wanted.lastIndexOf('.');
+    int stemLength = dot > wanted.lastIndexOf('/') + 1 ? dot : wanted.length();
+    String stem = wanted.substring(0, stemLength) + '-' + pid;
+    String ending = wanted.substring(stemLength);
+    for (int attempt = 0; attempt < MAX_NAMES_TRIED; attempt++) {
+      String path = attempt == 0 ? wanted : stem + (attempt == 1 ? "" : "-" + attempt) + ending;
+      int descriptor = Linux.createFile(path.getBytes(UTF_8));
+      if (descriptor != Linux.EXISTS) {
+        return new RecordingFile(path, descriptor);
+      }
+    }
+    throw new IOException("it exists, as do the other names tried");
+  }
+
+  public String path() {
+    return path;
+  }
+
+  /** For native code that appends whole chunks of its own. */
+  public int descriptor() {
+    return descriptor;
+  }
+
+  @Override
+  public void write(int b) throws IOException {
+    write(new byte[] {(byte) b}, 0, 1);
+  }
+
+  @Override
+  public void write(byte[] bytes, int offset, int length) throws IOException {
+    // What follows would refer to names that are gone.
+    long found = Linux.fileSize(descriptor);
+    if (found < size) {
+      throw new IOException("another program truncated it");
+    }
+    Linux.append(descriptor, bytes, offset, length);
+    size = found + length;
+  }
+
+  @Override
+  public void close() {
+    Linux.close(descriptor);
+  }
+}

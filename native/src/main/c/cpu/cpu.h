@@ -1,0 +1,62 @@
+// What the stack walker needs from each kind of CPU. A folder beside this file supplies it.
+// Everything here is signal-safe, and a context is the third argument of a signal handler.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#define WORD ((intptr_t)sizeof(uintptr_t))
+
+// A place in a stack. The stack pointer is the frame's own, before any callee extended it.
+typedef struct {
+  uintptr_t pc, sp, fp;
+} Position;
+
+// An interrupted frame may be half built or half gone, so its caller is known only as guesses.
+// The walker takes the first from which it reaches the thread's root.
+typedef struct {
+  Position at[12];
+  int count;
+} Guesses;
+
+typedef enum { IN_PROLOGUE, IN_BODY, IN_EPILOGUE } MethodPart;
+
+typedef struct {
+  uintptr_t method, bcp;
+  Position caller;
+} InterpreterFrame;
+
+struct Code;
+
+// False where only the stand-ins of cpu/other were compiled.
+extern const bool cpu_is_supported;
+
+// Reads an aligned word, or gives zero if that faults.
+uintptr_t load_word(uintptr_t address);
+
+// If the context is a fault inside load_word, makes it return zero.
+bool cpu_skip_faulting_load(void *context);
+
+Position cpu_interrupted_at(const void *context);
+
+// The callers of frames that are whole.
+Position cpu_caller_by_size(Position frame, intptr_t frame_bytes);
+Position cpu_caller_by_link(Position frame);
+
+InterpreterFrame cpu_interpreter_frame(Position frame);
+
+// The JavaCallWrapper of the frame through which the JVM called Java.
+uintptr_t cpu_call_wrapper(Position entry_frame);
+
+// The return address of a JavaFrameAnchor that holds none itself.
+uintptr_t cpu_anchor_pc(uintptr_t anchor_sp);
+
+// Whether the interpreter is running the frame that the registers point to, and not on its way
+// into or out of another. If so, also gives the register that caches the bytecode pointer.
+bool cpu_interpreter_is_settled(const void *context, uintptr_t *live_bcp);
+
+// Each of these guesses at the caller of the interrupted code.
+MethodPart cpu_guess_from_compiled(const void *context, const struct Code *, Guesses *);
+void cpu_guess_from_interpreter(const void *context, Guesses *);
+void cpu_guess_from_dispatch(const void *context, Guesses *);
+void cpu_guess_from_runtime(const void *context, const struct Code *, Guesses *);

@@ -1,0 +1,25 @@
+// The registers of a signal's context, and the slots of HotSpot's frames on x86-64.
+#pragma once
+
+#include <ucontext.h>
+
+#include "cpu/cpu.h"
+
+#define REGISTER(context, name) \
+  ((uintptr_t)((const ucontext_t *)(context))->uc_mcontext.gregs[REG_##name])
+
+// In words from the frame pointer, as in HotSpot's frame_x86.hpp from 17 to 25.
+enum {
+  RETURN_ADDRESS_SLOT = 1,
+  LINK_SLOT = 0,
+  INTERPRETER_SENDER_SP_SLOT = -1,
+  INTERPRETER_LAST_SP_SLOT = -2,
+  INTERPRETER_METHOD_SLOT = -3,
+  INTERPRETER_BCP_SLOT = -8,
+  INTERPRETER_LAST_FIXED_SLOT = -9,
+  ENTRY_CALL_WRAPPER_SLOT = -6,
+};
+
+static inline uintptr_t load_slot(uintptr_t base, intptr_t slot) {
+  return base % WORD == 0 ? load_word(base + slot * WORD) : 0;
+}

@@ -1,0 +1,164 @@
+#include "hotspot/layout.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "hotspot/vm_structs.h"
+
+Layout layout;
+
+static char first_missing[160];
+
+static intptr_t required(intptr_t value, const char *type, const char *member) {
+  if (value == VM_ABSENT && first_missing[0] == '\0') {
+    snprintf(first_missing, sizeof first_missing, "this JVM does not describe %s::%s", type,
+             member);
+  }
+  return value;
+}
+
+static intptr_t field(const char *type, const char *name) {
+  return required(vm_field(type, name), type, name);
+}
+
+static intptr_t size_of(const char *type) {
+  return required(vm_size_of(type), type, "size");
+}
+
+static void resolve_code_cache(void) {
+  layout.code_heaps = field("CodeCache", "_heaps");
+  layout.code_low = field("CodeCache", "_low_bound");
+  layout.code_high = field("CodeCache", "_high_bound");
+  layout.array_length = field("GrowableArrayBase", "_len");
+  layout.array_data = field("GrowableArray<int>", "_data");
+  layout.heap_memory = field("CodeHeap", "_memory");
+  layout.heap_segment_map = field("CodeHeap", "_segmap");
+  layout.heap_segment_shift = field("CodeHeap", "_log2_segment_size");
+  layout.space_low = field("VirtualSpace", "_low");
+  layout.space_high = field("VirtualSpace", "_high");
+  layout.block_used = field("HeapBlock::Header", "_used");
+  layout.block_size = size_of("HeapBlock");
+  layout.interpreter_queue = field("AbstractInterpreter", "_code");
+  layout.queue_buffer = field("StubQueue", "_stub_buffer");
+  layout.queue_limit = field("StubQueue", "_buffer_limit");
+  layout.call_stub_return = field("StubRoutines", "_call_stub_return_address");
+}
+
+static void resolve_blobs(void) {
+  layout.blob_name = field("CodeBlob", "_name");
+  layout.blob_frame_size = field("CodeBlob", "_frame_size");
+  layout.blob_frame_complete = field("CodeBlob", "_frame_complete_offset");
+  layout.nmethod_level = field("nmethod", "_comp_level");
+  layout.nmethod_stubs = field("nmethod", "_stub_offset");
+  layout.nmethod_original_pc = field("nmethod", "_orig_pc_offset");
+  layout.nmethod_pcs = field("nmethod", "_scopes_pcs_offset");
+  layout.pc_desc_size = size_of("PcDesc");
+  layout.pc_desc_offset = field("PcDesc", "_pc_offset");
+  layout.pc_desc_scope = field("PcDesc", "_scope_decode_offset");
+  if (layout.release < 25) {
+    layout.blob_code = field("CodeBlob", "_code_begin");
+    layout.nmethod_method = field("CompiledMethod", "_method");
+    layout.nmethod_deopt = field("CompiledMethod", "_deopt_handler_begin");
+    layout.nmethod_deopt_mh = field("CompiledMethod", "_deopt_mh_handler_begin");
+    layout.nmethod_scopes = field("CompiledMethod", "_scopes_data_begin");
+    layout.nmethod_pcs_end = field("nmethod", "_dependencies_offset");
+    layout.nmethod_metadata = field("nmethod", "_metadata_offset");
+  } else {
+    layout.blob_code = field("CodeBlob", "_code_offset");
+    layout.nmethod_method = field("nmethod", "_method");
+    layout.nmethod_deopt = field("nmethod", "_deopt_handler_offset");
+    layout.nmethod_deopt_mh = field("nmethod", "_deopt_mh_handler_offset");
+    layout.nmethod_scopes = field("nmethod", "_scopes_data_offset");
+    layout.nmethod_pcs_end = layout.nmethod_scopes;
+    layout.nmethod_metadata = field("CodeBlob", "_relocation_size");
+    layout.blob_mutable_data = field("CodeBlob", "_mutable_data");
+    layout.nmethod_immutable_data = field("nmethod", "_immutable_data");
+    layout.upcall_frame_data = field("UpcallStub", "_frame_data_offset");
+  }
+}
+
+static void resolve_methods(void) {
+  layout.method_const = field("Method", "_constMethod");
+  layout.method_access = field("Method", "_access_flags");
+  layout.const_size = size_of("ConstMethod");
+  layout.const_pool = field("ConstMethod", "_constants");
+  layout.const_flags = field("ConstMethod", layout.release < 21 ? "_flags" : "_flags._flags");
+  layout.const_code_size = field("ConstMethod", "_code_size");
+  layout.const_name = field("ConstMethod", "_name_index");
+  layout.const_signature = field("ConstMethod", "_signature_index");
+  layout.pool_size = size_of("ConstantPool");
+  layout.pool_holder = field("ConstantPool", "_pool_holder");
+  layout.pool_length = field("ConstantPool", "_length");
+  layout.pool_tags = field("ConstantPool", "_tags");
+  layout.pool_source_file = field("ConstantPool", "_source_file_name_index");
+  layout.byte_array_data = field("Array<u1>", "_data");
+  layout.klass_name = field("Klass", "_name");
+  layout.symbol_length = field("Symbol", "_length");
+  layout.symbol_body = field("Symbol", "_body");
+}
+
+static void resolve_threads(void) {
+  layout.thread_anchor = field("JavaThread", "_anchor");
+  layout.thread_state = field("JavaThread", "_thread_state");
+  layout.thread_stack_base = field("JavaThread", "_stack_base");
+  layout.thread_stack_size = field("JavaThread", "_stack_size");
+  layout.anchor_sp = field("JavaFrameAnchor", "_last_Java_sp");
+  layout.anchor_pc = field("JavaFrameAnchor", "_last_Java_pc");
+  layout.anchor_fp = field("JavaFrameAnchor", "_last_Java_fp");
+  layout.wrapper_anchor = field("JavaCallWrapper", "_anchor");
+}
+
+// HotSpot keeps the current thread under a pthread key for its own signal handlers.
+static bool find_thread_key(JNIEnv *jni, jobject current_thread) {
+  jclass thread_class = (*jni)->FindClass(jni, "java/lang/Thread");
+  jfieldID eetop = thread_class ? (*jni)->GetFieldID(jni, thread_class, "eetop", "J") : NULL;
+  if (eetop == NULL) {
+    (*jni)->ExceptionClear(jni);
+    return false;
+  }
+  uintptr_t thread = (*jni)->GetLongField(jni, current_thread, eetop);
+  layout.thread_jni = (uintptr_t)jni - thread;
+  layout.jni_functions = (uintptr_t)*jni;
+  for (pthread_key_t key = 0; thread != 0 && key < PTHREAD_KEYS_MAX; key++) {
+    if ((uintptr_t)pthread_getspecific(key) == thread) {
+      layout.thread_key = key;
+      return true;
+    }
+  }
+  return false;
+}
+
+const char *layout_resolve(JNIEnv *jni, jobject current_thread) {
+  intptr_t release = field("Abstract_VM_Version", "_vm_major_version");
+  if (release == VM_ABSENT) return first_missing;
+  layout.release = *(const int *)release;
+  // Offsets can be looked up, but encodings and frame slots cannot.
+  if (layout.release != 17 && layout.release != 21 && layout.release != 25) {
+    return "the stack walker knows only JDK 17, 21 and 25";
+  }
+  resolve_code_cache();
+  resolve_blobs();
+  resolve_methods();
+  resolve_threads();
+  if (first_missing[0] != '\0') return first_missing;
+  return find_thread_key(jni, current_thread) ? NULL : "this JVM hides its current thread";
+}
+
+bool vm_flag_is_on(const char *name) {
+  intptr_t flags = vm_field("JVMFlag", "flags"), count = vm_field("JVMFlag", "numFlags");
+  intptr_t name_field = vm_field("JVMFlag", "_name"), value_field = vm_field("JVMFlag", "_addr");
+  intptr_t size = vm_size_of("JVMFlag");
+  if (flags == VM_ABSENT || count == VM_ABSENT || name_field == VM_ABSENT ||
+      value_field == VM_ABSENT || size == VM_ABSENT) {
+    return false;
+  }
+  for (size_t index = 0; index < *(const size_t *)count; index++) {
+    uintptr_t flag = *(const uintptr_t *)flags + index * size;
+    const char *flag_name = *(const char *const *)(flag + name_field);
+    if (flag_name != NULL && strcmp(flag_name, name) == 0) {
+      return **(const bool *const *)(flag + value_field);
+    }
+  }
+  return false;
+}

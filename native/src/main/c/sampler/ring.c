@@ -1,0 +1,105 @@
+#include "sampler/ring.h"
+
+#include <stdatomic.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "linux.h"
+#include "natives.h"
+
+// A CPU that runs the deepest stacks at the kernel's usual 250 ticks fills its share in 0.25 s.
+#define WORDS_PER_CPU (1 << 17)
+#define MAX_WORDS (1 << 22)
+#define SHORT_RECORD_WORDS 4
+
+static _Atomic uint64_t *ring;
+static uint64_t capacity;
+static _Alignas(64) _Atomic uint64_t head;
+static _Alignas(64) _Atomic uint64_t tail;
+static _Atomic int64_t last_taken_at;
+
+pthread_mutex_t ring_peek_lock = PTHREAD_MUTEX_INITIALIZER;
+
+bool ring_create(void) {
+  uint64_t wanted = sysconf(_SC_NPROCESSORS_ONLN) * WORDS_PER_CPU;
+  for (capacity = WORDS_PER_CPU; capacity < wanted && capacity < MAX_WORDS;) capacity *= 2;
+  ring = mmap(NULL, capacity * sizeof *ring, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS,
+              -1, 0);
+  return ring != MAP_FAILED;
+}
+
+static _Atomic uint64_t *word_at(uint64_t position) {
+  return &ring[position & (capacity - 1)];
+}
+
+bool ring_reserve(uint32_t words, uint64_t *start) {
+  uint64_t usable = words <= SHORT_RECORD_WORDS ? capacity : capacity - capacity / 4;
+  uint64_t claimed = atomic_load(&head);
+  do {
+    if (claimed + 1 + words > atomic_load(&tail) + usable) return false;
+  } while (!atomic_compare_exchange_weak(&head, &claimed, claimed + 1 + words));
+  *start = claimed + 1;
+  return true;
+}
+
+void ring_put(uint64_t position, uint64_t word) {
+  atomic_store_explicit(word_at(position), word, memory_order_relaxed);
+}
+
+void ring_commit(uint64_t start, RecordType type, uint32_t words) {
+  atomic_store_explicit(word_at(start - 1), (uint64_t)words << 8 | type, memory_order_release);
+}
+
+// The end of the committed records that start at first and fit in room words.
+static uint64_t end_of_records(uint64_t first, uint64_t room) {
+  uint64_t limit = atomic_load(&head), end = first;
+  while (end < limit) {
+    uint64_t header = atomic_load_explicit(word_at(end), memory_order_acquire);
+    if (header == 0 || end + 1 + (header >> 8) - first > room) break;
+    end += 1 + (header >> 8);
+  }
+  return end;
+}
+
+static uint64_t run_length(uint64_t at, uint64_t end) {
+  uint64_t before_wrap = capacity - (at & (capacity - 1));
+  return end - at < before_wrap ? end - at : before_wrap;
+}
+
+uint64_t ring_peek(uint64_t *position, uint64_t *words, uint64_t room) {
+  uint64_t first = *position > atomic_load(&tail) ? *position : atomic_load(&tail);
+  *position = end_of_records(first, room);
+  for (uint64_t at = first; at < *position; at++) words[at - first] = atomic_load(word_at(at));
+  return *position - first;
+}
+
+int64_t ring_last_taken_at(void) {
+  return atomic_load(&last_taken_at);
+}
+
+static jint take(STATIC_NATIVE, jlongArray array) {
+  atomic_store(&last_taken_at, clock_nanos(CLOCK_MONOTONIC));
+  uint64_t first = atomic_load(&tail), room = (*jni)->GetArrayLength(jni, array);
+  uint64_t end = end_of_records(first, room);
+  if (end == first) {
+    uint64_t needed = 1 + (atomic_load(word_at(first)) >> 8);
+    return needed > room ? -(jint)needed : 0;
+  }
+  for (uint64_t at = first; at < end; at += run_length(at, end)) {
+    (*jni)->SetLongArrayRegion(jni, array, at - first, run_length(at, end), (jlong *)word_at(at));
+  }
+  // No JNI call is made under the lock, since one may wait for a safepoint to end.
+  pthread_mutex_lock(&ring_peek_lock);
+  for (uint64_t at = first; at < end; at += run_length(at, end)) {
+    memset((void *)word_at(at), 0, run_length(at, end) * sizeof *ring);
+  }
+  atomic_store(&tail, end);
+  pthread_mutex_unlock(&ring_peek_lock);
+  return end - first;
+}
+
+static const JNINativeMethod ring_methods[] = {
+    {"take", "([J)I", take},
+};
+BIND_NATIVES("dev/borescope/internal/agent/cpu/NativeSampler", ring_methods);

@@ -1,0 +1,30 @@
+// The queue from signal handlers, on any thread, to the one thread that writes the recording.
+// A record is a header word, (length << 8 | type), and that many words. The header is stored last,
+// and the reader stops at one that is still zero. Writers never wait.
+#pragma once
+
+#include <pthread.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum { RECORD_SAMPLE = 1, RECORD_METHOD = 2 } RecordType;
+
+bool ring_create(void);
+
+// Claims room for a record's words and gives the position of the first. Whoever succeeds must
+// commit. Long records are refused before the ring is full, which leaves room to report that.
+bool ring_reserve(uint32_t words, uint64_t *start);
+
+void ring_put(uint64_t position, uint64_t word);
+
+void ring_commit(uint64_t start, RecordType type, uint32_t words);
+
+// While this is held, the reader removes nothing.
+extern pthread_mutex_t ring_peek_lock;
+
+// Under ring_peek_lock, copies the unread records from a position on, and advances the position.
+// Returns how many words.
+uint64_t ring_peek(uint64_t *position, uint64_t *words, uint64_t room);
+
+// When the reader last came, on the monotonic clock.
+int64_t ring_last_taken_at(void);

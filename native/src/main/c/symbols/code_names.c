@@ -1,0 +1,23 @@
+// The native of the class CodeNames.
+#include <string.h>
+
+#include "natives.h"
+#include "symbols/symbols.h"
+
+// Returns the name, a zero byte and the library; fills in the range.
+static jbyteArray describe(STATIC_NATIVE, jlong pc, jboolean is_stub, jlongArray range) {
+  CodeName found = {.begin = pc, .end = pc + 1};
+  (is_stub ? name_stub : name_native_function)(pc, &found);
+  (*jni)->SetLongArrayRegion(jni, range, 0, 2, (jlong[]){found.begin, found.end});
+  jsize name_length = strlen(found.name) + 1, library_length = strlen(found.library);
+  jbyteArray text = (*jni)->NewByteArray(jni, name_length + library_length);
+  if (text == NULL) return NULL;
+  (*jni)->SetByteArrayRegion(jni, text, 0, name_length, (const jbyte *)found.name);
+  (*jni)->SetByteArrayRegion(jni, text, name_length, library_length, (const jbyte *)found.library);
+  return text;
+}
+
+static const JNINativeMethod code_names_methods[] = {
+    {"describe", "(JZ[J)[B", describe},
+};
+BIND_NATIVES("dev/borescope/internal/agent/cpu/CodeNames", code_names_methods);

@@ -1,0 +1,15 @@
+// Names machine code that is not a Java method's. For one thread at a time, never a signal handler.
+#pragma once
+
+#include <stdint.h>
+
+// A function or stub, and the addresses that it covers. A part that is unknown is empty.
+typedef struct {
+  uintptr_t begin, end;
+  char name[1024];
+  char library[256];
+} CodeName;
+
+// Each leaves the result as it is where it finds nothing.
+void name_native_function(uintptr_t pc, CodeName *result);
+void name_stub(uintptr_t pc, CodeName *result);

@@ -1,0 +1,65 @@
+#include "walker/method_names.h"
+
+#include <stdatomic.h>
+
+#include "natives.h"
+#include "sampler/ring.h"
+
+#define KEY_BITS (64 - FRAME_LINE_BITS - FRAME_KIND_BITS)
+#define WAYS 8
+#define SETS 4096
+
+// The keys published so far. Forgetting one costs only a second copy of its names.
+static _Alignas(64) _Atomic uint64_t published[SETS][WAYS];
+
+typedef struct {
+  uint64_t position, word;
+  int filled;
+} ByteWriter;
+
+static void put_byte(ByteWriter *writer, uint8_t byte) {
+  writer->word |= (uint64_t)byte << 8 * writer->filled;
+  if (++writer->filled == sizeof writer->word) {
+    ring_put(writer->position++, writer->word);
+    writer->word = writer->filled = 0;
+  }
+}
+
+// The record is the key, then four texts as DataInput.readUTF reads them.
+static bool copy_names(const MethodParts *parts, uint64_t key) {
+  uintptr_t symbols[] = {parts->class_name, parts->name, parts->signature,
+                         method_source_file(parts)};
+  uint16_t lengths[LENGTH_OF(symbols)];
+  uint32_t bytes = 0;
+  for (size_t index = 0; index < LENGTH_OF(symbols); index++) {
+    lengths[index] = symbol_length(symbols[index]);
+    bytes += sizeof lengths[index] + lengths[index];
+  }
+  uint32_t words = 1 + (bytes + 7) / 8;
+  uint64_t start;
+  if (!ring_reserve(words, &start)) return false;
+  ring_put(start, key);
+  ByteWriter writer = {.position = start + 1};
+  for (size_t index = 0; index < LENGTH_OF(symbols); index++) {
+    put_byte(&writer, lengths[index] >> 8);
+    put_byte(&writer, lengths[index]);
+    for (int at = 0; at < lengths[index]; at++) put_byte(&writer, symbol_byte(symbols[index], at));
+  }
+  while (writer.filled != 0) put_byte(&writer, 0);
+  ring_commit(start, RECORD_METHOD, words);
+  return true;
+}
+
+Outcome method_names_publish(const MethodParts *parts, uint64_t *key) {
+  // The top bit keeps a key apart from an empty way, and from the keys that Java makes up.
+  *key = method_fingerprint(parts) >> (64 - KEY_BITS) | 1ULL << (KEY_BITS - 1);
+  _Atomic uint64_t *set = published[*key % SETS];
+  int way = 0;
+  for (uint64_t held; way < WAYS && (held = atomic_load(&set[way])) != 0; way++) {
+    if (held == *key) return WALK_COMPLETE;
+  }
+  if (!method_is_sound(parts)) return WALK_BAD_FRAME;
+  if (!copy_names(parts, *key)) return WALK_BUFFER_FULL;
+  atomic_store(&set[way < WAYS ? (uint64_t)way : *key / SETS % WAYS], *key);
+  return WALK_COMPLETE;
+}

@@ -1,0 +1,239 @@
+#include "walker/walker.h"
+
+#include "guard.h"
+#include "hotspot/layout.h"
+#include "hotspot/scopes.h"
+#include "walker/method_names.h"
+
+#define THREAD_IN_JAVA 8
+
+// Stubs and entry frames take steps without adding frames.
+#define MAX_STEPS (4 * MAX_FRAMES)
+
+typedef struct {
+  Frame *frames;
+  int count;
+  uintptr_t thread, stack_low, stack_high;
+} Walk;
+
+// Each step returns this to go on, or else the walk's outcome.
+#define GO_ON ((Outcome)(-1))
+
+static bool in_stack(const Walk *walk, uintptr_t address) {
+  return address >= walk->stack_low && address < walk->stack_high && address % WORD == 0;
+}
+
+static void push_address(Walk *walk, FrameKind kind, uintptr_t pc) {
+  walk->frames[walk->count++] = frame_of(kind, pc);
+}
+
+static Outcome push_parts(Walk *walk, const MethodParts *parts, int bci, FrameKind kind) {
+  if (walk->count == MAX_FRAMES) return WALK_TOO_DEEP;
+  uint64_t key;
+  Outcome outcome = method_names_publish(parts, &key);
+  if (outcome != WALK_COMPLETE) return outcome;
+  if (kind != FRAME_INLINED && method_is_native(parts)) kind = FRAME_NATIVE_METHOD;
+  uint16_t line = method_line(parts, bci);
+  walk->frames[walk->count++] = frame_of(kind, key << FRAME_LINE_BITS | line);
+  return GO_ON;
+}
+
+static Outcome push_method(Walk *walk, uintptr_t method, int bci, FrameKind kind) {
+  MethodParts parts;
+  return method_read(method, &parts) ? push_parts(walk, &parts, bci, kind) : WALK_BAD_FRAME;
+}
+
+static FrameKind compiled_kind(const Code *code) {
+  return nmethod_is_optimised(code) ? FRAME_C2 : FRAME_C1;
+}
+
+static Outcome push_compiled(Walk *walk, const Code *code, uintptr_t pc) {
+  Scope scope;
+  if (pc < code->frame_complete || !scope_at(code, pc, &scope)) {
+    return push_method(walk, nmethod_method(code), NO_BCI, compiled_kind(code));
+  }
+  Outcome outcome;
+  do {
+    FrameKind kind = scope.caller != 0 ? FRAME_INLINED : compiled_kind(code);
+    outcome = push_method(walk, scope.method, scope.bci, kind);
+  } while (outcome == GO_ON && scope_to_caller(&scope));
+  return outcome;
+}
+
+// The frame's own bytecode pointer is saved only at calls, so a running frame has a fresher one.
+static Outcome step_interpreted(Walk *walk, Position *at, uintptr_t live_bcp) {
+  if (!in_stack(walk, at->fp) || at->fp <= at->sp) return WALK_BAD_FRAME;
+  InterpreterFrame frame = cpu_interpreter_frame(*at);
+  MethodParts parts;
+  if (!method_read(frame.method, &parts)) return WALK_BAD_FRAME;
+  int bci = method_bci(&parts, live_bcp);
+  *at = frame.caller;
+  return push_parts(walk, &parts, bci != NO_BCI ? bci : method_bci(&parts, frame.bcp),
+                    FRAME_INTERPRETED);
+}
+
+// An anchor holds the last Java frame before a thread left Java. An empty one marks the root.
+static Outcome step_to_anchor(const Walk *walk, uintptr_t anchor, Position *at) {
+  at->sp = load_word(anchor + layout.anchor_sp);
+  if (at->sp == 0) return WALK_COMPLETE;
+  if (!in_stack(walk, at->sp)) return WALK_BAD_FRAME;
+  at->fp = load_word(anchor + layout.anchor_fp);
+  at->pc = load_word(anchor + layout.anchor_pc);
+  if (at->pc == 0) at->pc = cpu_anchor_pc(at->sp);
+  return GO_ON;
+}
+
+static Outcome step_entry(const Walk *walk, Position *at) {
+  uintptr_t wrapper = cpu_call_wrapper(*at);
+  if (!in_stack(walk, at->fp) || at->fp <= at->sp || !in_stack(walk, wrapper) ||
+      wrapper <= at->fp) {
+    return WALK_BAD_FRAME;
+  }
+  return step_to_anchor(walk, wrapper + layout.wrapper_anchor, at);
+}
+
+static Outcome step(Walk *walk, Position *at) {
+  if (at->pc == load_word(layout.call_stub_return)) return step_entry(walk, at);
+  Code code = code_at(at->pc);
+  switch (code.kind) {
+    case CODE_INTERPRETER:
+      return step_interpreted(walk, at, 0);
+    case CODE_METHOD: {
+      uintptr_t pc = nmethod_original_pc(&code, at->pc, at->sp);
+      *at = cpu_caller_by_size(*at, code.frame_bytes);
+      return push_compiled(walk, &code, pc);
+    }
+    case CODE_UPCALL:
+      if (layout.upcall_frame_data == 0) return WALK_UPCALL;
+      return step_to_anchor(walk, at->sp + load_i32(code.blob + layout.upcall_frame_data), at);
+    case CODE_STUB:
+      if (code_is_continuation_stub(&code)) return WALK_FRAMES_IN_HEAP;
+      *at = code.frame_bytes > 0 ? cpu_caller_by_size(*at, code.frame_bytes)
+                                 : cpu_caller_by_link(*at);
+      return GO_ON;
+    default:
+      return WALK_BAD_FRAME;
+  }
+}
+
+// Walks whole frames. Every step must move up the stack, so garbage cannot make it loop.
+static Outcome walk_from(Walk *walk, Position at) {
+  uintptr_t previous_sp = 0;
+  for (int steps = 0; steps < MAX_STEPS; steps++) {
+    if (!in_stack(walk, at.sp) || at.sp <= previous_sp) return WALK_BAD_FRAME;
+    previous_sp = at.sp;
+    Outcome outcome = step(walk, &at);
+    if (outcome != GO_ON) return outcome;
+  }
+  return WALK_TOO_DEEP;
+}
+
+static bool has_anchor(const Walk *walk) {
+  return load_word(walk->thread + layout.thread_anchor + layout.anchor_sp) != 0;
+}
+
+static bool is_in_java(const Walk *walk) {
+  return load_i32(walk->thread + layout.thread_state) == THREAD_IN_JAVA;
+}
+
+static Outcome walk_from_anchor(Walk *walk) {
+  Position at;
+  Outcome outcome = step_to_anchor(walk, walk->thread + layout.thread_anchor, &at);
+  return outcome == GO_ON ? walk_from(walk, at) : outcome;
+}
+
+// Frames found from a wrong guess are taken back, since they may be left over from earlier calls.
+static Outcome walk_from_guesses(Walk *walk, const Guesses *guesses, Outcome if_all_fail) {
+  int certain = walk->count;
+  for (int index = 0; index < guesses->count; index++) {
+    Outcome outcome = walk_from(walk, guesses->at[index]);
+    if (outcome != WALK_BAD_FRAME) return outcome;
+    walk->count = certain;
+  }
+  return if_all_fail;
+}
+
+static Outcome walk_interpreter(Walk *walk, const void *context, Position top) {
+  uintptr_t live_bcp;
+  if (cpu_interpreter_is_settled(context, &live_bcp)) {
+    Outcome outcome = step_interpreted(walk, &top, live_bcp);
+    if (outcome == GO_ON) return walk_from(walk, top);
+    if (outcome != WALK_BAD_FRAME) return outcome;
+  }
+  Guesses guesses = {0};
+  cpu_guess_from_interpreter(context, &guesses);
+  push_address(walk, FRAME_STUB, cpu_interrupted_at(context).pc);
+  return walk_from_guesses(walk, &guesses, WALK_LOST_IN_JAVA);
+}
+
+static Outcome walk_compiled(Walk *walk, const void *context, const Code *code, uintptr_t pc) {
+  Guesses guesses = {0};
+  MethodPart part = cpu_guess_from_compiled(context, code, &guesses);
+  Outcome outcome = GO_ON;
+  if (part == IN_BODY) {
+    outcome = push_compiled(walk, code, pc);
+  } else if (!nmethod_is_in_stubs(code, pc)) {
+    int bci = part == IN_PROLOGUE ? 0 : NO_BCI;
+    outcome = push_method(walk, nmethod_method(code), bci, compiled_kind(code));
+  }
+  return outcome == GO_ON ? walk_from_guesses(walk, &guesses, WALK_LOST_IN_JAVA) : outcome;
+}
+
+static Outcome walk_stub(Walk *walk, const void *context, const Code *code) {
+  if (has_anchor(walk)) {
+    Outcome outcome = walk_from_anchor(walk);
+    if (outcome != WALK_BAD_FRAME) return outcome;
+    walk->count = 1;
+  }
+  Guesses guesses = {0};
+  if (code->kind == CODE_DISPATCH) {
+    cpu_guess_from_dispatch(context, &guesses);
+  } else {
+    cpu_guess_from_runtime(context, code, &guesses);
+  }
+  return walk_from_guesses(walk, &guesses, WALK_LOST_IN_STUB);
+}
+
+static Outcome walk_native(Walk *walk, const void *context, const Code *code) {
+  if (has_anchor(walk)) return walk_from_anchor(walk);
+  // Java code calls the JVM's quick helpers without leaving an anchor.
+  Guesses guesses = {0};
+  cpu_guess_from_runtime(context, code, &guesses);
+  return walk_from_guesses(walk, &guesses, WALK_LOST_IN_NATIVE);
+}
+
+// The thread is zero unless it is one that can run Java.
+static Walk begin_walk(Stack stack) {
+  uintptr_t thread = (uintptr_t)pthread_getspecific(layout.thread_key);
+  if (thread == 0 || load_word(thread + layout.thread_jni) != layout.jni_functions) {
+    return (Walk){.frames = stack};
+  }
+  uintptr_t high = load_word(thread + layout.thread_stack_base);
+  return (Walk){stack, 0, thread, high - load_word(thread + layout.thread_stack_size), high};
+}
+
+static Outcome walk_interrupted(Walk *walk, const void *context) {
+  Position top = cpu_interrupted_at(context);
+  Code code = code_at(top.pc);
+  if (walk->thread != 0) {
+    if (top.sp > walk->stack_low) walk->stack_low = top.sp;
+    if (code.kind == CODE_INTERPRETER) return walk_interpreter(walk, context, top);
+    if (code.kind == CODE_METHOD) return walk_compiled(walk, context, &code, top.pc);
+  }
+  push_address(walk, code.kind == CODE_NATIVE ? FRAME_NATIVE : FRAME_STUB, top.pc);
+  if (walk->thread == 0 || (!has_anchor(walk) && !is_in_java(walk))) return WALK_COMPLETE;
+  return code.kind == CODE_NATIVE ? walk_native(walk, context, &code)
+                                  : walk_stub(walk, context, &code);
+}
+
+int walk_stack(const void *context, Stack stack) {
+  Walk walk = begin_walk(stack);
+  Outcome outcome = walk_interrupted(&walk, context);
+  if (outcome != WALK_COMPLETE) stack[walk.count++] = frame_of(FRAME_BROKEN, outcome);
+  return walk.count;
+}
+
+bool walker_passes_self_check(Stack scratch) {
+  Walk walk = begin_walk(scratch);
+  return walk.thread != 0 && walk_from_anchor(&walk) == WALK_COMPLETE && walk.count > 0;
+}

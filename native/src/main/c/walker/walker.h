@@ -1,0 +1,54 @@
+// Walks the current thread's stack from inside a signal handler. It takes no lock, allocates
+// nothing and writes nothing of the JVM's. The class RawSamples reads what it produces.
+#pragma once
+
+#include <stdint.h>
+
+#define MAX_FRAMES 2048
+
+// The codes of the Java enum FrameKind.
+typedef enum {
+  FRAME_INTERPRETED = 0,
+  FRAME_C1 = 1,
+  FRAME_C2 = 2,
+  FRAME_INLINED = 3,
+  FRAME_NATIVE_METHOD = 4,
+  FRAME_STUB = 6,
+  FRAME_NATIVE = 7,
+  FRAME_BROKEN = 8,
+} FrameKind;
+
+// RawSamples has a phrase for each but the first.
+typedef enum {
+  WALK_COMPLETE,
+  WALK_TOO_DEEP,
+  WALK_FRAMES_IN_HEAP,
+  WALK_BUFFER_FULL,
+  WALK_SAMPLER_BUSY,
+  WALK_UPCALL,
+  WALK_BAD_FRAME,
+  WALK_LOST_IN_JAVA,
+  WALK_LOST_IN_STUB,
+  WALK_LOST_IN_NATIVE,
+} Outcome;
+
+// A frame is one word. Below the kind's four bits it holds a method's key (44) and line (16), the
+// address of a stub or native code, or an Outcome.
+typedef uint64_t Frame;
+
+#define FRAME_KIND_BITS 4
+#define FRAME_LINE_BITS 16
+
+static inline Frame frame_of(FrameKind kind, uint64_t detail) {
+  return detail << FRAME_KIND_BITS | kind;
+}
+
+// A stack needs room for its frames and a broken mark.
+typedef Frame Stack[MAX_FRAMES + 1];
+
+// Fills the stack, innermost frame first, and returns its length. If the walk did not reach the
+// thread's root, the last frame says why.
+int walk_stack(const void *context, Stack stack);
+
+// Whether the calling thread's last Java frames lead to its root. It tests the layout.
+_Bool walker_passes_self_check(Stack scratch);

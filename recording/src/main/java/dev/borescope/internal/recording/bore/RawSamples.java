@@ -1,0 +1,116 @@
+package dev.borescope.internal.recording.bore;
+
+import dev.borescope.internal.recording.FrameKind;
+import dev.borescope.internal.recording.Method;
+import java.io.ByteArrayInputStream;
+import java.io.DataInputStream;
+import java.io.IOException;
+
+/**
+ * Decodes records as the signal handler writes them, in 64-bit words. {@code ring.h}, {@code
+ * walker.h} and {@code docs/format.md} give the layout.
+ */
+public final class RawSamples {
+  private static final int SAMPLE = 1;
+  private static final int METHOD = 2;
+  private static final int TYPE_BITS = 8;
+  private static final int KIND_BITS = 4;
+  private static final int LINE_BITS = 16;
+
+  /** By the C enum {@code Outcome}. */
+  private static final String[] REASONS = {
+    "unknown",
+    "deeper than 2048 frames",
+    "virtual thread's older frames are in the heap",
+    "sample buffer full",
+    "sampler busy",
+    "called from a foreign function",
+    "unreadable frame",
+    "no caller found for Java code",
+    "no caller found for a stub",
+    "no caller found for native code",
+  };
+
+  /** The outermost frame of a stack that was cut. */
+  public static final long TOO_DEEP = 1L << KIND_BITS | FrameKind.BROKEN.code();
+
+  /** Receives the records. */
+  public interface Listener {
+    void method(long key, Method method);
+
+    /** The frames are {@code words[from]} to {@code words[to - 1]}, innermost first. */
+    void sample(long monotonicNanos, int tid, int weight, long[] words, int from, int to);
+  }
+
+  private RawSamples() {}
+
+  /**
+   * Decodes the record at {@code start} and returns where the next begins. Throws {@link
+   * IllegalArgumentException} if it is malformed or runs past {@code limit}.
+   */
+  public static int decode(long[] words, int start, int limit, Listener listener) {
+    long length = words[start] >>> TYPE_BITS;
+    int first = start + 1;
+    if (length < 2 || length > limit - first) {
+      throw new IllegalArgumentException("a raw record has a wrong length");
+    }
+    int end = first + (int) length;
+    switch ((byte) words[start]) {
+      case SAMPLE -> {
+        long weightAndThread = words[first + 1];
+        int weight = (int) (weightAndThread >>> Integer.SIZE);
+        listener.sample(words[first], (int) weightAndThread, weight, words, first + 2, end);
+      }
+      case METHOD -> listener.method(words[first], method(words, first + 1, end));
+      default -> throw new IllegalArgumentException("a raw record has an unknown type");
+    }
+    return end;
+  }
+
+  /** Packs a frame as the walker does, for a key of up to 44 bits. */
+  public static long frame(long key, int line, FrameKind kind) {
+    return (key << LINE_BITS | (char) line) << KIND_BITS | kind.code();
+  }
+
+  public static FrameKind kind(long frame) {
+    return FrameKind.of(frame & ((1 << KIND_BITS) - 1));
+  }
+
+  /** Whether the frame holds an address: that of a stub or native code. */
+  public static boolean isAddress(long frame) {
+    FrameKind kind = kind(frame);
+    return kind == FrameKind.STUB || kind == FrameKind.NATIVE;
+  }
+
+  public static long address(long frame) {
+    return frame >>> KIND_BITS;
+  }
+
+  public static long key(long frame) {
+    return frame >>> (KIND_BITS + LINE_BITS);
+  }
+
+  public static int line(long frame) {
+    return (char) (frame >>> KIND_BITS);
+  }
+
+  /** Why the walk that ended in this broken frame failed. */
+  public static String reason(long frame) {
+    long outcome = frame >>> KIND_BITS;
+    return REASONS[outcome < REASONS.length ? (int) outcome : 0];
+  }
+
+  private static Method method(long[] words, int from, int to) {
+    byte[] bytes = new byte[(to - from) * Long.BYTES];
+    for (int index = 0; index < bytes.length; index++) {
+      bytes[index] = (byte) (words[from + index / Long.BYTES] >>> (8 * (index % Long.BYTES)));
+    }
+    try {
+      DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes));
+      return new Method(in.readUTF(), in.readUTF(), in.readUTF(), in.readUTF());
+    } catch (IOException e) {
+      // The JVM does not check the names of classes that it trusts.
+      return new Method("", "(method with a malformed name)", "", "");
+    }
+  }
+}

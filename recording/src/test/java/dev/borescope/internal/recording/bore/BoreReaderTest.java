@@ -1,0 +1,180 @@
+package dev.borescope.internal.recording.bore;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.entry;
+
+import dev.borescope.internal.recording.BadInputException;
+import dev.borescope.internal.recording.FrameKind;
+import dev.borescope.internal.recording.Method;
+import dev.borescope.internal.recording.Profile;
+import dev.borescope.internal.recording.Source;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class BoreReaderTest {
+  private static final long START = 1_000;
+
+  @TempDir Path directory;
+
+  @Test
+  void aStackDefinedTwiceIsOneRow() throws IOException {
+    Profile profile =
+        read(
+            recording(
+                writer -> {
+                  writer.frame(1, 7, FrameKind.C2);
+                  writer.stack(0, 1);
+                  writer.cpuSample(20, 5, 2, 3);
+                  writer.end();
+                }));
+    assertThat(rows(profile)).containsExactly(entry("a.B.c", 4L));
+    Source source = profile.sources().get(0);
+    assertThat(source.samples()).isEqualTo(4);
+    assertThat(source.walks()).isEqualTo(2);
+    assertThat(source.warnings()).isEmpty();
+  }
+
+  @Test
+  void aStackWithNoJavaFrameStandsUnderItsThread() throws IOException {
+    Profile profile =
+        read(
+            recording(
+                writer -> {
+                  writer.method(2, new Method("", "_ZN1A1bEv", "", "libjvm.so"));
+                  writer.frame(2, 0, FrameKind.NATIVE);
+                  writer.stack(0, 1);
+                  writer.frame(2, 0, FrameKind.MISSED);
+                  writer.stack(0, 2);
+                  writer.thread(5, "GC");
+                  writer.cpuSample(20, 5, 2, 2);
+                  writer.cpuSample(21, 5, 3, 3);
+                  writer.cpuSample(22, 5, 0, 4);
+                }));
+    assertThat(rows(profile))
+        .containsOnly(
+            entry("a.B.c", 1L),
+            entry("[GC];A::b", 2L),
+            entry("[GC];[not sampled]", 3L),
+            entry("[GC]", 4L));
+  }
+
+  @Test
+  void rescuedSamplesCountOnceWhetherOrNotTheAgentResumed() throws IOException {
+    long frame = RawSamples.frame(1, 7, FrameKind.C2);
+    long header = 3 << 8 | 1;
+    long weightAndThread = 1L << 32 | 5;
+    long[] words = {
+      header, START + 20, weightAndThread, frame, header, START + 30, weightAndThread, frame
+    };
+    for (int resumed = 0; resumed <= 2; resumed++) {
+      int written = resumed;
+      Profile profile =
+          read(
+              recording(
+                  writer -> {
+                    writer.rescued(START, words);
+                    for (int sample = 0; sample < written; sample++) {
+                      writer.cpuSample(20 + 10L * sample, 5, 1, 1);
+                    }
+                  }));
+      assertThat(rows(profile)).containsExactly(entry("a.B.c", 3L));
+    }
+  }
+
+  @Test
+  void gzipMakesNoDifferenceEvenWhenCut() throws IOException {
+    ByteArrayOutputStream packed = new ByteArrayOutputStream();
+    try (OutputStream out = new GZIPOutputStream(packed)) {
+      out.write(recording(BoreWriter::end));
+    }
+    byte[] whole = packed.toByteArray();
+    assertThat(read(whole).sources().get(0).complete()).isTrue();
+    Profile cut = read(Arrays.copyOf(whole, whole.length - 14));
+    assertThat(rows(cut)).isEqualTo(rows(read(whole))).isNotEmpty();
+    assertThat(cut.sources().get(0).warnings()).singleElement().asString().contains("cut off");
+  }
+
+  @Test
+  void eachKindOfBadFileIsNamed() {
+    byte[] good = recording(BoreWriter::end);
+    String text = new String(good, ISO_8859_1);
+    byte[] newer = good.clone();
+    newer[Bore.VERSION_OFFSET] = 99;
+    byte[] damaged = good.clone();
+    damaged[30] ^= 1;
+    assertRefused(new byte[0], "is empty");
+    assertRefused("JAVA PROFILE 1.0.2".getBytes(ISO_8859_1), "not a Borescope recording");
+    assertRefused(Arrays.copyOf(good, 9), "cut off inside its header");
+    assertRefused(text.replace("\r\n", "\n").getBytes(ISO_8859_1), "line ends");
+    assertRefused(text.replace("\n", "\r\n").getBytes(ISO_8859_1), "line ends");
+    assertRefused(newer, "format version 99");
+    assertRefused(damaged, "damaged at byte 12");
+    assertRefused((text + text).getBytes(ISO_8859_1), "goes on after its end");
+    assertRefused(recording(writer -> writer.cpuSample(1, 6, 1, 1)), "thread not yet named");
+    assertRefused(recording(writer -> writer.cpuSample(1, 5, 2, 1)), "not yet defined");
+    assertRefused(recording(writer -> writer.property(Bore.PID, "1\n2")), "not a number");
+    assertRefused(
+        recording(
+            writer -> {
+              for (int parent = 1; parent <= Bore.MAX_STACK_DEPTH; parent++) {
+                writer.stack(parent, 0);
+              }
+            }),
+        "too deep");
+    assertThatThrownBy(() -> BoreReader.properties(directory)).hasMessageContaining("cannot read");
+  }
+
+  private void assertRefused(byte[] bytes, String cause) {
+    assertThatThrownBy(() -> read(bytes))
+        .isInstanceOf(BadInputException.class)
+        .hasMessageContaining(cause)
+        .hasMessageNotContaining("\n");
+  }
+
+  /** A chunk with one sample of stack 1 on thread 5, then one with the rest. */
+  private static byte[] recording(Consumer<BoreWriter> rest) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    BoreWriter writer = new BoreWriter(bytes);
+    writer.property(Bore.CPU_INTERVAL, "1000000");
+    writer.thread(5, "main");
+    writer.method(1, new Method("a/B", "c", "()V", "B.java"));
+    writer.frame(1, 7, FrameKind.C2);
+    writer.stack(0, 0);
+    writer.cpuSample(10, 5, 1, 1);
+    writer.flush();
+    rest.accept(writer);
+    writer.flush();
+    return bytes.toByteArray();
+  }
+
+  private Profile read(byte[] bytes) throws IOException {
+    Profile profile = new Profile();
+    BoreReader.readInto(profile, Files.write(directory.resolve("x.bore"), bytes));
+    return profile;
+  }
+
+  static Map<String, Long> rows(Profile profile) {
+    Map<String, Long> rows = new TreeMap<>();
+    for (int row = 0; row < profile.rowCount(); row++) {
+      String stack =
+          profile.stacks().path(profile.stack(row)).stream()
+              .map(frame -> frame.method().qualifiedName())
+              .collect(Collectors.joining(";"));
+      rows.merge(stack, profile.samples(row), Long::sum);
+    }
+    return rows;
+  }
+}

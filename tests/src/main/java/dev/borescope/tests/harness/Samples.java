@@ -1,0 +1,87 @@
+package dev.borescope.tests.harness;
+
+import dev.borescope.internal.recording.Frame;
+import dev.borescope.internal.recording.FrameKind;
+import dev.borescope.internal.recording.Profile;
+import dev.borescope.internal.recording.Source;
+import dev.borescope.internal.recording.bore.BoreReader;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** Some or all of a recording's samples, for asking questions of. */
+public record Samples(Source source, List<Row> rows) {
+  /**
+   * The samples of one stack and thread.
+   *
+   * @param frames root first
+   */
+  public record Row(String thread, List<Frame> frames, long count) {
+    /** Whether some frame's qualified name ends with this text. */
+    public boolean has(String name) {
+      return frames.stream().anyMatch(frame -> frame.method().qualifiedName().endsWith(name));
+    }
+
+    public Frame root() {
+      return frames.get(0);
+    }
+
+    public Frame leaf() {
+      return frames.get(frames.size() - 1);
+    }
+
+    public boolean isBroken() {
+      return root().kind() == FrameKind.BROKEN;
+    }
+
+    public boolean isMissed() {
+      return leaf().kind() == FrameKind.MISSED;
+    }
+
+    @Override
+    public String toString() {
+      return frames.stream()
+          .map(frame -> frame.method().qualifiedName())
+          .collect(Collectors.joining(";", "", " " + count));
+    }
+  }
+
+  public static Samples read(Path recording) {
+    Profile profile = new Profile();
+    BoreReader.readInto(profile, recording);
+    List<Row> rows = new ArrayList<>();
+    for (int row = 0; row < profile.rowCount(); row++) {
+      List<Frame> frames = profile.stacks().path(profile.stack(row));
+      rows.add(new Row(profile.thread(row), frames, profile.samples(row)));
+    }
+    return new Samples(profile.sources().get(0), rows);
+  }
+
+  public Samples where(Predicate<Row> condition) {
+    return new Samples(source, rows.stream().filter(condition).toList());
+  }
+
+  public Samples onThread(String name) {
+    return where(row -> row.thread().equals(name));
+  }
+
+  /** Those with a frame whose qualified name ends with this text. */
+  public Samples under(String name) {
+    return where(row -> row.has(name));
+  }
+
+  public long count() {
+    return rows.stream().mapToLong(Row::count).sum();
+  }
+
+  public double millis() {
+    return count() * (source.intervalNanos() / 1e6);
+  }
+
+  /** The percentage that meets a condition; not a number if there are no samples. */
+  public double percent(Predicate<Row> condition) {
+    return 100.0 * where(condition).count() / count();
+  }
+}

@@ -1,0 +1,113 @@
+package dev.borescope.tests.workloads;
+
+import java.lang.management.ManagementFactory;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * Keeps a JVM's stacks and code cache in upheaval: deoptimisation, threads that come and go, class
+ * unloading, overflows, exceptions and, from 21, virtual threads. Prints how often each happened,
+ * and exits with 1 if any failed. It needs {@link #OPTIONS} and the WhiteBox class on the boot
+ * path.
+ *
+ * <p>Usage: Turmoil SECONDS
+ */
+public final class Turmoil {
+  public static final List<String> OPTIONS =
+      List.of(
+          "-XX:+UnlockDiagnosticVMOptions",
+          "-XX:+WhiteBoxAPI",
+          "-XX:ReservedCodeCacheSize=16m",
+          "-XX:CompileThresholdScaling=0.1",
+          "-Xmx128m");
+
+  private static final List<Thread> THREADS = new ArrayList<>();
+  private static long deadline;
+
+  private interface Step {
+    void run(int round) throws Exception;
+  }
+
+  private Turmoil() {}
+
+  public static void main(String[] args) throws Exception {
+    deadline = System.nanoTime() + Long.parseLong(args[0]) * 1_000_000_000L;
+    Class<?> whiteBox = Class.forName("jdk.test.whitebox.WhiteBox");
+    Method deoptimise = whiteBox.getMethod("deoptimise");
+    repeat(
+        "deoptimisations",
+        round -> {
+          deoptimise.invoke(null);
+          Thread.sleep(round % 8 * 40L);
+        });
+    repeat(
+        "threads",
+        round -> {
+          Thread thread = new Thread(() -> Burn.sink = Burn.spin(round, round % 50 * 50_000));
+          thread.start();
+          thread.join();
+        });
+    repeat(
+        "plugins",
+        round -> {
+          Burn.repeating(5, Unloading.load(round));
+          if (round % 40 == 0) {
+            System.gc();
+          }
+        });
+    repeat("overflows", round -> DeepStacks.overflow());
+    repeat("awkward rounds", round -> AwkwardCode.main(new String[] {"20"}));
+    if (Runtime.version().feature() >= 21) {
+      ExecutorService executor = VirtualThreads.newExecutor();
+      repeat("virtual thread batches", round -> yieldOften(executor));
+    }
+    for (Thread thread : THREADS) {
+      thread.join();
+    }
+    long unloaded = ManagementFactory.getClassLoadingMXBean().getUnloadedClassCount();
+    System.out.println("classes unloaded " + unloaded);
+  }
+
+  private static void yieldOften(ExecutorService executor) throws Exception {
+    AtomicLong total = new AtomicLong();
+    List<Future<?>> tasks = new ArrayList<>();
+    for (int task = 0; task < 100; task++) {
+      tasks.add(executor.submit(() -> total.addAndGet(yieldAtEachDepth(30))));
+    }
+    for (Future<?> task : tasks) {
+      task.get();
+    }
+    if (total.get() != 100 * 30) {
+      throw new IllegalStateException("wrong total " + total);
+    }
+  }
+
+  @SuppressWarnings("ThreadPriorityCheck") // Yielding moves a virtual thread's frames to the heap.
+  private static int yieldAtEachDepth(int depth) {
+    Thread.yield();
+    return depth == 0 ? 0 : yieldAtEachDepth(depth - 1) + 1;
+  }
+
+  private static void repeat(String name, Step step) {
+    Runnable loop =
+        () -> {
+          int round = 0;
+          try {
+            for (; System.nanoTime() < deadline; round++) {
+              step.run(round);
+            }
+          } catch (Exception | Error e) {
+            System.out.println(name + " failed: " + e);
+            Runtime.getRuntime().halt(1);
+          }
+          System.out.println(name + " " + round);
+        };
+    Thread thread = new Thread(loop, name);
+    THREADS.add(thread);
+    thread.start();
+  }
+}

@@ -1,0 +1,106 @@
+package dev.borescope.tests.cpu;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import dev.borescope.examples.KnownSplit;
+import dev.borescope.internal.recording.Frame;
+import dev.borescope.internal.recording.FrameKind;
+import dev.borescope.tests.OnEachJdk;
+import dev.borescope.tests.harness.Jdk;
+import dev.borescope.tests.harness.Samples;
+import dev.borescope.tests.workloads.KnownLines;
+import dev.borescope.tests.workloads.ShortThreads;
+import dev.borescope.tests.workloads.ThreadShares;
+import dev.borescope.tests.workloads.Unloading;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Time goes to the method, line and thread that used it. */
+class AttributionTest {
+  @TempDir Path directory;
+
+  @OnEachJdk
+  void methodsGetTheirTrueSharesAndInlinedLeavesAreSeen(Jdk jdk) {
+    Recorded run = Recorded.run(jdk, directory, KnownSplit.class, "4");
+    Samples work = run.samples().where(row -> row.toString().contains("KnownSplit.run"));
+    List<String> methods = List.of("runAlpha", "runBeta", "runGamma");
+    for (int index = 0; index < methods.size(); index++) {
+      String method = methods.get(index);
+      // About four standard errors, at the 1,000 ticks that a kernel of 250 Hz gives.
+      assertThat(work.percent(row -> row.has(method)))
+          .isCloseTo((double) run.number(index), within(6.0));
+    }
+    assertThat(work.percent(row -> row.leaf().kind() == FrameKind.INLINED)).isGreaterThan(15);
+    assertThat(run.samples().under(".accept").millis()).isLessThan(15);
+    assertThat(run.samples().source().warnings()).isEmpty();
+  }
+
+  @OnEachJdk
+  void threadsGetTheCpuThatTheirClocksShow(Jdk jdk) {
+    Samples all = Recorded.run(jdk, directory, ThreadShares.class, "60").samples();
+    for (int number = 1; number <= ThreadShares.WORKERS; number++) {
+      assertThat(all.onThread("worker " + number).millis())
+          .isBetween(60.0 * number - 2, 60.0 * number + 70);
+    }
+    assertThat(all.percent(Samples.Row::isMissed)).isLessThan(15);
+    assertThat(all.onThread("sleeper").millis()).isLessThan(5);
+    assertThat(all.millis()).isCloseTo(all.source().processCpuNanos() / 1e6, withinPercentage(3));
+  }
+
+  @OnEachJdk
+  void threadsTooBriefToSampleAreStillCountedAndLeaveNoTimer(Jdk jdk) {
+    Recorded run = Recorded.run(jdk, directory, ShortThreads.class);
+    assertThat(run.samples().onThread("brief").millis())
+        .isCloseTo(run.number(0) / 1e6, withinPercentage(8));
+    assertThat(run.samples().onThread("brief").percent(Samples.Row::isMissed)).isGreaterThan(10);
+    assertThat(run.number(1)).isBetween(5L, 500L);
+  }
+
+  @OnEachJdk
+  void linesAreRightInTheInterpreter(Jdk jdk) {
+    checkLines(jdk, "-Xint", FrameKind.INTERPRETED);
+  }
+
+  @OnEachJdk
+  void linesAreRightInCodeFromC1(Jdk jdk) {
+    checkLines(jdk, "-XX:TieredStopAtLevel=1", FrameKind.C1);
+  }
+
+  @OnEachJdk
+  void linesAreRightInCodeFromC2(Jdk jdk) {
+    checkLines(jdk, "-XX:-TieredCompilation", FrameKind.C2);
+  }
+
+  private void checkLines(Jdk jdk, String mode, FrameKind kind) {
+    List<String> options = List.of(mode, "-XX:CompileThresholdScaling=0.01");
+    Recorded run = Recorded.run(jdk, directory, options, KnownLines.class);
+    Samples work = run.samples().under("Burn.repeating").under("KnownLines.work");
+    double first = work.percent(row -> split(row).line() == run.number(0));
+    double second = work.percent(row -> split(row).line() == run.number(1));
+    assertThat(first).isCloseTo(25, within(10.0));
+    assertThat(first + second).isGreaterThan(98);
+    assertThat(split(work.rows().get(0)).method().file()).isEqualTo("KnownLines.java");
+    assertThat(work.percent(row -> row.frames().stream().anyMatch(frame -> frame.kind() == kind)))
+        .isGreaterThan(80);
+  }
+
+  private static Frame split(Samples.Row row) {
+    return row.frames().stream()
+        .filter(frame -> frame.method().name().equals("split"))
+        .findAny()
+        .orElseThrow();
+  }
+
+  @OnEachJdk
+  void namesOutliveTheirClasses(Jdk jdk) {
+    Recorded run = Recorded.run(jdk, directory, Unloading.class);
+    assertThat(run.number(0)).isGreaterThanOrEqualTo(Unloading.PLUGINS - 2);
+    Samples plugins = run.samples().where(row -> row.toString().contains("$Plugin"));
+    assertThat(plugins.rows()).allMatch(row -> row.toString().contains("$" + row.thread() + "."));
+    assertThat(plugins.rows().stream().map(Samples.Row::thread).distinct().count())
+        .isGreaterThanOrEqualTo(Unloading.PLUGINS - 2);
+  }
+}

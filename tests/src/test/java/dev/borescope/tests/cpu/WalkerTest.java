@@ -1,0 +1,115 @@
+package dev.borescope.tests.cpu;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.borescope.examples.CompileLoop;
+import dev.borescope.internal.recording.Frame;
+import dev.borescope.internal.recording.FrameKind;
+import dev.borescope.tests.OnEachJdk;
+import dev.borescope.tests.harness.Jdk;
+import dev.borescope.tests.harness.Samples;
+import dev.borescope.tests.workloads.AwkwardCode;
+import dev.borescope.tests.workloads.DeepStacks;
+import dev.borescope.tests.workloads.VirtualThreads;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Stacks are whole and true, or say that they are not. */
+class WalkerTest {
+  /** Every chain of calls among the methods of {@link AwkwardCode}, below {@code main}. */
+  private static final Set<String> POSSIBLE_CALLS =
+      Set.of(
+          "smallCalls tinyMiddle tinyLeaf",
+          "megamorphicCalls",
+          "adaptedCalls slowMiddle tinyWide",
+          "handleCalls tinyLeaf",
+          "arrayCopies",
+          "clockReads",
+          "compression",
+          "throwing tinyThrow");
+
+  @TempDir Path directory;
+
+  @OnEachJdk
+  void javacsStacksReachMainAndTheJvmsThreadsAreNamed(Jdk jdk) {
+    Samples all =
+        Recorded.run(jdk, directory, List.of("-XX:+UseG1GC"), CompileLoop.class, "out", "5")
+            .samples();
+    assertThat(all.onThread("main").percent(row -> row.has("CompileLoop.main"))).isGreaterThan(97);
+    Samples compiler = all.onThread("C2 CompilerThread");
+    assertThat(compiler.rows())
+        .allMatch(row -> row.root().equals(Frame.thread("C2 CompilerThread")))
+        .anyMatch(row -> row.leaf().method().file().equals("libjvm.so"));
+    assertThat(all.rows()).anyMatch(row -> row.toString().startsWith("[GC Thread#0];"));
+  }
+
+  @OnEachJdk
+  void stubsProloguesAndNativeCodeLeadToTheirTrueCallers(Jdk jdk) {
+    List<String> options = List.of(AwkwardCode.NO_INLINING, AwkwardCode.NO_COMPILING);
+    Samples main =
+        Recorded.run(jdk, directory, options, AwkwardCode.class, "500").samples().onThread("main");
+    assertThat(main.percent(Samples.Row::isBroken)).isLessThan(2);
+    Samples tasks = main.under("Burn.repeating");
+    assertThat(tasks.percent(WalkerTest::isPossible)).isGreaterThan(99.5);
+    assertThat(tasks.under("smallCalls").percent(row -> row.has("tinyLeaf"))).isGreaterThan(5);
+    assertThat(leafPercent(tasks.under("arrayCopies"), "arraycopy")).isGreaterThan(20);
+    assertThat(leafPercent(tasks.under("megamorphicCalls"), "itable")).isGreaterThan(5);
+    assertThat(leafPercent(tasks.under("adaptedCalls"), "adapters")).isPositive();
+    assertThat(leafPercent(tasks.under("clockReads"), "clock_gettime|vdso")).isGreaterThan(30);
+    assertThat(tasks.under("compression").percent(WalkerTest::isInNativeMethod)).isGreaterThan(80);
+  }
+
+  private static boolean isPossible(Samples.Row row) {
+    StringBuilder calls = new StringBuilder();
+    for (Frame frame : row.frames().subList(1, row.frames().size())) {
+      if (frame.method().className().equals(AwkwardCode.class.getName())
+          && !frame.method().name().startsWith("lambda")) {
+        calls.append(calls.isEmpty() ? "" : " ").append(frame.method().name());
+      }
+    }
+    return POSSIBLE_CALLS.stream().anyMatch(chain -> chain.startsWith(calls.toString()));
+  }
+
+  private static double leafPercent(Samples samples, String pattern) {
+    return samples.percent(row -> row.leaf().method().name().matches(".*(" + pattern + ").*"));
+  }
+
+  private static boolean isInNativeMethod(Samples.Row row) {
+    return row.leaf().kind() == FrameKind.NATIVE
+        && row.frames().get(row.frames().size() - 2).kind() == FrameKind.NATIVE_METHOD;
+  }
+
+  @OnEachJdk
+  void deepStacksAreWholeUpToTheLimitAndMarkedBeyondIt(Jdk jdk) {
+    Samples all = Recorded.run(jdk, directory, DeepStacks.class).samples();
+    assertThat(all.under("within").under("Burn.spin").rows())
+        .isNotEmpty()
+        .allMatch(row -> row.root().method().name().equals("main"))
+        .allMatch(row -> row.frames().stream().filter(WalkerTest::isWithin).count() == 1_500);
+    assertThat(all.under("beyond").under("Burn.spin").rows())
+        .isNotEmpty()
+        .allMatch(row -> row.root().equals(Frame.broken("deeper than 2048 frames")))
+        .allMatch(row -> row.frames().size() == 1 + 2048);
+    assertThat(all.under("descend").millis()).isGreaterThan(100);
+  }
+
+  private static boolean isWithin(Frame frame) {
+    return frame.method().name().equals("within");
+  }
+
+  @OnEachJdk
+  void aVirtualThreadsStackIsWholeOrSaysThatItIsNot(Jdk jdk) {
+    assumeTrue(jdk.feature() >= 21, "virtual threads came in JDK 21");
+    Samples work = Recorded.run(jdk, directory, VirtualThreads.class).samples().under("Burn.spin");
+    assertThat(work.under("straight").percent(row -> row.has("ForkJoinWorkerThread.run")))
+        .isGreaterThan(95);
+    Frame partial = Frame.broken("virtual thread's older frames are in the heap");
+    assertThat(
+            work.under("resumed")
+                .percent(row -> row.root().equals(partial) || row.frames().size() > 50))
+        .isGreaterThan(95);
+  }
+}
