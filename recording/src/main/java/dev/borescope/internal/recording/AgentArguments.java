@@ -6,7 +6,8 @@ import java.util.List;
 /**
  * The syntax of the text after {@code -agentpath:libborescope.so=}, which the command writes and
  * the agent reads. Commas separate options; {@code %,} is a comma, {@code %%} a percent sign and
- * {@code %p} the process id.
+ * {@code %p} the process id. No option starts with a digit, so a comma before one is a decimal
+ * comma.
  */
 public final class AgentArguments {
   private AgentArguments() {}
@@ -29,7 +30,7 @@ public final class AgentArguments {
       } else if (c == '%' && next == 'p') {
         option.append(pid);
         at++;
-      } else if (c != ',') {
+      } else if (c != ',' || Character.isDigit(next)) {
         option.append(c);
       } else {
         if (!option.toString().isBlank()) {

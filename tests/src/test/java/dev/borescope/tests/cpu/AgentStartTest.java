@@ -50,7 +50,7 @@ class AgentStartTest {
         List.of(jdk.tool("java"), Project.agent(""), "-Xlog:class+load", "-version");
     assertThat(Fork.run(Fork.command(directory, command)).out())
         .contains("dev.borescope.internal.agent.cpu.SignalStacks")
-        .doesNotContain("LambdaMetafactory", "StringConcatFactory", "ObjectMethods", "util.regex");
+        .doesNotContain("$$Lambda", "LambdaForm$MH", "ObjectMethods", "util.regex");
   }
 
   @ParameterizedTest

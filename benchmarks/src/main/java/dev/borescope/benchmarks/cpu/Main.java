@@ -1,0 +1,168 @@
+package dev.borescope.benchmarks.cpu;
+
+import dev.borescope.examples.CompileLoop;
+import dev.borescope.examples.KnownSplit;
+import dev.borescope.internal.recording.Source;
+import dev.borescope.tests.harness.Fork;
+import dev.borescope.tests.harness.Jdk;
+import dev.borescope.tests.harness.Project;
+import dev.borescope.tests.harness.Samples;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.h2.tools.Server;
+
+/**
+ * Measures the CPU profiler beside its peers. The profilers take turns in a rotating order, so that
+ * a drifting machine affects all alike.
+ *
+ * <p>Usage: benchmarks/run cpu [start|split|compile|server|report]... [RUNS]
+ */
+public final class Main {
+  private static final List<String> PARTS =
+      List.of("start", "split", "compile", "server", "report");
+
+  /** A heap of fixed size, so that peak memory differs only by what a profiler adds. */
+  private static final List<String> FIXED_HEAP =
+      List.of("-Xms512m", "-Xmx512m", "-XX:+AlwaysPreTouch");
+
+  private static final Map<String, Measurement> MEASUREMENTS =
+      Map.of(
+          "start", Main::start,
+          "split", Main::split,
+          "compile", Main::compile,
+          "server", Main::server,
+          "report", Main::report);
+
+  private interface Measurement {
+    void take(Jdk jdk, Profiler profiler, Results results) throws IOException, InterruptedException;
+  }
+
+  private Main() {}
+
+  public static void main(String[] args) throws IOException, InterruptedException {
+    List<String> parts = new ArrayList<>(List.of(args));
+    boolean hasRuns = args.length > 0 && args[args.length - 1].matches("\\d{1,4}");
+    int runs = hasRuns ? Integer.parseInt(parts.remove(args.length - 1)) : 5;
+    if (!PARTS.containsAll(parts)) {
+      System.err.println("benchmarks/run cpu: choose among " + PARTS + ", then a number of runs");
+      System.exit(2);
+    }
+    for (Jdk jdk : Jdk.all()) {
+      for (String part : parts.isEmpty() ? PARTS : parts) {
+        Results results = new Results();
+        List<Profiler> order = new ArrayList<>(List.of(Profiler.values()));
+        for (int run = 0; run < (part.equals("start") ? 8 * runs : runs); run++) {
+          for (Profiler profiler : order) {
+            MEASUREMENTS.getOrDefault(part, Main::start).take(jdk, profiler, results);
+          }
+          Collections.rotate(order, 1);
+        }
+        results.print(jdk + ", " + part);
+      }
+    }
+  }
+
+  private static void start(Jdk jdk, Profiler profiler, Results results)
+      throws IOException, InterruptedException {
+    try (Trial trial = new Trial(jdk, profiler, List.of(), Hello.class)) {
+      results.add("Start to exit, ms", profiler, trial.wallMillis);
+    }
+  }
+
+  private static void split(Jdk jdk, Profiler profiler, Results results)
+      throws IOException, InterruptedException {
+    if (profiler == Profiler.NONE) {
+      return;
+    }
+    try (Trial trial = new Trial(jdk, profiler, List.of(), KnownSplit.class, "10")) {
+      List<Profiler.Stack> stacks = trial.stacks();
+      Predicate<Profiler.Stack> work = under("KnownSplit.run");
+      double worst = 0;
+      for (String name : List.of("Alpha", "Beta", "Gamma")) {
+        double truth = trial.printed("truth " + name.toLowerCase(Locale.ROOT));
+        double share = Trial.percent(stacks, under("KnownSplit.run" + name), work);
+        worst = Math.max(worst, Math.abs(share - truth));
+      }
+      Predicate<Profiler.Stack> leaf =
+          under("KnownSplit.alpha").or(under("KnownSplit.beta")).or(under("KnownSplit.gamma"));
+      results.add("Worst error of a share, points", profiler, worst);
+      results.add("In the inlined leaves, %", profiler, Trial.percent(stacks, leaf, work));
+      results.add("Samples in `accept`", profiler, (double) Trial.count(stacks, under(".accept")));
+    }
+  }
+
+  private static void compile(Jdk jdk, Profiler profiler, Results results)
+      throws IOException, InterruptedException {
+    try (Trial trial = new Trial(jdk, profiler, FIXED_HEAP, CompileLoop.class, "classes", "60")) {
+      results.add("Settled round, ms", profiler, trial.printed("ms/round"));
+      results.add("CPU of the process, s", profiler, trial.cpuSeconds);
+      addCosts(trial, profiler, results);
+      if (profiler != Profiler.NONE) {
+        Predicate<Profiler.Stack> main = stack -> stack.thread().equals("main");
+        double whole = Trial.percent(trial.stacks(), under("CompileLoop.main"), main);
+        results.add("Main thread's stacks that reach `main`, %", profiler, whole);
+      }
+    }
+  }
+
+  private static void server(Jdk jdk, Profiler profiler, Results results)
+      throws IOException, InterruptedException {
+    List<String> options = new ArrayList<>(FIXED_HEAP);
+    String classPath =
+        Project.locationOf(DatabaseServer.class) + ":" + Project.locationOf(Server.class);
+    options.addAll(List.of("-cp", classPath));
+    try (Trial trial = new Trial(jdk, profiler, options, DatabaseServer.class, "20")) {
+      results.add("Requests a second", profiler, trial.printed("requests/s"));
+      addCosts(trial, profiler, results);
+      if (profiler != Profiler.NONE) {
+        Predicate<Profiler.Stack> server = stack -> stack.thread().startsWith("H2 TCP Server");
+        double whole = Trial.percent(trial.stacks(), under("TcpServerThread.run"), server);
+        results.add("Server's stacks that reach `run`, %", profiler, whole);
+      }
+    }
+  }
+
+  private static void addCosts(Trial trial, Profiler profiler, Results results) {
+    results.add("Peak memory, MB", profiler, trial.peakMegabytes);
+    if (profiler == Profiler.BORESCOPE) {
+      Source source = Samples.read(trial.directory.resolve("out.bore")).source();
+      results.add("Own CPU, %", profiler, 100.0 * source.ownCpuNanos() / source.processCpuNanos());
+    }
+  }
+
+  private static void report(Jdk jdk, Profiler profiler, Results results)
+      throws IOException, InterruptedException {
+    if (profiler != Profiler.BORESCOPE) {
+      return;
+    }
+    try (Trial trial = new Trial(jdk, profiler, List.of(), CompileLoop.class, "classes", "20")) {
+      Samples real = Samples.read(trial.directory.resolve("out.bore"));
+      LargeRecording.write(real, trial.directory.resolve("large.bore"));
+      time(jdk, trial, "--version"); // Lets the launcher build first, if it must.
+      results.add("`report`, s", profiler, time(jdk, trial, "report large.bore"));
+      results.add("`report -o`, s", profiler, time(jdk, trial, "report large.bore -o x.html"));
+    }
+  }
+
+  private static double time(Jdk jdk, Trial trial, String words) {
+    ProcessBuilder command =
+        Fork.command(trial.directory, new ArrayList<>(List.of(words.split(" ", -1))));
+    command.command().add(0, Project.LAUNCHER.toString());
+    command.environment().put("JAVA_HOME", jdk.home().toString());
+    long start = System.nanoTime();
+    Fork.Result result = Fork.run(command);
+    if (result.exitCode() != 0) {
+      throw new IllegalStateException(words + " failed: " + result);
+    }
+    return (System.nanoTime() - start) / 1e9;
+  }
+
+  private static Predicate<Profiler.Stack> under(String name) {
+    return stack -> stack.frames().contains(name);
+  }
+}

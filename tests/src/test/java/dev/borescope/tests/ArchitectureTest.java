@@ -1,0 +1,44 @@
+package dev.borescope.tests;
+
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import dev.borescope.tests.harness.Project;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** The arrows of {@code docs/architecture.md}. */
+class ArchitectureTest {
+  @Test
+  void modulesUseOnlyWhatTheyMay() {
+    var classes =
+        new ClassFileImporter()
+            .importPaths(
+                Stream.of("boot", "jvmti", "recording", "agent", "formats", "report", "cli")
+                    .map(module -> Project.ROOT.resolve(module + "/target/classes"))
+                    .toList());
+    var layers = layeredArchitecture().consideringOnlyDependenciesInLayers();
+    for (String module : new String[] {"boot", "recording", "agent", "formats", "report", "cli"}) {
+      layers = layers.layer(module).definedBy("dev.borescope.internal." + module + "..");
+    }
+    layers
+        .layer("jvmti")
+        .definedBy("dev.borescope.jvmti..", "dev.borescope.internal.jvmti..")
+        .whereLayer("boot")
+        .mayNotAccessAnyLayer()
+        .whereLayer("recording")
+        .mayNotAccessAnyLayer()
+        .whereLayer("jvmti")
+        .mayOnlyAccessLayers("boot")
+        .whereLayer("agent")
+        .mayOnlyAccessLayers("boot", "jvmti", "recording")
+        .whereLayer("formats")
+        .mayOnlyAccessLayers("recording")
+        .whereLayer("report")
+        .mayOnlyAccessLayers("recording")
+        .whereLayer("cli")
+        .mayOnlyAccessLayers("formats", "report", "recording")
+        .ensureAllClassesAreContainedInArchitecture()
+        .check(classes);
+  }
+}
