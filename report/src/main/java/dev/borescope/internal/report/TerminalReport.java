@@ -17,6 +17,7 @@ import java.util.Locale;
 public final class TerminalReport {
   private static final int METHOD_ROWS = 12;
   private static final int BRIEF_ROWS = 5;
+  private static final int BRIEF_LINE_ROWS = 3;
   private static final int OTHER_ROWS = 8;
   private static final double NOTABLE_PART = 0.2;
 
@@ -38,7 +39,7 @@ public final class TerminalReport {
     if (summary.cpuNanos() > 0) {
       report.methodsBySelf(METHOD_ROWS);
       report.methodsByTotal();
-      report.hotLines();
+      report.hotLines(OTHER_ROWS);
       report.threads();
     }
     report.accuracy();
@@ -51,6 +52,7 @@ public final class TerminalReport {
     report.heading();
     if (summary.accuracy().walks() > 0) {
       report.methodsBySelf(BRIEF_ROWS);
+      report.hotLines(BRIEF_LINE_ROWS);
       report.line("");
       report.line(Wording.briefAccuracy(summary));
     }
@@ -157,12 +159,12 @@ public final class TerminalReport {
     row(share(total), Text.duration(total), share(method.selfNanos()), nameOf(method));
   }
 
-  private void hotLines() {
+  private void hotLines(int rows) {
     if (summary.lines().isEmpty()) {
       return;
     }
     section("Hot lines, with the JDK and native code that they call");
-    for (HotLine line : first(summary.lines(), OTHER_ROWS)) {
+    for (HotLine line : first(summary.lines(), rows)) {
       row(line.nanos(), line.method() + "(" + Wording.place(line) + ")");
     }
   }
