@@ -50,6 +50,7 @@ static void resolve_blobs(void) {
   layout.blob_frame_size = field("CodeBlob", "_frame_size");
   layout.blob_frame_complete = field("CodeBlob", "_frame_complete_offset");
   layout.nmethod_level = field("nmethod", "_comp_level");
+  layout.nmethod_compile_id = field("nmethod", "_compile_id");
   layout.nmethod_stubs = field("nmethod", "_stub_offset");
   layout.nmethod_original_pc = field("nmethod", "_orig_pc_offset");
   layout.nmethod_pcs = field("nmethod", "_scopes_pcs_offset");

@@ -18,7 +18,7 @@ typedef struct {
   intptr_t blob_name, blob_frame_size, blob_frame_complete, blob_code;
   intptr_t nmethod_method, nmethod_level, nmethod_stubs, nmethod_original_pc;
   intptr_t nmethod_deopt, nmethod_deopt_mh, nmethod_pcs, nmethod_pcs_end, nmethod_scopes;
-  intptr_t nmethod_metadata;
+  intptr_t nmethod_metadata, nmethod_compile_id;
   intptr_t blob_mutable_data, nmethod_immutable_data, upcall_frame_data;  // From 25.
   intptr_t pc_desc_size, pc_desc_offset, pc_desc_scope;
 

@@ -1,5 +1,6 @@
 #include "hotspot/methods.h"
 
+#include "hash.h"
 #include "hotspot/compressed.h"
 
 #define ACC_NATIVE 0x100
@@ -43,13 +44,8 @@ bool method_is_sound(const MethodParts *parts) {
          symbol_byte(parts->signature, 0) == '(';
 }
 
-static uint64_t mix(uint64_t hash, uint64_t value) {
-  hash = (hash ^ value) * 0x9E3779B97F4A7C15;
-  return hash ^ hash >> 29;
-}
-
 static uint64_t mix_symbol(uint64_t hash, uintptr_t symbol) {
-  return mix(mix(hash, symbol), load_pointer(symbol, 0) & SYMBOL_HASH_AND_LENGTH);
+  return hash_mix(hash_mix(hash, symbol), load_pointer(symbol, 0) & SYMBOL_HASH_AND_LENGTH);
 }
 
 uint64_t method_fingerprint(const MethodParts *parts) {

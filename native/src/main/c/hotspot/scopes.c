@@ -1,5 +1,6 @@
 #include "hotspot/scopes.h"
 
+#include "hash.h"
 #include "hotspot/compressed.h"
 
 #define OPTIMISED_LEVEL 4
@@ -22,6 +23,10 @@ uintptr_t nmethod_method(const Code *code) {
   return load_word(code->blob + layout.nmethod_method);
 }
 
+uint64_t nmethod_identity(const Code *code) {
+  return hash_mix(code->blob, (uint64_t)load_i32(code->blob + layout.nmethod_compile_id) << 32);
+}
+
 bool nmethod_is_optimised(const Code *code) {
   return load_u8(code->blob + layout.nmethod_level) == OPTIMISED_LEVEL;
 }
@@ -39,18 +44,23 @@ uintptr_t nmethod_original_pc(const Code *code, uintptr_t pc, uintptr_t sp) {
   return load_part(from_offset(sp, code, layout.nmethod_original_pc));
 }
 
-static void decode(Scope *scope, uint32_t offset) {
-  uintptr_t cursor = scope->data + offset;
+Scope scope_read(const Code *code, uint32_t offset) {
+  uintptr_t tables = tables_base(code, layout.nmethod_immutable_data);
+  uintptr_t cursor = address_in(code, layout.nmethod_scopes, tables) + offset;
+  uintptr_t metadata =
+      from_offset(tables_base(code, layout.blob_mutable_data), code, layout.nmethod_metadata);
+  Scope scope;
   uint32_t caller = next_unsigned(&cursor);
   // A caller is written before its callee, so a chain that does not go back is garbage.
-  scope->caller = caller < offset ? caller : 0;
-  scope->method = load_part(scope->metadata + ((uintptr_t)next_unsigned(&cursor) - 1) * WORD);
-  scope->bci = (int)next_unsigned(&cursor) - 1;
+  scope.caller = caller < offset ? caller : 0;
+  scope.method = load_part(metadata + ((uintptr_t)next_unsigned(&cursor) - 1) * WORD);
+  scope.bci = (int)next_unsigned(&cursor) - 1;
+  return scope;
 }
 
 // A PcDesc describes the code that ends at its offset. For an interrupted frame that is the
 // instruction just finished, which is the one that the CPU was waiting for.
-bool scope_at(const Code *code, uintptr_t pc, Scope *scope) {
+uint32_t scope_offset_at(const Code *code, uintptr_t pc) {
   uintptr_t tables = tables_base(code, layout.nmethod_immutable_data);
   uintptr_t first = from_offset(tables, code, layout.nmethod_pcs);
   intptr_t count =
@@ -65,18 +75,5 @@ bool scope_at(const Code *code, uintptr_t pc, Scope *scope) {
       high = middle;
     }
   }
-  if (low >= count) return false;
-  int32_t offset = load_i32(first + low * layout.pc_desc_size + layout.pc_desc_scope);
-  if (offset <= 0) return false;
-  scope->data = address_in(code, layout.nmethod_scopes, tables);
-  scope->metadata =
-      from_offset(tables_base(code, layout.blob_mutable_data), code, layout.nmethod_metadata);
-  decode(scope, offset);
-  return true;
-}
-
-bool scope_to_caller(Scope *scope) {
-  if (scope->caller == 0) return false;
-  decode(scope, scope->caller);
-  return true;
+  return low < count ? load_i32(first + low * layout.pc_desc_size + layout.pc_desc_scope) : 0;
 }

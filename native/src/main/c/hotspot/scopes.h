@@ -7,11 +7,13 @@
 typedef struct {
   uintptr_t method;
   int bci;
-  uint32_t caller;  // Zero at the outermost.
-  uintptr_t data, metadata;
+  uint32_t caller;  // The offset of the caller's scope; zero at the outermost.
 } Scope;
 
 uintptr_t nmethod_method(const Code *code);
+
+// Differs for every nmethod that there has been, though one may take another's address.
+uint64_t nmethod_identity(const Code *code);
 
 bool nmethod_is_optimised(const Code *code);
 
@@ -21,8 +23,7 @@ bool nmethod_is_in_stubs(const Code *code, uintptr_t pc);
 // Deoptimisation redirects a frame's return address. This gives the real one, or pc unchanged.
 uintptr_t nmethod_original_pc(const Code *code, uintptr_t pc, uintptr_t sp);
 
-// Finds the innermost scope of the instruction that ends at pc. False if there is none.
-bool scope_at(const Code *code, uintptr_t pc, Scope *scope);
+// The offset of the innermost scope of the instruction that ends at pc, or zero if there is none.
+uint32_t scope_offset_at(const Code *code, uintptr_t pc);
 
-// Moves to the caller's scope. False at the outermost.
-bool scope_to_caller(Scope *scope);
+Scope scope_read(const Code *code, uint32_t offset);

@@ -57,9 +57,9 @@ static void on_timer(int signal UNUSED, siginfo_t *info, void *context) {
   uint64_t value = (uintptr_t)info->si_value.sival_ptr;
   if (info->si_code != SI_TIMER || value >> 32 != TIMER_MARK) return;
   int saved_errno = errno;
-  int64_t time = clock_nanos(CLOCK_MONOTONIC);
+  int64_t cpu_before = clock_nanos(CLOCK_THREAD_CPUTIME_ID), time = clock_nanos(CLOCK_MONOTONIC);
   take_sample(time, (1 + (uint64_t)info->si_overrun) << 32 | (uint32_t)value, context);
-  atomic_fetch_add(&handler_nanos, clock_nanos(CLOCK_MONOTONIC) - time);
+  atomic_fetch_add(&handler_nanos, clock_nanos(CLOCK_THREAD_CPUTIME_ID) - cpu_before);
   errno = saved_errno;
 }
 

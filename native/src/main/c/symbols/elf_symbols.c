@@ -1,5 +1,5 @@
-// Finds a function in its library's symbol table. The file is read in pieces and never mapped or
-// kept, so it costs no memory and a file that changes cannot fault.
+// Finds a function in its library's symbol table. The file is read and never mapped, so one that
+// changes cannot fault. Each function costs 12 bytes, and its name stays on disk.
 #include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -29,7 +29,7 @@ typedef struct {
   uint32_t begin, size, name;
 } Function;
 
-// The functions of one file, unsorted: sorting libjvm's costs more than a thousand scans.
+// The functions of one file, by address.
 typedef struct {
   char identity[IDENTITY_BYTES];
   uint64_t names_offset;
@@ -82,6 +82,37 @@ static void read_functions(int file, const ElfW(Shdr) * section, Table *table) {
   }
 }
 
+// A radix sort, since a short run would notice the milliseconds that qsort takes on libjvm.
+static void sort_functions(Table *table) {
+  Function *spare = malloc(table->count * sizeof *spare);
+  if (spare == NULL) table->count = 0;
+  for (int shift = 0; spare != NULL && shift < 32; shift += 8) {
+    size_t starts[257] = {0};
+    Function *from = table->functions;
+    for (size_t at = 0; at < table->count; at++) starts[1 + (uint8_t)(from[at].begin >> shift)]++;
+    for (int digit = 0; digit < 256; digit++) starts[digit + 1] += starts[digit];
+    for (size_t at = 0; at < table->count; at++) {
+      spare[starts[(uint8_t)(from[at].begin >> shift)]++] = from[at];
+    }
+    table->functions = spare;
+    spare = from;
+  }
+  free(spare);
+}
+
+static const Function *last_at_or_before(const Table *table, uintptr_t address) {
+  size_t low = 0, high = table->count;
+  while (low < high) {
+    size_t middle = (low + high) / 2;
+    if (table->functions[middle].begin <= address) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return low == 0 ? NULL : &table->functions[low - 1];
+}
+
 // A stripped library still has the table of its exported functions.
 static void read_table(int file, Table *table) {
   ElfW(Ehdr) header;
@@ -97,6 +128,7 @@ static void read_table(int file, Table *table) {
   if (best == NULL || best->sh_link >= header.e_shnum) return;
   table->names_offset = sections[best->sh_link].sh_offset;
   read_functions(file, best, table);
+  sort_functions(table);
 }
 
 static const Table *table_of(int file, const Library *library) {
@@ -122,10 +154,7 @@ static void find_function(int file, const Library *library, CodeName *result) {
   }
   const Table *table = table_of(file, library);
   uintptr_t address = library->pc - library->bias;
-  const Function *nearest = NULL;
-  for (const Function *at = table->functions; at < table->functions + table->count; at++) {
-    if (at->begin <= address && (nearest == NULL || at->begin > nearest->begin)) nearest = at;
-  }
+  const Function *nearest = last_at_or_before(table, address);
   // Functions written in assembly often have no size.
   if (nearest == NULL || (nearest->size != 0 && address - nearest->begin >= nearest->size)) return;
   uint64_t name_offset = table->names_offset + nearest->name;

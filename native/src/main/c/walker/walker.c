@@ -1,23 +1,16 @@
 #include "walker/walker.h"
 
+#include <string.h>
+
 #include "guard.h"
 #include "hotspot/layout.h"
 #include "hotspot/scopes.h"
-#include "walker/method_names.h"
+#include "walker/java_frames.h"
 
 #define THREAD_IN_JAVA 8
 
 // Stubs and entry frames take steps without adding frames.
 #define MAX_STEPS (4 * MAX_FRAMES)
-
-typedef struct {
-  Frame *frames;
-  int count;
-  uintptr_t thread, stack_low, stack_high;
-} Walk;
-
-// Each step returns this to go on, or else the walk's outcome.
-#define GO_ON ((Outcome)(-1))
 
 static bool in_stack(const Walk *walk, uintptr_t address) {
   return address >= walk->stack_low && address < walk->stack_high && address % WORD == 0;
@@ -25,39 +18,6 @@ static bool in_stack(const Walk *walk, uintptr_t address) {
 
 static void push_address(Walk *walk, FrameKind kind, uintptr_t pc) {
   walk->frames[walk->count++] = frame_of(kind, pc);
-}
-
-static Outcome push_parts(Walk *walk, const MethodParts *parts, int bci, FrameKind kind) {
-  if (walk->count == MAX_FRAMES) return WALK_TOO_DEEP;
-  uint64_t key;
-  Outcome outcome = method_names_publish(parts, &key);
-  if (outcome != WALK_COMPLETE) return outcome;
-  if (kind != FRAME_INLINED && method_is_native(parts)) kind = FRAME_NATIVE_METHOD;
-  uint16_t line = method_line(parts, bci);
-  walk->frames[walk->count++] = frame_of(kind, key << FRAME_LINE_BITS | line);
-  return GO_ON;
-}
-
-static Outcome push_method(Walk *walk, uintptr_t method, int bci, FrameKind kind) {
-  MethodParts parts;
-  return method_read(method, &parts) ? push_parts(walk, &parts, bci, kind) : WALK_BAD_FRAME;
-}
-
-static FrameKind compiled_kind(const Code *code) {
-  return nmethod_is_optimised(code) ? FRAME_C2 : FRAME_C1;
-}
-
-static Outcome push_compiled(Walk *walk, const Code *code, uintptr_t pc) {
-  Scope scope;
-  if (pc < code->frame_complete || !scope_at(code, pc, &scope)) {
-    return push_method(walk, nmethod_method(code), NO_BCI, compiled_kind(code));
-  }
-  Outcome outcome;
-  do {
-    FrameKind kind = scope.caller != 0 ? FRAME_INLINED : compiled_kind(code);
-    outcome = push_method(walk, scope.method, scope.bci, kind);
-  } while (outcome == GO_ON && scope_to_caller(&scope));
-  return outcome;
 }
 
 // The frame's own bytecode pointer is saved only at calls, so a running frame has a fresher one.
@@ -68,8 +28,8 @@ static Outcome step_interpreted(Walk *walk, Position *at, uintptr_t live_bcp) {
   if (!method_read(frame.method, &parts)) return WALK_BAD_FRAME;
   int bci = method_bci(&parts, live_bcp);
   *at = frame.caller;
-  return push_parts(walk, &parts, bci != NO_BCI ? bci : method_bci(&parts, frame.bcp),
-                    FRAME_INTERPRETED);
+  return push_method(walk, &parts, bci != NO_BCI ? bci : method_bci(&parts, frame.bcp),
+                     FRAME_INTERPRETED);
 }
 
 // An anchor holds the last Java frame before a thread left Java. An empty one marks the root.
@@ -163,7 +123,12 @@ static Outcome walk_interpreter(Walk *walk, const void *context, Position top) {
   Guesses guesses = {0};
   cpu_guess_from_interpreter(context, &guesses);
   push_address(walk, FRAME_STUB, cpu_interrupted_at(context).pc);
-  return walk_from_guesses(walk, &guesses, WALK_LOST_IN_JAVA);
+  Outcome outcome = walk_from_guesses(walk, &guesses, WALK_LOST_IN_JAVA);
+  // Between two interpreted methods, the time is the cost of the caller's call.
+  if (walk->count > 1 && kind_of_frame(walk->frames[1]) == FRAME_INTERPRETED) {
+    memmove(walk->frames, walk->frames + 1, --walk->count * sizeof(Frame));
+  }
+  return outcome;
 }
 
 static Outcome walk_compiled(Walk *walk, const void *context, const Code *code, uintptr_t pc) {
@@ -173,8 +138,7 @@ static Outcome walk_compiled(Walk *walk, const void *context, const Code *code, 
   if (part == IN_BODY) {
     outcome = push_compiled(walk, code, pc);
   } else if (!nmethod_is_in_stubs(code, pc)) {
-    int bci = part == IN_PROLOGUE ? 0 : NO_BCI;
-    outcome = push_method(walk, nmethod_method(code), bci, compiled_kind(code));
+    outcome = push_outermost(walk, code, part == IN_PROLOGUE ? 0 : NO_BCI);
   }
   return outcome == GO_ON ? walk_from_guesses(walk, &guesses, WALK_LOST_IN_JAVA) : outcome;
 }

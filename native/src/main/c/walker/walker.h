@@ -43,6 +43,10 @@ static inline Frame frame_of(FrameKind kind, uint64_t detail) {
   return detail << FRAME_KIND_BITS | kind;
 }
 
+static inline FrameKind kind_of_frame(Frame frame) {
+  return frame & ((1 << FRAME_KIND_BITS) - 1);
+}
+
 // A stack needs room for its frames and a broken mark.
 typedef Frame Stack[MAX_FRAMES + 1];
 

@@ -47,7 +47,7 @@ public final class Main {
   public static void main(String[] args) throws IOException, InterruptedException {
     List<String> parts = new ArrayList<>(List.of(args));
     boolean hasRuns = args.length > 0 && args[args.length - 1].matches("\\d{1,4}");
-    int runs = hasRuns ? Integer.parseInt(parts.remove(args.length - 1)) : 5;
+    int runs = hasRuns ? Integer.parseInt(parts.remove(args.length - 1)) : 3;
     if (!PARTS.containsAll(parts)) {
       System.err.println("benchmarks/run cpu: choose among " + PARTS + ", then a number of runs");
       System.exit(2);
@@ -56,7 +56,7 @@ public final class Main {
       for (String part : parts.isEmpty() ? PARTS : parts) {
         Results results = new Results();
         List<Profiler> order = new ArrayList<>(List.of(Profiler.values()));
-        for (int run = 0; run < (part.equals("start") ? 8 * runs : runs); run++) {
+        for (int run = 0; run < (part.equals("start") ? 10 * runs : runs); run++) {
           for (Profiler profiler : order) {
             MEASUREMENTS.getOrDefault(part, Main::start).take(jdk, profiler, results);
           }
@@ -76,7 +76,7 @@ public final class Main {
 
   private static void split(Jdk jdk, Profiler profiler, Results results)
       throws IOException, InterruptedException {
-    if (profiler == Profiler.NONE) {
+    if (profiler == Profiler.NONE || profiler == Profiler.BORESCOPE_BARE) {
       return;
     }
     try (Trial trial = new Trial(jdk, profiler, List.of(), KnownSplit.class, "10")) {
@@ -98,7 +98,7 @@ public final class Main {
 
   private static void compile(Jdk jdk, Profiler profiler, Results results)
       throws IOException, InterruptedException {
-    try (Trial trial = new Trial(jdk, profiler, FIXED_HEAP, CompileLoop.class, "classes", "60")) {
+    try (Trial trial = new Trial(jdk, profiler, FIXED_HEAP, CompileLoop.class, "classes", "50")) {
       results.add("Settled round, ms", profiler, trial.printed("ms/round"));
       results.add("CPU of the process, s", profiler, trial.cpuSeconds);
       addCosts(trial, profiler, results);
@@ -112,11 +112,14 @@ public final class Main {
 
   private static void server(Jdk jdk, Profiler profiler, Results results)
       throws IOException, InterruptedException {
+    if (profiler == Profiler.BORESCOPE_BARE) {
+      return;
+    }
     List<String> options = new ArrayList<>(FIXED_HEAP);
     String classPath =
         Project.locationOf(DatabaseServer.class) + ":" + Project.locationOf(Server.class);
     options.addAll(List.of("-cp", classPath));
-    try (Trial trial = new Trial(jdk, profiler, options, DatabaseServer.class, "20")) {
+    try (Trial trial = new Trial(jdk, profiler, options, DatabaseServer.class, "12")) {
       results.add("Requests a second", profiler, trial.printed("requests/s"));
       addCosts(trial, profiler, results);
       if (profiler != Profiler.NONE) {
@@ -129,9 +132,12 @@ public final class Main {
 
   private static void addCosts(Trial trial, Profiler profiler, Results results) {
     results.add("Peak memory, MB", profiler, trial.peakMegabytes);
-    if (profiler == Profiler.BORESCOPE) {
-      Source source = Samples.read(trial.directory.resolve("out.bore")).source();
+    if (profiler == Profiler.BORESCOPE || profiler == Profiler.BORESCOPE_BARE) {
+      Samples all = Samples.read(trial.directory.resolve("out.bore"));
+      Source source = all.source();
       results.add("Own CPU, %", profiler, 100.0 * source.ownCpuNanos() / source.processCpuNanos());
+      double service = all.percent(row -> row.thread().equals("Service Thread"));
+      results.add("The JVM's service thread, % of CPU", profiler, service);
     }
   }
 
@@ -140,7 +146,7 @@ public final class Main {
     if (profiler != Profiler.BORESCOPE) {
       return;
     }
-    try (Trial trial = new Trial(jdk, profiler, List.of(), CompileLoop.class, "classes", "20")) {
+    try (Trial trial = new Trial(jdk, profiler, List.of(), CompileLoop.class, "classes", "10")) {
       Samples real = Samples.read(trial.directory.resolve("out.bore"));
       LargeRecording.write(real, trial.directory.resolve("large.bore"));
       time(jdk, trial, "--version"); // Lets the launcher build first, if it must.

@@ -15,10 +15,13 @@ import jdk.jfr.consumer.RecordingFile;
 /** The profilers that are compared, each at 10 ms: how to load one, and how to read its result. */
 enum Profiler {
   NONE("no profiler"),
+  /** Loaded as {@code borescope run} does. */
   BORESCOPE("Borescope"),
+  BORESCOPE_BARE("`-agentpath` alone"),
   ASYNC_PROFILER("async-profiler 4.6"),
   JFR("JFR");
 
+  private static final String AGENT = Project.agent("interval=10ms,output=out.bore");
   private static final Path PEER_LIBRARY =
       Project.ROOT.resolve("benchmarks/target/libasyncProfiler.so");
 
@@ -39,7 +42,8 @@ enum Profiler {
   List<String> options() throws IOException {
     return switch (this) {
       case NONE -> List.of();
-      case BORESCOPE -> List.of(Project.agent("interval=10ms,output=out.bore"));
+      case BORESCOPE -> List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints", AGENT);
+      case BORESCOPE_BARE -> List.of(AGENT);
       case ASYNC_PROFILER ->
           List.of(
               "-agentpath:"
@@ -57,7 +61,7 @@ enum Profiler {
     List<Stack> stacks = new ArrayList<>();
     switch (this) {
       case NONE -> {}
-      case BORESCOPE -> {
+      case BORESCOPE, BORESCOPE_BARE -> {
         for (Samples.Row row : Samples.read(directory.resolve("out.bore")).rows()) {
           stacks.add(new Stack(row.thread(), row.toString(), row.count()));
         }

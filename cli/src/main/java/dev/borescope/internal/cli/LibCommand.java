@@ -22,6 +22,9 @@ final class LibCommand implements Runnable {
       Or choose the interval and the file, where %%p stands for the process id:
         java %s -jar app.jar
 
+      The JVM does less work while it compiles if you also add:
+        -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints
+
       Then:
         borescope report FILE.bore
       """;

@@ -1,6 +1,7 @@
 package dev.borescope.internal.recording;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -17,11 +18,15 @@ public final class StackTree {
 
   private final List<Frame> frames = new ArrayList<>();
   private final Map<Frame, Integer> frameIds = new HashMap<>();
-  private final PairIndex nodes = new PairIndex();
+  private int[] parents = {-1};
+  private int[] leaves = {-1};
+  private int size = 1;
 
-  public StackTree() {
-    nodes.add(-1, -1);
-  }
+  /** Most nodes have one child, which is found here without the cache miss of a hash table. */
+  private int[] firstChildren = {ROOT};
+
+  private final PairIndex laterChildren = new PairIndex();
+  private int[] laterNodes = new int[256];
 
   /** Returns the number of a frame, adding it if it is new. Equal frames have one number. */
   public int addFrame(Frame frame) {
@@ -35,7 +40,33 @@ public final class StackTree {
 
   /** Returns the stack made of {@code parent} and one more frame, adding it if it is new. */
   public int push(int parent, int frameId) {
-    return nodes.add(parent, frameId);
+    int first = firstChildren[parent];
+    if (first == ROOT) {
+      firstChildren[parent] = size;
+      return append(parent, frameId);
+    }
+    if (leaves[first] == frameId) {
+      return first;
+    }
+    int later = laterChildren.add(parent, frameId);
+    if (later == laterNodes.length) {
+      laterNodes = Arrays.copyOf(laterNodes, 2 * later);
+    }
+    if (laterNodes[later] == ROOT) {
+      laterNodes[later] = append(parent, frameId);
+    }
+    return laterNodes[later];
+  }
+
+  private int append(int parent, int frameId) {
+    if (size == parents.length) {
+      parents = Arrays.copyOf(parents, 2 * size);
+      leaves = Arrays.copyOf(leaves, 2 * size);
+      firstChildren = Arrays.copyOf(firstChildren, 2 * size);
+    }
+    parents[size] = parent;
+    leaves[size] = frameId;
+    return size++;
   }
 
   /** Returns the stack of these frames, root first, adding it if it is new. */
@@ -49,16 +80,16 @@ public final class StackTree {
 
   /** The number of nodes, {@link #ROOT} included. */
   public int size() {
-    return nodes.size();
+    return size;
   }
 
   public int parent(int stack) {
-    return nodes.first(stack);
+    return parents[stack];
   }
 
   /** The index in {@link #frames()} of a stack's leaf frame. */
   public int frameId(int stack) {
-    return nodes.second(stack);
+    return leaves[stack];
   }
 
   public Frame leaf(int stack) {

@@ -35,6 +35,7 @@ class AttributionTest {
     }
     assertThat(work.percent(row -> row.leaf().kind() == FrameKind.INLINED)).isGreaterThan(15);
     assertThat(run.samples().under(".accept").millis()).isLessThan(15);
+    assertThat(work.rows()).allMatch(row -> row.thread().equals("main"));
     assertThat(run.samples().source().warnings()).isEmpty();
   }
 

@@ -18,8 +18,8 @@ final class SampledThread {
 
   // Written by the thread itself as it starts and ends.
   private volatile @Nullable Thread javaThread;
-  private volatile @Nullable String endedName;
-  private volatile long endedAt;
+  private volatile @Nullable Ending lastEnding;
+  private volatile @Nullable Ending endingBefore;
   private volatile long knownCpuNanos;
 
   // Used by the recording's thread alone.
@@ -33,6 +33,9 @@ final class SampledThread {
 
   /** The samples that fell due before its timer started, until they are written as missed. */
   volatile long dueBeforeTimer;
+
+  /** Two are kept, since the main thread ends, returns as DestroyJavaVM and at once ends again. */
+  private record Ending(String name, long time) {}
 
   SampledThread(int tid, long firstDueNanos, long intervalNanos) {
     this.tid = tid;
@@ -52,12 +55,12 @@ final class SampledThread {
   }
 
   boolean hasRunJava() {
-    return javaThread != null || endedName != null;
+    return javaThread != null || lastEnding != null;
   }
 
   void ended(Thread thread) {
-    endedAt = System.nanoTime();
-    endedName = thread.getName();
+    endingBefore = lastEnding;
+    lastEnding = new Ending(thread.getName(), System.nanoTime());
     javaThread = null;
     readClock();
   }
@@ -96,9 +99,13 @@ final class SampledThread {
   /** The name for a sample taken at this {@link System#nanoTime}. */
   String nameAt(long time) {
     Thread thread = javaThread;
-    String ended = endedName;
-    if (ended != null && (thread == null || time - endedAt <= 0)) {
-      return ended;
+    Ending last = lastEnding;
+    Ending before = endingBefore;
+    if (before != null && time - before.time() <= 0) {
+      return before.name();
+    }
+    if (last != null && (thread == null || time - last.time() <= 0)) {
+      return last.name();
     }
     if (thread != null) {
       return thread.getName();
