@@ -6,6 +6,8 @@
 #include <string.h>
 
 #include "classes.h"
+#include "jvmti/events.h"
+#include "jvmti/load.h"
 #include "natives.h"
 
 #define ENTRY_CLASS "dev/borescope/internal/agent/Agent"
@@ -56,12 +58,15 @@ JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *reserved UN
   agent_vm = vm;
   agent_options = strdup(options == NULL ? "" : options);
   jvmtiEnv *jvmti;
-  jvmtiEventCallbacks callbacks = {.VMInit = on_vm_init};
+  jvmtiEventCallbacks callbacks = {.VMStart = events_note_vm_start, .VMInit = on_vm_init};
   if (agent_options == NULL || (*vm)->GetEnv(vm, (void **)&jvmti, JVMTI_VERSION_1_2) != JNI_OK ||
       (*jvmti)->SetEventCallbacks(jvmti, &callbacks, sizeof callbacks) != JVMTI_ERROR_NONE ||
       (*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, JVMTI_EVENT_VM_INIT, NULL) !=
           JVMTI_ERROR_NONE) {
     fputs("borescope: this JVM offers no JVMTI; it runs on without the agent\n", stderr);
+    return JNI_OK;
   }
+  (*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, JVMTI_EVENT_VM_START, NULL);
+  load_prepare_agents(jvmti, agent_options);
   return JNI_OK;
 }

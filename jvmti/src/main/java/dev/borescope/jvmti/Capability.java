@@ -5,7 +5,7 @@ package dev.borescope.jvmti;
  * less {@code can_}, and the order is that of {@code jvmtiCapabilities}.
  *
  * <p><i>At load</i> marks those that HotSpot grants only if an agent asked for them as the JVM
- * started: name them under {@code Agent-Capabilities} in the jar's manifest. <i>One holder</i>
+ * started: name them under {@code Borescope-Capabilities} in the jar's manifest. <i>One holder</i>
  * marks those that one environment at a time can hold; a debugger takes most of them.
  */
 public enum Capability {

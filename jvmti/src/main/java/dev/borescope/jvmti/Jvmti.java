@@ -16,6 +16,24 @@ public interface Jvmti extends AutoCloseable {
   /** Stack traces, and frames with their locals. */
   Stacks stacks();
 
+  /** Classes, with their methods and fields, and redefinition. */
+  Classes classes();
+
+  /** Modules and what they read, export and open. */
+  Modules modules();
+
+  /** Objects, tags and heap walks. */
+  Heap heap();
+
+  /** CPU and elapsed time. */
+  Timers timers();
+
+  /** The JVM as a whole: version, properties, search paths, raw monitors and JNI. */
+  VirtualMachine vm();
+
+  /** What this JVM offers beyond the specification. */
+  Extensions extensions();
+
   /** The capabilities that this environment holds. */
   Set<Capability> capabilities();
 

@@ -287,4 +287,33 @@ final class Calls {
 
   // system.c
   static native Object[] GetExtensionEvents(long env);
+
+  static native Object[] GetExtensionFunctions(long env);
+
+  static native boolean callFlagExtension(long env, long function);
+
+  static native @Nullable Object callThreadExtension(long env, long function, Object thread);
+
+  static native Object[] GetSystemProperties(long env);
+
+  static native void AddToBootstrapClassLoaderSearch(long env, String jar);
+
+  static native void AddToSystemClassLoaderSearch(long env, String jar);
+
+  static native void SetNativeMethodPrefix(long env, String prefix);
+
+  static native void SetNativeMethodPrefixes(long env, Object[] prefixes);
+
+  // jni_table.c
+  static native void countJniCalls(long env, boolean on);
+
+  static native long[] jniCallCounts();
+
+  // heap.c
+  static native byte[] walkHeap(
+      long env, long[] filter, @Nullable Object type, @Nullable Object start);
+
+  static native long[] countByClassTag(long env, int lastTag);
+
+  static native Object[] GetObjectsWithTags(long env, long[] tags);
 }

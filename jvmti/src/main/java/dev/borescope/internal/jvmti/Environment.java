@@ -8,12 +8,21 @@ import static dev.borescope.jvmti.Capability.SUSPEND;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.borescope.jvmti.Capability;
+import dev.borescope.jvmti.Classes;
+import dev.borescope.jvmti.Extensions;
+import dev.borescope.jvmti.Heap;
 import dev.borescope.jvmti.Jvmti;
+import dev.borescope.jvmti.Modules;
 import dev.borescope.jvmti.Stacks;
+import dev.borescope.jvmti.Subscription;
 import dev.borescope.jvmti.Threads;
+import dev.borescope.jvmti.Timers;
+import dev.borescope.jvmti.VirtualMachine;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +41,7 @@ public final class Environment implements Jvmti {
   private final String owner;
   private final long handle;
   private final EventsImpl events = new EventsImpl(this);
+  private final List<Subscription> resources = new ArrayList<>();
   private volatile long held;
   private volatile boolean closed;
   private volatile boolean usesVirtualSuspension;
@@ -78,6 +88,36 @@ public final class Environment implements Jvmti {
   @Override
   public Stacks stacks() {
     return new StacksImpl(this);
+  }
+
+  @Override
+  public Classes classes() {
+    return new ClassesImpl(this);
+  }
+
+  @Override
+  public Modules modules() {
+    return new ModulesImpl(this);
+  }
+
+  @Override
+  public Heap heap() {
+    return new HeapImpl(this);
+  }
+
+  @Override
+  public Timers timers() {
+    return new TimersImpl(this);
+  }
+
+  @Override
+  public VirtualMachine vm() {
+    return new VirtualMachineImpl(this);
+  }
+
+  @Override
+  public Extensions extensions() {
+    return new ExtensionsImpl(this);
   }
 
   @Override
@@ -134,6 +174,9 @@ public final class Environment implements Jvmti {
       try {
         // Disposal would leave breakpoints and watches behind, and waits for calls in progress.
         events.closeAll();
+        for (Subscription resource : resources.toArray(new Subscription[0])) {
+          resource.close();
+        }
         Calls.RelinquishCapabilities(handle, held);
       } catch (RuntimeException e) {
         throwUnlessShutdown(e);
@@ -159,6 +202,21 @@ public final class Environment implements Jvmti {
   static void throwUnlessShutdown(RuntimeException failure) {
     if (!Failures.isShutdown(failure)) {
       throw failure;
+    }
+  }
+
+  /** Has something closed along with the environment, unless it is disowned first. */
+  void own(Subscription resource) {
+    synchronized (events) {
+      requireOpen();
+      resources.add(resource);
+    }
+  }
+
+  /** Returns false if it was disowned already. */
+  boolean disown(Subscription resource) {
+    synchronized (events) {
+      return resources.remove(resource);
     }
   }
 

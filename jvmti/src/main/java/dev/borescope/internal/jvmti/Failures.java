@@ -59,7 +59,7 @@ final class Failures {
           SUSPEND,
           GENERATE_SAMPLED_OBJECT_ALLOC_EVENTS);
   private static final String AT_LOAD_REMEDY =
-      "name it under Agent-Capabilities in the jar's manifest, and load the agent as the JVM starts";
+      "name it under Borescope-Capabilities in the jar's manifest, and load the agent as the JVM starts";
 
   private Failures() {}
 
@@ -107,7 +107,7 @@ final class Failures {
     String remedy =
         AT_LOAD.contains(capability)
             ? AT_LOAD_REMEDY
-            : "call Jvmti.addCapabilities, or name it under Agent-Capabilities in the jar's manifest";
+            : "call Jvmti.addCapabilities, or name it under Borescope-Capabilities in the jar's manifest";
     return new JvmtiException(
         JvmtiError.MUST_POSSESS_CAPABILITY,
         "the capability " + capability + " is needed; " + remedy);

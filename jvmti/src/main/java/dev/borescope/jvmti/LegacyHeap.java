@@ -1,0 +1,24 @@
+package dev.borescope.jvmti;
+
+/**
+ * The heap walks of JVMTI 1.0, which those of {@link Heap} supersede. Each method works in the live
+ * phase, on any thread, and needs {@link Capability#TAG_OBJECTS}.
+ */
+public interface LegacyHeap {
+  /** As {@link Heap#objects}, except that the filter's type includes its subtypes. */
+  Heap.Batch<Heap.HeapObject> objects(HeapFilter filter);
+
+  /**
+   * As {@link Heap#references}.
+   *
+   * @throws IllegalArgumentException if the filter has a type; tag the class instead
+   */
+  Heap.Batch<Heap.HeapReference> references(HeapFilter filter);
+
+  /**
+   * As {@link Heap#referencesFrom}.
+   *
+   * @throws IllegalArgumentException if the filter has a type; tag the class instead
+   */
+  Heap.Batch<Heap.HeapReference> referencesFrom(Object start, HeapFilter filter);
+}

@@ -1,0 +1,8 @@
+// What agent jars need done at load, when no Java can run yet.
+#pragma once
+
+#include <jvmti.h>
+
+// Reads the manifest of each agent=JAR among the options. It reports nothing: Java reads the same
+// manifests later, and says what is wrong with them.
+void load_prepare_agents(jvmtiEnv *jvmti, const char *options);
