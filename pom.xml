@@ -19,6 +19,7 @@
     <module>report</module>
     <module>cli</module>
     <module>examples</module>
+    <module>examples/agents</module>
     <module>tests</module>
     <module>benchmarks</module>
   </modules>

@@ -27,5 +27,15 @@
       <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.borescope</groupId>
+      <artifactId>borescope-jvmti</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.borescope</groupId>
+      <artifactId>borescope-example-agents</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 </project>

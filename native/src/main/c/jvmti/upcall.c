@@ -102,7 +102,10 @@ static bool follows_redirect(jlong handle, jint event, const EventData *data) {
 
 static void finish_redirect(JNIEnv *jni, jlong handle, const Listening *ended,
                             const EventData *data) {
-  jvmtiError error = apply(ended->jvmti, NULL, ended->redirect);
+  // PopFrame alone does not take NULL for the current thread.
+  jthread thread = NULL;
+  (*ended->jvmti)->GetCurrentThread(ended->jvmti, &thread);
+  jvmtiError error = apply(ended->jvmti, thread, ended->redirect);
   if (ended->redirect.kind == 'L') (*jni)->DeleteGlobalRef(jni, ended->redirect.value.l);
   if (error == JVMTI_ERROR_NONE) {
     redirected = (typeof(redirected)){ended->event, data->method, data->location, handle};

@@ -6,6 +6,10 @@
 
 Outcome push_method(Walk *walk, const MethodParts *parts, int bci, FrameKind kind) {
   if (walk->count == MAX_FRAMES) return WALK_TOO_DEEP;
+  if (walk->raw_methods) {
+    walk->frames[walk->count++] = frame_of(kind, parts->method);
+    return GO_ON;
+  }
   uint64_t key;
   Outcome outcome = method_names_publish(parts, &key);
   if (outcome != WALK_COMPLETE) return outcome;
@@ -33,7 +37,7 @@ Outcome push_compiled(Walk *walk, const Code *code, uintptr_t pc) {
   Memo memo;
   for (uint64_t place = pc; place != 0; place = memo.caller_scope) {
     if (walk->count == MAX_FRAMES) return WALK_TOO_DEEP;
-    if (memo_recall(compilation, place, &memo)) {
+    if (!walk->raw_methods && memo_recall(compilation, place, &memo)) {
       walk->frames[walk->count++] = memo.frame;
       continue;
     }
@@ -43,7 +47,7 @@ Outcome push_compiled(Walk *walk, const Code *code, uintptr_t pc) {
     Outcome outcome = push_scope(walk, code, scope);
     if (outcome != GO_ON) return outcome;
     memo = (Memo){walk->frames[walk->count - 1], scope.caller};
-    memo_keep(compilation, place, memo);
+    if (!walk->raw_methods) memo_keep(compilation, place, memo);
   }
   return GO_ON;
 }

@@ -9,6 +9,7 @@ typedef struct {
   Frame *frames;
   int count;
   uintptr_t thread, stack_low, stack_high;
+  bool raw_methods;  // Whether frames hold the addresses of Methods, in place of keys and lines.
 } Walk;
 
 // Each step of a walk returns this to go on, or else the walk's outcome.

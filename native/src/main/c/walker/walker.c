@@ -173,7 +173,7 @@ static Walk begin_walk(Stack stack) {
     return (Walk){.frames = stack};
   }
   uintptr_t high = load_word(thread + layout.thread_stack_base);
-  return (Walk){stack, 0, thread, high - load_word(thread + layout.thread_stack_size), high};
+  return (Walk){stack, 0, thread, high - load_word(thread + layout.thread_stack_size), high, false};
 }
 
 static Outcome walk_interrupted(Walk *walk, const void *context) {
@@ -194,6 +194,13 @@ int walk_stack(const void *context, Stack stack) {
   Walk walk = begin_walk(stack);
   Outcome outcome = walk_interrupted(&walk, context);
   if (outcome != WALK_COMPLETE) stack[walk.count++] = frame_of(FRAME_BROKEN, outcome);
+  return walk.count;
+}
+
+int walk_resting_thread(uintptr_t thread, Stack stack) {
+  uintptr_t high = load_word(thread + layout.thread_stack_base);
+  Walk walk = {stack, 0, thread, high - load_word(thread + layout.thread_stack_size), high, true};
+  walk_from_anchor(&walk);
   return walk.count;
 }
 

@@ -54,5 +54,9 @@ typedef Frame Stack[MAX_FRAMES + 1];
 // thread's root, the last frame says why.
 int walk_stack(const void *context, Stack stack);
 
+// The same for a JavaThread that is suspended or is the caller, as far as its frames can be found.
+// Each frame holds the address of its Method, and nothing goes to the ring.
+int walk_resting_thread(uintptr_t thread, Stack stack);
+
 // Whether the calling thread's last Java frames lead to its root. It tests the layout.
 _Bool walker_passes_self_check(Stack scratch);

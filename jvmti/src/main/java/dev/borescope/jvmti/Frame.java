@@ -14,6 +14,19 @@ import org.jspecify.annotations.Nullable;
  * briefly.
  */
 public interface Frame {
+  /** How a frame's code runs. */
+  enum Kind {
+    INTERPRETED,
+    /** By a JIT compiler, in its own right or inlined. */
+    COMPILED,
+    NATIVE,
+    /**
+     * The frame is in the heap, as a virtual thread's may be, or over 2,000 deep, or this is not
+     * HotSpot 17, 21 or 25 on x86-64.
+     */
+    UNKNOWN
+  }
+
   Thread thread();
 
   JvmMethod method();
@@ -22,6 +35,9 @@ public interface Frame {
    * Where it was when it was obtained. For an exit or a pop, first ask while the frame is valid.
    */
   Location location();
+
+  /** How it runs now. JVMTI cannot tell, so this walks the stack. Needs no capability. */
+  Kind kind();
 
   /** {@code this}; null in a static method. Needs {@link Capability#ACCESS_LOCAL_VARIABLES}. */
   @Nullable Object receiver();

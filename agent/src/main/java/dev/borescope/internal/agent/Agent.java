@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.borescope.internal.agent.cpu.CpuRecorder;
 import dev.borescope.internal.agent.os.Linux;
 import dev.borescope.internal.agent.os.RecordingFile;
+import dev.borescope.internal.agent.plugin.Plugin;
 import dev.borescope.internal.recording.BadInputException;
 import java.io.IOException;
 
@@ -23,13 +24,18 @@ final class Agent {
     AgentOptions options;
     try {
       options = new AgentOptions(new String(optionText, UTF_8), Linux.pid());
+      for (String agent : options.agents()) {
+        Plugin.start(agent);
+      }
     } catch (BadInputException e) {
       // The application has not begun, and a mistyped option is better found now than in an hour.
       Messages.print(String.valueOf(e.getMessage()));
       Runtime.getRuntime().halt(WRONG_USAGE);
       return;
     }
-    record(options);
+    if (options.recordsCpu()) {
+      record(options);
+    }
   }
 
   private static void record(AgentOptions options) {

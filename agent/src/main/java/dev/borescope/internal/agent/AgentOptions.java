@@ -3,6 +3,8 @@ package dev.borescope.internal.agent;
 import dev.borescope.internal.recording.AgentArguments;
 import dev.borescope.internal.recording.BadInputException;
 import dev.borescope.internal.recording.Durations;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 
 /** What the user asked of the agent. */
@@ -11,6 +13,8 @@ final class AgentOptions {
   private String output;
   private String run = "";
   private boolean jvmtiSampler;
+  private boolean cpuNamed;
+  private final List<String> agents = new ArrayList<>();
 
   /** Throws {@link BadInputException} for an option that is unknown or has a wrong value. */
   AgentOptions(String text, long pid) {
@@ -40,15 +44,29 @@ final class AgentOptions {
     return jvmtiSampler;
   }
 
+  /** The user's own agents, each as {@code JAR} or {@code JAR=OPTIONS}. */
+  List<String> agents() {
+    return agents;
+  }
+
+  /** Whether to sample CPU, which is the default unless only agents are named. */
+  boolean recordsCpu() {
+    return cpuNamed || agents.isEmpty();
+  }
+
   private void apply(String name, String value) {
     switch (name.toLowerCase(Locale.ROOT)) {
-      case "cpu" -> jvmtiSampler = isJvmtiSampler(value.strip());
+      case "cpu" -> {
+        cpuNamed = true;
+        jvmtiSampler = isJvmtiSampler(value.strip());
+      }
+      case "agent" -> agents.add(required(name, value));
       case "interval" -> intervalNanos = Durations.parseInterval(required(name, value));
       case "output", "file" -> output = required(name, value);
       case "run" -> run = required(name, value);
       default ->
           throw new BadInputException(
-              "unknown agent option '" + name + "'; use cpu, interval=10ms or output=FILE");
+              "unknown agent option '" + name + "'; use cpu, agent=JAR, interval=10ms or output=FILE");
     }
   }
 

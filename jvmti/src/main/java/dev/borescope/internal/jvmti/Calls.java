@@ -234,6 +234,9 @@ final class Calls {
 
   static native int osThreadId(@Nullable Object thread);
 
+  // frame_kind.c
+  static native int frameKind(@Nullable Object thread, int depth, long method);
+
   // members.c
   static native @Nullable Object GetNamedModule(
       long env, @Nullable Object loader, String packageName);

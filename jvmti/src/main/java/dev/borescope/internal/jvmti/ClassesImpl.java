@@ -20,6 +20,7 @@ import dev.borescope.jvmti.JvmtiError;
 import dev.borescope.jvmti.JvmtiException;
 import dev.borescope.jvmti.Listener;
 import dev.borescope.jvmti.Subscription;
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -80,7 +81,8 @@ final class ClassesImpl implements Classes {
     return new ClassInfo(
         (String) signatures[0],
         Optional.ofNullable((String) signatures[1]),
-        Calls.GetClassModifiers(env, type),
+        // The JVM adds ACC_SUPER, which has the bit of this flag.
+ Calls.GetClassModifiers(env, type) & ~Modifier.SYNCHRONIZED,
         Calls.IsInterface(env, type),
         Calls.IsArrayClass(env, type),
         (ClassLoader) Calls.GetClassLoader(env, type));

@@ -3,6 +3,7 @@ package dev.borescope.internal.jvmti;
 import static dev.borescope.jvmti.Capability.GET_SYNTHETIC_ATTRIBUTE;
 
 import dev.borescope.jvmti.JvmField;
+import java.lang.reflect.Modifier;
 
 final class FieldImpl extends MemberImpl implements JvmField {
   private FieldImpl(Environment environment, Class<?> holder, long id) {
@@ -19,7 +20,8 @@ final class FieldImpl extends MemberImpl implements JvmField {
 
   @Override
   public int modifiers() {
-    return Calls.GetFieldModifiers(environment.handle(), holder, id);
+    // JDK 17 mixes in flags of its own.
+    return Calls.GetFieldModifiers(environment.handle(), holder, id) & Modifier.fieldModifiers();
   }
 
   @Override

@@ -6,6 +6,7 @@ import static dev.borescope.jvmti.Capability.GENERATE_FRAME_POP_EVENTS;
 import static dev.borescope.jvmti.Capability.POP_FRAME;
 
 import dev.borescope.jvmti.Frame;
+import dev.borescope.jvmti.Frame.Kind;
 import dev.borescope.jvmti.JvmMethod;
 import dev.borescope.jvmti.JvmMethod.LocalVariable;
 import dev.borescope.jvmti.JvmtiError;
@@ -137,6 +138,19 @@ final class FrameImpl implements Frame {
       depth(target());
     }
     return new Location(method, bytecodeIndex);
+  }
+
+  @Override
+  public Kind kind() {
+    synchronized (environment.suspension) {
+      Thread other = target();
+      int depth = depth(other);
+      if (method.isNative()) {
+        return Kind.NATIVE;
+      }
+      int compiled = Calls.frameKind(other, depth, method.id);
+      return compiled < 0 ? Kind.UNKNOWN : compiled == 0 ? Kind.INTERPRETED : Kind.COMPILED;
+    }
   }
 
   @Override

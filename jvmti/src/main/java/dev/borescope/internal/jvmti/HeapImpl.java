@@ -12,6 +12,8 @@ import dev.borescope.jvmti.Heap.HeapReference;
 import dev.borescope.jvmti.Heap.HeapValue;
 import dev.borescope.jvmti.Heap.TaggedObject;
 import dev.borescope.jvmti.HeapFilter;
+import dev.borescope.jvmti.JvmtiError;
+import dev.borescope.jvmti.JvmtiException;
 import dev.borescope.jvmti.LegacyHeap;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -101,6 +103,11 @@ final class HeapImpl implements Heap {
 
   @Override
   public List<TaggedObject> objectsWithTags(long... tags) {
+    for (long tag : tags) {
+      if (tag == 0) {
+        throw new JvmtiException(JvmtiError.ILLEGAL_ARGUMENT, "0 is not a tag");
+      }
+    }
     Object[] found =
         Calls.GetObjectsWithTags(environment.handle(TAG_OBJECTS), requireNonNull(tags));
     Object[] objects = (Object[]) found[0];

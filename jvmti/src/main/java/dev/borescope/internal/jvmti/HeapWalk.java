@@ -9,7 +9,6 @@ import dev.borescope.jvmti.Heap.HeapValue;
 import dev.borescope.jvmti.Heap.ReferenceKind;
 import dev.borescope.jvmti.Heap.ValueKind;
 import dev.borescope.jvmti.HeapFilter;
-import java.util.function.Function;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.CharBuffer;
@@ -22,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Describes one walk to {@code heap.c}, and reads the rows that it wrote. */

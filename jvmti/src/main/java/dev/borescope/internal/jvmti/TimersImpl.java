@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNull;
 import dev.borescope.jvmti.Timers;
 import dev.borescope.jvmti.Timers.Kind;
 import dev.borescope.jvmti.Timers.TimerInfo;
+import java.util.List;
 
 final class TimersImpl implements Timers {
   /** {@code JVMTI_TIMER_USER_CPU}; the other kinds follow it in the order of {@link Kind}. */
@@ -51,6 +52,6 @@ final class TimersImpl implements Timers {
 
   private static TimerInfo info(long[] words) {
     return new TimerInfo(
-        Kind.values()[(int) words[3] - FIRST_KIND], words[0], words[1] != 0, words[2] != 0);
+        List.of(Kind.values()).get((int) words[3] - FIRST_KIND), words[0], words[1] != 0, words[2] != 0);
   }
 }

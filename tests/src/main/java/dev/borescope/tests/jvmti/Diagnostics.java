@@ -1,0 +1,21 @@
+package dev.borescope.tests.jvmti;
+
+import java.lang.management.ManagementFactory;
+import javax.management.JMException;
+import javax.management.ObjectName;
+
+/** Runs what {@code jcmd} would, in this JVM. */
+final class Diagnostics {
+  private Diagnostics() {}
+
+  static String run(String operation, String... arguments) throws JMException {
+    boolean none = operation.equals("jvmtiDataDump");
+    return String.valueOf(
+        ManagementFactory.getPlatformMBeanServer()
+            .invoke(
+                new ObjectName("com.sun.management:type=DiagnosticCommand"),
+                operation,
+                none ? new Object[0] : new Object[] {arguments},
+                none ? new String[0] : new String[] {String[].class.getName()}));
+  }
+}

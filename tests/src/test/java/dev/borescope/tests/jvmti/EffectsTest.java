@@ -1,0 +1,107 @@
+package dev.borescope.tests.jvmti;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.DynamicContainer.dynamicContainer;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import dev.borescope.tests.OnEachJdk;
+import dev.borescope.tests.harness.Fork;
+import dev.borescope.tests.harness.Jdk;
+import dev.borescope.tests.harness.Project;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicContainer;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Runs the checks of each function's and event's effect, many to a JVM, and reports each by name. */
+class EffectsTest {
+  private static final List<Class<?>> GROUPS =
+      List.of(ThreadChecks.class, VirtualThreadChecks.class, FrameChecks.class, ExecutionChecks.class,
+          ClassChecks.class, HeapChecks.class, QueueChecks.class, VmChecks.class);
+
+  @TempDir static Path root;
+
+  private interface Run {
+    Stream<DynamicTest> on(Jdk jdk, Path directory) throws IOException;
+  }
+
+  private static Stream<DynamicContainer> onEachJdk(Run run) {
+    return Jdk.all().stream().map(jdk -> {
+          try {
+            return dynamicContainer(jdk.toString(), run.on(jdk, Files.createTempDirectory(root, "jvm")));
+          } catch (IOException e) {
+            throw new UncheckedIOException(e);
+          }
+        });
+  }
+
+  private static Stream<DynamicTest> verdicts(List<Class<?>> groups, Fork.Result result) {
+    DynamicTest clean = dynamicTest("the JVM ends cleanly, with no warning", () -> {
+          assertThat(result.out()).startsWith("VmInit on main\n").endsWith("VmDeath in LIVE\n");
+          assertThat(result.out() + result.err()).doesNotContain("WARNING", "Warning", "FATAL", "Exception in thread");
+          assertThat(result.err().lines().filter(line -> line.startsWith("borescope:"))).allMatch(line -> line.contains("on purpose"));
+          assertThat(result.exitCode()).isZero();
+        });
+    Stream<DynamicTest> checks =
+        groups.stream()
+            .flatMap(group -> Checks.in(group).stream())
+            .map(name -> dynamicTest(name, () -> assertThat(result.out()).as(result.err()).contains("passed " + name + " ")));
+    return Stream.concat(checks, Stream.of(clean));
+  }
+
+  @TestFactory
+  Stream<DynamicContainer> everyFunctionAndEventHasItsEffect() {
+    return onEachJdk((jdk, directory) -> {
+          compileNativeMethods(jdk, directory);
+          Fork.Result result = AgentJars.runChecks(jdk, directory, GROUPS, "-Xcheck:jni");
+          return Stream.concat(verdicts(GROUPS, result), Stream.of(dynamicTest("a listener's failure is told once", () ->
+              assertThat(result.err()).containsOnlyOnce(
+                  "borescope: checks: a listener for Breakpoint threw java.lang.ArithmeticException: on purpose at ExecutionChecks.java:"))));
+        });
+  }
+
+  /** HotSpot's own trace is the witness, so a function that is declared but never reached fails. */
+  @OnEachJdk
+  void theChecksReachEveryFunctionAndEventInTheHeader(Jdk jdk, @TempDir Path directory) throws IOException {
+    compileNativeMethods(jdk, directory);
+    AgentJars.runChecks(jdk, directory, GROUPS, "-XX:TraceJVMTI=func+i,all+s", "-Xlog:jvmti=trace:file=trace.txt:none:filecount=0");
+    Set<String> called = new HashSet<>();
+    try (Stream<String> lines = Files.lines(directory.resolve("trace.txt"), ISO_8859_1)) {
+      Pattern call = Pattern.compile("\\] (\\w+) \\{");
+      lines.map(call::matcher).filter(Matcher::find).forEach(match -> called.add(match.group(1)));
+    }
+    assertThat(called).containsAll(new Header(jdk).functions());
+  }
+
+  @TestFactory
+  Stream<DynamicContainer> nothingLeaks() {
+    List<Class<?>> groups = List.of(LeakChecks.class);
+    return onEachJdk((jdk, directory) -> verdicts(groups,
+        AgentJars.runChecks(jdk, directory, groups, "-Xms256m", "-XX:+AlwaysPreTouch", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:NativeMemoryTracking=summary")));
+  }
+
+  @TestFactory
+  Stream<DynamicContainer> unrulyListenersDoNoHarm() {
+    List<Class<?>> groups = List.of(StormChecks.class);
+    return onEachJdk((jdk, directory) -> verdicts(groups, AgentJars.runChecks(jdk, directory, groups, "-Xcheck:jni")));
+  }
+
+  private static void compileNativeMethods(Jdk jdk, Path directory) {
+    Path include = jdk.home().resolve("include");
+    String source = Project.ROOT.resolve("tests/src/test/c/jni_subject.c").toString();
+    Fork.Result result = Fork.run(Fork.command(directory,
+        List.of("cc", "-shared", "-fPIC", "-I" + include, "-I" + include + "/linux", "-o", "libsubject.so", source)));
+    assertThat(result.exitCode()).as(result.err()).isZero();
+  }
+}
