@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "jvmti/bridge.h"
+#include "jvmti/deoptimisation.h"
 #include "jvmti/events.h"
 #include "jvmti/upcall.h"
 
@@ -49,9 +50,14 @@ FORWARD(on_entered, JVMTI_EVENT_MONITOR_CONTENDED_ENTERED, (ON_THREAD, jobject m
         .first = monitor)
 FORWARD(on_vm_alloc, JVMTI_EVENT_VM_OBJECT_ALLOC,
         (ON_THREAD, jobject object, jclass type UNUSED, jlong size), .first = object, .value = size)
-FORWARD(on_sample, JVMTI_EVENT_SAMPLED_OBJECT_ALLOC,
-        (ON_THREAD, jobject object, jclass type UNUSED, jlong size), .first = object, .value = size)
 // clang-format on
+
+// A heap walk allocates the objects that compiled code had optimised away, with every other thread
+// held still, and a listener could wait for one of those for ever.
+static void JNICALL on_sample(ON_THREAD, jobject object, jclass type UNUSED, jlong size) {
+  if (environment_in_call() || deoptimisation_in_progress(jni)) return;
+  upcall(jvmti, jni, JVMTI_EVENT_SAMPLED_OBJECT_ALLOC, (EventData){.first = object, .value = size});
+}
 
 static bool returns_reference(jvmtiEnv *jvmti, jmethodID method) {
   char *descriptor;

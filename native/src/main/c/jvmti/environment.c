@@ -10,12 +10,19 @@
 static Environment environments[MAX_ENVIRONMENTS];
 static _Atomic uint32_t generations;
 
+static __thread int calls_on_this_thread;
+
+bool environment_in_call(void) {
+  return calls_on_this_thread > 0;
+}
+
 static Environment *slot_of(jlong handle) {
   return &environments[(uint32_t)handle % MAX_ENVIRONMENTS];
 }
 
 Environment *environment_acquire(jlong handle) {
   Environment *environment = slot_of(handle);
+  calls_on_this_thread++;
   uint64_t state = environment->state;
   while (state >> 32 == (uint64_t)handle >> 32 && (state & OPEN)) {
     if (atomic_compare_exchange_weak(&environment->state, &state, state + 1)) return environment;
@@ -25,6 +32,7 @@ Environment *environment_acquire(jlong handle) {
 
 void environment_release(Environment **acquired) {
   Environment *environment = *acquired;
+  calls_on_this_thread--;
   if (environment != NULL && (--environment->state & (OPEN | CALLS)) == 0) {
     jvmtiEnv *jvmti = environment->jvmti;
     (*jvmti)->DisposeEnvironment(jvmti);

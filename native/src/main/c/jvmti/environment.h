@@ -4,6 +4,7 @@
 
 #include <jvmti.h>
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "jvmti/queue.h"
@@ -22,6 +23,9 @@ typedef struct {
 Environment *environment_acquire(jlong handle);
 
 void environment_release(Environment **acquired);
+
+// Whether the calling thread is between those two.
+bool environment_in_call(void);
 
 // For callbacks, during which HotSpot keeps the environment in memory. 0 if it is disposed.
 jlong environment_handle(jvmtiEnv *jvmti);

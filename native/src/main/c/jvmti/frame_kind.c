@@ -4,6 +4,7 @@
 #include "hotspot/code_cache.h"
 #include "hotspot/layout.h"
 #include "jvmti/bridge.h"
+#include "jvmti/os_thread.h"
 #include "walker/walker.h"
 
 enum { UNKNOWN = -1, INTERPRETED, COMPILED };
@@ -23,22 +24,11 @@ static bool prepare_walker(JNIEnv *jni, jthread current) {
   return ready;
 }
 
-static jthread current_platform_thread(JNIEnv *jni, jclass type) {
-  const char *descriptor = "()Ljava/lang/Thread;";
-  jmethodID current = (*jni)->GetStaticMethodID(jni, type, "currentCarrierThread", descriptor);
-  (*jni)->ExceptionClear(jni);
-  if (current == NULL) current = (*jni)->GetStaticMethodID(jni, type, "currentThread", descriptor);
-  jthread thread = current == NULL ? NULL : (*jni)->CallStaticObjectMethod(jni, type, current);
-  return (*jni)->ExceptionCheck(jni) ? NULL : thread;
-}
-
 // The thread is suspended, or NULL for the current one.
 NATIVE(jint, frameKind, "(" OBJECT "IJ)I", jthread thread, jint depth, jlong method) {
-  jclass type = (*jni)->FindClass(jni, "java/lang/Thread");
-  jfieldID eetop = type == NULL ? NULL : (*jni)->GetFieldID(jni, type, "eetop", "J");
-  jthread current = eetop == NULL ? NULL : current_platform_thread(jni, type);
+  jthread current = os_thread_current(jni);
   if (current == NULL || !prepare_walker(jni, current)) return UNKNOWN;
-  uintptr_t java_thread = (*jni)->GetLongField(jni, thread == NULL ? current : thread, eetop);
+  uintptr_t java_thread = os_thread_address(jni, thread == NULL ? current : thread);
   SCOPED Frame *stack = allocate(jni, 1, sizeof(Stack));
   if (stack == NULL || java_thread == 0 || depth >= walk_resting_thread(java_thread, stack)) {
     return UNKNOWN;

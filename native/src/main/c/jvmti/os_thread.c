@@ -1,4 +1,5 @@
-// Finds the kernel's id for a Java thread, which JVMTI does not tell.
+#include "jvmti/os_thread.h"
+
 #include <fcntl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -15,6 +16,23 @@ static void find_offsets(void) {
   id_offset = vm_field("OSThread", "_thread_id");
 }
 
+jthread os_thread_current(JNIEnv *jni) {
+  const char *descriptor = "()Ljava/lang/Thread;";
+  jclass type = (*jni)->FindClass(jni, "java/lang/Thread");
+  if (type == NULL) return NULL;
+  jmethodID current = (*jni)->GetStaticMethodID(jni, type, "currentCarrierThread", descriptor);
+  (*jni)->ExceptionClear(jni);
+  if (current == NULL) current = (*jni)->GetStaticMethodID(jni, type, "currentThread", descriptor);
+  jthread thread = current == NULL ? NULL : (*jni)->CallStaticObjectMethod(jni, type, current);
+  return (*jni)->ExceptionCheck(jni) ? NULL : thread;
+}
+
+uintptr_t os_thread_address(JNIEnv *jni, jthread thread) {
+  jclass type = (*jni)->FindClass(jni, "java/lang/Thread");
+  jfieldID eetop = type == NULL ? NULL : (*jni)->GetFieldID(jni, type, "eetop", "J");
+  return eetop == NULL ? 0 : (*jni)->GetLongField(jni, thread, eetop);
+}
+
 // The thread may end and be freed at any moment. Through a pipe, a bad address is only an error.
 static bool copy_safely(const int pipe_ends[2], void *to, intptr_t from, ssize_t length) {
   return write(pipe_ends[1], (void *)from, length) == length &&
@@ -25,10 +43,7 @@ static bool copy_safely(const int pipe_ends[2], void *to, intptr_t from, ssize_t
 NATIVE(jint, osThreadId, "(" OBJECT ")I", jthread thread) {
   if (thread == NULL) return syscall(SYS_gettid);
   pthread_once(&offsets_found, find_offsets);
-  jclass thread_class = (*jni)->FindClass(jni, "java/lang/Thread");
-  jfieldID eetop = thread_class ? (*jni)->GetFieldID(jni, thread_class, "eetop", "J") : NULL;
-  if (eetop == NULL) return 0;
-  jlong java_thread = (*jni)->GetLongField(jni, thread, eetop);
+  uintptr_t java_thread = os_thread_address(jni, thread);
   if (java_thread == 0) return 0;
   int pipe_ends[2];
   if (os_thread_offset == VM_ABSENT || id_offset == VM_ABSENT || pipe2(pipe_ends, O_CLOEXEC) != 0) {
@@ -43,5 +58,5 @@ NATIVE(jint, osThreadId, "(" OBJECT ")I", jthread thread) {
   close(pipe_ends[0]);
   close(pipe_ends[1]);
   // The field is cleared before the thread is freed, so if it is unchanged the copies are true.
-  return copied && (*jni)->GetLongField(jni, thread, eetop) == java_thread ? id : 0;
+  return copied && os_thread_address(jni, thread) == java_thread ? id : 0;
 }

@@ -152,17 +152,31 @@ public interface DirectEvent extends Event {
   record MonitorContendedEntered(Object monitor) implements DirectEvent {}
 
   /**
-   * The JVM allocated an object for reflection, JNI or itself. Needs {@link
-   * Capability#GENERATE_VM_OBJECT_ALLOC_EVENTS}.
-   *
-   * @param object perhaps not constructed yet: ask for its class, tag it or keep it, and no more
+   * What the two allocation events share. The object itself is withheld, because it is not
+   * constructed yet, and using a blank {@link Class} or {@link String} can crash the JVM.
    */
-  record VmObjectAlloc(Object object, long size) implements DirectEvent {}
+  interface Allocation {
+    Class<?> type();
+
+    /** In bytes. */
+    long size();
+
+    /**
+     * Tags the object, so as to find it later or hear when it is freed. Needs {@link
+     * Capability#TAG_OBJECTS}.
+     */
+    void setTag(long tag);
+  }
 
   /**
-   * An allocation was sampled. Needs {@link Capability#GENERATE_SAMPLED_OBJECT_ALLOC_EVENTS}.
-   *
-   * @param object not constructed yet: ask for its class, tag it or keep it, and no more
+   * The JVM allocated an object for reflection, JNI or itself. Needs {@link
+   * Capability#GENERATE_VM_OBJECT_ALLOC_EVENTS}.
    */
-  record SampledObjectAlloc(Object object, long size) implements DirectEvent {}
+  interface VmObjectAlloc extends DirectEvent, Allocation {}
+
+  /**
+   * An allocation was {@linkplain Heap#setSamplingInterval sampled}. Those that the JVM makes while
+   * deoptimising are left out. Needs {@link Capability#GENERATE_SAMPLED_OBJECT_ALLOC_EVENTS}.
+   */
+  interface SampledObjectAlloc extends DirectEvent, Allocation {}
 }

@@ -234,7 +234,9 @@ final class Calls {
 
   static native int osThreadId(@Nullable Object thread);
 
-  // frame_kind.c
+  // deoptimisation.c and frame_kind.c
+  static native boolean canSeeDeoptimisation();
+
   static native int frameKind(@Nullable Object thread, int depth, long method);
 
   // members.c

@@ -17,10 +17,10 @@ import dev.borescope.jvmti.DirectEvent.MonitorContendedEntered;
 import dev.borescope.jvmti.DirectEvent.MonitorWait;
 import dev.borescope.jvmti.DirectEvent.MonitorWaited;
 import dev.borescope.jvmti.DirectEvent.NativeMethodBind;
-import dev.borescope.jvmti.DirectEvent.SampledObjectAlloc;
 import dev.borescope.jvmti.DirectEvent.SingleStep;
-import dev.borescope.jvmti.DirectEvent.VmObjectAlloc;
 import dev.borescope.jvmti.Frame;
+import dev.borescope.jvmti.JvmtiError;
+import dev.borescope.jvmti.JvmtiException;
 import dev.borescope.jvmti.Location;
 import java.time.Duration;
 import java.util.List;
@@ -37,7 +37,11 @@ final class DirectEvents {
    * Loads what delivery needs. An event can come while its thread is loading one of these classes,
    * and loading it a second time from there would make the first attempt fail.
    */
-  static void prepare(Environment environment) {
+  static void prepare(Environment environment, EventKind kind) {
+    if (kind == EventKind.SAMPLED_OBJECT_ALLOC && !Calls.canSeeDeoptimisation()) {
+      throw new JvmtiException(
+          JvmtiError.NOT_AVAILABLE, "cannot tell when this JVM may safely run Java for an allocation");
+    }
     if (prepared) {
       return;
     }
@@ -54,8 +58,7 @@ final class DirectEvents {
     prepared = true;
   }
 
-  static @Nullable Object withoutFrame(
-      EventKind kind,
+  static @Nullable Object withoutFrame(Environment environment, EventKind kind,
       Subscriber[] subscribers,
       Object first,
       Object second,
@@ -71,8 +74,8 @@ final class DirectEvents {
           case MONITOR_WAITED -> new MonitorWaited(first, value != 0);
           case MONITOR_CONTENDED_ENTER -> new MonitorContendedEnter(first);
           case MONITOR_CONTENDED_ENTERED -> new MonitorContendedEntered(first);
-          case VM_OBJECT_ALLOC -> new VmObjectAlloc(first, value);
-          case SAMPLED_OBJECT_ALLOC -> new SampledObjectAlloc(first, value);
+          case VM_OBJECT_ALLOC -> new AllocationEvent.ByVm(environment, first, value);
+          case SAMPLED_OBJECT_ALLOC -> new AllocationEvent.Sampled(environment, first, value);
           default -> throw new IllegalArgumentException(kind.typeName);
         };
     Dispatcher.deliver(subscribers, event);

@@ -88,7 +88,7 @@ final class Dispatcher {
       return null;
     }
     if (method == 0) {
-      return DirectEvents.withoutFrame(kind, subscribers, first, second, third, value);
+      return DirectEvents.withoutFrame(environment, kind, subscribers, first, second, third, value);
     }
     MethodImpl where = environment.methods().get(method);
     if (!where.internal) {

@@ -114,7 +114,7 @@ final class EventsImpl implements Events {
   private Subscription add(Subscriber subscriber) {
     EventKind kind = subscriber.kind;
     if (!subscriber.queued && !kind.isLifecycle()) {
-      DirectEvents.prepare(environment);
+      DirectEvents.prepare(environment, kind);
     }
     synchronized (this) {
       long env = handleFor(kind);

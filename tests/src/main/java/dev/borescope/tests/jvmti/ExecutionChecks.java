@@ -26,10 +26,11 @@ import dev.borescope.jvmti.Location;
 import dev.borescope.jvmti.Subscription;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Queue;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The events that bytecode causes. */
@@ -162,27 +163,28 @@ public final class ExecutionChecks extends Checks {
     equal(seen, List.of("read", "balance=1099511627776", "owner=Ann", "rate=0.5"));
   }
 
-  public void samplesAllocations() throws Exception {
-    Queue<SampledObjectAlloc> samples = collect(SampledObjectAlloc.class);
-    heap.setSamplingInterval(0);
-    Savings[] kept = new Savings[1];
-    finish(started(() -> {
-          for (int count = 0; count < 100_000 && kept[0] == null; count++) {
-            Savings savings = new Savings();
-            if (samples.removeIf(each -> each.object() == savings && each.size() == heap.sizeOf(savings))) {
-              kept[0] = savings;
-            }
-            samples.clear();
+  public void samplesAllocationsAtTheInterval() throws Exception {
+    AtomicLong samples = new AtomicLong();
+    events.subscribe(SampledObjectAlloc.class, event -> {
+          if (event.type() == Savings[].class) {
+            event.setTag(event.size());
+            samples.incrementAndGet();
           }
-        }));
+        });
+    heap.setSamplingInterval(10_000);
+    List<Object> kept = new ArrayList<>();
+    finish(started(() -> IntStream.range(0, 20_000).forEach(each -> kept.add(new Savings[100]))));
     heap.setSamplingInterval(512 * 1024);
-    that(kept[0] != null, "no sample");
+    long size = heap.sizeOf(kept.get(0));
+    long expected = size * kept.size() / 10_000;
+    that(samples.get() > expected / 2 && samples.get() < 2 * expected, samples + " of " + expected);
+    equal(kept.stream().filter(array -> heap.tag(array) == size).count(), samples.get());
   }
 
   public void hearsOfReflectiveAllocations() {
-    Queue<VmObjectAlloc> allocations = collect(VmObjectAlloc.class);
+    events.subscribe(VmObjectAlloc.class, self, event -> event.setTag(event.size()));
     Object array = java.lang.reflect.Array.newInstance(Account.class, 3, 2);
-    that(allocations.contains(new VmObjectAlloc(array, heap.sizeOf(array))), allocations.size());
+    equal(heap.tag(array), heap.sizeOf(array));
   }
 
   public void aListenerMayThrowBlockAllocateAndCauseEvents() {

@@ -53,8 +53,11 @@ public final class LeakChecks extends Checks {
       before = Footprint.now();
       for (int index = 0; index < count; index++) {
         round.run();
+        // The JVM frees some things only at a pause, and the C library keeps what was once in use.
+        if (index % (rounds / 10) == 0) {
+          heap.collectGarbage();
+        }
       }
-      heap.collectGarbage();
     }
     Footprint after = Footprint.now();
     // The JVM counts each block that JVMTI allocates, so one leak in a round would show. Our own

@@ -44,8 +44,8 @@ public final class StormChecks extends Checks {
 
   private record Pair(long left, String right) {}
 
-  private void misbehave(Event event) {
-    heard.add(event.getClass());
+  private void misbehave(Class<?> type) {
+ heard.add(type);
     long number = count.incrementAndGet();
     List<Location> trace = stacks.trace(Thread.currentThread(), 4);
     if (number % 64 == 0) {
@@ -64,7 +64,7 @@ public final class StormChecks extends Checks {
       for (Class<?> type : family.getClasses()) {
         boolean exists = atLeast(21) || !type.getSimpleName().startsWith("Virtual");
         if (Event.class.isAssignableFrom(type) && exists && wanted.test(type)) {
-          events.subscribe(type.asSubclass(Event.class), this::misbehave);
+          events.subscribe(type.asSubclass(Event.class), event -> misbehave(type));
         }
       }
     }
@@ -95,9 +95,6 @@ public final class StormChecks extends Checks {
         sum += String.valueOf(ClassFiles.newGreeter().get()).length();
         synchronized (lock) {
           shared++;
-          while (turn < 0) {
-            lock.wait();
-          }
           Thread.sleep(1);
         }
       }
@@ -129,8 +126,8 @@ public final class StormChecks extends Checks {
   }
 
   public void interpretedCodeComputesTheSame() throws Exception {
-    events.watchWrites(classes.field(getClass(), "shared"), this::misbehave);
-    events.breakpoint(own("risky").start(), this::misbehave);
+    events.watchWrites(classes.field(getClass(), "shared"), event -> misbehave(event.getClass()));
+    events.breakpoint(own("risky").start(), event -> misbehave(event.getClass()));
     expectSameResults(20, () -> listenToAll(type -> type != SingleStep.class));
     that(heard.containsAll(Set.of(MethodExit.class, Breakpoint.class, FieldModification.class)), heard);
   }
