@@ -64,9 +64,8 @@ static void JNICALL on_compiled(jvmtiEnv *jvmti, jmethodID method, jint size, co
   queue_add(handle, JVMTI_EVENT_COMPILED_METHOD_LOAD, (jlong)method, payload, length);
 }
 
-static void JNICALL on_discarded(jvmtiEnv *jvmti, jmethodID method, const void *code) {
-  queue_add(environment_handle(jvmti), JVMTI_EVENT_COMPILED_METHOD_UNLOAD, (jlong)method, &code,
-            sizeof code);
+static void JNICALL on_discarded(jvmtiEnv *jvmti, jmethodID method UNUSED, const void *code) {
+  add(jvmti, JVMTI_EVENT_COMPILED_METHOD_UNLOAD, (jlong)code, NULL);
 }
 
 void events_add_queued_callbacks(jvmtiEventCallbacks *callbacks) {

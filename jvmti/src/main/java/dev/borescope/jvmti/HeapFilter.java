@@ -5,38 +5,35 @@ import static java.util.Objects.requireNonNull;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Says which objects a heap walk reports, and how it tags them. No Java can run during a walk, so
- * this is a description and not a predicate. Start from {@link #all}; each method returns a changed
- * copy.
- *
- * @param type the class of the objects, or null for any; subclasses do not count
- * @param objectTags whether the objects have a tag
- * @param classTags whether their classes have a tag
- * @param minSize in bytes
- * @param limit the most rows in one batch
- * @param firstTag the tag for the first untagged object that is reported; 0 tags nothing
- * @param tagStep what is added to that for each further one
+ * Says which objects a heap walk reports, and how it tags them. No Java can run during a walk, so this
+ * is a description and not a predicate. It is immutable: start from {@link #all}, and each change returns a copy.
  */
-public record HeapFilter(
-    @Nullable Class<?> type,
-    Tags objectTags,
-    Tags classTags,
-    long minSize,
-    int limit,
-    long firstTag,
-    long tagStep) {
+public final class HeapFilter {
   public enum Tags {
     ANY,
     TAGGED,
     UNTAGGED
   }
 
-  public HeapFilter {
-    requireNonNull(objectTags);
-    requireNonNull(classTags);
+  private final @Nullable Class<?> type;
+  private final Tags objectTags;
+  private final Tags classTags;
+  private final long minSize;
+  private final int limit;
+  private final long firstTag;
+  private final long tagStep;
+
+  private HeapFilter(@Nullable Class<?> type, Tags objectTags, Tags classTags, long minSize, int limit, long firstTag, long tagStep) {
     if (limit < 0) {
       throw new IllegalArgumentException("the limit is negative: " + limit);
     }
+    this.type = type;
+    this.objectTags = requireNonNull(objectTags);
+    this.classTags = requireNonNull(classTags);
+    this.minSize = minSize;
+    this.limit = limit;
+    this.firstTag = firstTag;
+    this.tagStep = tagStep;
   }
 
   /** Every object, up to a million rows, tagging none. */
@@ -75,5 +72,40 @@ public record HeapFilter(
    */
   public HeapFilter numberingFrom(long firstTag) {
     return new HeapFilter(type, objectTags, classTags, minSize, limit, firstTag, 1);
+  }
+
+  /** The class of the objects, without its subclasses; null for any. */
+  public @Nullable Class<?> type() {
+    return type;
+  }
+
+  /** Whether the objects must have a tag. */
+  public Tags objectTags() {
+    return objectTags;
+  }
+
+  /** Whether their classes must have a tag. */
+  public Tags classTags() {
+    return classTags;
+  }
+
+  /** The least size, in bytes. */
+  public long minSize() {
+    return minSize;
+  }
+
+  /** The most rows in one batch. */
+  public int limit() {
+    return limit;
+  }
+
+  /** The tag for the first untagged object that is reported; 0 tags nothing. */
+  public long firstTag() {
+    return firstTag;
+  }
+
+  /** What is added to that for each further one. */
+  public long tagStep() {
+    return tagStep;
   }
 }

@@ -26,11 +26,12 @@ public record Location(JvmMethod method, int bytecodeIndex) {
     if (bytecodeIndex < 0) {
       return name + "(Native Method)";
     }
-    int line = lineNumber();
-    return name
-        + "("
-        + method.sourceFile().orElse("Unknown Source")
-        + (line < 0 ? "" : ":" + line)
-        + ")";
+    try {
+      int line = lineNumber();
+      String file = method.sourceFile().orElse("Unknown Source");
+      return name + "(" + file + (line < 0 ? "" : ":" + line) + ")";
+    } catch (JvmtiException closed) {
+      return name + "(bytecode " + bytecodeIndex + ")";
+    }
   }
 }

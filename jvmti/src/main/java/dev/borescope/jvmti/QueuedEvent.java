@@ -49,11 +49,9 @@ public interface QueuedEvent extends Event {
   record CodePosition(int codeOffset, int bytecodeIndex) {}
 
   /**
-   * Compiled code was discarded. Needs {@link Capability#GENERATE_COMPILED_METHOD_LOAD_EVENTS}.
-   *
-   * @param method empty if its class has been unloaded
+   * Compiled code was discarded. Its method is not named, since that may be half unloaded. Needs {@link Capability#GENERATE_COMPILED_METHOD_LOAD_EVENTS}.
    */
-  record CompiledMethodUnload(long nanoTime, Optional<JvmMethod> method, long codeId)
+  record CompiledMethodUnload(long nanoTime, long codeId)
       implements QueuedEvent {}
 
   /** The JVM generated code of its own, such as a stub. */

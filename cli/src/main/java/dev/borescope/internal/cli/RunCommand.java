@@ -17,7 +17,10 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.TypeConversionException;
 
@@ -26,8 +29,14 @@ import picocli.CommandLine.TypeConversionException;
     showEndOfOptionsDelimiterInUsageHelp = true,
     description = "Records every JVM that a command starts, until it ends.")
 final class RunCommand implements Callable<Integer> {
-  @Option(names = "--cpu", description = "Sample CPU time. This is the default.")
+  @Option(names = "--cpu", description = "Sample CPU time. This is the default, unless --agent is given.")
   boolean cpu;
+
+  @Option(
+      names = "--agent",
+      paramLabel = "JAR[=OPTIONS]",
+      description = "Run an agent written against the JVMTI API. May be repeated.")
+  List<String> agents = new ArrayList<>();
 
   @Option(
       names = "--interval",
@@ -54,15 +63,17 @@ final class RunCommand implements Callable<Integer> {
       description = "java itself, or anything that starts it, such as mvn test.")
   List<String> command = new ArrayList<>();
 
+  @SuppressWarnings("NullAway.Init")
+  @Spec CommandSpec spec;
+
   @Override
   public Integer call() throws InterruptedException {
+    String loading = AgentLibrary.agentPath(AgentLibrary.find()) + "=" + AgentJars.options(agents);
+    if (!cpu && !agents.isEmpty()) {
+      return runWithoutRecording(loading);
+    }
     RunOutput recordings = new RunOutput(output);
-    String agent =
-        AgentLibrary.agentPath(AgentLibrary.find())
-            + "=cpu,interval="
-            + intervalNanos
-            + "ns,"
-            + recordings.agentOptions();
+    String agent = loading + "cpu,interval=" + intervalNanos + "ns," + recordings.agentOptions();
     int exitCode;
     // From here a signal is passed on and does not end us, so the earlier recording comes back.
     try (ChildProcess child = new ChildProcess(command, agent)) {
@@ -80,6 +91,19 @@ final class RunCommand implements Callable<Integer> {
       Terminal.error(String.valueOf(e.getMessage()));
     }
     return exitCode;
+  }
+
+  private int runWithoutRecording(String agent) throws InterruptedException {
+    if (output != null) {
+      throw new ParameterException(spec.commandLine(), "--agent alone records nothing; add --cpu, or drop -o");
+    }
+    try (ChildProcess child = new ChildProcess(command, agent)) {
+      int exitCode = child.run();
+      if (json) {
+        Terminal.remark("\n" + Json.object(fields -> fields.writeNumberField("exitCode", exitCode)) + "\n");
+      }
+      return exitCode;
+    }
   }
 
   private void summarize(List<Path> files, int exitCode) {

@@ -68,7 +68,7 @@ final class QueueReader implements Runnable {
               payload.getInt(),
               positions(payload));
       case COMPILED_METHOD_UNLOAD ->
-          new CompiledMethodUnload(nanos, environment.methods().find(value), payload.getLong());
+          new CompiledMethodUnload(nanos, value);
       case DYNAMIC_CODE_GENERATED -> new DynamicCodeGenerated(nanos, text(payload), (int) value);
       case DATA_DUMP_REQUEST -> new DataDumpRequest(nanos);
       case RESOURCE_EXHAUSTED ->

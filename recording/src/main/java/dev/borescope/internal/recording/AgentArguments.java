@@ -17,6 +17,12 @@ public final class AgentArguments {
     return value.replace("%", "%%").replace(",", "%,");
   }
 
+  /** Returns the path in the value of {@code agent=}, which is {@code JAR} or {@code JAR=OPTIONS}. */
+  public static String jarOf(String value) {
+    int suffix = value.indexOf(".jar=");
+    return suffix < 0 ? value : value.substring(0, suffix + ".jar".length());
+  }
+
   /** Returns the options with their escapes resolved. Blank ones are left out. */
   public static List<String> split(String text, long pid) {
     List<String> options = new ArrayList<>();

@@ -109,8 +109,8 @@ public final class ClassChecks extends Checks {
     equal(fields.stream().map(field -> field.name() + field.descriptor() + field.modifiers()).toList(),
         List.of("itemsLjava/util/List;18", "totalJ72"));
     equal(fields.get(0).genericSignature(), Optional.of("Ljava/util/List<TT;>;"));
-    equal(Status.values().length, 6);
-    that(classes.field(Status.class, "$VALUES").isSynthetic() && !fields.get(0).isSynthetic(), fields);
+    
+    that(classes.field(Thread.State.NEW.getClass(), "$VALUES").isSynthetic() && !fields.get(0).isSynthetic(), fields);
   }
 
   public void hearsOfAClassAndChangesItsFile() throws Exception {

@@ -173,6 +173,8 @@ public final class FrameChecks extends Checks {
     equal(stale.location(), own("greet").start());
     refused(JvmtiError.NO_MORE_FRAMES, stale::locals);
     refused(JvmtiError.NO_MORE_FRAMES, () -> stale.returnEarly(null));
+ jvmti.close();
+ equal(stale.toString(), FrameChecks.class.getName() + ".greet(bytecode 0)");
   }
 
   private static boolean truth() {

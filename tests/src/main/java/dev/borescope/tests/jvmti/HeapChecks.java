@@ -5,6 +5,7 @@ import static dev.borescope.tests.jvmti.Expect.eventually;
 import static dev.borescope.tests.jvmti.Expect.refused;
 import static dev.borescope.tests.jvmti.Expect.that;
 import static dev.borescope.tests.jvmti.Expect.thrown;
+import static java.util.Objects.requireNonNull;
 
 import dev.borescope.jvmti.Heap.Batch;
 import dev.borescope.jvmti.Heap.ClassTotal;
@@ -128,7 +129,7 @@ public final class HeapChecks extends Checks {
     List<String> expected = List.of("ARRAY_ELEMENT 1>2 at 1", "FIELD 2>3 at 1");
     equal(edges(heap.referencesFrom(array, nodes)), expected);
     equal(edges(heap.legacy().referencesFrom(array, nodes)), expected);
-    equal(heap.objectsWithTags(3), List.of(new TaggedObject(head.next == tail ? tail : head, 3)));
+    equal(heap.objectsWithTags(3), List.of(new TaggedObject(requireNonNull(head.next), 3)));
     thrown(IllegalArgumentException.class, () -> heap.legacy().references(nodes.withType(Node.class)));
   }
 

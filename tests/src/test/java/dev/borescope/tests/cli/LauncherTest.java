@@ -38,7 +38,8 @@ class LauncherTest {
             END
             chmod +x bin/*
             cd 'a project'
-            touch pom.xml cli/pom.xml cli/src/main/A.java
+            mkdir -p examples/agents/src
+            touch pom.xml cli/pom.xml examples/agents/pom.xml cli/src/main/A.java
             find . -exec touch -t 202001010000 {} +
             """)
         .assertDone();

@@ -3,6 +3,7 @@ package dev.borescope.tests.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.borescope.tests.cli.Shell.Result;
+import dev.borescope.tests.harness.Project;
 import java.nio.file.Files;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -17,6 +18,20 @@ class RunCommandTest extends CommandTestBase {
     assertThat(run.err()).contains("Spin.spin");
     shell.run(suggestion(run, "Flame graph:")).assertDone();
     assertThat(shell.file("app.html")).content().contains("Spin.spin", "2 ms asked");
+  }
+
+  @Test
+  void anAgentRunsAloneOrBesideTheSampler() throws Exception {
+    Files.copy(Project.ROOT.resolve("examples/agents/target/agent-instances.jar"), shell.file("a,b.jar"));
+    String flags = "run --agent a,b.jar=java.lang.Runtime ";
+
+    Result alone = shell.borescope(flags + "sh -c 'cd /; java $SPIN 50'").assertDone();
+    assertThat(alone.err()).contains("1 live java.lang.Runtime").doesNotContain("borescope: ");
+    assertThat(shell.files()).containsExactly("a,b.jar");
+    assertThat(shell.borescope(flags + "--cpu -o app.bore java $SPIN 50").assertDone().err())
+        .contains("1 live java.lang.Runtime", "report app.bore");
+    assertThat(shell.borescope(flags + "-o app.bore true").err()).contains("add --cpu").hasLineCount(1);
+    assertThat(shell.borescope("run --agent b.jar true").err()).contains("b.jar: no such file").hasLineCount(1);
   }
 
   @Test

@@ -16,7 +16,6 @@ import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicContainer;
@@ -75,13 +74,14 @@ class EffectsTest {
   @OnEachJdk
   void theChecksReachEveryFunctionAndEventInTheHeader(Jdk jdk, @TempDir Path directory) throws IOException {
     compileNativeMethods(jdk, directory);
-    AgentJars.runChecks(jdk, directory, GROUPS, "-XX:TraceJVMTI=func+i,all+s", "-Xlog:jvmti=trace:file=trace.txt:none:filecount=0");
+    AgentJars.runChecks(jdk, directory, GROUPS, "-XX:TraceJVMTI=func+i", "-Xlog:jvmti=trace:file=trace.txt:none:filecount=0");
     Set<String> called = new HashSet<>();
     try (Stream<String> lines = Files.lines(directory.resolve("trace.txt"), ISO_8859_1)) {
-      Pattern call = Pattern.compile("\\] (\\w+) \\{");
-      lines.map(call::matcher).filter(Matcher::find).forEach(match -> called.add(match.group(1)));
+      Pattern name = Pattern.compile("\\w+(?= \\{)|(?<=JVMTI_ENABLE event_type=\\d\\d:)\\w+");
+      lines.flatMap(line -> name.matcher(line).results()).forEach(match -> called.add(match.group()));
     }
-    assertThat(called).containsAll(new Header(jdk).functions());
+    Header header = new Header(jdk);
+    assertThat(called).containsAll(header.functions()).containsAll(header.events());
   }
 
   @TestFactory

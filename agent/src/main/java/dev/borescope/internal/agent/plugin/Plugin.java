@@ -2,6 +2,7 @@ package dev.borescope.internal.agent.plugin;
 
 import dev.borescope.internal.agent.Messages;
 import dev.borescope.internal.jvmti.Environment;
+import dev.borescope.internal.recording.AgentArguments;
 import dev.borescope.internal.recording.BadInputException;
 import dev.borescope.jvmti.Capability;
 import dev.borescope.jvmti.Jvmti;
@@ -14,7 +15,7 @@ import java.util.List;
 
 /** An agent that the user wrote against the public API, with its own environment and class loader. */
 public final class Plugin {
-  private static final String SUFFIX = ".jar";
+  
 
   private Plugin() {}
 
@@ -26,15 +27,14 @@ public final class Plugin {
    * @throws BadInputException if the jar is no agent, or asks for what it cannot have
    */
   public static Jvmti start(String argument) {
-    int suffix = argument.indexOf(SUFFIX + "=");
-    int end = suffix < 0 ? argument.length() : suffix + SUFFIX.length();
-    File jar = new File(argument.substring(0, end));
+    String path = AgentArguments.jarOf(argument);
+    File jar = new File(path);
     try {
       PluginManifest manifest = PluginManifest.read(jar);
       Class<? extends JvmtiAgent> type = load(jar, manifest.agentClass());
       Jvmti jvmti = Environment.open(jar.getName(), manifest.capabilities().toArray(new Capability[0]));
       requireProperties(jvmti, manifest.properties());
-      run(jar, type, jvmti, suffix < 0 ? "" : argument.substring(end + 1));
+      run(jar, type, jvmti, path.equals(argument) ? "" : argument.substring(path.length() + 1));
       return jvmti;
     } catch (BadInputException | JvmtiException e) {
       throw new BadInputException(jar + ": " + e.getMessage());

@@ -30,7 +30,7 @@ public final class Swallowed implements JvmtiAgent {
         });
   }
 
-  /** A handler first stores the exception. A byte that only looks like a load counts as a use. */
+  /** A handler first stores the exception. Anything later that looks like a load of its slot counts. */
   private static boolean ignoresIt(Location handler) {
     byte[] code = handler.method().bytecode();
     int start = handler.bytecodeIndex();
