@@ -119,6 +119,7 @@ static bool find_thread_key(JNIEnv *jni, jobject current_thread) {
     return false;
   }
   uintptr_t thread = (*jni)->GetLongField(jni, current_thread, eetop);
+  layout.thread_address = eetop;
   layout.thread_jni = (uintptr_t)jni - thread;
   layout.jni_functions = (uintptr_t)*jni;
   for (pthread_key_t key = 0; thread != 0 && key < PTHREAD_KEYS_MAX; key++) {

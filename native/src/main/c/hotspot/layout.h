@@ -32,6 +32,7 @@ typedef struct {
 
   // HotSpot's key for the current Thread, and how to tell a JavaThread: by the JNIEnv inside it.
   pthread_key_t thread_key;
+  jfieldID thread_address;  // Thread.eetop
   intptr_t thread_jni;
   uintptr_t jni_functions;
 } Layout;

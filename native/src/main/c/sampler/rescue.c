@@ -20,8 +20,9 @@
 // Holds the longest record: a method with four names of 65,535 bytes.
 #define MAX_WORDS 33000
 
-// The descriptor is guarded by ring_peek_lock, so that it is never used after it is closed.
+// These are guarded by ring_peek_lock, so that the descriptor is never used after it is closed.
 static int descriptor = -1;
+static bool watching;
 static int64_t start_time, start_cpu;
 
 static uint32_t crc32_of(const uint8_t *bytes, size_t length) {
@@ -78,7 +79,7 @@ static void *watch(void *argument UNUSED) {
   for (bool open = true; open;) {
     usleep(CHECK_PERIOD_MICROS);
     pthread_mutex_lock(&ring_peek_lock);
-    open = descriptor >= 0;
+    open = watching = descriptor >= 0;
     while (open && clock_nanos(CLOCK_MONOTONIC) - ring_last_taken_at() > STALLED_AFTER_NANOS) {
       if (!append_chunk()) break;
     }
@@ -87,10 +88,7 @@ static void *watch(void *argument UNUSED) {
   return NULL;
 }
 
-static jboolean start_rescue(STATIC_NATIVE, jint file, jlong time, jlong process_cpu) {
-  descriptor = file;
-  start_time = time;
-  start_cpu = process_cpu;
+static bool start_watch(void) {
   // The new thread inherits this mask, and so takes no signal that was meant for the application.
   sigset_t all, before;
   sigfillset(&all);
@@ -99,6 +97,18 @@ static jboolean start_rescue(STATIC_NATIVE, jint file, jlong time, jlong process
   bool started = pthread_create(&thread, NULL, watch, NULL) == 0;
   pthread_sigmask(SIG_SETMASK, &before, NULL);
   if (started) pthread_detach(thread);
+  return started;
+}
+
+static jboolean start_rescue(STATIC_NATIVE, jint file, jlong time, jlong process_cpu) {
+  pthread_mutex_lock(&ring_peek_lock);
+  descriptor = file;
+  start_time = time;
+  start_cpu = process_cpu;
+  // The previous recording's thread may not have noticed its end, and then serves this one.
+  if (!watching) watching = start_watch();
+  bool started = watching;
+  pthread_mutex_unlock(&ring_peek_lock);
   return started;
 }
 
@@ -112,4 +122,4 @@ static const JNINativeMethod rescue_methods[] = {
     {"startRescue", "(IJJ)Z", start_rescue},
     {"stopRescue", "()V", stop_rescue},
 };
-BIND_NATIVES("dev/borescope/internal/agent/cpu/NativeSampler", rescue_methods);
+BIND_NATIVES("dev/borescope/internal/agent/stacks/NativeStacks", rescue_methods);

@@ -7,7 +7,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-typedef enum { RECORD_SAMPLE = 1, RECORD_METHOD = 2 } RecordType;
+typedef enum { RECORD_CPU = 1, RECORD_METHOD, RECORD_WALL, RECORD_TICKETED } RecordType;
 
 bool ring_create(void);
 

@@ -1,7 +1,10 @@
-// The CPU timers and their signal handler. The class NativeSampler documents the natives.
+// Takes stacks and puts them in the ring. The class NativeStacks documents the natives.
+#include "sampler/sampler.h"
+
 #include <errno.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -11,56 +14,94 @@
 #include "linux.h"
 #include "natives.h"
 #include "sampler/ring.h"
+#include "walker/method_names.h"
 #include "walker/walker.h"
-
-// A timer's value is this in its upper half and the thread's id in its lower.
-#define TIMER_MARK 0x426F7265ULL
 
 // A handler can be preempted, so more than one per CPU may be in use. Unused ones cost no memory.
 #define SCRATCH_STACKS 256
 
-static int timer_signal;
-static _Atomic int64_t handler_nanos;
+#define THREAD_BLOCKED 10
+
+// As in NativeStacks.
+enum { WALKED, SIGNALLED, WALKED_WHILE_BLOCKED };
+
+int sampler_signal;
+static _Atomic int64_t walking_nanos;
 
 // Not on the signal's stack, which is the thread's own and may be nearly full.
 static Stack scratch[SCRATCH_STACKS];
 static atomic_flag scratch_taken[SCRATCH_STACKS];
 
-// The record is the time, (weight << 32 | thread), then the frames.
-static bool publish(int64_t time, uint64_t weight_and_thread, const Frame *frames, int count) {
+// The record is the time, a word that says whose stack it is, then the frames. That word is a
+// ticket, or (signals << 32 | thread): a timer's expiries, or for a wall sample zero or one.
+static bool publish(RecordType type, int64_t time, uint64_t owner, const Frame *frames, int count) {
   uint64_t start;
   if (!ring_reserve(2 + count, &start)) return false;
   ring_put(start, time);
-  ring_put(start + 1, weight_and_thread);
+  ring_put(start + 1, owner);
   for (int index = 0; index < count; index++) ring_put(start + 2 + index, frames[index]);
-  ring_commit(start, RECORD_SAMPLE, 2 + count);
+  ring_commit(start, type, 2 + count);
   return true;
 }
 
-static void take_sample(int64_t time, uint64_t weight_and_thread, const void *context) {
+// Samples the calling thread: where a signal found it, or with no context, where it left Java.
+static bool sample_self(RecordType type, uint64_t owner, const void *context) {
+  int64_t time = clock_nanos(CLOCK_MONOTONIC);
   Outcome failure = WALK_SAMPLER_BUSY;
   for (int index = 0; index < SCRATCH_STACKS; index++) {
     if (atomic_flag_test_and_set(&scratch_taken[index])) continue;
-    int count = walk_stack(context, scratch[index]);
-    bool published = publish(time, weight_and_thread, scratch[index], count);
+    int count =
+        context ? walk_stack(context, scratch[index]) : walk_from_outside(0, scratch[index]);
+    bool published = count >= 0 && publish(type, time, owner, scratch[index], count);
     atomic_flag_clear(&scratch_taken[index]);
-    if (published) return;
+    if (published) return true;
     failure = WALK_BUFFER_FULL;
     break;
   }
-  // If even this fails, the thread's clock still shows the time, and it is reported as missed.
   Frame mark = frame_of(FRAME_BROKEN, failure);
-  publish(time, weight_and_thread, &mark, 1);
+  return publish(type, time, owner, &mark, 1);
 }
 
-static void on_timer(int signal UNUSED, siginfo_t *info, void *context) {
-  uint64_t value = (uintptr_t)info->si_value.sival_ptr;
-  if (info->si_code != SI_TIMER || value >> 32 != TIMER_MARK) return;
+// Only timers and our own process can ask for a sample. If one is lost for want of room, its
+// thread's clock still shows the time, and it is reported as missed.
+static void on_signal(int signal UNUSED, siginfo_t *info, void *context) {
   int saved_errno = errno;
-  int64_t cpu_before = clock_nanos(CLOCK_THREAD_CPUTIME_ID), time = clock_nanos(CLOCK_MONOTONIC);
-  take_sample(time, (1 + (uint64_t)info->si_overrun) << 32 | (uint32_t)value, context);
-  atomic_fetch_add(&handler_nanos, clock_nanos(CLOCK_THREAD_CPUTIME_ID) - cpu_before);
+  int64_t cpu_before = clock_nanos(CLOCK_THREAD_CPUTIME_ID);
+  uint64_t value = (uintptr_t)info->si_value.sival_ptr;
+  if (info->si_code == SI_TIMER && value >> 32 == TIMER_MARK) {
+    sample_self(RECORD_CPU, (1 + (uint64_t)info->si_overrun) << 32 | (uint32_t)value, context);
+  } else if (info->si_code == SI_TKILL && info->si_pid == getpid()) {
+    sample_self(RECORD_WALL, 1ULL << 32 | syscall(SYS_gettid), context);
+  }
+  atomic_fetch_add(&walking_nanos, clock_nanos(CLOCK_THREAD_CPUTIME_ID) - cpu_before);
   errno = saved_errno;
+}
+
+// Timed by the wall clock, since a system call would be a good part of the cost.
+static jboolean sample_here(STATIC_NATIVE, jlong ticket) {
+  int64_t before = clock_nanos(CLOCK_MONOTONIC);
+  bool published = sample_self(RECORD_TICKETED, ticket, NULL);
+  int64_t spent = clock_nanos(CLOCK_MONOTONIC) - before;
+  // Anything longer was spent off the CPU.
+  if (spent < NANOS_PER_SECOND / 1000) atomic_fetch_add(&walking_nanos, spent);
+  return published;
+}
+
+// A thread outside Java is walked from here, since a signal could break its system call. The walk
+// holds if the thread did not run meanwhile, or if it ran and a second walk agrees.
+static jint sample_other(STATIC_NATIVE, jobject thread, jint tid, jlong cpu_before) {
+  static Stack first, second;
+  uintptr_t address = (*jni)->GetLongField(jni, thread, layout.thread_address);
+  if (address == 0) return WALKED;
+  int count = walk_from_outside(address, first);
+  if (count >= 0 && (clock_nanos(thread_cpu_clock(tid)) == cpu_before ||
+                     (walk_from_outside(address, second) == count &&
+                      memcmp(first, second, count * sizeof(Frame)) == 0))) {
+    publish(RECORD_WALL, clock_nanos(CLOCK_MONOTONIC), tid, first, count);
+    return load_i32(address + layout.thread_state) == THREAD_BLOCKED ? WALKED_WHILE_BLOCKED
+                                                                     : WALKED;
+  }
+  return syscall(SYS_tgkill, getpid(), tid, sampler_signal) == 0 ? SIGNALLED : WALKED;
 }
 
 // Other profilers take SIGPROF and SIGVTALRM without asking, so those come last. The handler is
@@ -71,17 +112,17 @@ static bool claim_signal(void) {
   pthread_sigmask(SIG_BLOCK, NULL, &blocked);
   for (size_t index = 0; index < LENGTH_OF(choices); index++) {
     struct sigaction current,
-        ours = {.sa_sigaction = on_timer, .sa_flags = SA_SIGINFO | SA_RESTART};
+        ours = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_RESTART};
     if (!sigismember(&blocked, choices[index]) && sigaction(choices[index], NULL, &current) == 0 &&
         current.sa_handler == SIG_DFL && sigaction(choices[index], &ours, NULL) == 0) {
-      timer_signal = choices[index];
+      sampler_signal = choices[index];
       return true;
     }
   }
   return false;
 }
 
-static const char *obstacle(JNIEnv *jni, jobject current_thread) {
+static const char *find_obstacle(JNIEnv *jni, jobject current_thread) {
   if (!cpu_is_supported) return "the stack walker knows only x86-64";
   const char *mismatch = layout_resolve(jni, current_thread);
   if (mismatch != NULL) return mismatch;
@@ -89,47 +130,32 @@ static const char *obstacle(JNIEnv *jni, jobject current_thread) {
   if (!guard_install()) return "the fault handler could not be installed";
   if (!ring_create()) return "there is no memory for the sample buffer";
   code_cache_init();
-  if (!walker_passes_self_check(scratch[0]))
+  if (!walker_passes_self_check(scratch[0])) {
     return "this JVM's stacks are not laid out as expected";
-  return claim_signal() ? NULL : "other code holds every signal that the timers could use";
-}
-
-static jstring prepare(STATIC_NATIVE, jobject current_thread) {
-  const char *reason = obstacle(jni, current_thread);
-  return reason == NULL ? NULL : (*jni)->NewStringUTF(jni, reason);
-}
-
-static struct timespec to_timespec(int64_t nanos) {
-  return (struct timespec){nanos / NANOS_PER_SECOND, nanos % NANOS_PER_SECOND};
-}
-
-// The system calls are made directly, since the C libraries differ in what a timer_t is.
-static void stop_timer(STATIC_NATIVE, jint timer) {
-  syscall(SYS_timer_delete, timer);
-}
-
-static jint start_timer(STATIC_NATIVE, jint tid, jlong first, jlong interval) {
-  // The kernel's struct sigevent, whose thread id the C libraries name differently.
-  struct {
-    uint64_t value;
-    int signal, notify, tid;
-    char unused[44];
-  } event = {TIMER_MARK << 32 | (uint32_t)tid, timer_signal, SIGEV_THREAD_ID, tid, {0}};
-  int timer;
-  if (syscall(SYS_timer_create, thread_cpu_clock(tid), &event, &timer) != 0) return -1;
-  struct itimerspec times = {.it_interval = to_timespec(interval), .it_value = to_timespec(first)};
-  if (syscall(SYS_timer_settime, timer, TIMER_ABSTIME, &times, NULL) == 0) return timer;
-  syscall(SYS_timer_delete, timer);
-  return -1;
+  }
+  return claim_signal() ? NULL : "other code holds every signal that the sampler could use";
 }
 
 static jboolean owns_signal(STATIC_NATIVE) {
   struct sigaction current;
-  return sigaction(timer_signal, NULL, &current) == 0 && current.sa_sigaction == on_timer;
+  return sigaction(sampler_signal, NULL, &current) == 0 && current.sa_sigaction == on_signal;
 }
 
-static jlong get_handler_nanos(STATIC_NATIVE) {
-  return atomic_load(&handler_nanos);
+static jstring prepare(STATIC_NATIVE, jobject current_thread) {
+  static bool tried;
+  static const char *obstacle;
+  if (!tried) obstacle = find_obstacle(jni, current_thread);
+  tried = true;
+  if (obstacle == NULL && !owns_signal(jni, NULL))
+    obstacle = "other code took the sampler's signal";
+  if (obstacle != NULL) return (*jni)->NewStringUTF(jni, obstacle);
+  method_names_begin_epoch();
+  atomic_store(&walking_nanos, 0);
+  return NULL;
+}
+
+static jlong get_walking_nanos(STATIC_NATIVE) {
+  return atomic_load(&walking_nanos);
 }
 
 static jboolean keeps_all_debug_info(STATIC_NATIVE) {
@@ -138,10 +164,10 @@ static jboolean keeps_all_debug_info(STATIC_NATIVE) {
 
 static const JNINativeMethod sampler_methods[] = {
     {"prepare", "(Ljava/lang/Thread;)Ljava/lang/String;", prepare},
-    {"startTimer", "(IJJ)I", start_timer},
-    {"stopTimer", "(I)V", stop_timer},
+    {"sampleHere", "(J)Z", sample_here},
+    {"sampleOther", "(Ljava/lang/Thread;IJ)I", sample_other},
     {"ownsSignal", "()Z", owns_signal},
-    {"handlerNanos", "()J", get_handler_nanos},
+    {"walkingNanos", "()J", get_walking_nanos},
     {"keepsAllDebugInfo", "()Z", keeps_all_debug_info},
 };
-BIND_NATIVES("dev/borescope/internal/agent/cpu/NativeSampler", sampler_methods);
+BIND_NATIVES("dev/borescope/internal/agent/stacks/NativeStacks", sampler_methods);

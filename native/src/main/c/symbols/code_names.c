@@ -20,4 +20,4 @@ static jbyteArray describe(STATIC_NATIVE, jlong pc, jboolean is_stub, jlongArray
 static const JNINativeMethod code_names_methods[] = {
     {"describe", "(JZ[J)[B", describe},
 };
-BIND_NATIVES("dev/borescope/internal/agent/cpu/CodeNames", code_names_methods);
+BIND_NATIVES("dev/borescope/internal/agent/stacks/CodeNames", code_names_methods);

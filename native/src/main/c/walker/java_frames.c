@@ -1,5 +1,6 @@
 #include "walker/java_frames.h"
 
+#include "hash.h"
 #include "hotspot/scopes.h"
 #include "walker/frame_memo.h"
 #include "walker/method_names.h"
@@ -33,7 +34,7 @@ Outcome push_outermost(Walk *walk, const Code *code, int bci) {
 // A place is first the pc and then each caller's scope offset, which is lower than any address.
 Outcome push_compiled(Walk *walk, const Code *code, uintptr_t pc) {
   if (pc < code->frame_complete) return push_outermost(walk, code, 0);
-  uint64_t compilation = nmethod_identity(code);
+  uint64_t compilation = hash_mix(nmethod_identity(code), method_names_epoch());
   Memo memo;
   for (uint64_t place = pc; place != 0; place = memo.caller_scope) {
     if (walk->count == MAX_FRAMES) return WALK_TOO_DEEP;

@@ -2,6 +2,7 @@
 
 #include <stdatomic.h>
 
+#include "hash.h"
 #include "natives.h"
 #include "sampler/ring.h"
 
@@ -11,6 +12,20 @@
 
 // The keys published so far. Forgetting one costs only a second copy of its names.
 static _Alignas(64) _Atomic uint64_t published[SETS][WAYS];
+
+static _Atomic uint64_t epoch;
+
+void method_names_begin_epoch(void) {
+  // Old keys would crowd out the new. Nothing has been published before the first epoch.
+  if (atomic_fetch_add(&epoch, 1) == 0) return;
+  for (int index = 0; index < SETS * WAYS; index++) {
+    atomic_store_explicit(&published[index / WAYS][index % WAYS], 0, memory_order_relaxed);
+  }
+}
+
+uint64_t method_names_epoch(void) {
+  return atomic_load(&epoch);
+}
 
 typedef struct {
   uint64_t position, word;
@@ -52,7 +67,8 @@ static bool copy_names(const MethodParts *parts, uint64_t key) {
 
 Outcome method_names_publish(const MethodParts *parts, uint64_t *key) {
   // The top bit keeps a key apart from an empty way, and from the keys that Java makes up.
-  *key = method_fingerprint(parts) >> (64 - KEY_BITS) | 1ULL << (KEY_BITS - 1);
+  uint64_t hash = hash_mix(method_fingerprint(parts), method_names_epoch());
+  *key = hash >> (64 - KEY_BITS) | 1ULL << (KEY_BITS - 1);
   _Atomic uint64_t *set = published[*key % SETS];
   int way = 0;
   for (uint64_t held; way < WAYS && (held = atomic_load(&set[way])) != 0; way++) {

@@ -5,5 +5,11 @@
 #include "hotspot/methods.h"
 #include "walker/walker.h"
 
+// Changes every key, so that a new recording gets every name again.
+void method_names_begin_epoch(void);
+
+// What to mix into the key of anything that remembers method keys.
+uint64_t method_names_epoch(void);
+
 // Gives the method's key. WALK_COMPLETE means that its names precede any later record.
 Outcome method_names_publish(const MethodParts *parts, uint64_t *key);

@@ -166,9 +166,9 @@ static Outcome walk_native(Walk *walk, const void *context, const Code *code) {
   return walk_from_guesses(walk, &guesses, WALK_LOST_IN_NATIVE);
 }
 
-// The thread is zero unless it is one that can run Java.
-static Walk begin_walk(Stack stack) {
-  uintptr_t thread = (uintptr_t)pthread_getspecific(layout.thread_key);
+// The walk's thread is zero unless it is one that can run Java.
+static Walk begin_walk(uintptr_t thread, Stack stack) {
+  if (thread == 0) thread = (uintptr_t)pthread_getspecific(layout.thread_key);
   if (thread == 0 || load_word(thread + layout.thread_jni) != layout.jni_functions) {
     return (Walk){.frames = stack};
   }
@@ -190,11 +190,20 @@ static Outcome walk_interrupted(Walk *walk, const void *context) {
                                   : walk_stub(walk, context, &code);
 }
 
+static int end_walk(Walk *walk, Outcome outcome) {
+  if (outcome != WALK_COMPLETE) walk->frames[walk->count++] = frame_of(FRAME_BROKEN, outcome);
+  return walk->count;
+}
+
 int walk_stack(const void *context, Stack stack) {
-  Walk walk = begin_walk(stack);
-  Outcome outcome = walk_interrupted(&walk, context);
-  if (outcome != WALK_COMPLETE) stack[walk.count++] = frame_of(FRAME_BROKEN, outcome);
-  return walk.count;
+  Walk walk = begin_walk(0, stack);
+  return end_walk(&walk, walk_interrupted(&walk, context));
+}
+
+int walk_from_outside(uintptr_t thread, Stack stack) {
+  Walk walk = begin_walk(thread, stack);
+  if (walk.thread == 0 || is_in_java(&walk)) return -1;
+  return end_walk(&walk, walk_from_anchor(&walk));
 }
 
 int walk_resting_thread(uintptr_t thread, Stack stack) {
@@ -205,6 +214,6 @@ int walk_resting_thread(uintptr_t thread, Stack stack) {
 }
 
 bool walker_passes_self_check(Stack scratch) {
-  Walk walk = begin_walk(scratch);
+  Walk walk = begin_walk(0, scratch);
   return walk.thread != 0 && walk_from_anchor(&walk) == WALK_COMPLETE && walk.count > 0;
 }

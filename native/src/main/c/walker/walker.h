@@ -58,5 +58,10 @@ int walk_stack(const void *context, Stack stack);
 // Each frame holds the address of its Method, and nothing goes to the ring.
 int walk_resting_thread(uintptr_t thread, Stack stack);
 
+// Walks a JavaThread that is outside Java code, from the last Java frame that it left. Zero means
+// the calling thread. Returns -1 if the thread is in Java. If it is another thread and has moved
+// meanwhile, the result is garbage.
+int walk_from_outside(uintptr_t thread, Stack stack);
+
 // Whether the calling thread's last Java frames lead to its root. It tests the layout.
 _Bool walker_passes_self_check(Stack scratch);

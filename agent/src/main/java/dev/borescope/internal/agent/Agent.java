@@ -2,7 +2,6 @@ package dev.borescope.internal.agent;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.borescope.internal.agent.cpu.CpuRecorder;
 import dev.borescope.internal.agent.os.Linux;
 import dev.borescope.internal.agent.os.RecordingFile;
 import dev.borescope.internal.agent.plugin.Plugin;
@@ -33,7 +32,7 @@ final class Agent {
       Runtime.getRuntime().halt(WRONG_USAGE);
       return;
     }
-    if (options.recordsCpu()) {
+    if (options.records()) {
       record(options);
     }
   }
@@ -51,20 +50,16 @@ final class Agent {
               + "); the application runs on unrecorded, so give another output=");
       return;
     }
-    if (options.run().isEmpty() && !file.path().equals(options.output())) {
-      Messages.print(options.output() + " exists; recording to " + file.path());
+    if (options.run().isEmpty() && !file.toString().equals(options.output())) {
+      Messages.print(options.output() + " exists; recording to " + file);
     }
-    StartTime start = StartTime.now();
-    Recorder recorder = null;
     try {
-      recorder = new CpuRecorder(options.intervalNanos(), options.jvmtiSampler());
-      new Recording(file, recorder, start, options.run()).begin();
+      Recording.start(options, file, file.descriptor());
     } catch (RuntimeException | Error e) {
-      if (recorder != null) {
-        recorder.stop();
-      }
       file.close();
-      Messages.print("the agent could not start (" + e + "); the application runs on without it");
+      String cause =
+          e instanceof BadInputException ? e.getMessage() : "the agent failed (" + e + ")";
+      Messages.print(cause + "; the application runs on unrecorded");
     }
   }
 }

@@ -8,16 +8,18 @@ import java.util.List;
 import java.util.Locale;
 
 /** What the user asked of the agent. */
-final class AgentOptions {
+public final class AgentOptions {
   private long intervalNanos = 10_000_000;
   private String output;
   private String run = "";
   private boolean jvmtiSampler;
-  private boolean cpuNamed;
   private final List<String> agents = new ArrayList<>();
+  private boolean cpu;
+  private boolean wall;
+  private boolean alloc;
 
   /** Throws {@link BadInputException} for an option that is unknown or has a wrong value. */
-  AgentOptions(String text, long pid) {
+  public AgentOptions(String text, long pid) {
     output = "borescope-" + pid + ".bore";
     for (String option : AgentArguments.split(text, pid)) {
       int equals = option.indexOf('=');
@@ -49,24 +51,45 @@ final class AgentOptions {
     return agents;
   }
 
-  /** Whether to sample CPU, which is the default unless only agents are named. */
+  /** Whether to make a recording, which agents alone do not. */
+  public boolean records() {
+    return cpu || namesOtherRecorder() || agents.isEmpty();
+  }
+
+  /** CPU is the default, where nothing else is asked for. */
   boolean recordsCpu() {
-    return cpuNamed || agents.isEmpty();
+    return cpu || !namesOtherRecorder();
+  }
+
+  private boolean namesOtherRecorder() {
+    return wall || alloc;
+  }
+
+  boolean recordsWall() {
+    return wall;
+  }
+
+  boolean recordsAllocation() {
+    return alloc;
   }
 
   private void apply(String name, String value) {
     switch (name.toLowerCase(Locale.ROOT)) {
       case "cpu" -> {
-        cpuNamed = true;
+        cpu = true;
         jvmtiSampler = isJvmtiSampler(value.strip());
       }
       case "agent" -> agents.add(required(name, value));
+      case "wall" -> wall = flag(name, value);
+      case "alloc" -> alloc = flag(name, value);
       case "interval" -> intervalNanos = Durations.parseInterval(required(name, value));
       case "output", "file" -> output = required(name, value);
       case "run" -> run = required(name, value);
       default ->
           throw new BadInputException(
-              "unknown agent option '" + name + "'; use cpu, agent=JAR, interval=10ms or output=FILE");
+              "unknown agent option '"
+                  + name
+                  + "'; use cpu, wall, alloc, agent=JAR, interval=10ms or output=FILE");
     }
   }
 
@@ -78,6 +101,13 @@ final class AgentOptions {
           throw new BadInputException(
               "unknown sampler '" + sampler + "'; use cpu, cpu=timer or cpu=jvmti");
     };
+  }
+
+  private static boolean flag(String name, String value) {
+    if (!value.isBlank()) {
+      throw new BadInputException("the agent option '" + name + "' takes no value");
+    }
+    return true;
   }
 
   private static String required(String name, String value) {

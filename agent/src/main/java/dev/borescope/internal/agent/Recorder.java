@@ -1,25 +1,35 @@
 package dev.borescope.internal.agent;
 
-import dev.borescope.internal.recording.bore.BoreWriter;
+import dev.borescope.internal.agent.stacks.Output;
+import dev.borescope.internal.recording.Kind;
+import java.util.List;
 
 /**
- * One kind of measurement. It is already measuring when it is handed to a {@link Recording}, whose
+ * One way of measuring. It is already at work when it is handed to a {@link Recording}, whose
  * thread then calls {@link #begin}, {@link #drain} many times, {@link #stop} and {@link #finish}.
  * After an {@link OutOfMemoryError}, {@code drain} is called again and must have lost nothing.
  */
 public interface Recorder {
-  /** Writes the recorder's properties, and keeps the writer. The descriptor is its file's. */
-  void begin(BoreWriter writer, int descriptor, StartTime start);
+  /** The profiles that it makes. */
+  List<Kind> kinds();
 
-  /** Writes what has gathered, and returns how many nanoseconds the next call can wait. */
+  /** Writes the recorder's properties, and keeps the output. */
+  void begin(Output output);
+
+  /**
+   * Writes what has gathered, and returns how many nanoseconds the next call can wait. It may come
+   * sooner. {@link Output#collect} is called after each round of the recorders.
+   */
   long drain();
 
-  /** Stops measuring, and leaves the application as it was. Any thread may call it, repeatedly. */
+  /** Stops measuring, and leaves the application as it was. It may be called again, or first. */
   void stop();
 
-  /** Writes the rest. */
+  /** Writes the rest. The output has been collected since {@link #stop}. */
   void finish();
 
-  /** The CPU time that it has cost the application's own threads. */
-  long costNanos();
+  /** The CPU time that it has cost the application's threads, apart from walking their stacks. */
+  default long costNanos() {
+    return 0;
+  }
 }

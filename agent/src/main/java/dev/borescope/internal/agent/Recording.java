@@ -1,39 +1,58 @@
 package dev.borescope.internal.agent;
 
 import dev.borescope.internal.agent.os.Linux;
-import dev.borescope.internal.agent.os.RecordingFile;
+import dev.borescope.internal.agent.stacks.Measurements;
+import dev.borescope.internal.agent.stacks.Output;
+import dev.borescope.internal.agent.stacks.StartTime;
 import dev.borescope.internal.jvmti.Environment;
+import dev.borescope.internal.recording.BadInputException;
+import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.recording.bore.Bore;
 import dev.borescope.internal.recording.bore.BoreWriter;
 import dev.borescope.jvmti.DirectEvent;
+import dev.borescope.jvmti.Jvmti;
 import dev.borescope.jvmti.Listener;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
+import java.util.StringJoiner;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * Owns a recording's file and the one thread that writes it. No application thread ever waits for
+ * Owns a recording's stream and the one thread that writes it. No application thread ever waits for
  * the disk, except at exit and then for a bounded time. Any failure ends the recording alone.
  */
-final class Recording implements Runnable, Listener<DirectEvent.VmDeath> {
+public final class Recording implements Runnable, Listener<DirectEvent.VmDeath> {
   private static final long FLUSH_PERIOD_NANOS = 150_000_000;
-  private static final long EXIT_PATIENCE_NANOS = 5_000_000_000L;
+  private static final long CLOSE_PATIENCE_NANOS = 5_000_000_000L;
 
   /** Each attempt to allocate in a full heap costs the application a collection. */
   private static final long FULL_HEAP_WAIT_NANOS = 1_000_000_000;
 
-  private final RecordingFile file;
-  private final Recorder recorder;
-  private final StartTime start;
+  /** The ring and the signal serve one recording at a time. */
+  private static final AtomicBoolean RUNNING = new AtomicBoolean();
+
+  private final Jvmti jvmti;
+  private final OutputStream out;
+  private final int descriptor;
   private final String run;
+  private final Measurements measurements;
+  private final StartTime start;
+  private final List<Recorder> recorders = new ArrayList<>();
   private final Thread thread;
   private volatile boolean closing;
 
-  Recording(RecordingFile file, Recorder recorder, StartTime start, String run) {
-    this.file = file;
-    this.recorder = recorder;
-    this.start = start;
-    this.run = run;
+  private Recording(Jvmti jvmti, AgentOptions options, OutputStream out, int descriptor) {
+    this.jvmti = jvmti;
+    this.out = out;
+    this.descriptor = descriptor;
+    this.run = options.run();
+    this.measurements = new Measurements(jvmti, options.jvmtiSampler());
+    this.start = StartTime.now();
     // In the JVM's own group, so that the application's count of its threads stays as it was.
     ThreadGroup group = Thread.currentThread().getThreadGroup();
     while (group.getParent() != null) {
@@ -44,76 +63,145 @@ final class Recording implements Runnable, Listener<DirectEvent.VmDeath> {
     thread.setContextClassLoader(null);
   }
 
-  void begin() {
-    Environment.open("borescope").events().subscribe(DirectEvent.VmDeath.class, this);
-    thread.start();
+  /**
+   * Starts to record, from any platform thread. The recording closes the stream as it ends, for
+   * whatever reason; if this call throws, the stream is still the caller's.
+   *
+   * @param out its {@code toString} names it in a message about a failed write
+   * @param descriptor the stream's file, to which native code may append whole chunks, or -1
+   * @throws BadInputException if a recording is running, or a recorder cannot start
+   */
+  public static Recording start(AgentOptions options, OutputStream out, int descriptor) {
+    Jvmti jvmti = Environment.open("borescope");
+    if (!RUNNING.compareAndSet(false, true)) {
+      jvmti.close();
+      throw new BadInputException("this JVM is already being recorded; wait for that to end");
+    }
+    Recording recording = null;
+    try {
+      recording = new Recording(jvmti, options, out, descriptor);
+      Recorders.start(options, recording.measurements, recording.recorders);
+      jvmti.events().subscribe(DirectEvent.VmDeath.class, recording);
+      recording.thread.start();
+      return recording;
+    } catch (RuntimeException | Error e) {
+      if (recording != null) {
+        recording.stopRecorders();
+      }
+      jvmti.close();
+      RUNNING.set(false);
+      throw e;
+    }
   }
 
-  /** Ends the recording and waits for its last write. Unlike a hook, this runs on halt too. */
-  @Override
-  public void onEvent(DirectEvent.VmDeath event) {
+  /** Whether it is still recording, or still writing its end. */
+  public boolean isRunning() {
+    return thread.isAlive();
+  }
+
+  /** Stops every recorder and waits, for a few seconds at most, for the last write. */
+  public void close() {
     closing = true;
     LockSupport.unpark(thread);
-    long deadline = System.nanoTime() + EXIT_PATIENCE_NANOS;
+    long deadline = System.nanoTime() + CLOSE_PATIENCE_NANOS;
     for (long left; thread.isAlive() && (left = deadline - System.nanoTime()) > 0; ) {
       try {
         thread.join(1 + left / 1_000_000);
       } catch (InterruptedException e) {
-        // The JVM is exiting, so the interrupt has no one else to reach.
+        // The caller is the agent or an exiting JVM, so the interrupt has no one else to reach.
       }
     }
+  }
+
+  /** Unlike a shutdown hook, this runs on halt too. */
+  @Override
+  public void onEvent(DirectEvent.VmDeath event) {
+    close();
   }
 
   @Override
   public void run() {
-    try (file) {
-      BoreWriter writer = new BoreWriter(file);
-      try {
-        record(writer);
-      } catch (UncheckedIOException e) {
-        throw e;
-      } catch (RuntimeException | Error e) {
-        recorder.stop();
-        giveUp("the agent failed (" + e + ")");
-        writer.note("The recording stopped early because the agent failed: " + e);
-        writer.end();
-      }
-    } catch (UncheckedIOException e) {
-      recorder.stop();
-      giveUp(
-          "cannot write "
-              + file.path()
-              + " ("
-              + Objects.requireNonNull(e.getCause()).getMessage()
-              + ")");
-    } catch (RuntimeException | Error e) {
+    try (out) {
+      recordOrExplain();
+    } catch (IOException | RuntimeException | Error e) {
       // Nothing may reach the application's handler for uncaught exceptions.
-      recorder.stop();
+    } finally {
+      RUNNING.set(false);
+      jvmti.close();
     }
   }
 
-  private void record(BoreWriter writer) {
-    describeProcess(writer);
-    recorder.begin(writer, file.descriptor(), start);
-    long flushedAt = flush(writer);
-    while (!closing) {
-      long waitNanos;
-      try {
-        waitNanos = recorder.drain();
-      } catch (OutOfMemoryError e) {
-        waitNanos = FULL_HEAP_WAIT_NANOS;
+  private void recordOrExplain() {
+    BoreWriter writer = null;
+    try {
+      writer = new BoreWriter(out);
+      record(new Output(writer, descriptor, start, measurements));
+    } catch (UncheckedIOException e) {
+      stopRecorders();
+      giveUp(
+          "cannot write " + out + " (" + Objects.requireNonNull(e.getCause()).getMessage() + ")");
+    } catch (RuntimeException | Error e) {
+      stopRecorders();
+      giveUp("the agent failed (" + e + ")");
+      if (writer != null) {
+        writer.note("The recording stopped early because the agent failed: " + e);
+        writer.end();
       }
-      if (System.nanoTime() - flushedAt + waitNanos / 2 >= FLUSH_PERIOD_NANOS) {
-        flushedAt = flush(writer);
+    }
+  }
+
+  private void record(Output output) {
+    describeProcess(output.writer);
+    for (Recorder recorder : recorders) {
+      recorder.begin(output);
+    }
+    long flushedAt = flush(output);
+    while (!closing) {
+      long wakeAt = drain(output);
+      long now = System.nanoTime();
+      if (now - flushedAt + (wakeAt - now) / 2 >= FLUSH_PERIOD_NANOS) {
+        flushedAt = flush(output);
       }
       // Applications do interrupt every thread that they can find.
       Thread.interrupted();
-      LockSupport.parkNanos(waitNanos);
+      LockSupport.parkNanos(wakeAt - System.nanoTime());
     }
-    recorder.stop();
-    recorder.finish();
-    flush(writer);
-    writer.end();
+    stopRecorders();
+    output.collect();
+    for (Recorder recorder : recorders) {
+      recorder.finish();
+    }
+    output.finish();
+    flush(output);
+    output.writer.end();
+  }
+
+  /** Returns when to drain again. */
+  private long drain(Output output) {
+    long wakeAt = System.nanoTime() + Output.CALM_WAIT_NANOS;
+    try {
+      for (int index = 0; index < recorders.size(); index++) {
+        wakeAt = earlier(wakeAt, recorders.get(index).drain());
+      }
+      return earlier(wakeAt, output.collect());
+    } catch (OutOfMemoryError e) {
+      return System.nanoTime() + FULL_HEAP_WAIT_NANOS;
+    }
+  }
+
+  private static long earlier(long nanoTime, long waitNanos) {
+    long now = System.nanoTime();
+    return now + Math.min(nanoTime - now, waitNanos);
+  }
+
+  private void stopRecorders() {
+    for (int index = 0; index < recorders.size(); index++) {
+      try {
+        recorders.get(index).stop();
+      } catch (RuntimeException | Error e) {
+        Messages.print("a recorder could not be stopped (" + e + ")");
+      }
+    }
   }
 
   private void describeProcess(BoreWriter writer) {
@@ -126,6 +214,13 @@ final class Recording implements Runnable, Listener<DirectEvent.VmDeath> {
     if (!run.isEmpty()) {
       writer.property(Bore.RUN, run);
     }
+    StringJoiner kinds = new StringJoiner(",");
+    for (Recorder recorder : recorders) {
+      for (Kind kind : recorder.kinds()) {
+        kinds.add(kind.id());
+      }
+    }
+    writer.property(Bore.KINDS, kinds.toString());
   }
 
   /** The main class or jar. Its arguments may hold secrets, and are left out. */
@@ -135,13 +230,15 @@ final class Recording implements Runnable, Listener<DirectEvent.VmDeath> {
     return command.startsWith(jar + ' ') ? jar : command.substring(0, command.indexOf(' '));
   }
 
-  private long flush(BoreWriter writer) {
+  private long flush(Output output) {
     long now = System.nanoTime();
-    writer.progress(
-        now - start.nanoTime(),
-        Linux.processCpuNanos() - start.processCpuNanos(),
-        Linux.threadCpuNanos(Linux.tid()) + recorder.costNanos());
-    writer.flush();
+    long ownNanos = Linux.threadCpuNanos(Linux.tid()) + measurements.costNanos();
+    for (int index = 0; index < recorders.size(); index++) {
+      ownNanos += recorders.get(index).costNanos();
+    }
+    long processNanos = Linux.processCpuNanos() - start.processCpuNanos();
+    output.writer.progress(output.since(now), processNanos, ownNanos);
+    output.writer.flush();
     return now;
   }
 

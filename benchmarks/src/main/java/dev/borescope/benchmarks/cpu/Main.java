@@ -20,11 +20,11 @@ import org.h2.tools.Server;
  * Measures the CPU profiler beside its peers. The profilers take turns in a rotating order, so that
  * a drifting machine affects all alike.
  *
- * <p>Usage: benchmarks/run cpu [start|split|compile|server|report]... [RUNS]
+ * <p>Usage: benchmarks/run cpu [PART]... [RUNS]
  */
 public final class Main {
   private static final List<String> PARTS =
-      List.of("start", "split", "compile", "server", "report");
+      List.of("start", "split", "reach", "compile", "server", "report", "three", "wall");
 
   /** A heap of fixed size, so that peak memory differs only by what a profiler adds. */
   private static final List<String> FIXED_HEAP =
@@ -34,6 +34,9 @@ public final class Main {
       Map.of(
           "start", Main::start,
           "split", Main::split,
+          "reach", Main::reach,
+          "three", Main::three,
+          "wall", Main::wall,
           "compile", Main::compile,
           "server", Main::server,
           "report", Main::report);
@@ -102,11 +105,45 @@ public final class Main {
       results.add("Settled round, ms", profiler, trial.printed("ms/round"));
       results.add("CPU of the process, s", profiler, trial.cpuSeconds);
       addCosts(trial, profiler, results);
-      if (profiler != Profiler.NONE) {
-        Predicate<Profiler.Stack> main = stack -> stack.thread().equals("main");
-        double whole = Trial.percent(trial.stacks(), under("CompileLoop.main"), main);
-        results.add("Main thread's stacks that reach `main`, %", profiler, whole);
-      }
+    }
+  }
+
+  private static void reach(Jdk jdk, Profiler profiler, Results results)
+      throws IOException, InterruptedException {
+    if (profiler == Profiler.NONE || profiler == Profiler.BORESCOPE_BARE) {
+      return;
+    }
+    try (Trial trial = new Trial(jdk, profiler, List.of(), CompileLoop.class, "classes", "15")) {
+      // async-profiler gives a thread its last name.
+      Predicate<Profiler.Stack> main = stack -> stack.thread().matches("main|DestroyJavaVM");
+      double whole = Trial.percent(trial.stacks(), under("CompileLoop.main"), main);
+      results.add("Main thread's stacks that reach `main`, %", profiler, whole);
+    }
+  }
+
+  /** CPU, allocation and locks together. */
+  private static void three(Jdk jdk, Profiler profiler, Results results)
+      throws IOException, InterruptedException {
+    if (profiler == Profiler.BORESCOPE_BARE || profiler == Profiler.JFR) {
+      return;
+    }
+    List<String> options = new ArrayList<>(FIXED_HEAP);
+    options.addAll(profiler.options("cpu,alloc,locks", "event=cpu,alloc,lock,jfr,file=out.jfr"));
+    try (Trial trial = new Trial(jdk, Profiler.NONE, options, CompileLoop.class, "classes", "30")) {
+      results.add("Settled round, ms", profiler, trial.printed("ms/round"));
+      results.add("CPU of the process, s", profiler, trial.cpuSeconds);
+      addCosts(trial, profiler, results);
+    }
+  }
+
+  private static void wall(Jdk jdk, Profiler profiler, Results results)
+      throws IOException, InterruptedException {
+    if (profiler == Profiler.BORESCOPE_BARE || profiler == Profiler.JFR) {
+      return;
+    }
+    List<String> options = profiler.options("wall", "event=wall,jfr,file=out.jfr");
+    try (Trial trial = new Trial(jdk, Profiler.NONE, options, IdleThreads.class, "2000", "5")) {
+      results.add("CPU while idle, % of a core", profiler, trial.printed("cpu%"));
     }
   }
 

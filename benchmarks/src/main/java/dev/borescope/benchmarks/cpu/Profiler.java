@@ -21,7 +21,6 @@ enum Profiler {
   ASYNC_PROFILER("async-profiler 4.6"),
   JFR("JFR");
 
-  private static final String AGENT = Project.agent("interval=10ms,output=out.bore");
   private static final Path PEER_LIBRARY =
       Project.ROOT.resolve("benchmarks/target/libasyncProfiler.so");
 
@@ -40,15 +39,21 @@ enum Profiler {
 
   /** The JVM's options for writing a result into its working directory. */
   List<String> options() throws IOException {
+    return options("cpu", "event=cpu,threads,collapsed,file=out.collapsed");
+  }
+
+  /** The same, given what to ask of Borescope and of async-profiler. */
+  List<String> options(String ours, String theirs) throws IOException {
+    String agent = Project.agent(ours + ",interval=10ms,output=out.bore");
     return switch (this) {
       case NONE -> List.of();
-      case BORESCOPE -> List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints", AGENT);
-      case BORESCOPE_BARE -> List.of(AGENT);
+      case BORESCOPE -> List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints", agent);
+      case BORESCOPE_BARE -> List.of(agent);
       case ASYNC_PROFILER ->
           List.of(
               "-agentpath:"
                   + peerLibrary()
-                  + "=start,event=cpu,interval=10ms,threads,collapsed,file=out.collapsed");
+                  + "=start,interval=10ms," + theirs);
       case JFR ->
           List.of(
               "-XX:StartFlightRecording=settings=profile,filename=out.jfr",

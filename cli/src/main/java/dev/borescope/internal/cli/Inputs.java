@@ -1,7 +1,11 @@
 package dev.borescope.internal.cli;
 
+import dev.borescope.internal.recording.BadInputException;
+import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.recording.Profile;
+import dev.borescope.internal.recording.Profiles;
 import dev.borescope.internal.recording.bore.BoreReader;
+import dev.borescope.internal.report.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,34 +15,53 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** The recordings that a command reads, and which kind of profile it takes from them. */
 final class Inputs {
-  enum Kind {
-    CPU
-  }
-
   @Parameters(
       paramLabel = "FILE",
       arity = "1..*",
       description = "A recording, plain or gzipped. Several are merged.")
   List<Path> files = new ArrayList<>();
 
-  @Option(names = "--kind", paramLabel = "KIND", description = "The profile to read: cpu.")
-  Kind kind = Kind.CPU;
+  @Option(
+      names = "--kind",
+      paramLabel = "KIND",
+      description =
+          "The profile to read: cpu, wall, alloc, live, locks, holders, time or calls."
+              + " Default: the first that the input has.")
+  @Nullable Kind kind;
 
   /** Merges the files. One that is named twice, as overlapping patterns do, counts once. */
   Profile read() {
-    Profile profile = new Profile();
+    Profiles profiles = new Profiles();
     Set<Object> seen = new HashSet<>();
     for (Path file : files) {
       if (seen.add(identity(file))) {
-        BoreReader.readInto(profile, file);
+        BoreReader.readInto(profiles, file);
       }
     }
-    return profile;
+    List<Kind> present = profiles.kinds();
+    Kind chosen = kind != null ? kind : present.get(0);
+    if (!present.contains(chosen)) {
+      String choices = present.stream().map(Kind::id).collect(Collectors.joining(" or "));
+      throw new BadInputException(
+          "no "
+              + chosen.id()
+              + " profile was recorded; use --kind "
+              + choices
+              + ", or record again");
+    }
+    int without = seen.size() - profiles.of(chosen).sources().size();
+    if (without > 0) {
+      Terminal.error(
+          Text.count(without, "recording") + " with no " + chosen.id() + " profile left out");
+    }
+    return profiles.of(chosen);
   }
 
   /** Refuses an output that cannot be written, or that would replace a recording. */

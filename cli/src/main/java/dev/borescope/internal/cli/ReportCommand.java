@@ -7,6 +7,7 @@ import dev.borescope.internal.report.JsonReport;
 import dev.borescope.internal.report.Summary;
 import dev.borescope.internal.report.TerminalReport;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -15,7 +16,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.TypeConversionException;
 
-@Command(name = "report", description = "Shows where the time went, as text or as a flame graph.")
+@Command(name = "report", description = "Shows a profile, as text or as a flame graph.")
 final class ReportCommand implements Runnable {
   @Mixin Inputs inputs = new Inputs();
 
@@ -50,7 +51,7 @@ final class ReportCommand implements Runnable {
     Terminal.result(
         json
             ? OutputFile.json(page, bytes)
-            : TerminalReport.brief(report.summary())
+            : TerminalReport.brief(List.of(report.summary()))
                 + "\nWrote "
                 + Terminal.quoted(page.toString())
                 + "; open it in a browser.\n");

@@ -7,36 +7,64 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * CPU samples summed by stack and thread name, from one recording or several. A row is one such
- * sum. Memory grows with distinct rows, not with samples.
+ * Measurements of one kind, summed by stack, thread name and label, from one recording or several.
+ * A row is one such sum. Memory grows with distinct rows, not with measurements.
  *
  * <p>No row's stack is empty. It starts with a Java frame, a {@link FrameKind#BROKEN} marker or a
  * {@link FrameKind#THREAD} marker. Markers stand nowhere else, but for {@link Frame#MISSED}.
  */
 public final class Profile {
-  private final StackTree stacks = new StackTree();
+  private final Kind kind;
+  private final Profiles family;
   private final List<Source> sources = new ArrayList<>();
-  private final List<String> threads = new ArrayList<>();
-  private final Map<String, Integer> threadIds = new HashMap<>();
+  private final List<Group> groups = new ArrayList<>();
+  private final Map<Group, Integer> groupIds = new HashMap<>();
   private final PairIndex rows = new PairIndex();
-  private long[] samples = new long[256];
-  private long[] nanos = new long[256];
+  private long[] counts = new long[256];
+  private long[] values = new long[256];
 
-  /** Adds to the row for a stack of {@link #stacks()} and a thread. */
-  public void add(int stack, String thread, long sampleCount, long cpuNanos) {
-    Integer threadId = threadIds.get(thread);
-    if (threadId == null) {
-      threadId = threads.size();
-      threadIds.put(thread, threadId);
-      threads.add(thread);
+  /**
+   * What a row has beside its stack.
+   *
+   * @param label as the {@link Kind} says; empty if it has none
+   */
+  public record Group(String thread, String label) {}
+
+  Profile(Kind kind, Profiles family) {
+    this.kind = kind;
+    this.family = family;
+  }
+
+  public Kind kind() {
+    return kind;
+  }
+
+  /** The same recordings' profiles of every kind. */
+  public Profiles family() {
+    return family;
+  }
+
+  /** Returns the number of a group, adding it if it is new. */
+  public int addGroup(String thread, String label) {
+    Group group = new Group(thread, label);
+    Integer known = groupIds.putIfAbsent(group, groups.size());
+    if (known != null) {
+      return known;
     }
-    int row = rows.add(stack, threadId);
-    if (row == samples.length) {
-      samples = Arrays.copyOf(samples, 2 * row);
-      nanos = Arrays.copyOf(nanos, 2 * row);
+    groups.add(group);
+    return groups.size() - 1;
+  }
+
+  /** Adds to the row for a stack of {@link #stacks()} and a group, and returns the row. */
+  public int add(int stack, int group, long count, long value) {
+    int row = rows.add(stack, group);
+    if (row == counts.length) {
+      counts = Arrays.copyOf(counts, 2 * row);
+      values = Arrays.copyOf(values, 2 * row);
     }
-    samples[row] += sampleCount;
-    nanos[row] += cpuNanos;
+    counts[row] = Math.addExact(counts[row], count);
+    values[row] = Math.addExact(values[row], value);
+    return row;
   }
 
   public void addSource(Source source) {
@@ -50,7 +78,12 @@ public final class Profile {
 
   /** Holds every row's stack, and may hold others. */
   public StackTree stacks() {
-    return stacks;
+    return family.stacks();
+  }
+
+  /** Every group, by number. */
+  public List<Group> groups() {
+    return List.copyOf(groups);
   }
 
   public int rowCount() {
@@ -61,17 +94,25 @@ public final class Profile {
     return rows.first(row);
   }
 
+  public int group(int row) {
+    return rows.second(row);
+  }
+
   public String thread(int row) {
-    return threads.get(rows.second(row));
+    return groups.get(group(row)).thread();
   }
 
-  /** Timer intervals: a sample that came late counts for each interval that it covers. */
-  public long samples(int row) {
-    return samples[row];
+  public String label(int row) {
+    return groups.get(group(row)).label();
   }
 
-  /** CPU time. Shares come from this, since merged recordings may differ in interval. */
-  public long nanos(int row) {
-    return nanos[row];
+  /** Samples, objects or waits. A sample that came late counts for each interval that it covers. */
+  public long count(int row) {
+    return counts[row];
+  }
+
+  /** In the kind's unit, and possibly zero. Shares come from this, since intervals may differ. */
+  public long value(int row) {
+    return values[row];
   }
 }

@@ -1,6 +1,7 @@
 package dev.borescope.internal.report;
 
 import dev.borescope.internal.recording.FrameKind;
+import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.recording.Source;
 import dev.borescope.internal.report.Summary.HotMethod;
 import java.util.ArrayList;
@@ -13,15 +14,16 @@ import java.util.function.ToLongFunction;
  *
  * @param walks how many stacks were taken
  * @param broken the time whose stack is incomplete, by reason, the largest first
- * @param missedNanos the time that threads' clocks show but no sample caught
+ * @param missed the time that threads' clocks show but no sample caught
  * @param askedIntervalsNanos the distinct intervals of the recordings, ascending
- * @param achievedIntervalNanos the CPU time per stack taken, or zero if none was
+ * @param achievedIntervalNanos the CPU time per stack taken, or zero if none was, or for another
+ *     kind
  * @param warnings sentences that a reader must see before the figures
  */
 public record Accuracy(
     long walks,
     List<Broken> broken,
-    long missedNanos,
+    long missed,
     List<Long> askedIntervalsNanos,
     long achievedIntervalNanos,
     long processCpuNanos,
@@ -36,10 +38,10 @@ public record Accuracy(
   private static final long NEGLIGIBLE_NANOS = 500_000_000;
 
   /** Time in stacks whose walk failed or was cut for one reason. */
-  public record Broken(String reason, long nanos) {}
+  public record Broken(String reason, long value) {}
 
-  public long brokenNanos() {
-    return broken.stream().mapToLong(Broken::nanos).sum();
+  public long brokenTotal() {
+    return broken.stream().mapToLong(Broken::value).sum();
   }
 
   /** Half the width of the 95% interval of a share of one half, which is the widest. */
@@ -47,17 +49,17 @@ public record Accuracy(
     return walks == 0 ? 1 : 1.96 * Math.sqrt(0.25 / walks);
   }
 
-  static Accuracy of(List<Source> sources, long cpuNanos, List<HotMethod> methods) {
+  static Accuracy of(Kind kind, List<Source> sources, long total, List<HotMethod> methods) {
     List<Broken> broken =
         methods.stream()
             .filter(method -> method.kind() == FrameKind.BROKEN)
-            .map(marker -> new Broken(reasonOf(marker.name()), marker.totalNanos()))
-            .sorted(Comparator.comparingLong(Broken::nanos).reversed())
+            .map(marker -> new Broken(reasonOf(marker.name()), marker.total()))
+            .sorted(Comparator.comparingLong(Broken::value).reversed())
             .toList();
-    long missedNanos =
+    long missed =
         methods.stream()
             .filter(method -> method.kind() == FrameKind.MISSED)
-            .mapToLong(HotMethod::totalNanos)
+            .mapToLong(HotMethod::total)
             .sum();
     long walks = sum(sources, Source::walks);
     long processCpuNanos = sum(sources, Source::processCpuNanos);
@@ -69,22 +71,27 @@ public record Accuracy(
           "Stacks were taken at safepoints, so time may be charged to a caller or neighbour of the"
               + " code that spent it.");
     }
-    if (walks == 0) {
-      warnings.add("No stack was taken. Record for longer, or with a shorter --interval.");
-    } else if (walks < FEW_WALKS) {
+    String remedy = kind.hasInterval() ? ", or with a shorter --interval." : ".";
+    if (walks == 0 && kind.hasInterval()) {
+      warnings.add("No stack was taken. Record for longer" + remedy);
+    } else if (walks > 0
+        && walks < FEW_WALKS
+        && (kind == Kind.CPU || kind.unit() == Kind.Unit.BYTES)) {
       warnings.add(
           "With only "
               + Text.count(walks, "stack")
-              + ", shares are rough. Record for longer, or with a shorter --interval.");
+              + ", shares are rough. Record for longer"
+              + remedy);
     }
-    long unplacedNanos = missedNanos + broken.stream().mapToLong(Broken::nanos).sum();
-    if (walks >= FEW_WALKS && unplacedNanos > LARGE_SHARE * cpuNanos) {
+    long unplaced = missed + broken.stream().mapToLong(Broken::value).sum();
+    if (walks >= FEW_WALKS && unplaced > LARGE_SHARE * total) {
       warnings.add(
-          Text.percent(unplacedNanos, cpuNanos)
-              + " of the time has a broken stack or none, so totals may be too low by that much.");
+          Text.percent(unplaced, total)
+              + " of the profile has a broken stack or none, so totals may be too low by that much.");
     }
-    long unseenNanos = processCpuNanos - cpuNanos;
-    if (unseenNanos > Math.max(NEGLIGIBLE_NANOS, LARGE_SHARE * processCpuNanos)) {
+    long unseenNanos = processCpuNanos - total;
+    if (kind == Kind.CPU
+        && unseenNanos > Math.max(NEGLIGIBLE_NANOS, LARGE_SHARE * processCpuNanos)) {
       warnings.add(
           Text.percent(unseenNanos, processCpuNanos)
               + " of the process's CPU time is not in this profile.");
@@ -92,9 +99,9 @@ public record Accuracy(
     return new Accuracy(
         walks,
         broken,
-        missedNanos,
+        missed,
         sources.stream().map(Source::intervalNanos).filter(n -> n > 0).distinct().sorted().toList(),
-        walks == 0 ? 0 : (cpuNanos - missedNanos) / walks,
+        walks == 0 || kind != Kind.CPU ? 0 : (total - missed) / walks,
         processCpuNanos,
         sum(sources, Source::ownCpuNanos),
         biased,

@@ -37,7 +37,7 @@ final class CallTree {
     firstChild = new int[stacks.size()];
     nextSibling = new int[stacks.size()];
     for (int row = 0; row < profile.rowCount(); row++) {
-      totals[profile.stack(row)] += profile.nanos(row);
+      totals[profile.stack(row)] += profile.value(row);
     }
     for (int stack = stacks.size() - 1; stack > StackTree.ROOT; stack--) {
       if (totals[stack] > 0) {
@@ -89,7 +89,7 @@ final class CallTree {
     }
 
     /** The time in one of the stacks and in everything that it calls. */
-    long nanos(int index) {
+    long value(int index) {
       return totals[stack(index)];
     }
 

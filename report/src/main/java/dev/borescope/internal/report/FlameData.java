@@ -8,9 +8,11 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
 
@@ -20,7 +22,7 @@ import java.util.zip.DeflaterOutputStream;
  *
  * <pre>
  * node  rise method kinds [thousandths...]   in the order of {@link CallTree}, numbered from one
- * row   node thread nanos                    after all nodes
+ * row   node group value                     after all nodes
  * </pre>
  *
  * A node's depth is the previous node's plus one, less {@code rise}. Bit n of {@code kinds} says
@@ -32,7 +34,7 @@ final class FlameData {
 
   private final Profile profile;
   private final int[] nodeOfStack;
-  private final long[] nanosByKind = new long[KINDS.length];
+  private final long[] valueByKind = new long[KINDS.length];
   private byte[] bytes = new byte[1 << 16];
   private int length;
   private int nodeCount;
@@ -46,15 +48,17 @@ final class FlameData {
   static String json(Profile profile, Summarizer summarizer) {
     List<HotThread> threads = summarizer.hotThreads();
     FlameData data = new FlameData(profile);
-    Map<String, Integer> threadNumbers = new HashMap<>();
-    threads.forEach(thread -> threadNumbers.put(thread.name(), threadNumbers.size()));
     summarizer.tree().walk(data::putNode);
-    data.putRows(threadNumbers);
+    data.putRows();
     return Json.object(
         json -> {
           writeKinds(json);
           writeMethods(summarizer.methods(), json);
-          writeFilters(threads, threadNumbers, json);
+          json.writeStringField("unit", profile.kind().unit().name());
+          json.writeStringField("width", Terms.of(profile.kind()).width());
+          json.writeStringField("labelsTitle", Terms.of(profile.kind()).labelsTitle());
+          data.writeThreadFilters(threads, json);
+          data.writeLabelFilters(summarizer.labels(), json);
           json.writeNumberField("nodeCount", data.nodeCount);
           json.writeNumberField("rowCount", profile.rowCount());
           json.writeBinaryField("tree", data.deflated());
@@ -78,24 +82,24 @@ final class FlameData {
   }
 
   private void putKindShares(CallTree.Node node) {
-    Arrays.fill(nanosByKind, 0);
+    Arrays.fill(valueByKind, 0);
     long total = 0;
     for (int index = 0; index < node.stackCount(); index++) {
-      nanosByKind[node.kind(index).code()] += node.nanos(index);
-      total += node.nanos(index);
+      valueByKind[node.kind(index).code()] += node.value(index);
+      total += node.value(index);
     }
-    for (long nanos : nanosByKind) {
-      if (nanos > 0) {
-        put(Math.round(1000.0 * nanos / total));
+    for (long value : valueByKind) {
+      if (value > 0) {
+        put(Math.round(1000.0 * value / total));
       }
     }
   }
 
-  private void putRows(Map<String, Integer> threadNumbers) {
+  private void putRows() {
     for (int row = 0; row < profile.rowCount(); row++) {
       put(nodeOfStack[profile.stack(row)]);
-      put(threadNumbers.getOrDefault(profile.thread(row), 0));
-      put(profile.nanos(row));
+      put(profile.group(row));
+      put(profile.value(row));
     }
   }
 
@@ -146,29 +150,53 @@ final class FlameData {
   }
 
   /** The choices of the thread filter: each pool, then each of its threads. */
-  private static void writeFilters(
-      List<HotThread> threads, Map<String, Integer> threadNumbers, JsonGenerator json)
-      throws IOException {
-    long total = threads.stream().mapToLong(HotThread::nanos).sum();
-    json.writeArrayFieldStart("filters");
+  private void writeThreadFilters(List<HotThread> threads, JsonGenerator json) throws IOException {
+    long total = threads.stream().mapToLong(HotThread::value).sum();
+    Map<String, List<Integer>> groups = groupsBy(Profile.Group::thread);
+    json.writeArrayFieldStart("threadFilters");
     for (ThreadPools.Pool pool : ThreadPools.of(threads)) {
       List<ThreadPools.Pool> choices = new ArrayList<>(List.of(pool));
       if (pool.threads().size() > 1) {
         pool.threads().forEach(one -> choices.add(new ThreadPools.Pool(one.name(), List.of(one))));
       }
       for (ThreadPools.Pool choice : choices) {
-        json.writeStartObject();
-        json.writeStringField(
-            "label", Text.printable(choice.label()) + ": " + Text.percent(choice.nanos(), total));
-        json.writeBooleanField("inPool", choice.threads().size() < pool.threads().size());
-        json.writeArrayFieldStart("threads");
-        for (HotThread thread : choice.threads()) {
-          json.writeNumber(threadNumbers.getOrDefault(thread.name(), 0));
-        }
-        json.writeEndArray();
-        json.writeEndObject();
+        String indent = choice.threads().size() < pool.threads().size() ? "\u2003" : "";
+        List<Integer> chosen = new ArrayList<>();
+        choice.threads().forEach(one -> chosen.addAll(groups.getOrDefault(one.name(), List.of())));
+        writeFilter(indent + choice.label(), Text.percent(choice.value(), total), chosen, json);
       }
     }
     json.writeEndArray();
+  }
+
+  private void writeLabelFilters(List<Summary.Label> labels, JsonGenerator json)
+      throws IOException {
+    long total = labels.stream().mapToLong(Summary.Label::value).sum();
+    Map<String, List<Integer>> groups = groupsBy(Profile.Group::label);
+    json.writeArrayFieldStart("labelFilters");
+    for (Summary.Label label : labels) {
+      List<Integer> chosen = groups.getOrDefault(label.name(), List.of());
+      writeFilter(label.name(), Text.percent(label.value(), total), chosen, json);
+    }
+    json.writeEndArray();
+  }
+
+  private Map<String, List<Integer>> groupsBy(Function<Profile.Group, String> part) {
+    List<Profile.Group> groups = profile.groups();
+    return IntStream.range(0, groups.size())
+        .boxed()
+        .collect(Collectors.groupingBy(group -> part.apply(groups.get(group))));
+  }
+
+  private static void writeFilter(
+      String name, String share, List<Integer> groups, JsonGenerator json) throws IOException {
+    json.writeStartObject();
+    json.writeStringField("label", Text.printable(name) + ": " + share);
+    json.writeArrayFieldStart("groups");
+    for (int group : groups) {
+      json.writeNumber(group);
+    }
+    json.writeEndArray();
+    json.writeEndObject();
   }
 }

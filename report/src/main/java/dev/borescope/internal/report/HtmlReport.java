@@ -1,11 +1,11 @@
 package dev.borescope.internal.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Map.entry;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.borescope.internal.recording.Profile;
-import dev.borescope.internal.report.Summary.HotLine;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -56,17 +56,18 @@ public final class HtmlReport {
     String script = modules.toString();
     String style = resource("page.css");
     Map<String, String> parts =
-        Map.of(
-            "title", escaped(Wording.title(summary)),
-            "headline", escaped(Wording.headline(summary)),
-            "warnings", items(summary.accuracy().warnings().stream()),
-            "sources", items(summary.sources().stream().map(Wording::source)),
-            "lines", lines(),
-            "accuracy", accuracy(),
-            "policy", "script-src " + hash(script) + "; style-src " + hash(style),
-            "style", "<style>" + style + "</style>",
-            "script", "<script type=\"module\">" + script + "</script>",
-            "data", data.replace("<", "\\u003c"));
+        Map.ofEntries(
+            entry("title", escaped(Wording.title(summary))),
+            entry("kind", Terms.of(summary.kind()).name()),
+            entry("headline", escaped(Wording.headline(summary))),
+            entry("warnings", items(summary.accuracy().warnings().stream())),
+            entry("sources", items(summary.sources().stream().map(Wording::source))),
+            entry("tables", tables()),
+            entry("accuracy", accuracy()),
+            entry("policy", "script-src " + hash(script) + "; style-src " + hash(style)),
+            entry("style", "<style>" + style + "</style>"),
+            entry("script", "<script type=\"module\">" + script + "</script>"),
+            entry("data", data.replace("<", "\\u003c")));
     // One pass, so that a name which looks like a placeholder stays a name.
     String page = resource("page.html");
     Matcher placeholder = PLACEHOLDER.matcher(page);
@@ -78,17 +79,43 @@ public final class HtmlReport {
     out.write(page.substring(copied).getBytes(UTF_8));
   }
 
-  private String lines() {
-    return summary.lines().stream().limit(LINE_ROWS).map(this::line).collect(joining());
+  /** These are of all threads, whatever the filter. */
+  private String tables() {
+    Stream<String> labels =
+        summary.labels().stream()
+            .map(label -> row(summary, label.value(), label.name(), "", label.count()));
+    Summary companion = summary.companion();
+    return lines("lines", summary)
+        + table("labels", Terms.of(summary.kind()).labelsTitle(), labels)
+        + (companion == null ? "" : lines("companion", companion));
   }
 
-  private String line(HotLine line) {
+  private static String lines(String id, Summary of) {
+    return table(
+        id,
+        Terms.of(of.kind()).linesTitle(),
+        of.lines().stream()
+            .map(line -> row(of, line.value(), Wording.place(line), line.method(), line.count())));
+  }
+
+  private static String table(String id, String title, Stream<String> rows) {
+    String body = rows.limit(LINE_ROWS).collect(joining());
+    return body.isEmpty()
+        ? ""
+        : "<section class=\"card\"><h2>%s <small>in all threads</small></h2>".formatted(title)
+            + "<table><tbody id=\"%s\">%s</tbody></table></section>".formatted(id, body);
+  }
+
+  private static String row(Summary of, long value, String name, String detail, long count) {
+    String noun = Terms.of(of.kind()).counted();
+    String counted =
+        noun.isEmpty() ? "" : (detail.isEmpty() ? "" : ", ") + Wording.about(count, noun);
     return "<tr><td>%s</td><td>%s</td><td class=\"name\">%s <small>%s</small></td></tr>"
         .formatted(
-            escaped(Text.percent(line.nanos(), summary.cpuNanos())),
-            Text.duration(line.nanos()),
-            escaped(Wording.place(line)),
-            escaped(line.method()));
+            escaped(Text.percent(value, of.total())),
+            Text.amount(of.kind(), value),
+            escaped(name),
+            escaped(detail + counted));
   }
 
   private String accuracy() {

@@ -1,32 +1,55 @@
 package dev.borescope.internal.report;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.recording.Source;
 import dev.borescope.internal.report.Summary.Caller;
 import dev.borescope.internal.report.Summary.HotLine;
 import dev.borescope.internal.report.Summary.HotMethod;
 import dev.borescope.internal.report.Summary.HotThread;
 import java.io.IOException;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** A summary as JSON. The fields are a promise to scripts: {@code docs/commands.md} lists them. */
 public final class JsonReport {
-  private JsonReport() {}
+  private final JsonGenerator json;
+
+  /** The ending of a field that holds an amount, such as {@code Bytes}. */
+  private final String unit;
+
+  /** The name of a field that holds nothing but an amount, such as {@code bytes}. */
+  private final String amount;
+
+  private JsonReport(Kind kind, JsonGenerator json) {
+    this.json = json;
+    String lowerCase = kind.unit().name().toLowerCase(Locale.ROOT);
+    this.unit = Character.toUpperCase(lowerCase.charAt(0)) + lowerCase.substring(1);
+    this.amount = kind == Kind.CPU ? "cpuNanos" : lowerCase;
+  }
 
   /** Writes a summary into the object that is open. */
   public static void writeFields(Summary summary, JsonGenerator json) throws IOException {
-    json.writeStringField("kind", "cpu");
-    json.writeNumberField("samples", summary.samples());
-    json.writeNumberField("cpuNanos", summary.cpuNanos());
+    new JsonReport(summary.kind(), json).write(summary);
+  }
+
+  private void write(Summary summary) throws IOException {
+    String counted = Terms.of(summary.kind()).counted();
+    json.writeStringField("kind", summary.kind().id());
+    if (summary.kind().hasInterval()) {
+      json.writeNumberField("samples", summary.count());
+    }
+    writeCount(counted, summary.count());
+    json.writeNumberField(amount, summary.total());
     json.writeArrayFieldStart("recordings");
     for (Source source : summary.sources()) {
-      write(source, json);
+      write(source);
     }
     json.writeEndArray();
-    write(summary.accuracy(), json);
+    write(summary.accuracy());
     json.writeArrayFieldStart("methods");
     for (HotMethod method : summary.methods()) {
-      write(method, json);
+      write(method);
     }
     json.writeEndArray();
     json.writeArrayFieldStart("lines");
@@ -35,18 +58,40 @@ public final class JsonReport {
       json.writeStringField("method", line.method());
       json.writeStringField("file", line.file());
       json.writeNumberField("line", line.line());
-      json.writeNumberField("cpuNanos", line.nanos());
+      json.writeNumberField(amount, line.value());
+      writeCount(counted, line.count());
       json.writeEndObject();
     }
     json.writeEndArray();
     json.writeArrayFieldStart("threads");
     for (HotThread thread : summary.threads()) {
-      writeNamedTime("name", thread.name(), thread.nanos(), json);
+      writeNamedAmount("name", thread.name(), thread.value());
     }
     json.writeEndArray();
+    json.writeArrayFieldStart("labels");
+    for (Summary.Label label : summary.labels()) {
+      json.writeStartObject();
+      json.writeStringField("name", label.name());
+      json.writeNumberField(amount, label.value());
+      writeCount(counted, label.count());
+      json.writeEndObject();
+    }
+    json.writeEndArray();
+    Summary companion = summary.companion();
+    if (companion != null) {
+      json.writeObjectFieldStart(companion.kind().id());
+      writeFields(companion, json);
+      json.writeEndObject();
+    }
   }
 
-  private static void write(Source source, JsonGenerator json) throws IOException {
+  private void writeCount(String noun, long count) throws IOException {
+    if (!noun.isEmpty()) {
+      json.writeNumberField(noun + "s", count);
+    }
+  }
+
+  private void write(Source source) throws IOException {
     json.writeStartObject();
     json.writeStringField("file", source.name());
     json.writeNumberField("pid", source.pid());
@@ -60,18 +105,18 @@ public final class JsonReport {
     json.writeEndObject();
   }
 
-  private static void write(Accuracy accuracy, JsonGenerator json) throws IOException {
+  private void write(Accuracy accuracy) throws IOException {
     json.writeObjectFieldStart("accuracy");
     json.writeNumberField("stacksTaken", accuracy.walks());
     json.writeNumberField("marginOfError", accuracy.marginOfError());
     json.writeNumberField("achievedIntervalNanos", accuracy.achievedIntervalNanos());
-    json.writeNumberField("brokenNanos", accuracy.brokenNanos());
+    json.writeNumberField("broken" + unit, accuracy.brokenTotal());
     json.writeArrayFieldStart("broken");
     for (Accuracy.Broken broken : accuracy.broken()) {
-      writeNamedTime("reason", broken.reason(), broken.nanos(), json);
+      writeNamedAmount("reason", broken.reason(), broken.value());
     }
     json.writeEndArray();
-    json.writeNumberField("missedNanos", accuracy.missedNanos());
+    json.writeNumberField("missed" + unit, accuracy.missed());
     json.writeNumberField("processCpuNanos", accuracy.processCpuNanos());
     json.writeNumberField("ownCpuNanos", accuracy.ownCpuNanos());
     json.writeBooleanField("safepointBiased", accuracy.safepointBiased());
@@ -83,31 +128,29 @@ public final class JsonReport {
     json.writeEndObject();
   }
 
-  private static void write(HotMethod method, JsonGenerator json) throws IOException {
+  private void write(HotMethod method) throws IOException {
     json.writeStartObject();
     json.writeStringField("name", method.name());
     json.writeStringField("type", Wording.id(method.kind()));
     json.writeStringField("file", method.file());
-    json.writeNumberField("selfNanos", method.selfNanos());
-    json.writeNumberField("totalNanos", method.totalNanos());
-    writeCaller("javaCaller", method.javaCaller(), json);
-    writeCaller("applicationCaller", method.applicationCaller(), json);
+    json.writeNumberField("self" + unit, method.self());
+    json.writeNumberField("total" + unit, method.total());
+    writeCaller("javaCaller", method.javaCaller());
+    writeCaller("applicationCaller", method.applicationCaller());
     json.writeEndObject();
   }
 
-  private static void writeCaller(String field, @Nullable Caller caller, JsonGenerator json)
-      throws IOException {
+  private void writeCaller(String field, @Nullable Caller caller) throws IOException {
     if (caller != null) {
       json.writeFieldName(field);
-      writeNamedTime("name", caller.name(), caller.nanos(), json);
+      writeNamedAmount("name", caller.name(), caller.value());
     }
   }
 
-  private static void writeNamedTime(String field, String name, long nanos, JsonGenerator json)
-      throws IOException {
+  private void writeNamedAmount(String field, String name, long value) throws IOException {
     json.writeStartObject();
     json.writeStringField(field, name);
-    json.writeNumberField("cpuNanos", nanos);
+    json.writeNumberField(amount, value);
     json.writeEndObject();
   }
 }

@@ -2,12 +2,14 @@ package dev.borescope.internal.report;
 
 import dev.borescope.internal.recording.Frame;
 import dev.borescope.internal.recording.FrameKind;
+import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.recording.Profile;
 import dev.borescope.internal.recording.StackTree;
 import dev.borescope.internal.report.Summary.Caller;
 import dev.borescope.internal.report.Summary.HotLine;
 import dev.borescope.internal.report.Summary.HotMethod;
 import dev.borescope.internal.report.Summary.HotThread;
+import dev.borescope.internal.report.Summary.Label;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -21,13 +23,18 @@ import org.jspecify.annotations.Nullable;
 /** Computes a {@link Summary}, in a few passes over a profile's stacks. */
 final class Summarizer {
   private static final int NONE = -1;
+  private static final Map<Kind, Kind> COMPANIONS =
+      Map.of(Kind.ALLOC, Kind.LIVE, Kind.LOCKS, Kind.HOLDERS);
 
   private final Profile profile;
   private final StackTree stacks;
   private final MethodTable methods;
   private final CallTree tree;
 
-  /** The rows that were sampled in a thread with no Java frame. */
+  /** The rows summed by stack alone, which is all that most figures depend on. */
+  private final PairSums byStack = new PairSums();
+
+  /** The stacks that have no Java frame. */
   private final BitSet outsideJava = new BitSet();
 
   Summarizer(Profile profile) {
@@ -37,8 +44,15 @@ final class Summarizer {
     this.tree = new CallTree(profile, methods);
     boolean[] javaOrMarker = framesWhere(entry -> entry.kind().isJava() || entry.kind().isMarker());
     for (int row = 0; row < profile.rowCount(); row++) {
-      int stack = nearest(profile.stack(row), javaOrMarker);
-      outsideJava.set(row, stack != NONE && stacks.leaf(stack).kind() == FrameKind.THREAD);
+      if (profile.value(row) > 0) {
+        byStack.add(profile.stack(row), 0, profile.value(row), profile.count(row));
+      }
+    }
+    for (int index = 0; index < byStack.size(); index++) {
+      int stack = nearest(byStack.first(index), javaOrMarker);
+      if (stack != NONE && stacks.leaf(stack).kind() == FrameKind.THREAD) {
+        outsideJava.set(byStack.first(index));
+      }
     }
   }
 
@@ -51,31 +65,39 @@ final class Summarizer {
   }
 
   Summary summarize() {
-    long samples = 0;
-    long nanos = 0;
-    for (int row = 0; row < profile.rowCount(); row++) {
-      samples += profile.samples(row);
-      nanos = Math.addExact(nanos, profile.nanos(row));
+    long count = 0;
+    long value = 0;
+    for (int index = 0; index < byStack.size(); index++) {
+      count += byStack.count(index);
+      value = Math.addExact(value, byStack.sum(index));
     }
 
     List<HotMethod> hotMethods = hotMethods();
     return new Summary(
+        profile.kind(),
         profile.sources(),
-        samples,
-        nanos,
+        count,
+        value,
         hotMethods,
         hotLines(),
         hotThreads(),
-        Accuracy.of(profile.sources(), nanos, hotMethods));
+        labels(),
+        Accuracy.of(profile.kind(), profile.sources(), value, hotMethods),
+        companion());
+  }
+
+  private @Nullable Summary companion() {
+    Kind kind = COMPANIONS.get(profile.kind());
+    return kind == null ? null : Summary.of(profile.family().of(kind));
   }
 
   private List<HotMethod> hotMethods() {
     long[] self = new long[methods.size()];
     long[] outside = new long[methods.size()];
-    for (int row = 0; row < profile.rowCount(); row++) {
-      int method = methodAt(profile.stack(row));
-      self[method] += profile.nanos(row);
-      outside[method] += outsideJava.get(row) ? profile.nanos(row) : 0;
+    for (int index = 0; index < byStack.size(); index++) {
+      int method = methodAt(byStack.first(index));
+      self[method] += byStack.sum(index);
+      outside[method] += outsideJava.get(byStack.first(index)) ? byStack.sum(index) : 0;
     }
     Totals totals = new Totals(methods.size());
     tree.walk(totals);
@@ -86,14 +108,14 @@ final class Summarizer {
     List<HotMethod> hot = new ArrayList<>();
     for (int method = 0; method < methods.size(); method++) {
       MethodTable.Entry entry = methods.get(method);
-      if (totals.nanos[method] > 0) {
+      if (totals.value[method] > 0) {
         hot.add(
             new HotMethod(
                 entry.name(),
                 entry.kind(),
                 entry.file(),
                 self[method],
-                totals.nanos[method],
+                totals.value[method],
                 outside[method],
                 totals.leastDepth[method],
                 javaCallers[method],
@@ -101,9 +123,7 @@ final class Summarizer {
       }
     }
     hot.sort(
-        Comparator.comparingLong(HotMethod::selfNanos)
-            .thenComparingLong(HotMethod::totalNanos)
-            .reversed());
+        Comparator.comparingLong(HotMethod::self).thenComparingLong(HotMethod::total).reversed());
     return hot;
   }
 
@@ -113,17 +133,17 @@ final class Summarizer {
     boolean[] leaves = framesWhere(isLeaf);
     boolean[] callers = framesWhere(isCaller);
     PairSums sums = new PairSums();
-    for (int row = 0; row < profile.rowCount(); row++) {
-      int stack = profile.stack(row);
+    for (int index = 0; index < byStack.size(); index++) {
+      int stack = byStack.first(index);
       int caller = leaves[stacks.frameId(stack)] ? nearest(stacks.parent(stack), callers) : NONE;
       if (caller != NONE) {
-        sums.add(methodAt(stack), methodAt(caller), profile.nanos(row));
+        sums.add(methodAt(stack), methodAt(caller), byStack.sum(index), 0);
       }
     }
     @Nullable Caller[] top = new Caller[methods.size()];
     for (int pair = 0; pair < sums.size(); pair++) {
       Caller best = top[sums.first(pair)];
-      if (best == null || sums.sum(pair) > best.nanos()) {
+      if (best == null || sums.sum(pair) > best.value()) {
         top[sums.first(pair)] = new Caller(methods.get(sums.second(pair)).name(), sums.sum(pair));
       }
     }
@@ -134,38 +154,65 @@ final class Summarizer {
     boolean[] ofApplication = framesWhere(MethodTable.Entry::isApplication);
     boolean[] withBytecode = framesWhere(entry -> entry.kind() == FrameKind.JAVA);
     PairSums sums = new PairSums();
-    for (int row = 0; row < profile.rowCount(); row++) {
-      int stack = nearest(profile.stack(row), ofApplication);
-      if (stack == NONE) {
-        stack = nearest(profile.stack(row), withBytecode);
+    for (int index = 0; index < byStack.size(); index++) {
+      int stack = nearest(byStack.first(index), ofApplication);
+      // By elapsed time, the JDK's own lines would be those of idle threads, and fill the table.
+      if (stack == NONE && profile.kind() != Kind.WALL) {
+        stack = nearest(byStack.first(index), withBytecode);
       }
       if (stack != NONE && stacks.leaf(stack).line() != Frame.NO_LINE) {
-        sums.add(methodAt(stack), stacks.leaf(stack).line(), profile.nanos(row));
+        sums.add(
+            methodAt(stack), stacks.leaf(stack).line(), byStack.sum(index), byStack.count(index));
       }
     }
     List<HotLine> hot = new ArrayList<>();
     for (int pair = 0; pair < sums.size(); pair++) {
       MethodTable.Entry method = methods.get(sums.first(pair));
-      hot.add(new HotLine(method.name(), method.file(), sums.second(pair), sums.sum(pair)));
+      hot.add(
+          new HotLine(
+              method.name(), method.file(), sums.second(pair), sums.sum(pair), sums.count(pair)));
     }
-    hot.sort(Comparator.comparingLong(HotLine::nanos).reversed());
+    hot.sort(Comparator.comparingLong(HotLine::value).reversed());
     return hot;
   }
 
   List<HotThread> hotThreads() {
-    Map<String, Long> sums = new HashMap<>();
-    Map<String, Long> outside = new HashMap<>();
+    List<Profile.Group> groups = profile.groups();
+    long[] values = new long[groups.size()];
+    long[] outside = new long[groups.size()];
     for (int row = 0; row < profile.rowCount(); row++) {
-      sums.merge(profile.thread(row), profile.nanos(row), Long::sum);
-      if (outsideJava.get(row)) {
-        outside.merge(profile.thread(row), profile.nanos(row), Long::sum);
+      values[profile.group(row)] += profile.value(row);
+      outside[profile.group(row)] += outsideJava.get(profile.stack(row)) ? profile.value(row) : 0;
+    }
+    Map<String, HotThread> byName = new HashMap<>();
+    for (int group = 0; group < groups.size(); group++) {
+      String name = groups.get(group).thread();
+      HotThread sum = byName.getOrDefault(name, new HotThread(name, 0, 0));
+      byName.put(
+          name,
+          new HotThread(name, sum.value() + values[group], sum.outsideJava() + outside[group]));
+    }
+    return byName.values().stream()
+        .filter(thread -> thread.value() > 0)
+        .sorted(
+            Comparator.comparingLong(HotThread::value).reversed().thenComparing(HotThread::name))
+        .toList();
+  }
+
+  List<Label> labels() {
+    Map<String, Label> byName = new HashMap<>();
+    for (int row = 0; row < profile.rowCount(); row++) {
+      String name = profile.label(row);
+      if (!name.isEmpty() && profile.value(row) > 0) {
+        Label sum = byName.getOrDefault(name, new Label(name, 0, 0));
+        byName.put(
+            name,
+            new Label(name, sum.value() + profile.value(row), sum.count() + profile.count(row)));
       }
     }
-    List<HotThread> hot = new ArrayList<>();
-    sums.forEach(
-        (name, nanos) -> hot.add(new HotThread(name, nanos, outside.getOrDefault(name, 0L))));
-    hot.sort(Comparator.comparingLong(HotThread::nanos).reversed().thenComparing(HotThread::name));
-    return hot;
+    return byName.values().stream()
+        .sorted(Comparator.comparingLong(Label::value).reversed().thenComparing(Label::name))
+        .toList();
   }
 
   private boolean[] framesWhere(Predicate<MethodTable.Entry> wanted) {
@@ -195,7 +242,7 @@ final class Summarizer {
 
   /** Sums each method's time at its outermost call only, so that recursion counts once. */
   private static final class Totals implements CallTree.Visitor {
-    final long[] nanos;
+    final long[] value;
     final int[] leastDepth;
 
     /** Where each method was last counted. It is still on the path if the path agrees. */
@@ -204,7 +251,7 @@ final class Summarizer {
     private int[] path = new int[256];
 
     Totals(int methodCount) {
-      nanos = new long[methodCount];
+      value = new long[methodCount];
       leastDepth = new int[methodCount];
       Arrays.fill(leastDepth, Integer.MAX_VALUE);
       countedDepth = leastDepth.clone();
@@ -224,7 +271,7 @@ final class Summarizer {
       countedDepth[method] = depth;
       leastDepth[method] = Math.min(leastDepth[method], depth);
       for (int index = 0; index < node.stackCount(); index++) {
-        nanos[method] += node.nanos(index);
+        value[method] += node.value(index);
       }
     }
   }

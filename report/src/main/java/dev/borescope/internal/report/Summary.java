@@ -1,6 +1,7 @@
 package dev.borescope.internal.report;
 
 import dev.borescope.internal.recording.FrameKind;
+import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.recording.Profile;
 import dev.borescope.internal.recording.Source;
 import java.util.List;
@@ -8,24 +9,29 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The figures that every view of a profile shows. Lists are complete and start with the hottest.
- * Names are still raw text from the target.
+ * Names are still raw text from the target, and amounts are in the kind's unit.
  *
- * @param cpuNanos all recorded time, broken and missed samples included: what shares are shares of
+ * @param count the sum of the rows' counts: samples, objects or waits
+ * @param total all that was recorded, broken and missed stacks included: what shares are shares of
+ * @param companion what is still live, for allocation; what the holders were doing, for locks
  */
 public record Summary(
+    Kind kind,
     List<Source> sources,
-    long samples,
-    long cpuNanos,
+    long count,
+    long total,
     List<HotMethod> methods,
     List<HotLine> lines,
     List<HotThread> threads,
-    Accuracy accuracy) {
+    List<Label> labels,
+    Accuracy accuracy,
+    @Nullable Summary companion) {
 
   /**
    * A method, function, stub or marker, with its overloads.
    *
-   * @param totalNanos the time with the method anywhere on the stack, counted once per sample
-   * @param outsideJavaNanos the part of the self time in stacks with no Java frame
+   * @param total the time with the method anywhere on the stack, counted once per sample
+   * @param outsideJava the part of the self time in stacks with no Java frame
    * @param depth the least depth at which it was seen
    * @param javaCaller for code without bytecode, the Java method behind most of its self time
    * @param applicationCaller for code outside the application, the application's method behind most
@@ -35,28 +41,31 @@ public record Summary(
       String name,
       FrameKind kind,
       String file,
-      long selfNanos,
-      long totalNanos,
-      long outsideJavaNanos,
+      long self,
+      long total,
+      long outsideJava,
       int depth,
       @Nullable Caller javaCaller,
       @Nullable Caller applicationCaller) {
-    long selfNanosUnderJava() {
-      return selfNanos - outsideJavaNanos;
+    long selfUnderJava() {
+      return self - outsideJava;
     }
   }
 
   /** A caller, and the part of a method's self time that was spent for it. */
-  public record Caller(String name, long nanos) {}
+  public record Caller(String name, long value) {}
 
   /**
    * The time in a line of the application and in the JDK and native code that it calls. A stack
    * with no method of the application counts for its innermost Java line.
    */
-  public record HotLine(String method, String file, int line, long nanos) {}
+  public record HotLine(String method, String file, int line, long value, long count) {}
+
+  /** A state or a class, as the kind has it. */
+  public record Label(String name, long value, long count) {}
 
   /** The time of all threads with one name. */
-  public record HotThread(String name, long nanos, long outsideJavaNanos) {}
+  public record HotThread(String name, long value, long outsideJava) {}
 
   public static Summary of(Profile profile) {
     return new Summarizer(profile).summarize();

@@ -1,11 +1,13 @@
 package dev.borescope.internal.report;
 
 import dev.borescope.internal.recording.FrameKind;
+import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.recording.Source;
 import dev.borescope.internal.report.Summary.Caller;
 import dev.borescope.internal.report.Summary.HotLine;
 import dev.borescope.internal.report.Summary.HotMethod;
 import dev.borescope.internal.report.Summary.HotThread;
+import dev.borescope.internal.report.Summary.Label;
 import dev.borescope.internal.report.ThreadPools.Pool;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -27,95 +29,128 @@ public final class TerminalReport {
   private static final int LONGEST_CHAIN_SHOWN = 4;
 
   private final Summary summary;
-  private final StringBuilder out = new StringBuilder();
+  private final Terms terms;
+  private final StringBuilder out;
 
-  private TerminalReport(Summary summary) {
+  private TerminalReport(Summary summary, StringBuilder out) {
     this.summary = summary;
+    this.terms = Terms.of(summary.kind());
+    this.out = out;
   }
 
   public static String full(Summary summary) {
-    TerminalReport report = new TerminalReport(summary);
-    report.heading();
-    if (summary.cpuNanos() > 0) {
+    TerminalReport report = new TerminalReport(summary, new StringBuilder());
+    report.sources();
+    report.heading(List.of());
+    if (summary.total() > 0) {
       report.methodsBySelf(METHOD_ROWS);
       report.methodsByTotal();
       report.hotLines(OTHER_ROWS);
+      report.labels(OTHER_ROWS);
+      report.companion(OTHER_ROWS);
       report.threads();
     }
     report.accuracy();
     return report.out.toString();
   }
 
-  /** The few lines that follow a recorded command's own output. */
-  public static String brief(Summary summary) {
-    TerminalReport report = new TerminalReport(summary);
-    report.heading();
-    if (summary.accuracy().walks() > 0) {
-      report.methodsBySelf(BRIEF_ROWS);
-      report.hotLines(BRIEF_LINE_ROWS);
-      report.line("");
-      report.line(Wording.briefAccuracy(summary));
+  /** The few lines that follow a recorded command's own output, for each of its profiles. */
+  public static String brief(List<Summary> summaries) {
+    StringBuilder out = new StringBuilder();
+    List<String> warned = new ArrayList<>();
+    for (Summary summary : summaries) {
+      TerminalReport report = new TerminalReport(summary, out);
+      if (out.isEmpty()) {
+        report.sources();
+      } else {
+        report.line("");
+      }
+      report.heading(warned);
+      warned.addAll(summary.accuracy().warnings());
+      if (summary.accuracy().walks() > 0) {
+        report.briefTables();
+      }
     }
-    return report.out.toString();
+    return out.toString();
   }
 
-  private void heading() {
+  /** Outside CPU and timing the innermost method is mostly the JDK's, and lines say more. */
+  private void briefTables() {
+    if (summary.kind() == Kind.CPU || summary.lines().isEmpty()) {
+      methodsBySelf(BRIEF_ROWS);
+    }
+    hotLines(summary.kind() == Kind.CPU ? BRIEF_LINE_ROWS : BRIEF_ROWS);
+    labels(BRIEF_LINE_ROWS);
+    companion(BRIEF_LINE_ROWS);
+    if (summary.kind() == Kind.CPU) {
+      line("");
+      line(Wording.briefAccuracy(summary));
+    }
+  }
+
+  private void sources() {
     List<Source> sources = summary.sources();
     first(sources, OTHER_ROWS).forEach(source -> line(Wording.source(source)));
     if (sources.size() > OTHER_ROWS) {
       line("and " + Text.count(sources.size() - OTHER_ROWS, "more recording"));
     }
+  }
+
+  private void heading(List<String> alreadyWarned) {
     line(Wording.headline(summary));
-    summary.accuracy().warnings().forEach(warning -> line("Warning: " + warning));
+    summary.accuracy().warnings().stream()
+        .filter(warning -> !alreadyWarned.contains(warning))
+        .forEach(warning -> line("Warning: " + warning));
   }
 
   private void methodsBySelf(int rows) {
     List<HotMethod> hot = new ArrayList<>(summary.methods());
-    hot.removeIf(method -> method.selfNanosUnderJava() == 0);
-    hot.sort(Comparator.comparingLong(HotMethod::selfNanosUnderJava).reversed());
-    section("Hot methods, by time in their own code");
-    row("Self", "Time", "Total", "Method");
+    hot.removeIf(method -> method.selfUnderJava() == 0);
+    hot.sort(Comparator.comparingLong(HotMethod::selfUnderJava).reversed());
+    section(terms.selfTitle());
+    row("Self", Terms.column(summary.kind().unit()), "Total", "Method");
     for (HotMethod method : first(hot, rows)) {
-      long self = method.selfNanosUnderJava();
-      row(share(self), Text.duration(self), share(method.totalNanos()), nameOf(method));
+      long self = method.selfUnderJava();
+      row(share(self), amount(self), share(method.total()), nameOf(method));
       callers(method);
     }
     if (hot.size() > rows) {
-      long rest = hot.stream().skip(rows).mapToLong(HotMethod::selfNanosUnderJava).sum();
-      row(share(rest), Text.duration(rest), "", Text.count(hot.size() - rows, "other"));
+      long rest = hot.stream().skip(rows).mapToLong(HotMethod::selfUnderJava).sum();
+      row(share(rest), amount(rest), "", Text.count(hot.size() - rows, "other"));
     }
     outsideJava();
   }
 
   private void callers(HotMethod method) {
-    long self = method.selfNanosUnderJava();
+    long self = method.selfUnderJava();
     Caller java = method.javaCaller();
     if (java != null) {
-      note(part(java.nanos(), self) + " from " + java.name());
+      note(part(java.value(), self) + " from " + java.name());
     }
     Caller application = method.applicationCaller();
     if (application != null
-        && application.nanos() >= NOTABLE_PART * self
+        && application.value() >= NOTABLE_PART * self
         && (java == null || !java.name().equals(application.name()))) {
-      note(part(application.nanos(), self) + " under " + application.name());
+      note(part(application.value(), self) + " under " + application.name());
     }
   }
 
   /** One row, or hundreds of the JIT compiler's functions would push the application's out. */
   private void outsideJava() {
-    long nanos = summary.threads().stream().mapToLong(HotThread::outsideJavaNanos).sum();
-    if (nanos == 0) {
+    long value = summary.threads().stream().mapToLong(HotThread::outsideJava).sum();
+    if (value == 0) {
       return;
     }
-    row(share(nanos), Text.duration(nanos), "", "threads outside Java, such as the JIT and GC");
+    String example = summary.kind() == Kind.CPU ? ", such as the JIT and GC" : "";
+    row(share(value), amount(value), "", "threads outside Java" + example);
     Pool pool =
         Collections.max(
-            ThreadPools.of(summary.threads()), Comparator.comparingLong(Pool::outsideJavaNanos));
-    note(part(pool.outsideJavaNanos(), nanos) + " on " + pool.label());
+            ThreadPools.of(summary.threads()), Comparator.comparingLong(Pool::outsideJava));
+    note(part(pool.outsideJava(), value) + " on " + pool.label());
     HotMethod hottest =
-        Collections.max(summary.methods(), Comparator.comparingLong(HotMethod::outsideJavaNanos));
-    if (hottest.outsideJavaNanos() >= NOTABLE_PART * nanos) {
-      note(part(hottest.outsideJavaNanos(), nanos) + " in " + nameOf(hottest));
+        Collections.max(summary.methods(), Comparator.comparingLong(HotMethod::outsideJava));
+    if (hottest.outsideJava() >= NOTABLE_PART * value) {
+      note(part(hottest.outsideJava(), value) + " in " + nameOf(hottest));
     }
   }
 
@@ -132,15 +167,13 @@ public final class TerminalReport {
       return;
     }
     hot.sort(
-        Comparator.comparingLong(HotMethod::totalNanos)
-            .reversed()
-            .thenComparingInt(HotMethod::depth));
-    section("Java methods, by time with all that they call");
-    row("Total", "Time", "Self", "Method");
+        Comparator.comparingLong(HotMethod::total).reversed().thenComparingInt(HotMethod::depth));
+    section("Java methods, with all that they call");
+    row("Total", Terms.column(summary.kind().unit()), "Self", "Method");
     for (int from = 0, rows = 0; from < hot.size() && rows < METHOD_ROWS; rows++) {
-      double floor = (1 - CHAIN_TOLERANCE) * hot.get(from).totalNanos();
+      double floor = (1 - CHAIN_TOLERANCE) * hot.get(from).total();
       int last = from;
-      while (last + 1 < hot.size() && hot.get(last + 1).totalNanos() >= floor) {
+      while (last + 1 < hot.size() && hot.get(last + 1).total() >= floor) {
         last++;
       }
       totalRow(hot.get(from));
@@ -155,36 +188,69 @@ public final class TerminalReport {
   }
 
   private void totalRow(HotMethod method) {
-    long total = method.totalNanos();
-    row(share(total), Text.duration(total), share(method.selfNanos()), nameOf(method));
+    long total = method.total();
+    row(share(total), amount(total), share(method.self()), nameOf(method));
   }
 
   private void hotLines(int rows) {
     if (summary.lines().isEmpty()) {
       return;
     }
-    section("Hot lines, with the JDK and native code that they call");
+    section(terms.linesTitle());
     for (HotLine line : first(summary.lines(), rows)) {
-      row(line.nanos(), line.method() + "(" + Wording.place(line) + ")");
+      row(line.value(), line.method() + "(" + Wording.place(line) + ")" + counted(line.count()));
     }
+  }
+
+  private void labels(int rows) {
+    List<Label> labels = summary.labels();
+    if (labels.isEmpty()) {
+      return;
+    }
+    section(terms.labelsTitle());
+    first(labels, rows).forEach(label -> row(label.value(), label.name() + counted(label.count())));
+    if (labels.size() > rows) {
+      long rest = labels.stream().skip(rows).mapToLong(Label::value).sum();
+      row(rest, Text.count(labels.size() - rows, "other"));
+    }
+  }
+
+  private void companion(int rows) {
+    Summary companion = summary.companion();
+    if (companion != null) {
+      new TerminalReport(companion, out).hotLines(rows);
+      line("");
+      line(Wording.companion(companion));
+    }
+  }
+
+  private String counted(long count) {
+    return terms.counted().isEmpty() ? "" : ", " + Wording.about(count, terms.counted());
+  }
+
+  private String amount(long value) {
+    return Text.amount(summary.kind(), value);
   }
 
   private void threads() {
     List<HotThread> threads = summary.threads();
+    if (!Wording.isSampled(summary.kind())) {
+      return;
+    }
     section("Threads");
     if (threads.size() <= OTHER_ROWS) {
-      threads.forEach(thread -> row(thread.nanos(), thread.name()));
+      threads.forEach(thread -> row(thread.value(), thread.name()));
       return;
     }
     List<Pool> pools = ThreadPools.of(threads);
     for (Pool pool : first(pools, OTHER_ROWS)) {
-      String busiest = ", the busiest " + share(pool.threads().get(0).nanos());
-      row(pool.nanos(), pool.label() + (pool.threads().size() > 1 ? busiest : ""));
+      String busiest = ", the busiest " + share(pool.threads().get(0).value());
+      row(pool.value(), pool.label() + (pool.threads().size() > 1 ? busiest : ""));
     }
     List<HotThread> rest =
         pools.stream().skip(OTHER_ROWS).flatMap(pool -> pool.threads().stream()).toList();
     if (!rest.isEmpty()) {
-      row(rest.stream().mapToLong(HotThread::nanos).sum(), Text.count(rest.size(), "other"));
+      row(rest.stream().mapToLong(HotThread::value).sum(), Text.count(rest.size(), "other"));
     }
   }
 
@@ -207,8 +273,8 @@ public final class TerminalReport {
     return method.name() + " (" + (hasLibrary ? method.file() : Wording.label(kind)) + ")";
   }
 
-  private String share(long nanos) {
-    return Text.percent(nanos, summary.cpuNanos());
+  private String share(long value) {
+    return Text.percent(value, summary.total());
   }
 
   private void note(String text) {
@@ -224,8 +290,8 @@ public final class TerminalReport {
     line(String.format(Locale.ROOT, "%8s %9s %7s  %s", share, time, otherShare, name));
   }
 
-  private void row(long nanos, String name) {
-    line(String.format(Locale.ROOT, "%8s %9s  %s", share(nanos), Text.duration(nanos), name));
+  private void row(long value, String name) {
+    line(String.format(Locale.ROOT, "%8s %9s  %s", share(value), amount(value), name));
   }
 
   private void line(String text) {

@@ -1,12 +1,15 @@
 package dev.borescope.internal.report;
 
+import dev.borescope.internal.recording.Kind;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.util.List;
 import java.util.Locale;
 
 /** Writes names and numbers for people, the same in every locale. */
 public final class Text {
   private static final MathContext THREE_DIGITS = new MathContext(3);
+  private static final List<String> SIZE_UNITS = List.of("B", "kB", "MB", "GB", "TB", "PB");
 
   private Text() {}
 
@@ -44,6 +47,23 @@ public final class Text {
     boolean seconds = nanos >= 999_500_000;
     BigDecimal value = BigDecimal.valueOf(nanos, seconds ? 9 : 6).round(THREE_DIGITS);
     return value.stripTrailingZeros().toPlainString() + (seconds ? " s" : " ms");
+  }
+
+  /** A size to three digits, in decimal units. */
+  static String size(long bytes) {
+    BigDecimal value = BigDecimal.valueOf(bytes).round(THREE_DIGITS);
+    int power = Math.min((value.precision() - value.scale() - 1) / 3, SIZE_UNITS.size() - 1);
+    String number = value.movePointLeft(3 * power).stripTrailingZeros().toPlainString();
+    return number + " " + SIZE_UNITS.get(power);
+  }
+
+  /** A value of a profile. */
+  static String amount(Kind kind, long value) {
+    return switch (kind.unit()) {
+      case NANOS -> duration(value);
+      case BYTES -> size(value);
+      case CALLS -> String.format(Locale.ROOT, "%,d", value);
+    };
   }
 
   /** A number and a noun whose plural ends in s. */

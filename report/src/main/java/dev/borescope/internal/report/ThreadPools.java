@@ -13,12 +13,12 @@ final class ThreadPools {
    * @param name a lone thread's own name, or the common part and an asterisk
    */
   record Pool(String name, List<HotThread> threads) {
-    long nanos() {
-      return threads.stream().mapToLong(HotThread::nanos).sum();
+    long value() {
+      return threads.stream().mapToLong(HotThread::value).sum();
     }
 
-    long outsideJavaNanos() {
-      return threads.stream().mapToLong(HotThread::outsideJavaNanos).sum();
+    long outsideJava() {
+      return threads.stream().mapToLong(HotThread::outsideJava).sum();
     }
 
     String label() {
@@ -38,7 +38,7 @@ final class ThreadPools {
     byStem.forEach(
         (stem, members) ->
             pools.add(new Pool(members.size() == 1 ? members.get(0).name() : stem + "*", members)));
-    pools.sort(Comparator.comparingLong(Pool::nanos).reversed());
+    pools.sort(Comparator.comparingLong(Pool::value).reversed());
     return pools;
   }
 

@@ -3,8 +3,11 @@ package dev.borescope.internal.report;
 import static java.util.stream.Collectors.joining;
 
 import dev.borescope.internal.recording.FrameKind;
+import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.recording.Source;
 import dev.borescope.internal.report.Summary.HotLine;
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -31,17 +34,47 @@ final class Wording {
   }
 
   static String headline(Summary summary) {
-    String cpu = Text.duration(summary.cpuNanos()) + " of CPU";
     long elapsed = elapsedNanos(summary.sources());
-    if (elapsed > 0) {
-      double cores = (double) summary.cpuNanos() / elapsed;
-      cpu += String.format(Locale.ROOT, " in %s (%.2f cores)", Text.duration(elapsed), cores);
+    String amount = Text.amount(summary.kind(), summary.total());
+    String period = elapsed > 0 ? " in " + Text.duration(elapsed) : "";
+    double perNano = (double) summary.total() / Math.max(1, elapsed);
+    String what =
+        switch (summary.kind()) {
+          case CPU -> {
+            String cores = elapsed > 0 ? String.format(Locale.ROOT, " (%.2f cores)", perNano) : "";
+            yield " of CPU" + period + cores + ", " + Text.count(summary.count(), "sample");
+          }
+          case WALL -> " of threads' time" + period + ", " + Text.count(summary.count(), "sample");
+          case ALLOC -> {
+            String rate = elapsed > 0 ? " (" + Text.size(Math.round(1e9 * perNano)) + "/s)" : "";
+            yield " allocated" + period + rate + ", " + about(summary.count(), "object");
+          }
+          case LIVE -> " still live after a collection, " + about(summary.count(), "object");
+          case LOCKS -> " blocked on locks" + period + ", " + about(summary.count(), "wait");
+          case HOLDERS -> " of waiting for locks whose holder was seen" + period;
+          case TIME -> " in timed methods" + period;
+          case CALLS -> " calls" + period;
+        };
+    boolean hasThreads = isSampled(summary.kind());
+    return amount
+        + what
+        + (hasThreads ? ", " + Text.count(summary.threads().size(), "thread") : "");
+  }
+
+  /** Sums up the profile that goes with another, and says how to see all of it. */
+  static String companion(Summary companion) {
+    if (companion.total() > 0) {
+      return headline(companion) + "; see --kind " + companion.kind().id() + ".";
     }
-    return cpu
-        + ", "
-        + Text.count(summary.samples(), "sample")
-        + ", "
-        + Text.count(summary.threads().size(), "thread");
+    return companion.kind() == Kind.LIVE
+        ? "No sampled object has outlived a collection, or there has been none."
+        : "No holder was seen: each wait was over before it could be.";
+  }
+
+  /** An estimated count, to three digits. */
+  static String about(long count, String noun) {
+    long rounded = BigDecimal.valueOf(count).round(new MathContext(3)).longValue();
+    return (count == 0 ? "" : "about ") + Text.count(rounded, noun);
   }
 
   static String source(Source source) {
@@ -82,34 +115,51 @@ final class Wording {
 
   static List<Fact> accuracy(Summary summary) {
     Accuracy accuracy = summary.accuracy();
-    long cpuNanos = summary.cpuNanos();
+    long total = summary.total();
     List<Fact> facts = new ArrayList<>();
-    if (accuracy.walks() > 0) {
+    if (accuracy.walks() > 0 && isSampled(summary.kind())) {
       facts.add(new Fact("Sampling error", samplingError(accuracy)));
-      facts.add(new Fact("Interval", interval(accuracy)));
-      facts.add(new Fact("Broken stacks", broken(accuracy, cpuNanos)));
+      if (summary.kind().hasInterval()) {
+        facts.add(new Fact("Interval", interval(accuracy)));
+      }
+      facts.add(new Fact("Broken stacks", broken(accuracy, total)));
     }
-    facts.add(
-        new Fact(
-            "Not sampled",
-            accuracy.missedNanos() == 0
-                ? "none"
-                : Text.percent(accuracy.missedNanos(), cpuNanos)
-                    + ": on a thread's clock, but caught by no sample"));
-    long process = accuracy.processCpuNanos();
-    if (process > 0) {
-      String ofProcess = " of the process's " + Text.duration(process) + " of CPU";
-      facts.add(new Fact("Accounted for", Text.percent(cpuNanos, process) + ofProcess));
-      long own = accuracy.ownCpuNanos();
-      facts.add(
-          new Fact(
-              "Borescope's CPU",
-              Text.percent(own, process) + " of that (" + Text.duration(own) + ")"));
-    } else {
-      facts.add(new Fact("Accounted for", "unknown: the process's CPU time was not recorded"));
+    if (summary.kind().hasInterval()) {
+      String cause =
+          summary.kind() == Kind.CPU
+              ? ": on a thread's clock, but caught by no sample"
+              : ": in threads that ended before they were seen";
+      String missed =
+          accuracy.missed() == 0 ? "none" : Text.percent(accuracy.missed(), total) + cause;
+      facts.add(new Fact("Not sampled", missed));
     }
-    facts.add(new Fact("Safepoint bias", accuracy.safepointBiased() ? "yes" : "none"));
+    facts.addAll(costs(summary));
+    if (summary.kind().hasInterval()) {
+      facts.add(new Fact("Safepoint bias", accuracy.safepointBiased() ? "yes" : "none"));
+    }
     return facts;
+  }
+
+  private static List<Fact> costs(Summary summary) {
+    long process = summary.accuracy().processCpuNanos();
+    long own = summary.accuracy().ownCpuNanos();
+    String ofProcess = " of the process's " + Text.duration(process) + " of CPU";
+    if (summary.kind() != Kind.CPU) {
+      String share = Text.percent(own, process) + ofProcess;
+      return process == 0 ? List.of() : List.of(new Fact("Borescope's CPU", share));
+    }
+    if (process == 0) {
+      return List.of(new Fact("Accounted for", "unknown: the process's CPU time was not recorded"));
+    }
+    return List.of(
+        new Fact("Accounted for", Text.percent(summary.total(), process) + ofProcess),
+        new Fact(
+            "Borescope's CPU",
+            Text.percent(own, process) + " of that (" + Text.duration(own) + ")"));
+  }
+
+  static boolean isSampled(Kind kind) {
+    return kind != Kind.TIME && kind != Kind.CALLS;
   }
 
   /** The accuracy in one line. */
@@ -119,8 +169,8 @@ final class Wording {
         Locale.ROOT,
         "Sampling error up to %.1f points; %s broken stacks; %s not sampled.",
         100 * accuracy.marginOfError(),
-        Text.percent(accuracy.brokenNanos(), summary.cpuNanos()),
-        Text.percent(accuracy.missedNanos(), summary.cpuNanos()));
+        Text.percent(accuracy.brokenTotal(), summary.total()),
+        Text.percent(accuracy.missed(), summary.total()));
   }
 
   private static String samplingError(Accuracy accuracy) {
@@ -132,19 +182,19 @@ final class Wording {
   }
 
   private static String interval(Accuracy accuracy) {
-    return accuracy.askedIntervalsNanos().stream().map(Text::duration).collect(joining(" and "))
-        + " asked, "
-        + Text.duration(accuracy.achievedIntervalNanos())
-        + " achieved";
+    String asked =
+        accuracy.askedIntervalsNanos().stream().map(Text::duration).collect(joining(" and "));
+    long achieved = accuracy.achievedIntervalNanos();
+    return achieved == 0 ? asked : asked + " asked, " + Text.duration(achieved) + " achieved";
   }
 
-  private static String broken(Accuracy accuracy, long cpuNanos) {
+  private static String broken(Accuracy accuracy, long total) {
     if (accuracy.broken().isEmpty()) {
       return "none";
     }
-    return Text.percent(accuracy.brokenNanos(), cpuNanos)
+    return Text.percent(accuracy.brokenTotal(), total)
         + accuracy.broken().stream()
-            .map(broken -> broken.reason() + " " + Text.percent(broken.nanos(), cpuNanos))
+            .map(broken -> broken.reason() + " " + Text.percent(broken.value(), total))
             .collect(joining(", ", " (", ")"));
   }
 

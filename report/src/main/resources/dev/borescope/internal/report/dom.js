@@ -39,8 +39,29 @@ export function percent(part, whole) {
   return value > 0 && value < 0.05 ? "<0.1%" : `${value.toFixed(1)}%`;
 }
 
+let unitOfAmounts = "NANOS";
+
+/** @param {string} unit a name from Kind.Unit */
+export function setUnit(unit) {
+  unitOfAmounts = unit;
+}
+
+/** @param {number} value */
+export function amount(value) {
+  if (unitOfAmounts === "NANOS") return duration(value);
+  return unitOfAmounts === "BYTES" ? size(value) : value.toLocaleString("en");
+}
+
+/** @param {number} bytes */
+function size(bytes) {
+  const units = ["B", "kB", "MB", "GB", "TB", "PB"];
+  const rounded = Number(bytes.toPrecision(3));
+  const power = Math.min(Math.floor(Math.log10(Math.max(1, rounded)) / 3), units.length - 1);
+  return `${Number((rounded / 1000 ** power).toPrecision(3))} ${units[power]}`;
+}
+
 /** @param {number} nanos */
-export function duration(nanos) {
+function duration(nanos) {
   if (nanos >= 100e9) return `${Math.round(nanos / 1e9).toLocaleString("en")} s`;
   const [unit, name] = nanos >= 999.5e6 ? [1e9, "s"] : [1e6, "ms"];
   return `${Number((nanos / unit).toPrecision(3))} ${name}`;

@@ -1,6 +1,6 @@
 // Connects the controls to the view, the graph and the table.
 
-import { byId, duration, element, percent, swatch } from "./dom.js";
+import { byId, amount, element, percent, setUnit, swatch } from "./dom.js";
 import { Flame } from "./flame.js";
 import { decodeProfile, NONE, ROOT } from "./profile.js";
 import { MethodTable } from "./table.js";
@@ -11,12 +11,16 @@ const ROWS_BELOW_ZOOM = 24;
 
 const searchBox = byId("search", HTMLInputElement);
 const threadChoice = byId("threads", HTMLSelectElement);
+const labelChoice = byId("label", HTMLSelectElement);
 const resetButton = byId("reset", HTMLButtonElement);
 const matchedLine = byId("matched", HTMLOutputElement);
 const statusLine = byId("status", HTMLElement);
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 
-const profile = await decodeProfile(JSON.parse(byId("data", HTMLElement).textContent));
+/** @type {import("./profile.js").Data} */
+const data = JSON.parse(byId("data", HTMLElement).textContent);
+setUnit(data.unit);
+const profile = await decodeProfile(data);
 const view = new View(profile);
 const flame = new Flame(view);
 const table = new MethodTable(view, selectMethod);
@@ -31,20 +35,42 @@ function fillControls() {
     item.hidden = id === "thread" && !profile.kindsSeen.has(profile.kind[ROOT]);
     byId("legend", HTMLElement).append(item);
   }
-  profile.filters.forEach(({ label, inPool }, index) => {
-    threadChoice.add(new Option(inPool ? `\u2003${label}` : label, String(index)));
+  data.threadFilters.forEach(({ label }, index) => {
+    threadChoice.add(new Option(label, String(index)));
   });
+  labelChoice.hidden = data.labelFilters.length === 0;
+  labelChoice.ariaLabel = data.labelsTitle;
+  labelChoice.add(new Option(`All ${data.labelsTitle.toLowerCase()}`, ""));
+  data.labelFilters.forEach(({ label }, index) => {
+    labelChoice.add(new Option(label, String(index)));
+  });
+}
+
+/**
+ * @param {HTMLSelectElement} choice
+ * @param {import("./profile.js").Filter[]} filters
+ */
+function chosenGroups(choice, filters) {
+  return choice.value === "" ? [] : [filters[Number(choice.value)].groups];
+}
+
+function applyFilters() {
+  view.filter([
+    ...chosenGroups(threadChoice, data.threadFilters),
+    ...chosenGroups(labelChoice, data.labelFilters),
+  ]);
+  zoomTo(view.zoom);
 }
 
 function render() {
   const matched = view.matched[ROOT];
-  const whole = view.isFiltered ? "the chosen threads" : "all time";
+  const whole = view.isFiltered ? "the selection" : "the total";
   matchedLine.value =
     view.highlighted === null
       ? ""
       : matched === 0
         ? "No match"
-        : `Matched ${percent(matched, view.total[ROOT])} of ${whole} (${duration(matched)})`;
+        : `Matched ${percent(matched, view.total[ROOT])} of ${whole} (${amount(matched)})`;
   resetButton.disabled = view.zoom === ROOT;
   flame.layOut();
   table.render();
@@ -57,7 +83,7 @@ function moveCursor(node) {
   flame.draw();
   const hint =
     profile.size > 1
-      ? "Width is CPU time, and callers are above. Click a frame to zoom."
+      ? `Width is ${data.width}, and callers are above. Click a frame to zoom.`
       : "No samples.";
   const shown = node === NONE && view.zoom !== ROOT ? view.zoom : node;
   statusLine.textContent = shown === NONE ? hint : describeNode(view, shown);
@@ -118,7 +144,7 @@ function reset() {
  * @returns {boolean} whether the key was ours
  */
 function onKey({ key, target, shiftKey, ctrlKey, metaKey, altKey }) {
-  if (ctrlKey || metaKey || altKey || target === threadChoice) return false;
+  if (ctrlKey || metaKey || altKey || target instanceof HTMLSelectElement) return false;
   if (key === "Escape") {
     reset();
   } else if (target === searchBox) {
@@ -171,11 +197,8 @@ function listenToGraph() {
 function listenToControls() {
   searchBox.addEventListener("input", search);
   resetButton.addEventListener("click", () => zoomTo(ROOT));
-  threadChoice.addEventListener("change", () => {
-    const { value } = threadChoice;
-    view.filterThreads(value === "" ? null : profile.filters[Number(value)].threads);
-    zoomTo(view.zoom);
-  });
+  threadChoice.addEventListener("change", applyFilters);
+  labelChoice.addEventListener("change", applyFilters);
   byId("theme", HTMLElement).addEventListener("click", () => {
     const { dataset } = document.documentElement;
     const isDark = dataset.theme ? dataset.theme === "dark" : prefersDark.matches;

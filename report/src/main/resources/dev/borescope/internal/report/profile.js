@@ -4,12 +4,16 @@
 /**
  * @typedef {{id: string, label: string}} Kind
  * @typedef {{name: string, file: string, isJava: boolean}} Method
- * @typedef {{label: string, inPool: boolean, threads: number[]}} Filter
+ * @typedef {{label: string, groups: number[]}} Filter
  * @typedef {{kind: number, thousandths: number}} KindShare
  * @typedef {object} Data
  * @property {Kind[]} kinds
  * @property {Method[]} methods
- * @property {Filter[]} filters
+ * @property {string} unit
+ * @property {string} width what a frame's width stands for
+ * @property {string} labelsTitle
+ * @property {Filter[]} threadFilters
+ * @property {Filter[]} labelFilters
  * @property {number} nodeCount
  * @property {number} rowCount
  * @property {string} tree
@@ -26,7 +30,6 @@ export class Profile {
    */
   constructor(data, next) {
     this.kinds = data.kinds;
-    this.filters = data.filters;
     this.methods = [...data.methods, { name: "all", file: "", isJava: false }];
     this.size = data.nodeCount + 1;
     this.method = new Int32Array(this.size);
@@ -42,8 +45,8 @@ export class Profile {
     this.#readNodes(next);
     this.rows = Array.from({ length: data.rowCount }, () => ({
       node: next(),
-      thread: next(),
-      nanos: next(),
+      group: next(),
+      value: next(),
     }));
   }
 

@@ -1,6 +1,6 @@
 // The table of hot methods. It follows the graph's thread filter, zoom and search.
 
-import { byId, duration, element, percent, swatch } from "./dom.js";
+import { byId, amount, element, percent, swatch } from "./dom.js";
 import { NONE, ROOT } from "./profile.js";
 
 const FIRST_ROWS = 20;
@@ -76,16 +76,16 @@ export class MethodTable {
     return isSelected ? [row, this.#neighboursRow(method)] : [row];
   }
 
-  /** @param {number} nanos */
-  #shareCell(nanos) {
+  /** @param {number} value */
+  #shareCell(value) {
     const whole = this.#view.total[ROOT];
     const cell = element(
       "td",
       "share",
-      percent(nanos, whole),
-      element("small", "", duration(nanos)),
+      percent(value, whole),
+      element("small", "", amount(value)),
     );
-    cell.style.setProperty("--share", `${(100 * nanos) / whole}%`);
+    cell.style.setProperty("--share", `${(100 * value) / whole}%`);
     return cell;
   }
 
@@ -100,19 +100,19 @@ export class MethodTable {
 
   /**
    * @param {string} title
-   * @param {Map<number, number>} nanosByMethod
+   * @param {Map<number, number>} valueByMethod
    */
-  #list(title, nanosByMethod) {
-    const all = [...nanosByMethod].filter(([, nanos]) => nanos > 0).sort((a, b) => b[1] - a[1]);
+  #list(title, valueByMethod) {
+    const all = [...valueByMethod].filter(([, value]) => value > 0).sort((a, b) => b[1] - a[1]);
     if (all.length === 0) return [];
-    /** @type {(nanos: number, name: Node | string) => HTMLElement} */
-    const item = (nanos, name) =>
-      element("li", "", element("span", "", percent(nanos, this.#view.total[ROOT])), name);
+    /** @type {(value: number, name: Node | string) => HTMLElement} */
+    const item = (value, name) =>
+      element("li", "", element("span", "", percent(value, this.#view.total[ROOT])), name);
     const rest = all.splice(NEIGHBOUR_ROWS);
-    const items = all.map(([method, nanos]) => item(nanos, this.#buttonFor(method)));
+    const items = all.map(([method, value]) => item(value, this.#buttonFor(method)));
     if (rest.length > 0) {
-      const nanos = rest.reduce((sum, [, part]) => sum + part, 0);
-      items.push(item(nanos, `${rest.length} more`));
+      const value = rest.reduce((sum, [, part]) => sum + part, 0);
+      items.push(item(value, `${rest.length} more`));
     }
     return [element("h3", "", title), element("ul", "", ...items)];
   }

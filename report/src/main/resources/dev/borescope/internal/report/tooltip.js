@@ -1,6 +1,6 @@
 // Describes one frame: beside the pointer, and in the status line for keyboards and screen readers.
 
-import { byId, duration, element, percent, swatch } from "./dom.js";
+import { byId, amount, element, percent, swatch } from "./dom.js";
 import { NONE, ROOT } from "./profile.js";
 
 const POINTER_GAP = 14;
@@ -48,10 +48,10 @@ export function hideTooltip() {
 
 /**
  * @param {import("./view.js").View} view
- * @param {number} nanos
+ * @param {number} value
  */
-function timeOf(view, nanos) {
-  return `${percent(nanos, view.total[ROOT])} (${duration(nanos)})`;
+function timeOf(view, value) {
+  return `${percent(value, view.total[ROOT])} (${amount(value)})`;
 }
 
 /**

@@ -21,17 +21,17 @@ export class View {
     this.total = new Float64Array(profile.size);
     /** The time under each node that has a highlighted frame at or below the node. */
     this.matched = new Float64Array(profile.size);
-    this.filterThreads(null);
+    this.filter([]);
   }
 
-  /** @param {number[] | null} threads null for all */
-  filterThreads(threads) {
+  /** @param {number[][]} choices a row is kept if its group is in each of these */
+  filter(choices) {
     const { self, total, profile } = this;
-    const wanted = new Set(threads);
-    this.isFiltered = threads !== null;
+    const wanted = choices.map((groups) => new Set(groups));
+    this.isFiltered = choices.length > 0;
     self.fill(0);
     for (const row of profile.rows) {
-      if (threads === null || wanted.has(row.thread)) self[row.node] += row.nanos;
+      if (wanted.every((groups) => groups.has(row.group))) self[row.node] += row.value;
     }
     total.set(self);
     for (let node = profile.size - 1; node > ROOT; node--) {
@@ -110,9 +110,9 @@ export class View {
     const callers = new Map();
     /** @type {Map<number, number>} */
     const callees = new Map();
-    /** @type {(sums: Map<number, number>, node: number, nanos: number) => void} */
-    const add = (sums, node, nanos) => {
-      if (node !== ROOT) sums.set(method[node], (sums.get(method[node]) ?? 0) + nanos);
+    /** @type {(sums: Map<number, number>, node: number, value: number) => void} */
+    const add = (sums, node, value) => {
+      if (node !== ROOT) sums.set(method[node], (sums.get(method[node]) ?? 0) + value);
     };
     /** @type {number[]} the calls of the method that enclose the current node */
     const calls = [];

@@ -108,7 +108,7 @@ class PageTest {
     open(shop());
     Object before = picture();
     press("/", "CART.");
-    assertThat(find("#matched").getText()).isEqualTo("Matched 60.0% of all time (6 s)");
+    assertThat(find("#matched").getText()).isEqualTo("Matched 60.0% of the total (6 s)");
     assertThat(picture()).isNotEqualTo(before);
 
     press(Keys.ESCAPE, "/memcpy|rate$/");

@@ -52,9 +52,9 @@ class SummaryTest {
 
     List<HotMethod> methods = Summary.of(profile.build()).methods();
 
-    assertThat(methods.stream().collect(Collectors.toMap(HotMethod::name, HotMethod::totalNanos)))
+    assertThat(methods.stream().collect(Collectors.toMap(HotMethod::name, HotMethod::total)))
         .isEqualTo(total);
-    methods.forEach(m -> assertThat(m.selfNanos()).isEqualTo(self.getOrDefault(m.name(), 0L)));
+    methods.forEach(m -> assertThat(m.self()).isEqualTo(self.getOrDefault(m.name(), 0L)));
   }
 
   @Test
@@ -63,7 +63,7 @@ class SummaryTest {
         new TestProfile().add("main", 3, Collections.nCopies(65_536, java("a.A.recurse")));
 
     assertThat(Summary.of(profile.build()).methods())
-        .extracting(HotMethod::totalNanos)
+        .extracting(HotMethod::total)
         .containsExactly(3 * INTERVAL);
   }
 
@@ -83,9 +83,9 @@ class SummaryTest {
     assertThat(memcpy.applicationCaller()).isEqualTo(new Caller("shop.Cart.add", 6 * INTERVAL));
     assertThat(summary.lines())
         .containsExactly(
-            new HotLine("shop.Cart.add", "Cart.java", 1, 6 * INTERVAL),
-            new HotLine("java.util.Arrays.copyOf", "Arrays.java", 30, 3 * INTERVAL),
-            new HotLine("shop.Cart.pay", "Cart.java", 9, 2 * INTERVAL));
+            new HotLine("shop.Cart.add", "Cart.java", 1, 6 * INTERVAL, 6),
+            new HotLine("java.util.Arrays.copyOf", "Arrays.java", 30, 3 * INTERVAL, 3),
+            new HotLine("shop.Cart.pay", "Cart.java", 9, 2 * INTERVAL, 2));
   }
 
   @Test
@@ -104,9 +104,9 @@ class SummaryTest {
         .containsExactly(
             new Accuracy.Broken("fault", 30 * INTERVAL),
             new Accuracy.Broken("too deep", 10 * INTERVAL));
-    assertThat(accuracy.missedNanos()).isEqualTo(20 * INTERVAL);
+    assertThat(accuracy.missed()).isEqualTo(20 * INTERVAL);
     assertThat(accuracy.achievedIntervalNanos()).isEqualTo(INTERVAL);
     assertThat(String.join("\n", accuracy.warnings()))
-        .contains("The disk filled.", "safepoints", "30.0% of the time", "50.0% of the process's");
+        .contains("The disk filled.", "safepoints", "30.0% of the profile", "50.0% of the process's");
   }
 }

@@ -33,7 +33,7 @@ class TerminalReportTest {
                                             all from java.io.File.list
                                             all under shop.Main.main
 
-            Java methods, by time with all that they call
+            Java methods, with all that they call
                Total      Time    Self  Method
               100.0%       2 s    0.0%  shop.Main.main
                75.0%     1.5 s   75.0%  shop.Cart.add

@@ -2,8 +2,10 @@ package dev.borescope.internal.report;
 
 import dev.borescope.internal.recording.Frame;
 import dev.borescope.internal.recording.FrameKind;
+import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.recording.Method;
 import dev.borescope.internal.recording.Profile;
+import dev.borescope.internal.recording.Profiles;
 import dev.borescope.internal.recording.Source;
 import java.time.Instant;
 import java.util.List;
@@ -12,7 +14,7 @@ import java.util.List;
 final class TestProfile {
   static final long INTERVAL = 10_000_000;
 
-  private final Profile profile = new Profile();
+  private final Profile profile = new Profiles().of(Kind.CPU);
   private long samples;
   private long walks;
 
@@ -36,7 +38,8 @@ final class TestProfile {
   }
 
   TestProfile add(String thread, int count, List<Frame> rootFirst) {
-    profile.add(profile.stacks().add(rootFirst), thread, count, count * INTERVAL);
+    profile.add(
+        profile.stacks().add(rootFirst), profile.addGroup(thread, ""), count, count * INTERVAL);
     samples += count;
     walks += rootFirst.contains(Frame.MISSED) ? 0 : count;
     return this;

@@ -2,7 +2,9 @@ package dev.borescope.tests.harness;
 
 import dev.borescope.internal.recording.Frame;
 import dev.borescope.internal.recording.FrameKind;
+import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.recording.Profile;
+import dev.borescope.internal.recording.Profiles;
 import dev.borescope.internal.recording.Source;
 import dev.borescope.internal.recording.bore.BoreReader;
 import java.nio.file.Path;
@@ -18,7 +20,7 @@ public record Samples(Source source, List<Row> rows) {
    *
    * @param frames root first
    */
-  public record Row(String thread, List<Frame> frames, long count) {
+  public record Row(String thread, String label, List<Frame> frames, long count, long value) {
     /** Whether some frame's qualified name ends with this text. */
     public boolean has(String name) {
       return frames.stream().anyMatch(frame -> frame.method().qualifiedName().endsWith(name));
@@ -49,12 +51,22 @@ public record Samples(Source source, List<Row> rows) {
   }
 
   public static Samples read(Path recording) {
-    Profile profile = new Profile();
-    BoreReader.readInto(profile, recording);
+    return read(recording, Kind.CPU);
+  }
+
+  public static Samples read(Path recording, Kind kind) {
+    Profile profile = new Profiles().of(kind);
+    BoreReader.readInto(profile.family(), recording);
     List<Row> rows = new ArrayList<>();
     for (int row = 0; row < profile.rowCount(); row++) {
       List<Frame> frames = profile.stacks().path(profile.stack(row));
-      rows.add(new Row(profile.thread(row), frames, profile.samples(row)));
+      rows.add(
+          new Row(
+              profile.thread(row),
+              profile.label(row),
+              frames,
+              profile.count(row),
+              profile.value(row)));
     }
     return new Samples(profile.sources().get(0), rows);
   }
@@ -76,12 +88,17 @@ public record Samples(Source source, List<Row> rows) {
     return rows.stream().mapToLong(Row::count).sum();
   }
 
+  /** The sum of the values, in the kind's unit. */
+  public long value() {
+    return rows.stream().mapToLong(Row::value).sum();
+  }
+
   public double millis() {
-    return count() * (source.intervalNanos() / 1e6);
+    return value() / 1e6;
   }
 
   /** The percentage that meets a condition; not a number if there are no samples. */
   public double percent(Predicate<Row> condition) {
-    return 100.0 * where(condition).count() / count();
+    return 100.0 * where(condition).value() / value();
   }
 }

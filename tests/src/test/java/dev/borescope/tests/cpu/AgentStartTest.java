@@ -49,7 +49,7 @@ class AgentStartTest {
     List<String> command =
         List.of(jdk.tool("java"), Project.agent(""), "-Xlog:class+load", "-version");
     assertThat(Fork.run(Fork.command(directory, command)).out())
-        .contains("dev.borescope.internal.agent.cpu.SignalStacks")
+        .contains("dev.borescope.internal.agent.stacks.RingReader")
         .doesNotContain("$$Lambda", "LambdaForm$MH", "ObjectMethods", "util.regex");
   }
 

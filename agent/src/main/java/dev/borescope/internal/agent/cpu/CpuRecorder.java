@@ -1,85 +1,89 @@
 package dev.borescope.internal.agent.cpu;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.borescope.internal.agent.Messages;
 import dev.borescope.internal.agent.Recorder;
-import dev.borescope.internal.agent.StartTime;
 import dev.borescope.internal.agent.os.Linux;
+import dev.borescope.internal.agent.stacks.Measurements;
+import dev.borescope.internal.agent.stacks.NativeStacks;
+import dev.borescope.internal.agent.stacks.Output;
+import dev.borescope.internal.agent.stacks.RingReader;
+import dev.borescope.internal.agent.stacks.StartTime;
 import dev.borescope.internal.jvmti.Environment;
+import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.recording.bore.Bore;
-import dev.borescope.internal.recording.bore.BoreWriter;
-import dev.borescope.jvmti.Capability;
 import dev.borescope.jvmti.DirectEvent;
 import dev.borescope.jvmti.Jvmti;
 import dev.borescope.jvmti.Listener;
 import java.io.IOException;
-import java.util.HashSet;
-import java.util.Objects;
+import java.util.List;
 import java.util.OptionalInt;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Samples every thread's CPU time: by timers where the walker knows the JVM, else through JVMTI.
  */
-public final class CpuRecorder implements Recorder, Listener<DirectEvent> {
+public final class CpuRecorder implements Recorder, Listener<DirectEvent>, RingReader.Receiver {
   /** Looking for threads waits this many times as long as it took, whatever their number. */
   private static final int DISCOVERY_REST_FACTOR = 500;
 
-  private static final long MIN_DISCOVERY_REST_NANOS = 15_000_000;
+  private static final long MIN_DISCOVERY_REST_NANOS = 100_000_000;
   private static final long MAX_DISCOVERY_REST_NANOS = 5_000_000_000L;
 
   private final Jvmti jvmti = Environment.open("borescope");
   private final long intervalNanos;
+  private final boolean usesTimers;
   private final ThreadTable threads;
 
-  /** Why the timers cannot be used, or null if they are. */
-  private final @Nullable String obstacle;
-
-  private final Set<String> notes = new HashSet<>();
+  private @Nullable Output output;
   private @Nullable SampleWriter samples;
-  private @Nullable StackSource source;
-  private long nextDiscovery = System.nanoTime();
+  private @Nullable ClockWatcher fallback;
+  private long nextDiscovery;
 
   /** Starts to sample the calling thread and any that start from now on. */
-  public CpuRecorder(long intervalNanos, boolean jvmtiRequested) {
+  public CpuRecorder(long intervalNanos, Measurements measurements) {
     this.intervalNanos = intervalNanos;
-    Thread current = Thread.currentThread();
-    obstacle = jvmtiRequested ? "cpu=jvmti was given" : NativeSampler.prepare(current);
-    threads = new ThreadTable(intervalNanos, obstacle == null);
-    if (obstacle == null && !NativeSampler.keepsAllDebugInfo()) {
-      jvmti.addCapabilities(Capability.GENERATE_COMPILED_METHOD_LOAD_EVENTS);
-      jvmti.events().keepPreciseDebugInfo();
-    }
+    usesTimers = measurements.usesWalker();
+    threads = new ThreadTable(intervalNanos, usesTimers);
     jvmti.events().subscribe(DirectEvent.ThreadStart.class, this);
     jvmti.events().subscribe(DirectEvent.ThreadEnd.class, this);
-    threads.add(Linux.tid(), true).started(current);
+    threads.add(Linux.tid(), true).started(Thread.currentThread());
   }
 
   /** Runs on the application's threads as they start and end. */
   @Override
   public void onEvent(DirectEvent event) {
-    SampledThread thread = threads.add(Linux.tid(), false);
     if (event instanceof DirectEvent.ThreadStart start) {
-      thread.started(start.thread());
+      threads.add(Linux.tid(), false).started(start.thread());
     } else if (event instanceof DirectEvent.ThreadEnd end) {
-      thread.ended(end.thread());
+      // One that is not yet in the table began before the recording.
+      threads.add(Linux.tid(), true).ended(end.thread());
     }
   }
 
   @Override
-  public void begin(BoreWriter writer, int descriptor, StartTime start) {
-    writer.property(Bore.CPU_INTERVAL, Long.toString(intervalNanos));
-    writer.property(Bore.CPU_SAMPLER, obstacle == null ? Bore.TIMER_SAMPLER : Bore.JVMTI_SAMPLER);
-    writer.flush();
-    samples = new SampleWriter(writer, start.nanoTime());
-    if (obstacle == null) {
-      source = new SignalStacks(threads, samples);
-      if (!NativeSampler.startRescue(descriptor, start.nanoTime(), start.processCpuNanos())) {
-        note("No thread could be started to save samples during long pauses.");
+  public List<Kind> kinds() {
+    return List.of(Kind.CPU);
+  }
+
+  @Override
+  public void begin(Output output) {
+    this.output = output;
+    samples = new SampleWriter(output);
+    output.writer.property(Bore.CPU_INTERVAL, Long.toString(intervalNanos));
+    output.describeSampler(Kind.CPU);
+    output.writer.flush();
+    if (usesTimers) {
+      output.ring.sendCpuSamplesTo(this);
+      StartTime start = output.start;
+      if (output.descriptor >= 0
+          && !NativeStacks.startRescue(
+              output.descriptor, start.nanoTime(), start.processCpuNanos())) {
+        output.note("No thread could be started to save samples during long pauses.");
       }
     } else {
-      source = new JvmtiStacks(jvmti, threads, samples, intervalNanos);
-      note("Stacks were taken through JVMTI, because " + obstacle + ".");
+      fallback = new ClockWatcher(threads, output, samples, intervalNanos);
     }
     discover(true);
     for (Thread thread : jvmti.threads().all()) {
@@ -91,48 +95,47 @@ public final class CpuRecorder implements Recorder, Listener<DirectEvent> {
   }
 
   @Override
+  public void sampled(long nanoTime, int tid, int stack, int signals) {
+    SampledThread thread = threads.find(tid);
+    // Otherwise its account is closed, with this sample counted as missed.
+    if (thread != null) {
+      requireNonNull(samples).write(nanoTime, thread, stack, signals);
+    }
+  }
+
+  @Override
   public long drain() {
-    // A thread is marked as gone before the ring is emptied, so that none of its samples is left.
     if (System.nanoTime() - nextDiscovery >= 0) {
-      discover(false);
-    }
-    long waitNanos = Objects.requireNonNull(source).collect();
-    SampleWriter writer = Objects.requireNonNull(samples);
-    for (SampledThread thread : threads.all()) {
-      writer.bringUpToDate(thread);
-      if (thread.gone) {
-        threads.remove(thread);
+      // The ring has been emptied since the last look, so threads found gone then are complete.
+      for (SampledThread thread : threads.all()) {
+        requireNonNull(samples).bringUpToDate(thread);
+        if (thread.gone) {
+          threads.remove(thread);
+        }
       }
+      discover(false);
+      checkTimers();
     }
-    checkTimers();
-    return waitNanos;
+    return fallback == null ? Output.CALM_WAIT_NANOS : fallback.takeSamples();
   }
 
   @Override
   public void stop() {
     threads.stop();
-    if (obstacle == null) {
-      NativeSampler.stopRescue();
+    if (usesTimers) {
+      NativeStacks.stopRescue();
     }
     jvmti.close();
   }
 
   @Override
   public void finish() {
-    if (obstacle == null) {
-      Objects.requireNonNull(source).collect();
-    }
     // Timers have stopped, so a native thread that was never seen is only counted.
     discover(false);
     for (SampledThread thread : threads.all()) {
       thread.readClock();
-      Objects.requireNonNull(samples).settle(thread, thread.samplesDue());
+      requireNonNull(samples).settle(thread, thread.samplesDue());
     }
-  }
-
-  @Override
-  public long costNanos() {
-    return obstacle == null ? NativeSampler.handlerNanos() : 0;
   }
 
   private void discover(boolean predatesRecording) {
@@ -146,9 +149,9 @@ public final class CpuRecorder implements Recorder, Listener<DirectEvent> {
               + ").");
     }
     long rest = DISCOVERY_REST_FACTOR * (Linux.threadCpuNanos(Linux.tid()) - before);
-    nextDiscovery =
-        System.nanoTime()
-            + Math.min(MAX_DISCOVERY_REST_NANOS, Math.max(MIN_DISCOVERY_REST_NANOS, rest));
+    // The first look loads classes, which says nothing about the next.
+    rest = predatesRecording ? 0 : Math.min(MAX_DISCOVERY_REST_NANOS, rest);
+    nextDiscovery = System.nanoTime() + Math.max(MIN_DISCOVERY_REST_NANOS, rest);
   }
 
   private void checkTimers() {
@@ -157,7 +160,7 @@ public final class CpuRecorder implements Recorder, Listener<DirectEvent> {
           "The kernel refused a timer for some threads, whose time shows as not sampled. Raise"
               + " ulimit -i.");
     }
-    if (obstacle == null && !NativeSampler.ownsSignal()) {
+    if (usesTimers && !NativeStacks.ownsSignal()) {
       threads.stop();
       if (note("Other code took the timers' signal, so later time shows as not sampled.")) {
         Messages.print("other code took the timers' signal; use cpu=jvmti with this application");
@@ -165,12 +168,7 @@ public final class CpuRecorder implements Recorder, Listener<DirectEvent> {
     }
   }
 
-  /** Writes a note once. Returns whether it is new. */
   private boolean note(String sentence) {
-    if (notes.contains(sentence)) {
-      return false;
-    }
-    Objects.requireNonNull(samples).writer.note(sentence);
-    return notes.add(sentence);
+    return requireNonNull(output).note(sentence);
   }
 }

@@ -14,7 +14,7 @@ final class SampledThread {
   private final long intervalNanos;
 
   /** Guarded by this object's lock. */
-  int timer = NativeSampler.NO_TIMER;
+  int timer = CpuTimers.NONE;
 
   // Written by the thread itself as it starts and ends.
   private volatile @Nullable Thread javaThread;

@@ -121,8 +121,8 @@ final class ThreadTable {
       // A timer that is already due would fire now and blame this moment's stack for the past.
       long due = thread.samplesDue();
       thread.dueBeforeTimer = due;
-      thread.timer = NativeSampler.startTimer(thread.tid, thread.dueAfter(due), intervalNanos);
-      if (thread.timer == NativeSampler.NO_TIMER && thread.readClock()) {
+      thread.timer = CpuTimers.start(thread.tid, thread.dueAfter(due), intervalNanos);
+      if (thread.timer == CpuTimers.NONE && thread.readClock()) {
         timerRefused = true;
       }
     }
@@ -130,9 +130,9 @@ final class ThreadTable {
 
   private static void stopTimer(SampledThread thread) {
     synchronized (thread) {
-      if (thread.timer != NativeSampler.NO_TIMER) {
-        NativeSampler.stopTimer(thread.timer);
-        thread.timer = NativeSampler.NO_TIMER;
+      if (thread.timer != CpuTimers.NONE) {
+        CpuTimers.stop(thread.timer);
+        thread.timer = CpuTimers.NONE;
       }
     }
   }

@@ -39,7 +39,8 @@ public final class RecordingFile extends OutputStream {
     throw new IOException("it exists, as do the other names tried");
   }
 
-  public String path() {
+  @Override
+  public String toString() {
     return path;
   }
 

@@ -17,8 +17,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Writes collapsed stacks: a line {@code root;...;leaf SAMPLES} for each distinct sequence of
- * names, in UTF-8. Threads, lines, overloads and frame kinds are merged.
+ * Writes collapsed stacks: a line {@code root;...;leaf VALUE} for each distinct sequence of names,
+ * in UTF-8. Threads, labels, lines, overloads and frame kinds are merged.
  */
 public final class CollapsedWriter {
   private final List<byte[]> names = new ArrayList<>();
@@ -30,25 +30,28 @@ public final class CollapsedWriter {
 
   private CollapsedWriter() {}
 
-  /** Writes a profile, counting samples of {@link #sampleNanos}. The caller closes the stream. */
+  /**
+   * Writes a profile, in samples of {@link #sampleNanos} or else in its own unit. The caller closes
+   * the stream.
+   */
   public static void write(Profile profile, OutputStream out) throws IOException {
     CollapsedWriter writer = new CollapsedWriter();
     int[] nodeOfStack = writer.merge(profile.stacks());
-    long[] nanos = new long[writer.nodes.size()];
+    long[] values = new long[writer.nodes.size()];
     for (int row = 0; row < profile.rowCount(); row++) {
-      nanos[nodeOfStack[profile.stack(row)]] += profile.nanos(row);
+      values[nodeOfStack[profile.stack(row)]] += profile.value(row);
     }
     long unit = sampleNanos(profile);
-    for (int node = 1; node < nanos.length; node++) {
-      if (nanos[node] > 0) {
-        writer.writeLine(node, (nanos[node] + unit / 2) / unit, out);
+    for (int node = 1; node < values.length; node++) {
+      if (values[node] > 0) {
+        writer.writeLine(node, (values[node] + unit / 2) / unit, out);
       }
     }
   }
 
   /**
-   * The CPU time that a count of one stands for: the shortest interval of the recordings. Samples
-   * of a longer interval count for more, or merged shares would be wrong.
+   * The time that a count of one stands for: the recordings' shortest interval, if any. Samples of
+   * a longer interval count for more, or merged shares would be wrong.
    */
   public static long sampleNanos(Profile profile) {
     return profile.sources().stream()
@@ -81,7 +84,7 @@ public final class CollapsedWriter {
   }
 
   /** The tree leads from leaf to root, so the line is filled from its end. */
-  private void writeLine(int leaf, long samples, OutputStream out) throws IOException {
+  private void writeLine(int leaf, long value, OutputStream out) throws IOException {
     int length = 0;
     for (int node = leaf; node != StackTree.ROOT; node = nodes.parent(node)) {
       length = Math.addExact(length, names.get(nodes.frameId(node)).length + 1);
@@ -97,7 +100,7 @@ public final class CollapsedWriter {
       System.arraycopy(name, 0, line, start, name.length);
     }
     out.write(line, 0, length);
-    out.write((samples + "\n").getBytes(UTF_8));
+    out.write((value + "\n").getBytes(UTF_8));
   }
 
   /** The format has no escapes, so what could end a frame or a line, or hide, is replaced. */

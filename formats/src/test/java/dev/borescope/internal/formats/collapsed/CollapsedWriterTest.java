@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.borescope.internal.recording.Frame;
 import dev.borescope.internal.recording.FrameKind;
+import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.recording.Method;
 import dev.borescope.internal.recording.Profile;
+import dev.borescope.internal.recording.Profiles;
 import dev.borescope.internal.recording.Source;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -70,7 +72,7 @@ class CollapsedWriterTest {
   }
 
   private static Profile withIntervals(long... intervals) {
-    Profile profile = new Profile();
+    Profile profile = new Profiles().of(Kind.CPU);
     for (long interval : intervals) {
       profile.addSource(
           new Source(
@@ -80,7 +82,7 @@ class CollapsedWriterTest {
   }
 
   private static void add(Profile profile, String thread, long nanos, List<Frame> stack) {
-    profile.add(profile.stacks().add(stack), thread, 1, nanos);
+    profile.add(profile.stacks().add(stack), profile.addGroup(thread, ""), 1, nanos);
   }
 
   private static List<String> lines(Profile profile) throws IOException {

@@ -20,9 +20,13 @@ public final class Bore {
   public static final String START = "start";
   public static final String RUN = "run";
   public static final String CPU_INTERVAL = "cpu.interval";
-  public static final String CPU_SAMPLER = "cpu.sampler";
+  public static final String WALL_INTERVAL = "wall.interval";
+  public static final String KINDS = "kinds";
 
-  // The values of CPU_SAMPLER.
+  /** After a kind's id, the key of the property that says how its stacks were taken. */
+  public static final String SAMPLER_SUFFIX = ".sampler";
+
+  // The values of such a property.
   public static final String TIMER_SAMPLER = "timer";
   public static final String JVMTI_SAMPLER = "jvmti";
 
@@ -51,6 +55,9 @@ public final class Bore {
   static final int NOTE = 8;
   static final int END = 9;
   static final int RESCUED = 10;
+  static final int LABEL = 11;
+  static final int MEASUREMENT = 12;
+  static final int WALL_STATE = 13;
 
   private Bore() {}
 }

@@ -1,7 +1,7 @@
 package dev.borescope.internal.recording.bore;
 
 import dev.borescope.internal.recording.BadInputException;
-import dev.borescope.internal.recording.Profile;
+import dev.borescope.internal.recording.Profiles;
 import java.io.BufferedInputStream;
 import java.io.FileInputStream;
 import java.io.FileNotFoundException;
@@ -24,16 +24,15 @@ public final class BoreReader {
 
   private BoreReader() {}
 
-  /** Adds a recording's samples and its source to a profile. */
-  public static void readInto(Profile profile, Path file) {
-    ProfileBuilder builder = new ProfileBuilder(profile);
+  /** Adds a recording's measurements to the profiles of their kinds. */
+  public static void readInto(Profiles profiles, Path file) {
+    ProfileBuilder builder = new ProfileBuilder(profiles);
     read(file, builder);
     try {
-      builder.addRescued();
-    } catch (IllegalArgumentException e) {
+      builder.finish(file.toString());
+    } catch (IllegalArgumentException | ArithmeticException e) {
       throw new BadInputException(file + " is damaged (" + e.getMessage() + "); copy it again");
     }
-    builder.finish(file.toString());
   }
 
   /** Hands over every record of a recording. */

@@ -1,6 +1,7 @@
 package dev.borescope.internal.recording.bore;
 
 import dev.borescope.internal.recording.FrameKind;
+import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.recording.Method;
 
 /**
@@ -13,6 +14,9 @@ public interface BoreRecords {
   /** Names a thread for the samples that follow. An id may be named again. */
   default void thread(long id, String name) {}
 
+  /** Defines a label for the records that follow. Label zero is the empty one. */
+  default void label(int id, String text) {}
+
   /** Describes a method for the frames that follow. A key may be described again. */
   default void method(long key, Method method) {}
 
@@ -24,6 +28,16 @@ public interface BoreRecords {
 
   /** Charges {@code weight} intervals of a thread's CPU time to a stack. */
   default void cpuSample(long time, long thread, int stack, int weight) {}
+
+  /** Adds to a profile. Only {@link Kind#LIVE} takes a negative count and value, as objects die. */
+  default void measurement(
+      Kind kind, long time, long thread, int stack, int label, long count, long value) {}
+
+  /**
+   * Says where the kernel thread {@code tid} is from {@code time} until its next such record, so
+   * that an idle thread costs nothing. The label is its state, or zero once it has ended.
+   */
+  default void wallState(long time, long tid, long thread, int stack, int label) {}
 
   /**
    * Gives samples that were copied, as {@link RawSamples}, while the agent's own thread could not

@@ -3,6 +3,7 @@ package dev.borescope.internal.recording.bore;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.borescope.internal.recording.FrameKind;
+import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.recording.Method;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -20,7 +21,7 @@ public final class BoreWriter implements BoreRecords {
   private static final int MAX_VARINT_LENGTH = 10;
 
   /** Enough for a record's tag, its length and its numbers. */
-  private static final int RECORD_ALLOWANCE = 8 * MAX_VARINT_LENGTH;
+  private static final int RECORD_ALLOWANCE = 10 * MAX_VARINT_LENGTH;
 
   private final OutputStream out;
   private final CRC32 crc = new CRC32();
@@ -31,6 +32,7 @@ public final class BoreWriter implements BoreRecords {
   private int frameCount;
   private int stackCount = 1;
   private long lastSampleTime;
+  private long lastMeasurementTime;
 
   /** Whether the last record defines stacks. A stack that extends the newest one joins it. */
   private boolean inStackRecord;
@@ -67,6 +69,14 @@ public final class BoreWriter implements BoreRecords {
     begin(Bore.THREAD);
     putVarint(id);
     putText(name);
+    commit();
+  }
+
+  @Override
+  public void label(int id, String text) {
+    begin(Bore.LABEL);
+    putVarint(id);
+    putText(text);
     commit();
   }
 
@@ -112,14 +122,38 @@ public final class BoreWriter implements BoreRecords {
   @Override
   public void cpuSample(long time, long thread, int stack, int weight) {
     begin(Bore.CPU_SAMPLE);
-    // Threads publish in a slightly different order than they read the clock, so this is signed.
-    long step = time - lastSampleTime;
-    putVarint((step << 1) ^ (step >> 63));
+    putSigned(time - lastSampleTime);
     putVarint(thread);
     putVarint(stack);
     putVarint(weight);
     commit();
     lastSampleTime = time;
+  }
+
+  @Override
+  public void measurement(
+      Kind kind, long time, long thread, int stack, int label, long count, long value) {
+    begin(Bore.MEASUREMENT);
+    putSigned(time - lastMeasurementTime);
+    putVarint(kind.code());
+    putVarint(thread);
+    putVarint(stack);
+    putVarint(label);
+    putSigned(count);
+    putSigned(value);
+    commit();
+    lastMeasurementTime = time;
+  }
+
+  @Override
+  public void wallState(long time, long tid, long thread, int stack, int label) {
+    begin(Bore.WALL_STATE);
+    putVarint(time);
+    putVarint(tid);
+    putVarint(thread);
+    putVarint(stack);
+    putVarint(label);
+    commit();
   }
 
   @Override
@@ -207,6 +241,11 @@ public final class BoreWriter implements BoreRecords {
     if (needed > chunk.length) {
       chunk = Arrays.copyOf(chunk, needed);
     }
+  }
+
+  /** Steps in time are signed too, since threads publish in another order than they read it. */
+  private void putSigned(long value) {
+    putVarint((value << 1) ^ (value >> 63));
   }
 
   private void putVarint(long value) {

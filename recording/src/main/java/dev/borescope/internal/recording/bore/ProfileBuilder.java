@@ -1,17 +1,18 @@
 package dev.borescope.internal.recording.bore;
 
+import static dev.borescope.internal.recording.bore.Definitions.require;
+
 import dev.borescope.internal.recording.Durations;
-import dev.borescope.internal.recording.Frame;
 import dev.borescope.internal.recording.FrameKind;
+import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.recording.Method;
 import dev.borescope.internal.recording.Profile;
+import dev.borescope.internal.recording.Profiles;
 import dev.borescope.internal.recording.Source;
-import dev.borescope.internal.recording.StackTree;
 import dev.borescope.internal.recording.names.DisplayNames;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.BitSet;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -19,45 +20,66 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Sums one recording's samples into a profile. The agent's caches are lossy, so a file may define a
- * frame or stack many times; here they become one. Records that contradict each other are an {@link
+ * Sums one recording's measurements into profiles. Records that contradict each other are an {@link
  * IllegalArgumentException}.
  */
 final class ProfileBuilder implements BoreRecords {
   private static final int MAX_NOTES = 100;
 
-  /** The limit for a stack with no Java frame, which is rebuilt for each of its samples. */
-  private static final int MAX_NATIVE_DEPTH = 256;
-
-  private final Profile profile;
-  private final StackTree tree;
+  private final Profiles profiles;
+  private final Definitions definitions;
   private final Map<String, String> properties = new HashMap<>();
-  private final Map<Long, String> threads = new HashMap<>();
-  private final Map<Long, Method> methods = new HashMap<>();
+  private final Map<Long, NamedThread> threads = new HashMap<>();
+  private final Map<Integer, String> labels = new HashMap<>(Map.of(0, ""));
+  private final Map<Kind, Tally> tallies = new EnumMap<>(Kind.class);
   private final Set<String> notes = new LinkedHashSet<>();
   private final RescuedSamples rescued = new RescuedSamples(this);
 
-  // By the file's numbers: the tree's numbers, and what is known of each stack.
-  private int[] frames = new int[1024];
-  private int[] stacks = new int[1024];
-  private int[] depths = new int[1024];
-  private final BitSet rooted = new BitSet();
-  private int frameCount;
-  private int stackCount = 1;
+  /** By kernel thread: where it has been since its last wall record. */
+  private final Map<Long, Stay> stays = new HashMap<>();
 
   private long pid;
   private long startEpochNanos;
-  private long intervalNanos;
   private long durationNanos;
-  private long samples;
-  private long walks;
   private long processCpuNanos;
   private long ownCpuNanos;
   private boolean complete;
 
-  ProfileBuilder(Profile profile) {
-    this.profile = profile;
-    this.tree = profile.stacks();
+  /** A thread's name, and its group in the CPU profile, which would be slow to find every time. */
+  private static final class NamedThread {
+    final String name;
+    int cpuGroup = -1;
+
+    NamedThread(String name) {
+      this.name = name;
+    }
+  }
+
+  /** This recording's part of one profile. */
+  private static final class Tally {
+    final Profile profile;
+    long intervalNanos;
+    long count;
+    long total;
+    long walks;
+
+    Tally(Profile profile) {
+      this.profile = profile;
+    }
+
+    void add(int node, int group, long addedCount, long value) {
+      int row = profile.add(node, group, addedCount, value);
+      require(profile.value(row) >= 0 && profile.count(row) >= 0, "a sum is negative");
+      count = Math.addExact(count, addedCount);
+      total = Math.addExact(total, value);
+    }
+  }
+
+  private record Stay(long since, int node, int group) {}
+
+  ProfileBuilder(Profiles profiles) {
+    this.profiles = profiles;
+    this.definitions = new Definitions(profiles.stacks());
   }
 
   @Override
@@ -65,11 +87,14 @@ final class ProfileBuilder implements BoreRecords {
     switch (key) {
       case Bore.PID -> pid = number(value);
       case Bore.START -> startEpochNanos = number(value);
-      case Bore.CPU_INTERVAL -> {
-        intervalNanos = number(value);
-        require(
-            intervalNanos > 0 && intervalNanos <= Durations.MAX_INTERVAL_NANOS,
-            "the interval is out of range");
+      case Bore.CPU_INTERVAL -> tally(Kind.CPU).intervalNanos = interval(value);
+      case Bore.WALL_INTERVAL -> tally(Kind.WALL).intervalNanos = interval(value);
+      case Bore.KINDS -> {
+        for (Kind kind : Kind.values()) {
+          if (List.of(value.split(",", -1)).contains(kind.id())) {
+            tally(kind);
+          }
+        }
       }
       default -> properties.put(key, value);
     }
@@ -77,92 +102,79 @@ final class ProfileBuilder implements BoreRecords {
 
   @Override
   public void thread(long id, String name) {
-    threads.put(id, name);
+    threads.put(id, new NamedThread(name));
+  }
+
+  @Override
+  public void label(int id, String text) {
+    labels.put(id, DisplayNames.ofClass(text));
   }
 
   @Override
   public void method(long key, Method method) {
-    methods.put(key, DisplayNames.of(method));
+    definitions.addMethod(key, method);
   }
 
   @Override
   public void frame(long methodKey, int line, FrameKind kind) {
-    Method method = methods.get(methodKey);
-    if (method == null) {
-      throw new IllegalArgumentException("a frame refers to a method not yet described");
-    }
-    addFrame(
-        switch (kind) {
-          case BROKEN -> Frame.broken(method.name());
-          case MISSED -> Frame.MISSED;
-          default -> new Frame(method, line, kind);
-        });
-  }
-
-  private void addFrame(Frame frame) {
-    require(frame.kind() != FrameKind.THREAD, "a frame has a reserved kind");
-    if (frameCount == frames.length) {
-      frames = Arrays.copyOf(frames, 2 * frameCount);
-    }
-    frames[frameCount++] = tree.addFrame(frame);
+    definitions.addFrame(methodKey, line, kind);
   }
 
   @Override
   public void stack(int parent, int frame) {
-    if (stackCount == stacks.length) {
-      stacks = Arrays.copyOf(stacks, 2 * stackCount);
-      depths = Arrays.copyOf(depths, 2 * stackCount);
-    }
-    int node = tree.push(stacks[parent], frames[frame]);
-    FrameKind kind = tree.leaf(node).kind();
-    require(parent == 0 || !kind.isMarker(), "a marker stands inside a stack");
-    boolean hasRoot = parent == 0 ? kind.isJava() || kind == FrameKind.BROKEN : rooted.get(parent);
-    int depth = depths[parent] + 1;
-    require(depth <= (hasRoot ? Bore.MAX_STACK_DEPTH : MAX_NATIVE_DEPTH), "a stack is too deep");
-    rooted.set(stackCount, hasRoot);
-    depths[stackCount] = depth;
-    stacks[stackCount++] = node;
+    definitions.addStack(parent, frame);
   }
 
   @Override
   public void cpuSample(long time, long thread, int stack, int weight) {
-    String name = threads.get(thread);
-    if (name == null) {
-      throw new IllegalArgumentException("a sample refers to a thread not yet named");
-    }
-    require(intervalNanos > 0, "a sample comes before its interval");
+    NamedThread named = named(thread);
+    Tally cpu = tally(Kind.CPU);
+    require(cpu.intervalNanos > 0, "a sample comes before its interval");
     require(weight > 0, "a sample has no weight");
-    int node = rooted.get(stack) ? stacks[stack] : underThreadMarker(stacks[stack], name);
-    samples += weight;
-    require(samples <= Long.MAX_VALUE / intervalNanos, "the CPU time exceeds 292 years");
-    profile.add(node, name, weight, weight * intervalNanos);
-    if (tree.leaf(node).kind() != FrameKind.MISSED) {
-      walks++;
+    if (named.cpuGroup < 0) {
+      named.cpuGroup = cpu.profile.addGroup(named.name, "");
+    }
+    long nanos = Math.multiplyExact(cpu.intervalNanos, weight);
+    cpu.add(definitions.nodeOf(stack, named.name), named.cpuGroup, weight, nanos);
+    if (!definitions.isMissed(stack)) {
+      cpu.walks++;
       rescued.dropUpTo(time);
     }
     durationNanos = Math.max(durationNanos, time);
   }
 
   @Override
-  public void rescued(long startMonotonicNanos, long[] words) {
-    rescued.add(startMonotonicNanos, words);
+  public void measurement(
+      Kind kind, long time, long thread, int stack, int label, long count, long value) {
+    String name = named(thread).name;
+    Tally tally = tally(kind);
+    tally.add(definitions.nodeOf(stack, name), groupOf(tally, name, label), count, value);
+    if (!definitions.isMissed(stack)) {
+      tally.walks += Long.signum(value);
+    }
+    durationNanos = Math.max(durationNanos, time);
   }
 
-  /** Adds the rescued samples that the agent did not live to write again. Call at the end. */
-  void addRescued() {
-    for (RescuedSamples.Sample sample : rescued.takeAll()) {
-      int stack = 0;
-      for (int index = sample.frames().length - 1; index >= 0; index--) {
-        addFrame(RescuedSamples.frameOf(sample.frames()[index], methods));
-        stack(stack, frameCount - 1);
-        stack = stackCount - 1;
-      }
-      threads.putIfAbsent(sample.thread(), "thread " + sample.thread());
-      cpuSample(sample.time(), sample.thread(), stack, sample.weight());
-      notes.add(
-          "The JVM was paused, as in a long collection, when the recording ended. Native code in"
-              + " those last samples has no names.");
+  @Override
+  public void wallState(long time, long tid, long thread, int stack, int label) {
+    Tally wall = tally(Kind.WALL);
+    require(wall.intervalNanos > 0, "a sample comes before its interval");
+    require(time >= 0, "a time is negative");
+    Stay before = stays.remove(tid);
+    if (before != null) {
+      endStay(before, time);
     }
+    if (label != 0) {
+      String name = named(thread).name;
+      long since = before == null ? time : Math.max(time, before.since());
+      stays.put(tid, new Stay(since, definitions.nodeOf(stack, name), groupOf(wall, name, label)));
+      wall.walks++;
+    }
+  }
+
+  @Override
+  public void rescued(long startMonotonicNanos, long[] words) {
+    rescued.add(startMonotonicNanos, words);
   }
 
   @Override
@@ -185,45 +197,99 @@ final class ProfileBuilder implements BoreRecords {
     complete = true;
   }
 
+  /** Settles what was still open, and adds this recording to its profiles' sources. */
   void finish(String name) {
+    addRescued();
+    stays.values().forEach(stay -> endStay(stay, durationNanos));
     List<String> warnings = new ArrayList<>(notes);
     if (!complete) {
       warnings.add(
           "The recording has no end: its JVM was killed or is still running, or the file was cut"
               + " off. This is what it holds.");
     }
-    profile.addSource(
-        new Source(
-            name,
-            pid,
-            properties.getOrDefault(Bore.PROGRAM, ""),
-            properties.getOrDefault(Bore.JVM, ""),
-            Instant.EPOCH.plusNanos(startEpochNanos),
-            durationNanos,
-            intervalNanos,
-            Bore.JVMTI_SAMPLER.equals(properties.get(Bore.CPU_SAMPLER)),
-            samples,
-            walks,
-            processCpuNanos,
-            ownCpuNanos,
-            complete,
-            List.copyOf(warnings)));
+    if (tallies.isEmpty()) {
+      tally(Kind.CPU);
+    }
+    tallies.forEach((kind, tally) -> tally.profile.addSource(source(name, kind, tally, warnings)));
   }
 
-  private int underThreadMarker(int stack, String thread) {
-    List<Frame> path = tree.path(stack);
-    path.add(0, Frame.thread(thread));
-    return tree.add(path);
+  private Source source(String name, Kind kind, Tally tally, List<String> warnings) {
+    return new Source(
+        name,
+        pid,
+        properties.getOrDefault(Bore.PROGRAM, ""),
+        properties.getOrDefault(Bore.JVM, ""),
+        Instant.EPOCH.plusNanos(startEpochNanos),
+        durationNanos,
+        tally.intervalNanos,
+        Bore.JVMTI_SAMPLER.equals(properties.get(kind.id() + Bore.SAMPLER_SUFFIX)),
+        tally.count,
+        tally.walks,
+        processCpuNanos,
+        ownCpuNanos,
+        complete,
+        List.copyOf(warnings));
+  }
+
+  /** Counts the ticks that fell in a stay. */
+  private void endStay(Stay stay, long time) {
+    Tally wall = tally(Kind.WALL);
+    long ticks = time / wall.intervalNanos - stay.since() / wall.intervalNanos;
+    if (ticks > 0) {
+      wall.add(stay.node(), stay.group(), ticks, ticks * wall.intervalNanos);
+    }
+  }
+
+  /** Adds the rescued samples that the agent did not live to write again. */
+  private void addRescued() {
+    for (RescuedSamples.Sample sample : rescued.takeAll()) {
+      int stack = 0;
+      for (int index = sample.frames().length - 1; index >= 0; index--) {
+        int frame =
+            definitions.addFrame(RescuedSamples.frameOf(sample.frames()[index], definitions));
+        stack = definitions.addStack(stack, frame);
+      }
+      threads.computeIfAbsent(sample.thread(), id -> new NamedThread("thread " + id));
+      cpuSample(sample.time(), sample.thread(), stack, sample.weight());
+      notes.add(
+          "The JVM was paused, as in a long collection, when the recording ended. Native code in"
+              + " those last samples has no names.");
+    }
+  }
+
+  private Tally tally(Kind kind) {
+    Tally tally = tallies.get(kind);
+    if (tally == null) {
+      tally = new Tally(profiles.of(kind));
+      tallies.put(kind, tally);
+    }
+    return tally;
+  }
+
+  private NamedThread named(long thread) {
+    NamedThread named = threads.get(thread);
+    if (named == null) {
+      throw new IllegalArgumentException("a sample refers to a thread not yet named");
+    }
+    return named;
+  }
+
+  private int groupOf(Tally tally, String thread, int label) {
+    String text = labels.get(label);
+    if (text == null) {
+      throw new IllegalArgumentException("a sample refers to a label not yet defined");
+    }
+    return tally.profile.addGroup(thread, text);
+  }
+
+  private static long interval(String value) {
+    long nanos = number(value);
+    require(nanos > 0 && nanos <= Durations.MAX_INTERVAL_NANOS, "the interval is out of range");
+    return nanos;
   }
 
   private static long number(String value) {
     require(value.matches("\\d{1,19}"), "a property is not a number");
     return Long.parseLong(value);
-  }
-
-  private static void require(boolean holds, String otherwise) {
-    if (!holds) {
-      throw new IllegalArgumentException(otherwise);
-    }
   }
 }

@@ -11,8 +11,10 @@ import java.io.IOException;
  * walker.h} and {@code docs/format.md} give the layout.
  */
 public final class RawSamples {
-  private static final int SAMPLE = 1;
+  private static final int CPU_SAMPLE = 1;
   private static final int METHOD = 2;
+  private static final int WALL_SAMPLE = 3;
+  private static final int TICKETED = 4;
   private static final int TYPE_BITS = 8;
   private static final int KIND_BITS = 4;
   private static final int LINE_BITS = 16;
@@ -34,12 +36,19 @@ public final class RawSamples {
   /** The outermost frame of a stack that was cut. */
   public static final long TOO_DEEP = 1L << KIND_BITS | FrameKind.BROKEN.code();
 
-  /** Receives the records. */
+  /**
+   * Receives the records. Frames are {@code words[from]} to {@code words[to - 1]}, innermost first.
+   */
   public interface Listener {
     void method(long key, Method method);
 
-    /** The frames are {@code words[from]} to {@code words[to - 1]}, innermost first. */
-    void sample(long monotonicNanos, int tid, int weight, long[] words, int from, int to);
+    void cpuSample(long monotonicNanos, int tid, int weight, long[] words, int from, int to);
+
+    default void wallSample(
+        long monotonicNanos, int tid, int signals, long[] words, int from, int to) {}
+
+    /** A stack that a thread took of itself, for the measurement that has this ticket. */
+    default void ticketed(long ticket, long[] words, int from, int to) {}
   }
 
   private RawSamples() {}
@@ -55,12 +64,12 @@ public final class RawSamples {
       throw new IllegalArgumentException("a raw record has a wrong length");
     }
     int end = first + (int) length;
+    int tid = (int) words[first + 1];
+    int signals = (int) (words[first + 1] >>> Integer.SIZE);
     switch ((byte) words[start]) {
-      case SAMPLE -> {
-        long weightAndThread = words[first + 1];
-        int weight = (int) (weightAndThread >>> Integer.SIZE);
-        listener.sample(words[first], (int) weightAndThread, weight, words, first + 2, end);
-      }
+      case CPU_SAMPLE -> listener.cpuSample(words[first], tid, signals, words, first + 2, end);
+      case WALL_SAMPLE -> listener.wallSample(words[first], tid, signals, words, first + 2, end);
+      case TICKETED -> listener.ticketed(words[first + 1], words, first + 2, end);
       case METHOD -> listener.method(words[first], method(words, first + 1, end));
       default -> throw new IllegalArgumentException("a raw record has an unknown type");
     }

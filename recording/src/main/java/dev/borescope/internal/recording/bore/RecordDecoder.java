@@ -3,20 +3,22 @@ package dev.borescope.internal.recording.bore;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.borescope.internal.recording.FrameKind;
+import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.recording.Method;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.stream.LongStream;
 
 /**
- * Turns payloads into calls. It skips records and trailing fields that it does not know, so that a
- * later release can add either within a format version.
+ * Turns payloads into calls. It skips records, kinds and trailing fields that it does not know, so
+ * that a later release can add either within a format version.
  */
 final class RecordDecoder {
   private final BoreRecords records;
   private int frameCount;
   private int stackCount = 1;
   private long lastSampleTime;
+  private long lastMeasurementTime;
   private boolean ended;
 
   RecordDecoder(BoreRecords records) {
@@ -59,10 +61,13 @@ final class RecordDecoder {
         }
       }
       case Bore.CPU_SAMPLE -> {
-        long step = varint(in);
-        lastSampleTime += (step >>> 1) ^ -(step & 1);
+        lastSampleTime += signed(in);
         records.cpuSample(lastSampleTime, varint(in), index(in, stackCount), count(in));
       }
+      case Bore.LABEL -> records.label(count(in), text(in));
+      case Bore.MEASUREMENT -> decodeMeasurement(in);
+      case Bore.WALL_STATE ->
+          records.wallState(varint(in), varint(in), varint(in), index(in, stackCount), count(in));
       case Bore.PROGRESS -> records.progress(varint(in), varint(in), varint(in));
       case Bore.RESCUED -> records.rescued(varint(in), varints(in));
       case Bore.NOTE -> records.note(text(in));
@@ -72,6 +77,26 @@ final class RecordDecoder {
       }
       default -> {}
     }
+  }
+
+  private void decodeMeasurement(ByteBuffer in) {
+    lastMeasurementTime += signed(in);
+    int kind = count(in);
+    if (Kind.isCode(kind)) {
+      records.measurement(
+          Kind.of(kind),
+          lastMeasurementTime,
+          varint(in),
+          index(in, stackCount),
+          count(in),
+          signed(in),
+          signed(in));
+    }
+  }
+
+  private static long signed(ByteBuffer in) {
+    long folded = varint(in);
+    return (folded >>> 1) ^ -(folded & 1);
   }
 
   private static String text(ByteBuffer in) {

@@ -7,7 +7,7 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 
 /**
  * Holds rescued samples until the file shows whether the agent went on to write them properly. Both
@@ -50,7 +50,7 @@ final class RescuedSamples implements RawSamples.Listener {
   }
 
   /** A method's name is missing if the agent had taken it from the ring and not yet written it. */
-  static Frame frameOf(long word, Map<Long, Method> methods) {
+  static Frame frameOf(long word, Definitions definitions) {
     FrameKind kind = RawSamples.kind(word);
     if (kind == FrameKind.BROKEN) {
       return Frame.broken(RawSamples.reason(word));
@@ -58,7 +58,8 @@ final class RescuedSamples implements RawSamples.Listener {
     if (RawSamples.isAddress(word)) {
       return new Frame(UNNAMED_CODE, Frame.NO_LINE, kind);
     }
-    Method method = methods.getOrDefault(RawSamples.key(word), UNNAMED_METHOD);
+    Method method =
+        Objects.requireNonNullElse(definitions.method(RawSamples.key(word)), UNNAMED_METHOD);
     return new Frame(method, RawSamples.line(word), kind);
   }
 
@@ -68,7 +69,10 @@ final class RescuedSamples implements RawSamples.Listener {
   }
 
   @Override
-  public void sample(long monotonicNanos, int tid, int weight, long[] words, int from, int to) {
+  public void cpuSample(long monotonicNanos, int tid, int weight, long[] words, int from, int to) {
+    if (monotonicNanos < startMonotonicNanos) {
+      return; // Left in the ring by an earlier recording.
+    }
     long[] frames = Arrays.copyOfRange(words, from, to);
     waiting.add(new Sample(monotonicNanos - startMonotonicNanos, tid, weight, frames));
   }

@@ -15,10 +15,12 @@ public final class DisplayNames {
     if (raw.className().isEmpty()) {
       return new Method("", Demangler.demangle(raw.name()), raw.descriptor(), raw.file());
     }
-    String className = raw.className();
-    if (className.contains("0x")) {
-      className = HIDDEN_SUFFIX.matcher(className).replaceFirst("");
-    }
-    return new Method(className.replace('/', '.'), raw.name(), raw.descriptor(), raw.file());
+    String className = ofClass(raw.className()).replace('/', '.');
+    return new Method(className, raw.name(), raw.descriptor(), raw.file());
+  }
+
+  /** Drops what differs between runs from the name of a hidden class. Other text is unchanged. */
+  public static String ofClass(String name) {
+    return name.contains("0x") ? HIDDEN_SUFFIX.matcher(name).replaceFirst("") : name;
   }
 }

@@ -7,8 +7,10 @@ import static org.assertj.core.api.Assertions.entry;
 
 import dev.borescope.internal.recording.BadInputException;
 import dev.borescope.internal.recording.FrameKind;
+import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.recording.Method;
 import dev.borescope.internal.recording.Profile;
+import dev.borescope.internal.recording.Profiles;
 import dev.borescope.internal.recording.Source;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -161,8 +163,8 @@ class BoreReaderTest {
   }
 
   private Profile read(byte[] bytes) throws IOException {
-    Profile profile = new Profile();
-    BoreReader.readInto(profile, Files.write(directory.resolve("x.bore"), bytes));
+    Profile profile = new Profiles().of(Kind.CPU);
+    BoreReader.readInto(profile.family(), Files.write(directory.resolve("x.bore"), bytes));
     return profile;
   }
 
@@ -173,7 +175,7 @@ class BoreReaderTest {
           profile.stacks().path(profile.stack(row)).stream()
               .map(frame -> frame.method().qualifiedName())
               .collect(Collectors.joining(";"));
-      rows.merge(stack, profile.samples(row), Long::sum);
+      rows.merge(stack, profile.count(row), Long::sum);
     }
     return rows;
   }

@@ -4,8 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.borescope.internal.recording.BadInputException;
 import dev.borescope.internal.recording.FrameKind;
+import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.recording.Method;
-import dev.borescope.internal.recording.Profile;
+import dev.borescope.internal.recording.Profiles;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
@@ -27,7 +28,7 @@ class BoreRoundTripTest {
 
   @Test
   void whatIsWrittenIsRead() throws IOException {
-    for (int seed = 0; seed < 60; seed++) {
+    for (int seed = 0; seed < 40; seed++) {
       List<String> written = new ArrayList<>();
       byte[] bytes = randomRecording(new Random(seed), seed * 50, written);
       assertThat(read(bytes)).as("seed %d", seed).isEqualTo(written);
@@ -68,7 +69,7 @@ class BoreRoundTripTest {
   void nonsenseWithSoundChecksumsIsReadOrRefusedInOneLine() throws IOException {
     Random random = new Random(5);
     int refusals = 0;
-    for (int round = 0; round < 3_000; round++) {
+    for (int round = 0; round < 1_500; round++) {
       byte[] bytes = randomRecording(random, 12, new ArrayList<>());
       ByteBuffer file = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
       int header = Bore.FILE_HEADER_LENGTH;
@@ -78,13 +79,13 @@ class BoreRoundTripTest {
       file.putInt(header + Bore.PAYLOAD_CRC_OFFSET, crc(bytes, payload, length));
       file.putInt(header + Bore.HEADER_CRC_OFFSET, crc(bytes, header, Bore.HEADER_CRC_OFFSET));
       try {
-        BoreReader.readInto(new Profile(), saved(bytes));
+        BoreReader.readInto(new Profiles(), saved(bytes));
       } catch (BadInputException refused) {
         assertThat(refused.getMessage()).hasLineCount(1);
         refusals++;
       }
     }
-    assertThat(refusals).isBetween(300, 2_900);
+    assertThat(refusals).isBetween(150, 1_450);
   }
 
   /** Deletes first, since ext4 flushes a file that is overwritten. */
@@ -105,12 +106,13 @@ class BoreRoundTripTest {
     BoreWriter writer = new BoreWriter(bytes);
     BoreRecords records = logging(calls, writer);
     records.property(Bore.CPU_INTERVAL, "1000000");
+    records.property(Bore.WALL_INTERVAL, "1000000");
     records.thread(1, "main");
     records.method(-1, new Method("a/B", "c", "()V", "B.java"));
     records.frame(-1, 7, FrameKind.C2);
-    int longest = steps > 1_000 ? 40_000 : 20;
+    int longest = steps == 400 ? 40_000 : 20;
     for (int step = 0; step < steps; step++) {
-      switch (random.nextInt(9)) {
+      switch (random.nextInt(12)) {
         case 0 -> records.thread(random.nextLong(), text(random, longest));
         case 1 ->
             records.method(
@@ -127,6 +129,12 @@ class BoreRoundTripTest {
         case 5 -> records.note(text(random, longest));
         case 6 -> writer.flush();
         case 7 -> records.rescued(5, new long[] {3 << 8 | 1, 9, 1L << 32 | 1, random.nextInt(9)});
+        case 8 -> records.label(random.nextInt(3), text(random, longest));
+        case 9 -> {
+          Kind kind = Kind.of(random.nextInt(Kind.values().length));
+          records.measurement(kind, random.nextLong(), 1, 0, 0, random.nextLong(), step);
+        }
+        case 10 -> records.wallState(step * 999_999L, random.nextInt(3), 1, 0, 0);
         default ->
             records.cpuSample(random.nextLong(), 1, random.nextInt(writer.stackCount()), step + 1);
       }

@@ -2,7 +2,9 @@ package dev.borescope.internal.recording.bore;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.recording.Profile;
+import dev.borescope.internal.recording.Profiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,8 +26,8 @@ class FixturesTest {
     "v1-killed-in-pause, dev.borescope.tests.workloads.EndlessPause, false"
   })
   void opensWhole(String name, String program, boolean complete) throws IOException {
-    Profile profile = new Profile();
-    BoreReader.readInto(profile, FIXTURES.resolve(name + ".bore"));
+    Profile profile = new Profiles().of(Kind.CPU);
+    BoreReader.readInto(profile.family(), FIXTURES.resolve(name + ".bore"));
     Map<String, Long> expected = new HashMap<>();
     for (String line : Files.readAllLines(FIXTURES.resolve(name + ".collapsed"))) {
       int space = line.lastIndexOf(' ');

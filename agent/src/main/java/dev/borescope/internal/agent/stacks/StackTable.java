@@ -1,4 +1,4 @@
-package dev.borescope.internal.agent.cpu;
+package dev.borescope.internal.agent.stacks;
 
 import dev.borescope.internal.recording.FrameKind;
 import dev.borescope.internal.recording.Method;
@@ -9,8 +9,8 @@ import dev.borescope.internal.recording.bore.RawSamples;
  * Gives stacks their numbers in the recording, and writes those that it has not met. What its
  * caches forget is written again, which costs only file space.
  */
-final class StackTable {
-  static final int EMPTY = 0;
+public final class StackTable {
+  public static final int EMPTY = 0;
 
   /** The two caches together stay under 1% of the heap, and under 8 MB. */
   private static final int MAX_STACK_SLOTS =
@@ -30,14 +30,14 @@ final class StackTable {
   }
 
   /** Describes a method that the walker did not, and returns the key for its frames. */
-  long describe(Method method) {
+  public long describe(Method method) {
     lastKey = (lastKey + 1) % MADE_KEY_LIMIT;
     writer.method(lastKey, method);
     return lastKey;
   }
 
   /** Returns the stack of {@code words[from]} to {@code words[to - 1]}, innermost first. */
-  int stackOf(long[] words, int from, int to) {
+  public int stackOf(long[] words, int from, int to) {
     int stack = EMPTY;
     for (int index = to - 1; index >= from; index--) {
       stack = push(stack, frameOf(words[index]));
@@ -45,13 +45,18 @@ final class StackTable {
     return stack;
   }
 
-  /** The stack for CPU time that no sample caught. */
-  int missed() {
+  /** The stack for time that no sample caught. */
+  public int missed() {
     if (missed == LongIntCache.ABSENT) {
       long key = describe(new Method("", "", "", ""));
       missed = push(EMPTY, frameOf(RawSamples.frame(key, 0, FrameKind.MISSED)));
     }
     return missed;
+  }
+
+  /** Returns the stack made of another and one frame, packed as {@link RawSamples#frame} does. */
+  public int extend(int parent, long frame) {
+    return push(parent, frameOf(frame));
   }
 
   private int push(int parent, int frame) {

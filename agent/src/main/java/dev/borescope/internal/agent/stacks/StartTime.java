@@ -1,10 +1,10 @@
-package dev.borescope.internal.agent;
+package dev.borescope.internal.agent.stacks;
 
 import dev.borescope.internal.agent.os.Linux;
 
 /** The moment at which a recording began, by each clock. */
 public record StartTime(long nanoTime, long epochMillis, long processCpuNanos) {
-  static StartTime now() {
+  public static StartTime now() {
     return new StartTime(System.nanoTime(), System.currentTimeMillis(), Linux.processCpuNanos());
   }
 }

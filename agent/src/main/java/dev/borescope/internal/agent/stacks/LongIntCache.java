@@ -1,4 +1,4 @@
-package dev.borescope.internal.agent.cpu;
+package dev.borescope.internal.agent.stacks;
 
 import java.util.Arrays;
 

@@ -1,0 +1,28 @@
+package dev.borescope.internal.agent;
+
+import dev.borescope.internal.agent.alloc.AllocRecorder;
+import dev.borescope.internal.agent.cpu.CpuRecorder;
+import dev.borescope.internal.agent.stacks.Measurements;
+import dev.borescope.internal.agent.wall.WallRecorder;
+import java.util.List;
+
+/** Starts the recorders that the options name. The classes of the others are never loaded. */
+final class Recorders {
+  private Recorders() {}
+
+  /** Adds each as it starts, so that the caller can stop them if a later one fails. */
+  static void start(AgentOptions options, Measurements measurements, List<Recorder> started) {
+    if (options.recordsCpu() || options.recordsWall()) {
+      measurements.keepPreciseDebugInfo();
+    }
+    if (options.recordsCpu()) {
+      started.add(new CpuRecorder(options.intervalNanos(), measurements));
+    }
+    if (options.recordsWall()) {
+      started.add(new WallRecorder(options.intervalNanos(), measurements));
+    }
+    if (options.recordsAllocation()) {
+      started.add(new AllocRecorder(measurements));
+    }
+  }
+}

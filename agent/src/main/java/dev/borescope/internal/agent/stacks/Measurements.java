@@ -1,0 +1,109 @@
+package dev.borescope.internal.agent.stacks;
+
+import dev.borescope.jvmti.Capability;
+import dev.borescope.jvmti.Jvmti;
+import dev.borescope.jvmti.JvmtiException;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How one recording takes stacks, and the bounded queue by which the application's threads hand it
+ * measurements. The agent's own frames are later removed from the top of their stacks.
+ */
+public final class Measurements {
+  /** Each costs about 150 bytes while it waits, and its frames too if JVMTI took them. */
+  private static final int MAX_WAITING = 20_000;
+
+  /** Never reused, so that a stack left in the ring by an earlier recording matches nothing. */
+  private static final AtomicLong TICKETS = new AtomicLong();
+
+  final Jvmti jvmti;
+  private final @Nullable String obstacle;
+  private final Map<Long, Measurement> ticketed = new ConcurrentHashMap<>();
+  private final Queue<Measurement> traced = new ConcurrentLinkedQueue<>();
+  private final AtomicInteger waiting = new AtomicInteger();
+  private final AtomicLong lost = new AtomicLong();
+
+  /** Prepares the stack walker, unless the user asked for JVMTI. */
+  public Measurements(Jvmti jvmti, boolean jvmtiRequested) {
+    this.jvmti = jvmti;
+    obstacle =
+        jvmtiRequested ? "cpu=jvmti was given" : NativeStacks.prepare(Thread.currentThread());
+  }
+
+  /** Whether stacks come from our walker, and so whether {@link NativeStacks} may be used. */
+  public boolean usesWalker() {
+    return obstacle == null;
+  }
+
+  /** Lets the walker see inlined methods at any instruction of the code compiled from now on. */
+  public void keepPreciseDebugInfo() {
+    if (usesWalker() && !NativeStacks.keepsAllDebugInfo()) {
+      jvmti.addCapabilities(Capability.GENERATE_COMPILED_METHOD_LOAD_EVENTS);
+      jvmti.events().keepPreciseDebugInfo();
+    }
+  }
+
+  /** Hands over a measurement with the calling thread's stack. It never blocks for long. */
+  public void add(Measurement measurement) {
+    if (waiting.incrementAndGet() > MAX_WAITING) {
+      drop();
+    } else if (usesWalker()) {
+      Long ticket = TICKETS.incrementAndGet();
+      ticketed.put(ticket, measurement);
+      if (!NativeStacks.sampleHere(ticket)) {
+        ticketed.remove(ticket);
+        drop();
+      }
+    } else {
+      try {
+        measurement.trace = jvmti.stacks().trace(Thread.currentThread(), JvmtiFrames.TO_ASK_FOR);
+        traced.add(measurement);
+      } catch (JvmtiException closed) {
+        drop();
+      }
+    }
+  }
+
+  /** The time that the application's threads have spent in the walker. */
+  public long costNanos() {
+    return usesWalker() ? NativeStacks.walkingNanos() : 0;
+  }
+
+  /** Why the walker cannot be used, or null if it is. */
+  @Nullable String obstacle() {
+    return obstacle;
+  }
+
+  long lostCount() {
+    return lost.get();
+  }
+
+  @Nullable Measurement withTicket(long ticket) {
+    return ticketed.get(ticket);
+  }
+
+  void ticketWritten(long ticket) {
+    ticketed.remove(ticket);
+    waiting.decrementAndGet();
+  }
+
+  @Nullable Measurement firstTraced() {
+    return traced.peek();
+  }
+
+  void firstTracedWritten() {
+    traced.remove();
+    waiting.decrementAndGet();
+  }
+
+  private void drop() {
+    waiting.decrementAndGet();
+    lost.incrementAndGet();
+  }
+}

@@ -1,0 +1,53 @@
+package dev.borescope.internal.agent.stacks;
+
+import org.jspecify.annotations.Nullable;
+
+/** The stack walker, its signal and its ring. Bound in the C files of {@code sampler/}. */
+public final class NativeStacks {
+  public static final int SIGNALLED = 1;
+
+  /** The thread waits inside the JVM, though Java may call it runnable. */
+  public static final int WALKED_WHILE_BLOCKED = 2;
+
+  private NativeStacks() {}
+
+  /**
+   * Checks the JVM, installs the handlers and begins a recording's names anew. Returns null, or a
+   * phrase that says why this JVM cannot be walked. Call nothing below unless it succeeds.
+   */
+  static native @Nullable String prepare(Thread current);
+
+  /** Puts the calling thread's stack in the ring. Returns false if there is no room at all. */
+  static native boolean sampleHere(long ticket);
+
+  /**
+   * Has a platform thread's stack put in the ring as a wall sample, now or when it next runs. For
+   * one caller at a time.
+   *
+   * @param cpuNanos what the thread's clock has just read
+   * @return {@link #SIGNALLED}, {@link #WALKED_WHILE_BLOCKED}, or zero if it was just walked
+   */
+  public static native int sampleOther(Thread thread, int tid, long cpuNanos);
+
+  /** False once other code has replaced the signal's handler. */
+  public static native boolean ownsSignal();
+
+  /** The time that threads have spent walking their own stacks since {@link #prepare}. */
+  static native long walkingNanos();
+
+  /** Whether {@code -XX:+DebugNonSafepoints} is on. */
+  static native boolean keepsAllDebugInfo();
+
+  /**
+   * Moves whole records from the ring to the array, for one thread only. Returns how many words, or
+   * minus the length needed if the next record does not fit.
+   */
+  static native int take(long[] words);
+
+  /** Starts the thread that copies the ring to a file whenever {@link #take} is overdue. */
+  public static native boolean startRescue(
+      int descriptor, long startNanoTime, long startProcessCpuNanos);
+
+  /** Once this returns, that thread no longer uses the file. */
+  public static native void stopRescue();
+}

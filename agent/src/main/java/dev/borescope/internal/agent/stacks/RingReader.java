@@ -1,0 +1,129 @@
+package dev.borescope.internal.agent.stacks;
+
+import dev.borescope.internal.recording.Method;
+import dev.borescope.internal.recording.bore.RawSamples;
+import org.jspecify.annotations.Nullable;
+
+/** Takes the stacks that threads left in the ring, numbers them and passes each to its recorder. */
+public final class RingReader implements RawSamples.Listener {
+  /** The largest ring. One call takes no more, so that it ends even if the writers keep up. */
+  private static final int MAX_WORDS_PER_CALL = 1 << 22;
+
+  /** The agent's listeners and probes are never deeper than this. */
+  private static final int MAX_OWN_FRAMES = 24;
+
+  private final Output output;
+  private final Measurements measurements;
+  private final CodeNames codeNames;
+
+  /** The keys of the agent's own methods, of which there are too few for this to forget any. */
+  private final LongIntCache ownMethods = new LongIntCache(1 << 14);
+
+  private @Nullable Receiver cpu;
+  private @Nullable Receiver wall;
+
+  // Records taken but not yet written. They wait here if the heap runs out on the way.
+  private long[] words = new long[4096];
+  private int position;
+  private int limit;
+
+  /** A recorder's end of the ring. */
+  public interface Receiver {
+    /** The signals are a timer's expiries, or zero if the thread was walked from outside. */
+    void sampled(long nanoTime, int tid, int stack, int signals);
+  }
+
+  RingReader(Output output, Measurements measurements) {
+    this.output = output;
+    this.measurements = measurements;
+    this.codeNames = new CodeNames(output.stacks);
+  }
+
+  public void sendCpuSamplesTo(Receiver receiver) {
+    cpu = receiver;
+  }
+
+  public void sendWallSamplesTo(Receiver receiver) {
+    wall = receiver;
+  }
+
+  /** Returns how many words there were. */
+  int drain() {
+    int total = 0;
+    do {
+      while (position < limit) {
+        position = RawSamples.decode(words, position, limit, this);
+      }
+      total += limit;
+    } while (refill() && total < MAX_WORDS_PER_CALL);
+    return total;
+  }
+
+  @Override
+  public void method(long key, Method method) {
+    if (Output.isOwnClass(method.className()) && ownMethods.get(key) == LongIntCache.ABSENT) {
+      ownMethods.put(key, 0);
+    }
+    output.writer.method(key, method);
+  }
+
+  @Override
+  public void cpuSample(long nanoTime, int tid, int weight, long[] frames, int from, int to) {
+    if (cpu != null && isCurrent(nanoTime)) {
+      cpu.sampled(nanoTime, tid, stackOf(frames, from, to), weight);
+    }
+  }
+
+  @Override
+  public void wallSample(long nanoTime, int tid, int signals, long[] frames, int from, int to) {
+    if (wall != null && isCurrent(nanoTime)) {
+      wall.sampled(nanoTime, tid, stackOf(frames, from, to), signals);
+    }
+  }
+
+  @Override
+  public void ticketed(long ticket, long[] frames, int from, int to) {
+    Measurement measurement = measurements.withTicket(ticket);
+    if (measurement == null) {
+      return;
+    }
+    int first = from;
+    for (int index = from; index < to && index < from + MAX_OWN_FRAMES; index++) {
+      if (ownMethods.get(RawSamples.key(frames[index])) != LongIntCache.ABSENT) {
+        first = index + 1;
+      }
+    }
+    output.write(measurement, output.stacks.stackOf(frames, first, to));
+    measurements.ticketWritten(ticket);
+  }
+
+  /** An earlier recording's last samples may refer to names that this one will never get. */
+  private boolean isCurrent(long nanoTime) {
+    return nanoTime - output.start.nanoTime() >= 0;
+  }
+
+  private int stackOf(long[] frames, int from, int to) {
+    if (from == to || !RawSamples.isAddress(frames[from])) {
+      return output.stacks.stackOf(frames, from, to);
+    }
+    // Only the innermost frame can be an address. It is put back, since this call may be repeated.
+    long address = frames[from];
+    frames[from] = codeNames.named(address);
+    try {
+      return output.stacks.stackOf(frames, from, to);
+    } finally {
+      frames[from] = address;
+    }
+  }
+
+  private boolean refill() {
+    position = 0;
+    limit = 0;
+    int taken;
+    while ((taken = NativeStacks.take(words)) < 0) {
+      words = new long[-taken];
+    }
+    limit = taken;
+    return taken > 0;
+  }
+}

@@ -1,0 +1,224 @@
+package dev.borescope.internal.agent.wall;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.borescope.internal.agent.Recorder;
+import dev.borescope.internal.agent.os.Linux;
+import dev.borescope.internal.agent.stacks.Measurements;
+import dev.borescope.internal.agent.stacks.NativeStacks;
+import dev.borescope.internal.agent.stacks.Output;
+import dev.borescope.internal.agent.stacks.RingReader;
+import dev.borescope.internal.agent.wall.WallThread.Look;
+import dev.borescope.internal.jvmti.Environment;
+import dev.borescope.internal.recording.Kind;
+import dev.borescope.internal.recording.bore.Bore;
+import dev.borescope.jvmti.DirectEvent;
+import dev.borescope.jvmti.Jvmti;
+import dev.borescope.jvmti.JvmtiException;
+import dev.borescope.jvmti.Listener;
+import dev.borescope.jvmti.Threads;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Samples every platform thread by elapsed time. A thread that has not moved costs one read of its
+ * clock, and is neither walked nor written again. Only one that is running Java code is signalled.
+ */
+public final class WallRecorder
+    implements Recorder, Listener<DirectEvent>, RingReader.Receiver, Schedule.Looker {
+  private static final String RUNNING = "running";
+
+  private final Jvmti jvmti = Environment.open("borescope");
+  private final Threads jvmThreads = jvmti.threads();
+  private final long intervalNanos;
+  private final Schedule schedule = new Schedule();
+  private final Map<Integer, WallThread> threads = new HashMap<>();
+  private final Queue<Change> changes = new ConcurrentLinkedQueue<>();
+  private boolean usesWalker;
+  private @Nullable Output output;
+  private long tick;
+
+  private record Change(Thread thread, int tid, long nanoTime, boolean isStart) {}
+
+  public WallRecorder(long intervalNanos, Measurements measurements) {
+    this.intervalNanos = intervalNanos;
+    usesWalker = measurements.usesWalker();
+    jvmti.events().subscribe(DirectEvent.ThreadStart.class, this);
+    jvmti.events().subscribe(DirectEvent.ThreadEnd.class, this);
+  }
+
+  /** Runs on the application's threads as they start and end. */
+  @Override
+  public void onEvent(DirectEvent event) {
+    boolean isStart = event instanceof DirectEvent.ThreadStart;
+    changes.add(new Change(Thread.currentThread(), Linux.tid(), System.nanoTime(), isStart));
+  }
+
+  @Override
+  public List<Kind> kinds() {
+    return List.of(Kind.WALL);
+  }
+
+  @Override
+  public void begin(Output output) {
+    this.output = output;
+    output.writer.property(Bore.WALL_INTERVAL, Long.toString(intervalNanos));
+    output.describeSampler(Kind.WALL);
+    output.ring.sendWallSamplesTo(this);
+    for (Thread thread : jvmThreads.all()) {
+      OptionalInt tid = jvmThreads.osThreadId(thread);
+      if (tid.isPresent()) {
+        add(thread, tid.getAsInt(), output.start.nanoTime());
+      }
+    }
+  }
+
+  @Override
+  public long drain() {
+    long previous = tick;
+    long now = requireNonNull(output).since(System.nanoTime()) / intervalNanos;
+    if (now > previous) {
+      // Answers to the last tick's signals come first, while their threads are still known.
+      output.collect();
+      applyChanges();
+      if (usesWalker && !NativeStacks.ownsSignal()) {
+        usesWalker = false;
+        output.note("Other code took the sampler's signal, so later stacks are from safepoints.");
+      }
+      schedule.run(previous, now, threads.values(), this);
+      tick = now;
+    }
+    return (tick + 1) * intervalNanos - output.since(System.nanoTime());
+  }
+
+  @Override
+  public void look(WallThread thread, long sinceTick) {
+    long cpuNanos = thread.ended ? Linux.GONE : Linux.threadCpuNanos(thread.tid);
+    Thread.State state = thread.thread.getState();
+    // A thread that is notified changes its state without running.
+    boolean moved = cpuNanos != thread.cpuNanos || state != thread.state;
+    if (cpuNanos == Linux.GONE || (!moved && thread.walked == null)) {
+      return;
+    }
+    try {
+      ask(thread, cpuNanos, sinceTick * intervalNanos);
+    } catch (JvmtiException ending) {
+      return;
+    }
+    thread.cpuNanos = cpuNanos;
+    thread.state = state;
+    thread.moved = true;
+  }
+
+  @Override
+  public void sampled(long nanoTime, int tid, int stack, int signals) {
+    WallThread thread = threads.get(tid);
+    if (thread == null) {
+      return;
+    }
+    if (signals > 0) {
+      answer(thread, thread.signalled, stack);
+      thread.signalled = null;
+    } else {
+      answer(thread, thread.walked, stack);
+      thread.walked = null;
+    }
+  }
+
+  @Override
+  public void stop() {
+    jvmti.close();
+  }
+
+  @Override
+  public void finish() {
+    applyChanges();
+  }
+
+  private void ask(WallThread thread, long cpuNanos, long since) {
+    Look look = new Look(labelOf(jvmThreads.state(thread.thread)), since);
+    thread.walked = null;
+    if (!usesWalker) {
+      answer(thread, look, requireNonNull(output).stackOf(thread.thread));
+      return;
+    }
+    int how = NativeStacks.sampleOther(thread.thread, thread.tid, cpuNanos);
+    if (how == NativeStacks.SIGNALLED) {
+      thread.signalled = look;
+    } else if (how == NativeStacks.WALKED_WHILE_BLOCKED && look.label().equals(RUNNING)) {
+      thread.walked = new Look("waiting inside the JVM", since);
+    } else {
+      thread.walked = look;
+    }
+  }
+
+  private void answer(WallThread thread, @Nullable Look look, int stack) {
+    if (look == null) {
+      return;
+    }
+    String name = Output.nameOf(thread.thread);
+    if (stack != thread.stack || !look.label().equals(thread.label) || !name.equals(thread.name)) {
+      long since = thread.stack < 0 ? thread.startedAt : Math.max(thread.startedAt, look.since());
+      write(thread, since, stack, look.label());
+      thread.name = name;
+    }
+  }
+
+  private void applyChanges() {
+    Output out = requireNonNull(output);
+    for (Change change; (change = changes.peek()) != null; changes.remove()) {
+      WallThread known = threads.get(change.tid());
+      boolean isKnown = known != null && known.thread.equals(change.thread());
+      if (change.isStart() && !isKnown) {
+        add(change.thread(), change.tid(), change.nanoTime());
+      } else if (!change.isStart() && known != null && isKnown) {
+        long endedAt = out.since(change.nanoTime());
+        // One that was never seen still counts for the ticks that fell in its life.
+        if (known.stack < 0 && endedAt / intervalNanos > known.startedAt / intervalNanos) {
+          write(known, known.startedAt, out.stacks.missed(), "unknown");
+        }
+        if (known.stack >= 0) {
+          out.writer.wallState(endedAt, known.tid, 0, 0, 0);
+        }
+        known.ended = true;
+        threads.remove(known.tid);
+      }
+    }
+  }
+
+  private void add(Thread thread, int tid, long nanoTime) {
+    // The agent's own threads would only show it waiting for its next tick.
+    if (!thread.getName().startsWith("borescope")) {
+      WallThread added = new WallThread(thread, tid, requireNonNull(output).since(nanoTime));
+      threads.put(tid, added);
+      schedule.add(added);
+    }
+  }
+
+  private void write(WallThread thread, long since, int stack, String label) {
+    Output out = requireNonNull(output);
+    int name = out.threadId(Output.nameOf(thread.thread));
+    out.writer.wallState(since, thread.tid, name, stack, out.labelId(label));
+    thread.stack = stack;
+    thread.label = label;
+  }
+
+  private static String labelOf(Set<Threads.State> state) {
+    if (state.contains(Threads.State.BLOCKED_ON_MONITOR_ENTER)) {
+      return "blocked on a monitor";
+    } else if (state.contains(Threads.State.SLEEPING)) {
+      return "sleeping";
+    } else if (state.contains(Threads.State.IN_OBJECT_WAIT)) {
+      return "waiting in Object.wait";
+    } else if (state.contains(Threads.State.WAITING)) {
+      return "parked";
+    }
+    return state.contains(Threads.State.IN_NATIVE) ? "in native code, such as I/O" : RUNNING;
+  }
+}

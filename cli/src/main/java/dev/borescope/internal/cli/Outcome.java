@@ -1,0 +1,77 @@
+package dev.borescope.internal.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.borescope.internal.recording.Kind;
+import dev.borescope.internal.recording.Profiles;
+import dev.borescope.internal.recording.bore.BoreReader;
+import dev.borescope.internal.report.Json;
+import dev.borescope.internal.report.JsonReport;
+import dev.borescope.internal.report.Summary;
+import dev.borescope.internal.report.TerminalReport;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+
+/** What a command that records says at its end: a summary of each kind, and what to type next. */
+final class Outcome {
+  /** These are shown as part of another kind, or would repeat it. */
+  private static final Set<Kind> SECONDARY = Set.of(Kind.LIVE, Kind.HOLDERS, Kind.CALLS);
+
+  private Outcome() {}
+
+  /** Prints on standard error, from a new line, since a command's last may be unfinished. */
+  static void print(List<Path> files, boolean json, Json.Fields firstFields) {
+    Terminal.remark("\n" + (json ? json(files, firstFields) : text(files)));
+  }
+
+  /** The first kind's summary stands at the top level, and each other under its kind's name. */
+  static String json(List<Path> files, Json.Fields firstFields) {
+    List<Summary> summaries = summaries(files);
+    Json.Fields result =
+        fields -> {
+          firstFields.write(fields);
+          JsonReport.writeFields(summaries.get(0), fields);
+          for (Summary other : summaries.subList(1, summaries.size())) {
+            fields.writeObjectFieldStart(other.kind().id());
+            JsonReport.writeFields(other, fields);
+            fields.writeEndObject();
+          }
+        };
+    return Json.object(result) + "\n";
+  }
+
+  static String text(List<Path> files) {
+    List<Summary> summaries = summaries(files);
+    return TerminalReport.brief(summaries) + nextSteps(files, summaries);
+  }
+
+  private static List<Summary> summaries(List<Path> files) {
+    Profiles profiles = new Profiles();
+    files.forEach(file -> BoreReader.readInto(profiles, file));
+    List<Kind> kinds = profiles.kinds().stream().filter(kind -> !SECONDARY.contains(kind)).toList();
+    return (kinds.isEmpty() ? List.of(Kind.CPU) : kinds)
+        .stream().map(kind -> Summary.of(profiles.of(kind))).toList();
+  }
+
+  private static String nextSteps(List<Path> files, List<Summary> summaries) {
+    String launcher = Terminal.quoted(System.getProperty("borescope.command", "borescope"));
+    String report =
+        files.stream()
+            .map(file -> typed(file.toString()))
+            .collect(joining(" ", launcher + " report ", ""));
+    String page = typed(files.get(0).toString().replaceFirst("\\.bore$", "") + ".html");
+    String steps = "\nFull report:  " + report + "\nFlame graph:  " + report + " -o " + page + "\n";
+    if (summaries.size() == 1) {
+      return steps;
+    }
+    return summaries.stream()
+        .skip(1)
+        .map(summary -> "--kind " + summary.kind().id())
+        .collect(joining(" or ", steps + "Other kinds:  add ", "\n"));
+  }
+
+  private static String typed(String file) {
+    return Terminal.quoted(file.startsWith("-") ? "./" + file : file);
+  }
+}

@@ -1,0 +1,73 @@
+package dev.borescope.internal.cli;
+
+import dev.borescope.internal.recording.BadInputException;
+import dev.borescope.internal.recording.Durations;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.TypeConversionException;
+
+/** The flags that say what to record. */
+final class What {
+  @Option(
+      names = "--cpu",
+      description = "Sample CPU time. The default, where nothing else is named.")
+  boolean cpu;
+
+  @Option(names = "--wall", description = "Sample every thread by elapsed time, with its state.")
+  boolean wall;
+
+  @Option(names = "--alloc", description = "Sample allocation, and see what stays live.")
+  boolean alloc;
+
+  @Option(
+      names = "--agent",
+      paramLabel = "JAR[=OPTIONS]",
+      description = "Run an agent written against the JVMTI API. May be repeated.")
+  List<String> agents = new ArrayList<>();
+
+  @Option(
+      names = "--interval",
+      paramLabel = "TIME",
+      defaultValue = "10ms",
+      converter = Interval.class,
+      description = "The time between samples for --cpu and --wall, 1ms to 10s. Default: 10ms.")
+  long intervalNanos;
+
+  /** Whether there will be a recording, which agents alone do not make. */
+  boolean records() {
+    return agents.isEmpty() || recorders().length() > 0;
+  }
+
+  /** The same in the agent's words. The agent applies the default. */
+  String agentOptions() {
+    return AgentJars.options(agents) + recorders().add("interval=" + intervalNanos + "ns");
+  }
+
+  private StringJoiner recorders() {
+    StringJoiner options = new StringJoiner(",");
+    if (cpu) {
+      options.add("cpu");
+    }
+    if (wall) {
+      options.add("wall");
+    }
+    if (alloc) {
+      options.add("alloc");
+    }
+    return options;
+  }
+
+  static final class Interval implements ITypeConverter<Long> {
+    @Override
+    public Long convert(String text) {
+      try {
+        return Durations.parseInterval(text);
+      } catch (BadInputException e) {
+        throw new TypeConversionException(e.getMessage());
+      }
+    }
+  }
+}

@@ -1,0 +1,114 @@
+package dev.borescope.internal.recording.bore;
+
+import dev.borescope.internal.recording.Frame;
+import dev.borescope.internal.recording.FrameKind;
+import dev.borescope.internal.recording.Method;
+import dev.borescope.internal.recording.StackTree;
+import dev.borescope.internal.recording.names.DisplayNames;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Maps one file's methods, frames and stacks into a tree. The agent's caches are lossy, so a file
+ * may define a frame or stack many times; here they become one. Records that contradict each other
+ * are an {@link IllegalArgumentException}.
+ */
+final class Definitions {
+  /** The limit for a stack with no Java frame, which is rebuilt for each of its samples. */
+  private static final int MAX_NATIVE_DEPTH = 256;
+
+  private final StackTree tree;
+  private final Map<Long, Method> methods = new HashMap<>();
+
+  // By the file's numbers: the tree's numbers, and what is known of each frame and stack.
+  private int[] frames = new int[1024];
+  private FrameKind[] kinds = new FrameKind[1024];
+  private int[] stacks = new int[1024];
+  private int[] depths = new int[1024];
+  private final BitSet rooted = new BitSet();
+  private final BitSet missed = new BitSet();
+  private int frameCount;
+  private int stackCount = 1;
+
+  Definitions(StackTree tree) {
+    this.tree = tree;
+  }
+
+  void addMethod(long key, Method method) {
+    methods.put(key, DisplayNames.of(method));
+  }
+
+  @Nullable Method method(long key) {
+    return methods.get(key);
+  }
+
+  void addFrame(long methodKey, int line, FrameKind kind) {
+    Method method = methods.get(methodKey);
+    if (method == null) {
+      throw new IllegalArgumentException("a frame refers to a method not yet described");
+    }
+    addFrame(
+        switch (kind) {
+          case BROKEN -> Frame.broken(method.name());
+          case MISSED -> Frame.MISSED;
+          default -> new Frame(method, line, kind);
+        });
+  }
+
+  /** Returns the frame's number in the file. */
+  int addFrame(Frame frame) {
+    require(frame.kind() != FrameKind.THREAD, "a frame has a reserved kind");
+    if (frameCount == frames.length) {
+      frames = Arrays.copyOf(frames, 2 * frameCount);
+      kinds = Arrays.copyOf(kinds, 2 * frameCount);
+    }
+    frames[frameCount] = tree.addFrame(frame);
+    kinds[frameCount] = frame.kind();
+    return frameCount++;
+  }
+
+  /** Returns the stack's number in the file. */
+  int addStack(int parent, int frame) {
+    if (stackCount == stacks.length) {
+      stacks = Arrays.copyOf(stacks, 2 * stackCount);
+      depths = Arrays.copyOf(depths, 2 * stackCount);
+    }
+    FrameKind kind = kinds[frame];
+    require(parent == 0 || !kind.isMarker(), "a marker stands inside a stack");
+    boolean hasRoot = parent == 0 ? kind.isJava() || kind == FrameKind.BROKEN : rooted.get(parent);
+    int depth = depths[parent] + 1;
+    require(depth <= (hasRoot ? Bore.MAX_STACK_DEPTH : MAX_NATIVE_DEPTH), "a stack is too deep");
+    if (hasRoot) {
+      rooted.set(stackCount);
+    } else if (kind == FrameKind.MISSED) {
+      missed.set(stackCount);
+    }
+    depths[stackCount] = depth;
+    stacks[stackCount] = tree.push(stacks[parent], frames[frame]);
+    return stackCount++;
+  }
+
+  boolean isMissed(int stack) {
+    return missed.get(stack);
+  }
+
+  /** The tree's number for a stack. One with no Java frame goes under its thread's marker. */
+  int nodeOf(int stack, String thread) {
+    if (rooted.get(stack)) {
+      return stacks[stack];
+    }
+    List<Frame> path = tree.path(stacks[stack]);
+    path.add(0, Frame.thread(thread));
+    return tree.add(path);
+  }
+
+  static void require(boolean holds, String otherwise) {
+    if (!holds) {
+      throw new IllegalArgumentException(otherwise);
+    }
+  }
+}

@@ -1,0 +1,68 @@
+package dev.borescope.tests.alloc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import dev.borescope.internal.recording.Kind;
+import dev.borescope.tests.harness.Fork;
+import dev.borescope.tests.harness.Jdk;
+import dev.borescope.tests.harness.Project;
+import dev.borescope.tests.harness.Samples;
+import dev.borescope.tests.workloads.KnownAllocation;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class AllocTest {
+  private static final List<Site> SITES =
+      List.of(
+          new Site("tiny", "java.lang.Object", 16),
+          new Site("small", "byte[]", 1_016),
+          new Site("medium", "char[]", 40_016),
+          new Site("large", "int[]", 512 << 10),
+          new Site("huge", "double[]", 8 << 20));
+
+  @TempDir Path directory;
+
+  private record Site(String method, String type, long size) {}
+
+  /** {@code -Xcheck:jni} makes the agent take its stacks through JVMTI. */
+  static Stream<Arguments> jvms() {
+    Stream<String> collectors = Stream.of("-XX:+UseG1GC", "-XX:+UseParallelGC", "-XX:+UseZGC");
+    return Stream.concat(
+        collectors.flatMap(flag -> Jdk.all().stream().map(jdk -> Arguments.of(jdk, flag))),
+        Stream.of(Arguments.of(Jdk.current(), "-Xcheck:jni")));
+  }
+
+  @ParameterizedTest(name = "{0} {1}")
+  @MethodSource("jvms")
+  void bytesAndObjectsAreRightAtEverySizeAndOnlyWhatIsKeptIsLive(Jdk jdk, String flag) {
+    List<String> options = List.of(flag, "-Xmx1g", Project.agent("alloc,output=x.bore"));
+    Fork.Result result = Fork.run(Fork.java(jdk, directory, options, KnownAllocation.class));
+    assertThat(result.err()).isEmpty();
+    List<Long> truth = result.out().lines().map(Long::valueOf).toList();
+
+    Samples all = Samples.read(directory.resolve("x.bore"), Kind.ALLOC).onThread("main");
+    assertThat(all.source().warnings()).isEmpty();
+    for (int index = 0; index < SITES.size(); index++) {
+      Site site = SITES.get(index);
+      Samples at =
+          all.where(row -> row.leaf().method().name().equals(site.method()))
+              .where(row -> row.label().equals(site.type()));
+      long bytes = truth.get(index);
+      assertThat(at.value()).as("%s", site).isCloseTo(bytes, withinPercentage(10));
+      assertThat(at.count()).as("%s", site).isCloseTo(bytes / site.size(), withinPercentage(10));
+    }
+
+    Samples live = Samples.read(directory.resolve("x.bore"), Kind.LIVE);
+    // About 400 samples, so four standard errors.
+    assertThat(live.under(".keep").value())
+        .isCloseTo(KnownAllocation.KEPT_BYTES, withinPercentage(22));
+    assertThat(live.under(".keepForAWhile").rows()).isNotEmpty();
+    assertThat(live.percent(row -> row.has(".keep"))).isGreaterThan(90);
+  }
+}
