@@ -1,7 +1,7 @@
 // Finds what HotSpot and the kernel keep for a java.lang.Thread.
 #pragma once
 
-#include <jni.h>
+#include <jvmti.h>
 #include <stdint.h>
 
 // The calling thread, or its carrier if it is virtual. NULL with an exception pending.

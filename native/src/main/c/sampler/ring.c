@@ -8,8 +8,8 @@
 #include "linux.h"
 #include "natives.h"
 
-// A CPU that runs the deepest stacks at the kernel's usual 250 ticks fills its share in 0.25 s.
-#define WORDS_PER_CPU (1 << 17)
+// A CPU that runs the deepest stacks at the kernel's usual 250 ticks fills its share in 0.5 s.
+#define WORDS_PER_CPU (1 << 18)
 #define MAX_WORDS (1 << 22)
 #define SHORT_RECORD_WORDS 4
 

@@ -9,7 +9,6 @@ import dev.borescope.tests.harness.Jdk;
 import dev.borescope.tests.harness.Project;
 import dev.borescope.tests.harness.Samples;
 import dev.borescope.tests.workloads.Burn;
-import dev.borescope.tests.workloads.DeepStacks;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -112,13 +111,13 @@ class AgentStartTest {
   @OnEachJdk
   void itWorksBesideSignalChainingAndFlightRecorder(Jdk jdk) {
     List<String> options = List.of("-XX:StartFlightRecording=filename=x.jfr,settings=profile");
-    ProcessBuilder command = Recorded.command(jdk, directory, options, DeepStacks.class);
+    ProcessBuilder command = Recorded.command(jdk, directory, options, Burn.class, "500");
     command.environment().put("LD_PRELOAD", jdk.home().resolve("lib/libjsig.so").toString());
     assertThat(Fork.run(command).exitCode()).isZero();
     assertThat(directory.resolve("x.jfr")).isNotEmptyFile();
     Samples all = Samples.read(directory.resolve(Recorded.FILE));
     assertThat(all.source().safepointBiased()).isFalse();
-    assertThat(all.under("within").millis()).isGreaterThan(250);
+    assertThat(all.under("Burn.cpu").millis()).isGreaterThan(400);
   }
 
   private Fork.Result burn(String... jvmOptions) {

@@ -19,7 +19,7 @@ public final class Output {
   private static final long BUSY_WAIT_NANOS = 20_000_000;
 
   /** An eighth of the smallest ring, which is what the next wait should bring at most. */
-  private static final int BUSY_WORDS = 1 << 14;
+  private static final int BUSY_WORDS = 1 << 15;
 
   /** Names and labels are forgotten beyond this many, and then written again. */
   private static final int MAX_TEXTS = 4096;
