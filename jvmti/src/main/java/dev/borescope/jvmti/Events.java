@@ -13,10 +13,10 @@ public interface Events {
   <E extends Event> Subscription subscribe(Class<E> type, Listener<? super E> listener);
 
   /**
-   * Listens to one type of event on one thread, which spares the other threads its cost.
+   * Listens to one type of event on one thread. For the events that bytecode causes, that spares
+   * the other threads their cost.
    *
-   * @throws JvmtiException {@code ILLEGAL_ARGUMENT} for the start of a thread, and for the start
-   *     and death of the JVM
+   * @throws JvmtiException {@code THREAD_NOT_ALIVE}, for most events
    */
   <E extends DirectEvent> Subscription subscribe(
       Class<E> type, Thread thread, Listener<? super E> listener);

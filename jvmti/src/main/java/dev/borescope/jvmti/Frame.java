@@ -7,8 +7,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A call in progress. Its methods work in the live phase, and either on its own thread or while
  * that thread is suspended; otherwise they fail with {@code THREAD_NOT_SUSPENDED}. An event's frame
- * is valid until its listeners return, and any other while its method is at that place in the stack; otherwise all but
- * {@link #thread}, {@link #method} and {@link #location} fail with {@code NO_MORE_FRAMES}.
+ * is valid until its listeners return, and any other while its method is at that place in the
+ * stack; otherwise all but {@link #thread}, {@link #method} and {@link #location} fail with {@code
+ * NO_MORE_FRAMES}.
  *
  * <p>Primitive values are boxed, each in its own type. Reading or writing one pauses the JVM
  * briefly.

@@ -5,8 +5,9 @@ import static java.util.Objects.requireNonNull;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Says which objects a heap walk reports, and how it tags them. No Java can run during a walk, so this
- * is a description and not a predicate. It is immutable: start from {@link #all}, and each change returns a copy.
+ * Says which objects a heap walk reports, and how it tags them. No Java can run during a walk, so
+ * this is a description and not a predicate. It is immutable: start from {@link #all}, and each
+ * change returns a copy.
  */
 public final class HeapFilter {
   public enum Tags {
@@ -23,7 +24,14 @@ public final class HeapFilter {
   private final long firstTag;
   private final long tagStep;
 
-  private HeapFilter(@Nullable Class<?> type, Tags objectTags, Tags classTags, long minSize, int limit, long firstTag, long tagStep) {
+  private HeapFilter(
+      @Nullable Class<?> type,
+      Tags objectTags,
+      Tags classTags,
+      long minSize,
+      int limit,
+      long firstTag,
+      long tagStep) {
     if (limit < 0) {
       throw new IllegalArgumentException("the limit is negative: " + limit);
     }

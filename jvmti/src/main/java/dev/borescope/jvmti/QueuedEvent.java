@@ -49,10 +49,10 @@ public interface QueuedEvent extends Event {
   record CodePosition(int codeOffset, int bytecodeIndex) {}
 
   /**
-   * Compiled code was discarded. Its method is not named, since that may be half unloaded. Needs {@link Capability#GENERATE_COMPILED_METHOD_LOAD_EVENTS}.
+   * Compiled code was discarded. Its method is not named, since that may be half unloaded. Needs
+   * {@link Capability#GENERATE_COMPILED_METHOD_LOAD_EVENTS}.
    */
-  record CompiledMethodUnload(long nanoTime, long codeId)
-      implements QueuedEvent {}
+  record CompiledMethodUnload(long nanoTime, long codeId) implements QueuedEvent {}
 
   /** The JVM generated code of its own, such as a stub. */
   record DynamicCodeGenerated(long nanoTime, String name, int codeSize) implements QueuedEvent {}

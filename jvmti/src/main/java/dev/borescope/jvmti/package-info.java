@@ -10,8 +10,8 @@
  * }</pre>
  *
  * <p>Name the class under {@code Borescope-Agent} in its jar's manifest, and run it with {@code
- * borescope run --agent threadwatch.jar -- java -jar app.jar}. From {@link dev.borescope.jvmti.Jvmti}
- * there is an interface for each topic.
+ * borescope run --agent threadwatch.jar -- java -jar app.jar}. From {@link
+ * dev.borescope.jvmti.Jvmti} there is an interface for each topic.
  *
  * <h2>Rules that hold throughout</h2>
  *
@@ -25,9 +25,9 @@
  *   <li>Nothing is null unless it is marked {@code @Nullable}.
  *   <li>Collections that are returned are unmodifiable snapshots.
  *   <li>Everything but a {@link dev.borescope.jvmti.Frame} is safe to share between threads.
- *   <li>Agents implement {@link dev.borescope.jvmti.JvmtiAgent}, {@link dev.borescope.jvmti.Listener}
- *       and {@link dev.borescope.jvmti.RawMonitor.Action}. The other interfaces may gain methods, and
- *       the enums constants.
+ *   <li>Agents implement {@link dev.borescope.jvmti.JvmtiAgent}, {@link
+ *       dev.borescope.jvmti.Listener} and {@link dev.borescope.jvmti.RawMonitor.Action}. The other
+ *       interfaces may gain methods, and the enums constants.
  * </ul>
  */
 package dev.borescope.jvmti;

@@ -19,10 +19,14 @@ final class AgentJars {
     for (String argument : arguments) {
       Path jar = Path.of(AgentArguments.jarOf(argument));
       if (!Files.isRegularFile(jar)) {
-        throw new BadInputException(jar + ": no such file; give --agent JAR or --agent JAR=OPTIONS");
+        throw new BadInputException(
+            jar + ": no such file; give --agent JAR or --agent JAR=OPTIONS");
       }
       String rest = argument.substring(AgentArguments.jarOf(argument).length());
-      options.append("agent=").append(AgentArguments.escape(jar.toAbsolutePath() + rest)).append(',');
+      options
+          .append("agent=")
+          .append(AgentArguments.escape(jar.toAbsolutePath() + rest))
+          .append(',');
     }
     return options.toString();
   }

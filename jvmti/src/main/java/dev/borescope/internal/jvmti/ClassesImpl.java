@@ -82,7 +82,7 @@ final class ClassesImpl implements Classes {
         (String) signatures[0],
         Optional.ofNullable((String) signatures[1]),
         // The JVM adds ACC_SUPER, which has the bit of this flag.
- Calls.GetClassModifiers(env, type) & ~Modifier.SYNCHRONIZED,
+        Calls.GetClassModifiers(env, type) & ~Modifier.SYNCHRONIZED,
         Calls.IsInterface(env, type),
         Calls.IsArrayClass(env, type),
         (ClassLoader) Calls.GetClassLoader(env, type));

@@ -25,6 +25,7 @@ import dev.borescope.jvmti.Location;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** Makes each direct event out of what {@code direct_events.c} passes, and delivers it. */
@@ -40,12 +41,14 @@ final class DirectEvents {
   static void prepare(Environment environment, EventKind kind) {
     if (kind == EventKind.SAMPLED_OBJECT_ALLOC && !Calls.canSeeDeoptimisation()) {
       throw new JvmtiException(
-          JvmtiError.NOT_AVAILABLE, "cannot tell when this JVM may safely run Java for an allocation");
+          JvmtiError.NOT_AVAILABLE,
+          "cannot tell when this JVM may safely run Java for an allocation");
     }
     if (prepared) {
       return;
     }
     environment.stacks().trace(Thread.currentThread(), 0);
+    LockSupport.unpark(null);
     for (Class<?> type :
         List.of(
             MethodCache.class,
@@ -58,7 +61,9 @@ final class DirectEvents {
     prepared = true;
   }
 
-  static @Nullable Object withoutFrame(Environment environment, EventKind kind,
+  static @Nullable Object withoutFrame(
+      Environment environment,
+      EventKind kind,
       Subscriber[] subscribers,
       Object first,
       Object second,

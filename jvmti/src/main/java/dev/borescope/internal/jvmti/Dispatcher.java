@@ -16,6 +16,7 @@ final class Dispatcher {
   static final int MAX_ENVIRONMENTS = 64;
 
   private static final long DRAIN_NANOS = 1_000_000_000;
+  private static final Object UNPARKED = new Object();
 
   /** By the low half of the handle. An environment is stored before it enables any event. */
   private static volatile @Nullable Environment[] environments = new Environment[MAX_ENVIRONMENTS];
@@ -87,15 +88,41 @@ final class Dispatcher {
       deliver(subscribers, lifecycleEvent(kind));
       return null;
     }
-    if (method == 0) {
-      return DirectEvents.withoutFrame(environment, kind, subscribers, first, second, third, value);
+    Object blocker = markUnparked();
+    try {
+      if (method == 0) {
+        return DirectEvents.withoutFrame(
+            environment, kind, subscribers, first, second, third, value);
+      }
+      MethodImpl where = environment.methods().get(method);
+      if (!where.silent) {
+        DirectEvents.inMethod(
+            kind, subscribers, where, (int) location, first, second, third, detail, value);
+      }
+      return null;
+    } finally {
+      restorePermit(blocker);
     }
-    MethodImpl where = environment.methods().get(method);
-    if (!where.internal) {
-      DirectEvents.inMethod(
-          kind, subscribers, where, (int) location, first, second, third, detail, value);
+  }
+
+  /** Returns the thread's blocker. Every lock and queue that parks the thread replaces the mark. */
+  private static @Nullable Object markUnparked() {
+    Object blocker = LockSupport.getBlocker(Thread.currentThread());
+    LockSupport.setCurrentBlocker(UNPARKED);
+    return blocker;
+  }
+
+  /**
+   * A thread has one permit. If the application was about to park and a listener parked first, the
+   * wake-up meant for it is gone. A permit too many is harmless, since parking may always end
+   * early.
+   */
+  private static void restorePermit(@Nullable Object blocker) {
+    Thread thread = Thread.currentThread();
+    if (LockSupport.getBlocker(thread) != UNPARKED) {
+      LockSupport.unpark(thread);
     }
-    return null;
+    LockSupport.setCurrentBlocker(blocker);
   }
 
   static void deliver(Subscriber[] subscribers, Object event) {

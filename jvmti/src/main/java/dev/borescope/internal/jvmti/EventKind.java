@@ -100,6 +100,17 @@ enum EventKind {
         name + " is not one of the types in DirectEvent or QueuedEvent");
   }
 
+  /** Whether the JVM can enable it only for all threads at once. */
+  boolean isGlobal() {
+    return this == VM_INIT
+        || this == VM_DEATH
+        || this == THREAD_START
+        || this == VIRTUAL_THREAD_START
+        || this == CLASS_FILE_LOAD_HOOK
+        || this == NATIVE_METHOD_BIND
+        || this == VM_OBJECT_ALLOC;
+  }
+
   boolean isExtension() {
     return number < VM_INIT.number;
   }

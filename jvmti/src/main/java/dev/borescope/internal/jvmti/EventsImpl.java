@@ -126,7 +126,7 @@ final class EventsImpl implements Events {
         if (subscriber.queued && subscriber.listener != null) {
           startReader();
         }
-        setMode(kind, subscriber.thread, true);
+        setMode(kind, subscriber.scope(), true);
         if (subscriber.member != null) {
           Targets.set(env, subscriber);
         }
@@ -152,14 +152,14 @@ final class EventsImpl implements Events {
     boolean modeNeeded = kind == EventKind.VM_DEATH && readerStarted;
     for (Subscriber other : rest) {
       targetNeeded |= subscriber.hasSameTarget(other);
-      modeNeeded |= other.thread == subscriber.thread;
+      modeNeeded |= other.scope() == subscriber.scope();
     }
     try {
       if (subscriber.queued && readerStarted) {
         Calls.queueEvents(environment.handle(), queuedKinds());
       }
       if (!modeNeeded) {
-        setMode(kind, subscriber.thread, false);
+        setMode(kind, subscriber.scope(), false);
       }
       if (subscriber.member != null && !targetNeeded) {
         Targets.clear(environment.handle(), subscriber);

@@ -17,15 +17,21 @@ import java.util.Optional;
 
 /** Keeps only what redefinition cannot change, and asks the JVM for the rest each time. */
 final class MethodImpl extends MemberImpl implements JvmMethod {
-  /** Whether it is Borescope's own, whose events no listener wants. */
-  final boolean internal;
+  /**
+   * Whether events in it are dropped: it is Borescope's own, or it switches virtual threads, whose
+   * state a listener that blocked there would overwrite.
+   */
+  final boolean silent;
 
   /** The first letter of its result's descriptor, or {@code L} for any reference. */
   final char resultKind;
 
   MethodImpl(Environment environment, Class<?> holder, long id) {
     super(environment, holder, id, Calls.GetMethodName(environment.handle(), holder, id));
-    internal = holder.getClassLoader() == MethodImpl.class.getClassLoader();
+    silent =
+        holder.getClassLoader() == MethodImpl.class.getClassLoader()
+            || holder.getName().startsWith("java.lang.VirtualThread")
+            || holder.getName().startsWith("jdk.internal.vm.Continuation");
     String type = descriptor();
     char last = type.charAt(type.length() - 1);
     resultKind = last == ';' || type.charAt(type.length() - 2) == '[' ? 'L' : last;

@@ -67,8 +67,7 @@ final class QueueReader implements Runnable {
               payload.getLong(),
               payload.getInt(),
               positions(payload));
-      case COMPILED_METHOD_UNLOAD ->
-          new CompiledMethodUnload(nanos, value);
+      case COMPILED_METHOD_UNLOAD -> new CompiledMethodUnload(nanos, value);
       case DYNAMIC_CODE_GENERATED -> new DynamicCodeGenerated(nanos, text(payload), (int) value);
       case DATA_DUMP_REQUEST -> new DataDumpRequest(nanos);
       case RESOURCE_EXHAUSTED ->

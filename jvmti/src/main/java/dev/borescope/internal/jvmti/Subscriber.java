@@ -55,6 +55,11 @@ final class Subscriber implements Subscription {
     }
   }
 
+  /** The thread for which the JVM enables the event; null for all. */
+  @Nullable Thread scope() {
+    return kind.isGlobal() ? null : thread;
+  }
+
   boolean hasSameTarget(Subscriber other) {
     return member != null && member.equals(other.member) && bytecodeIndex == other.bytecodeIndex;
   }

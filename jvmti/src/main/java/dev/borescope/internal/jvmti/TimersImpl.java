@@ -52,6 +52,9 @@ final class TimersImpl implements Timers {
 
   private static TimerInfo info(long[] words) {
     return new TimerInfo(
-        List.of(Kind.values()).get((int) words[3] - FIRST_KIND), words[0], words[1] != 0, words[2] != 0);
+        List.of(Kind.values()).get((int) words[3] - FIRST_KIND),
+        words[0],
+        words[1] != 0,
+        words[2] != 0);
   }
 }

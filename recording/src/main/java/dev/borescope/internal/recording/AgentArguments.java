@@ -17,7 +17,9 @@ public final class AgentArguments {
     return value.replace("%", "%%").replace(",", "%,");
   }
 
-  /** Returns the path in the value of {@code agent=}, which is {@code JAR} or {@code JAR=OPTIONS}. */
+  /**
+   * Returns the path in the value of {@code agent=}, which is {@code JAR} or {@code JAR=OPTIONS}.
+   */
   public static String jarOf(String value) {
     int suffix = value.indexOf(".jar=");
     return suffix < 0 ? value : value.substring(0, suffix + ".jar".length());

@@ -19,8 +19,8 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Stream;
 
 /**
- * A group of checks that run inside a forked JVM. Each public method of a subclass is one, and gets a
- * fresh environment that holds every capability, which is closed after it.
+ * A group of checks that run inside a forked JVM. Each public method of a subclass is one, and gets
+ * a fresh environment that holds every capability, which is closed after it.
  */
 @SuppressWarnings("NullAway.Init")
 public abstract class Checks {
@@ -51,9 +51,12 @@ public abstract class Checks {
 
   /** Another environment, as the project's own recorders open one. */
   static Jvmti open(Capability... capabilities) throws ReflectiveOperationException {
-    Class<?> type = Jvmti.class.getClassLoader().loadClass("dev.borescope.internal.jvmti.Environment");
+    Class<?> type =
+        Jvmti.class.getClassLoader().loadClass("dev.borescope.internal.jvmti.Environment");
     try {
-      return (Jvmti) type.getMethod("open", String.class, Capability[].class).invoke(null, "checks", capabilities);
+      return (Jvmti)
+          type.getMethod("open", String.class, Capability[].class)
+              .invoke(null, "checks", capabilities);
     } catch (InvocationTargetException e) {
       throw e.getCause() instanceof JvmtiException refusal ? refusal : new IllegalStateException(e);
     }

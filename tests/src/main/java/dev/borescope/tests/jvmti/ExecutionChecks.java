@@ -28,8 +28,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -64,7 +67,8 @@ public final class ExecutionChecks extends Checks {
 
   public void breakpointsShareALocationAndEndSeparately() {
     Location start = own("add").start();
-    Subscription first = events.breakpoint(start, event -> seen.add("first " + event.frame().arguments()));
+    Subscription first =
+        events.breakpoint(start, event -> seen.add("first " + event.frame().arguments()));
     Subscription second = events.breakpoint(start, event -> seen.add(names(stacks.trace(self, 1))));
     int sum = add(1, 2);
     first.close();
@@ -91,11 +95,15 @@ public final class ExecutionChecks extends Checks {
   public void stepsThroughEachInstructionAndBreaksOnlyAtThose() {
     JvmMethod method = own("branchy");
     Set<Integer> stepped = new TreeSet<>();
-    Subscription stepping = events.subscribe(SingleStep.class, self, event -> {
-          if (event.frame().method().equals(method)) {
-            stepped.add(event.frame().location().bytecodeIndex());
-          }
-        });
+    Subscription stepping =
+        events.subscribe(
+            SingleStep.class,
+            self,
+            event -> {
+              if (event.frame().method().equals(method)) {
+                stepped.add(event.frame().location().bytecodeIndex());
+              }
+            });
     long expected = branchy(1) + branchy(7);
     stepping.close();
     Set<Integer> accepted = new TreeSet<>();
@@ -112,16 +120,24 @@ public final class ExecutionChecks extends Checks {
   }
 
   public void hearsOfEntriesAndExits() {
-    Subscription entries = events.subscribe(MethodEntry.class, self, event -> {
-          if (isOwn(event.frame()) && !event.frame().method().isSynthetic()) {
-            seen.add(event.frame().method().name() + event.frame().arguments());
-          }
-        });
-    Subscription exits = events.subscribe(MethodExit.class, self, event -> {
-          if (isOwn(event.frame()) && !event.frame().method().isSynthetic()) {
-            seen.add(event.byException() ? "threw" : event.result());
-          }
-        });
+    Subscription entries =
+        events.subscribe(
+            MethodEntry.class,
+            self,
+            event -> {
+              if (isOwn(event.frame()) && !event.frame().method().isSynthetic()) {
+                seen.add(event.frame().method().name() + event.frame().arguments());
+              }
+            });
+    Subscription exits =
+        events.subscribe(
+            MethodExit.class,
+            self,
+            event -> {
+              if (isOwn(event.frame()) && !event.frame().method().isSynthetic()) {
+                seen.add(event.byException() ? "threw" : event.result());
+              }
+            });
     Object echoed = echo(add(-1, -2), false);
     try {
       echoed = echo("x", true);
@@ -134,9 +150,19 @@ public final class ExecutionChecks extends Checks {
   }
 
   public void hearsOfThrowsAndCatches() {
-    events.subscribe(ExceptionThrow.class, self, event ->
-        seen.add(List.of(event.exception(), event.frame().method().name(), event.handler().orElseThrow())));
-    events.subscribe(ExceptionCatch.class, self, event -> seen.add(List.of(event.exception(), event.frame().location())));
+    events.subscribe(
+        ExceptionThrow.class,
+        self,
+        event ->
+            seen.add(
+                List.of(
+                    event.exception(),
+                    event.frame().method().name(),
+                    event.handler().orElseThrow())));
+    events.subscribe(
+        ExceptionCatch.class,
+        self,
+        event -> seen.add(List.of(event.exception(), event.frame().location())));
     try {
       seen.add(echo("x", true));
     } catch (ArithmeticException e) {
@@ -151,9 +177,14 @@ public final class ExecutionChecks extends Checks {
     Savings savings = new Savings();
     JvmField balance = classes.field(Account.class, "balance");
     List<Subscription> watches = new ArrayList<>();
-    watches.add(events.watchReads(balance, event -> seen.add(event.object() == savings ? "read" : event)));
-    for (JvmField field : List.of(balance, classes.field(Account.class, "owner"), classes.field(getClass(), "rate"))) {
-      watches.add(events.watchWrites(field, event -> seen.add(event.field().name() + "=" + event.newValue())));
+    watches.add(
+        events.watchReads(balance, event -> seen.add(event.object() == savings ? "read" : event)));
+    for (JvmField field :
+        List.of(
+            balance, classes.field(Account.class, "owner"), classes.field(getClass(), "rate"))) {
+      watches.add(
+          events.watchWrites(
+              field, event -> seen.add(event.field().name() + "=" + event.newValue())));
     }
     savings.balance += 1L << 40;
     savings.owner = "Ann";
@@ -165,7 +196,9 @@ public final class ExecutionChecks extends Checks {
 
   public void samplesAllocationsAtTheInterval() throws Exception {
     AtomicLong samples = new AtomicLong();
-    events.subscribe(SampledObjectAlloc.class, event -> {
+    events.subscribe(
+        SampledObjectAlloc.class,
+        event -> {
           if (event.type() == Savings[].class) {
             event.setTag(event.size());
             samples.incrementAndGet();
@@ -188,7 +221,9 @@ public final class ExecutionChecks extends Checks {
   }
 
   public void aListenerMayThrowBlockAllocateAndCauseEvents() {
-    events.breakpoint(own("add").start(), event -> {
+    events.breakpoint(
+        own("add").start(),
+        event -> {
           seen.add(add(10, 20));
           Thread.sleep(1);
           heap.collectGarbage();
@@ -199,15 +234,30 @@ public final class ExecutionChecks extends Checks {
     equal(seen, List.of(30, "next", 30, "next"));
   }
 
+  public void aListenerThatBlocksDoesNotSwallowAWakeUp() {
+    events.breakpoint(
+        own("add").start(),
+        event -> seen.add(new Semaphore(0).tryAcquire(1, TimeUnit.MILLISECONDS)));
+    LockSupport.unpark(self);
+    long start = System.nanoTime();
+    LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(add(5, 5)));
+    that(seen.size() == 1 && System.nanoTime() - start < TimeUnit.SECONDS.toNanos(9), "overslept");
+  }
+
   private static int overflow(int depth) {
-    return overflow(depth + 1) + add(depth, 0);
+    return depth < 0 ? 0 : overflow(depth + 1) + 1;
   }
 
   public void aListenerAtTheEndOfTheStackDoesNoHarm() throws Exception {
     AtomicInteger hits = new AtomicInteger();
     Listener<Breakpoint> counter = event -> hits.incrementAndGet();
     events.breakpoint(own("overflow").start(), counter);
-    Thread small = new Thread(null, () -> seen.add(thrown(StackOverflowError.class, () -> overflow(0))), "small", 200_000);
+    Thread small =
+        new Thread(
+            null,
+            () -> seen.add(thrown(StackOverflowError.class, () -> overflow(0))),
+            "small",
+            200_000);
     small.start();
     finish(small);
     that(seen.size() == 1 && hits.get() > 100, hits);

@@ -72,7 +72,8 @@ final class Expect {
   }
 
   static Thread startedVirtual(Step step) throws ReflectiveOperationException {
-    return (Thread) Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, unchecked(step));
+    return (Thread)
+        Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, unchecked(step));
   }
 
   private static Runnable unchecked(Step step) {

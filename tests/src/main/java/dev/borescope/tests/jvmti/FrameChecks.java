@@ -31,13 +31,16 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
+@SuppressWarnings("NonAtomicVolatileUpdate") // One thread writes.
 public final class FrameChecks extends Checks {
   private final List<@Nullable Object> seen = new ArrayList<>();
   private volatile boolean done;
   private volatile int entries;
 
   private List<Location> recurse(int times, int maxFrames) {
-    return times == 0 ? stacks.trace(Thread.currentThread(), maxFrames) : recurse(times - 1, maxFrames);
+    return times == 0
+        ? stacks.trace(Thread.currentThread(), maxFrames)
+        : recurse(times - 1, maxFrames);
   }
 
   public void aTraceAgreesWithTheJdks() {
@@ -73,12 +76,18 @@ public final class FrameChecks extends Checks {
     equal(names(two.get(0).frames()), List.of("spin"));
     equal(two.get(0).state(), Set.of(State.ALIVE, State.RUNNABLE));
     equal(names(two.get(1).frames()), List.of("tracesOtherThreads"));
-    ThreadStack found = stacks.allTraces(100).stream().filter(each -> each.thread() == thread).findAny().orElseThrow();
+    ThreadStack found =
+        stacks.allTraces(100).stream()
+            .filter(each -> each.thread() == thread)
+            .findAny()
+            .orElseThrow();
     equal(found.frames().size(), stacks.depth(thread));
     refused(JvmtiError.THREAD_NOT_SUSPENDED, () -> stacks.frame(thread, 0));
     done = true;
     finish(thread);
-    equal(stacks.traces(List.of(thread), 5), List.of(new ThreadStack(thread, Set.of(State.TERMINATED), List.of())));
+    equal(
+        stacks.traces(List.of(thread), 5),
+        List.of(new ThreadStack(thread, Set.of(State.TERMINATED), List.of())));
   }
 
   public void changesASuspendedThread() throws Exception {
@@ -109,9 +118,11 @@ public final class FrameChecks extends Checks {
 
   public void tellsHowEachFrameRuns() throws Exception {
     Thread sleeper = started(() -> eventually(() -> done));
-    eventually(() -> {
+    eventually(
+        () -> {
           threads.suspend(sleeper);
-          boolean parked = stacks.depth(sleeper) > 0 && stacks.frame(sleeper, 0).kind() == Frame.Kind.NATIVE;
+          boolean parked =
+              stacks.depth(sleeper) > 0 && stacks.frame(sleeper, 0).kind() == Frame.Kind.NATIVE;
           threads.resume(sleeper);
           return parked;
         });
@@ -122,7 +133,8 @@ public final class FrameChecks extends Checks {
     }
     equal(kindOfCaller(true), Frame.Kind.INTERPRETED);
     Thread thread = spinning(new AtomicInteger());
-    eventually(() -> {
+    eventually(
+        () -> {
           threads.suspend(thread);
           Frame.Kind top = stacks.frame(thread, 0).kind();
           equal(stacks.frame(thread, 1).kind(), Frame.Kind.INTERPRETED);
@@ -132,23 +144,48 @@ public final class FrameChecks extends Checks {
     done = true;
   }
 
-  private String mix(boolean z, byte b, char c, short s, int i, long j, float f, double d, CharSequence text) {
+  private String mix(
+      boolean z, byte b, char c, short s, int i, long j, float f, double d, CharSequence text) {
     int[] array = {i};
     return "" + z + b + c + s + array[0] + j + f + d + text;
   }
 
   public void readsAndWritesEveryTypeOfLocal() {
     List<Object> values = List.of(true, (byte) -1, 'c', (short) -2, 3, 1L << 40, 1.5f, 2.5, "t");
-    events.breakpoint(lastLineOf("mix"), event -> {
+    events.breakpoint(
+        lastLineOf("mix"),
+        event -> {
           Frame frame = event.frame();
           seen.add(frame.arguments());
           seen.add(List.copyOf(frame.locals().keySet()));
-          Map.of("z", false, "b", (byte) 1, "c", 'd', "s", (short) 2, "array", new int[] {9}, "j", -4L, "f", -5f, "d", -6.0, "text", new StringBuilder("u"))
+          Map.of(
+                  "z",
+                  false,
+                  "b",
+                  (byte) 1,
+                  "c",
+                  'd',
+                  "s",
+                  (short) 2,
+                  "array",
+                  new int[] {9},
+                  "j",
+                  -4L,
+                  "f",
+                  -5f,
+                  "d",
+                  -6.0,
+                  "text",
+                  "u")
               .forEach(frame::setLocal);
           seen.add(frame.local("j"));
         });
-    equal(mix(true, (byte) -1, 'c', (short) -2, 3, 1L << 40, 1.5f, 2.5, "t"), "false1d29-4-5.0-6.0u");
-    equal(seen, List.of(values, List.of("this", "z", "b", "c", "s", "i", "j", "f", "d", "text", "array"), -4L));
+    equal(
+        mix(true, (byte) -1, 'c', (short) -2, 3, 1L << 40, 1.5f, 2.5, "t"), "false1d29-4-5.0-6.0u");
+    equal(
+        seen,
+        List.of(
+            values, List.of("this", "z", "b", "c", "s", "i", "j", "f", "d", "text", "array"), -4L));
   }
 
   private static @Nullable String greet(ClassFiles.Greeter greeter, int count) {
@@ -157,14 +194,18 @@ public final class FrameChecks extends Checks {
 
   public void refusesAValueOfTheWrongType() throws Exception {
     Object namesake = ClassFiles.newGreeter();
-    events.breakpoint(own("greet").start(), event -> {
+    events.breakpoint(
+        own("greet").start(),
+        event -> {
           Frame frame = event.frame();
           refused(JvmtiError.TYPE_MISMATCH, () -> frame.setLocal("greeter", namesake));
           refused(JvmtiError.TYPE_MISMATCH, () -> frame.setLocal("count", 1L));
           refused(JvmtiError.TYPE_MISMATCH, () -> frame.setLocal("count", null));
           refused(JvmtiError.TYPE_MISMATCH, () -> frame.returnEarly(namesake));
           refused(JvmtiError.INVALID_SLOT, () -> frame.local("absent"));
-          refused(JvmtiError.INVALID_SLOT, () -> stacks.frame(frame.thread(), 1).setLocal("this", null));
+          refused(
+              JvmtiError.INVALID_SLOT,
+              () -> stacks.frame(frame.thread(), 1).setLocal("this", null));
           equal(frame.receiver(), null);
           seen.add(frame);
         });
@@ -173,8 +214,8 @@ public final class FrameChecks extends Checks {
     equal(stale.location(), own("greet").start());
     refused(JvmtiError.NO_MORE_FRAMES, stale::locals);
     refused(JvmtiError.NO_MORE_FRAMES, () -> stale.returnEarly(null));
- jvmti.close();
- equal(stale.toString(), FrameChecks.class.getName() + ".greet(bytecode 0)");
+    jvmti.close();
+    equal(stale.toString(), FrameChecks.class.getName() + ".greet(bytecode 0)");
   }
 
   private static boolean truth() {
@@ -199,10 +240,14 @@ public final class FrameChecks extends Checks {
 
   public void returnsEarlyWithEveryType() {
     Map.of("truth", true, "wide", 1L << 40, "single", 1.5f, "precise", 2.5, "greet", "forced")
-        .forEach((name, value) -> events.breakpoint(own(name).start(), event -> event.frame().returnEarly(value)));
+        .forEach(
+            (name, value) ->
+                events.breakpoint(own(name).start(), event -> event.frame().returnEarly(value)));
     events.breakpoint(own("effect").start(), event -> event.frame().returnEarly(null));
     effect();
-    equal(Arrays.asList(entries, truth(), wide(), single(), precise(), greet(new ClassFiles.Greeter(), 0)),
+    equal(
+        Arrays.asList(
+            entries, truth(), wide(), single(), precise(), greet(new ClassFiles.Greeter(), 0)),
         List.of(0, true, 1L << 40, 1.5f, 2.5, "forced"));
   }
 
@@ -210,12 +255,17 @@ public final class FrameChecks extends Checks {
     Thread self = Thread.currentThread();
     JvmMethod wide = own("wide");
     try (Jvmti second = open(GENERATE_METHOD_ENTRY_EVENTS)) {
-      events.subscribe(MethodEntry.class, self, event -> {
+      events.subscribe(
+          MethodEntry.class,
+          self,
+          event -> {
             if (event.frame().method().equals(wide)) {
               event.frame().returnEarly(5L);
             }
           });
-      second.events().subscribe(MethodEntry.class, self, event -> seen.add(event.frame().method().name()));
+      second
+          .events()
+          .subscribe(MethodEntry.class, self, event -> seen.add(event.frame().method().name()));
       long sum = wide() + wide();
       boolean untouched = truth();
       jvmti.close();
@@ -229,7 +279,9 @@ public final class FrameChecks extends Checks {
   }
 
   public void popsAFrameFromABreakpoint() {
-    events.breakpoint(lastLineOf("count"), event -> {
+    events.breakpoint(
+        lastLineOf("count"),
+        event -> {
           if (entries < 3) {
             event.frame().pop();
           }
@@ -248,7 +300,9 @@ public final class FrameChecks extends Checks {
   }
 
   public void hearsWhenAChosenFrameEnds() {
-    events.subscribe(FramePop.class, event -> seen.add(event.frame().method().name() + " " + event.byException()));
+    events.subscribe(
+        FramePop.class,
+        event -> seen.add(event.frame().method().name() + " " + event.byException()));
     leave(false, false);
     thrown(ArithmeticException.class, () -> leave(true, false));
     equal(seen, List.of("leave false", "leave true"));

@@ -17,7 +17,9 @@ public final class Greeting implements JvmtiAgent {
     switch (options) {
       case "throw" -> throw new IllegalStateException("no good");
       case "late" -> jvmti.addCapabilities(POP_FRAME);
-      default -> System.out.println("start " + starts + " '" + options + "' " + jvmti.capabilities().contains(POP_FRAME));
+      default ->
+          System.out.println(
+              "start " + starts + " '" + options + "' " + jvmti.capabilities().contains(POP_FRAME));
     }
   }
 }

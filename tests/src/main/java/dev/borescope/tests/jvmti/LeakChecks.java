@@ -41,7 +41,12 @@ public final class LeakChecks extends Checks {
     }
 
     private static long sum(String pattern, String text) {
-      long total = Pattern.compile(pattern).matcher(text).results().mapToLong(match -> Long.parseLong(match.group(1))).sum();
+      long total =
+          Pattern.compile(pattern)
+              .matcher(text)
+              .results()
+              .mapToLong(match -> Long.parseLong(match.group(1)))
+              .sum();
       that(total > 0 || pattern.startsWith("weak"), text);
       return total;
     }
@@ -62,7 +67,9 @@ public final class LeakChecks extends Checks {
     Footprint after = Footprint.now();
     // The JVM counts each block that JVMTI allocates, so one leak in a round would show. Our own
     // blocks show only as resident memory.
-    that(after.allocations() - requireNonNull(before).allocations() < rounds / 2, before + " then " + after);
+    that(
+        after.allocations() - requireNonNull(before).allocations() < rounds / 2,
+        before + " then " + after);
     that(after.globalReferences() - before.globalReferences() < 10, before + " then " + after);
     that(after.residentKb() - before.residentKb() < 4_000, before + " then " + after);
   }
@@ -72,11 +79,15 @@ public final class LeakChecks extends Checks {
     Thread self = Thread.currentThread();
     JvmMethod subject = own("subject");
     AtomicInteger returns = new AtomicInteger();
-    events.breakpoint(own("label").start(), event -> {
+    events.breakpoint(
+        own("label").start(),
+        event -> {
           event.frame().returnEarly("early");
           returns.incrementAndGet();
         });
-    expectNoLeak(ROUNDS, () -> {
+    expectNoLeak(
+        ROUNDS,
+        () -> {
           equal(label(), "early");
           threads.info(self);
           threads.all();
@@ -105,7 +116,9 @@ public final class LeakChecks extends Checks {
 
   public void callsThatPauseTheJvmLeakNothing() throws Exception {
     Thread self = Thread.currentThread();
-    expectNoLeak(2_000, () -> {
+    expectNoLeak(
+        2_000,
+        () -> {
           stacks.allTraces(8);
           stacks.traces(List.of(self), 8);
           threads.monitorUsage(this);
@@ -117,7 +130,9 @@ public final class LeakChecks extends Checks {
   }
 
   public void environmentsLeakNothing() throws Exception {
-    expectNoLeak(500, () -> {
+    expectNoLeak(
+        500,
+        () -> {
           try (Jvmti other = open(TAG_OBJECTS, GENERATE_OBJECT_FREE_EVENTS)) {
             other.events().subscribe(ObjectFree.class, event -> {});
             other.events().subscribe(ClassPrepare.class, event -> {});
@@ -125,6 +140,7 @@ public final class LeakChecks extends Checks {
             other.vm().newRawMonitor("left open");
           }
         });
-    eventually(() -> threads.all().stream().noneMatch(thread -> thread.getName().startsWith("borescope")));
+    eventually(
+        () -> threads.all().stream().noneMatch(thread -> thread.getName().startsWith("borescope")));
   }
 }

@@ -33,19 +33,32 @@ public final class QueueChecks extends Checks {
   public void hearsOfCollectionsOnAThreadThatEndsWithTheEnvironment() throws Exception {
     Set<Thread> before = Set.copyOf(threads.all());
     events.keepPreciseDebugInfo();
-    that(threads.all().stream().allMatch(each -> before.contains(each) || !each.getName().startsWith("borescope")), before);
+    that(
+        threads.all().stream()
+            .allMatch(each -> before.contains(each) || !each.getName().startsWith("borescope")),
+        before);
     List<QueuedEvent> seen = new CopyOnWriteArrayList<>();
     CompletableFuture<Thread> reader = new CompletableFuture<>();
     events.subscribe(GarbageCollectionStart.class, seen::add);
-    events.subscribe(GarbageCollectionFinish.class, event -> {
+    events.subscribe(
+        GarbageCollectionFinish.class,
+        event -> {
           seen.add(event);
           reader.complete(Thread.currentThread());
         });
     long start = System.nanoTime();
     heap.collectGarbage();
     long end = System.nanoTime();
-    eventually(() -> seen.stream().filter(event -> event.nanoTime() > start && event.nanoTime() < end).count() >= 2);
-    that(seen.get(0) instanceof GarbageCollectionStart && seen.get(1) instanceof GarbageCollectionFinish, seen);
+    eventually(
+        () ->
+            seen.stream()
+                    .filter(event -> event.nanoTime() > start && event.nanoTime() < end)
+                    .count()
+                >= 2);
+    that(
+        seen.get(0) instanceof GarbageCollectionStart
+            && seen.get(1) instanceof GarbageCollectionFinish,
+        seen);
     equal(reader.get().getName(), "borescope events: checks");
     jvmti.close();
     finish(reader.get());
@@ -56,13 +69,16 @@ public final class QueueChecks extends Checks {
     eventually(() -> !starts.isEmpty());
     long ageMillis = (System.nanoTime() - starts.element().nanoTime()) / 1_000_000;
     long uptime = java.lang.management.ManagementFactory.getRuntimeMXBean().getUptime();
-    that(Math.abs(uptime - ageMillis) < 3_000 && starts.size() == 1, ageMillis + " against " + uptime);
+    that(
+        Math.abs(uptime - ageMillis) < 3_000 && starts.size() == 1,
+        ageMillis + " against " + uptime);
   }
 
   public void hearsOfCompiledCodeComingAndGoing() throws Exception {
     Queue<CompiledMethodUnload> unloads = collect(CompiledMethodUnload.class);
     long codeId = compileAndForget();
-    eventually(() -> {
+    eventually(
+        () -> {
           heap.collectGarbage();
           return unloads.stream().anyMatch(event -> event.codeId() == codeId);
         });
@@ -71,14 +87,24 @@ public final class QueueChecks extends Checks {
   private long compileAndForget() throws Exception {
     Supplier<?> greeter = ClassFiles.newGreeter();
     Queue<CompiledMethodLoad> loads = new ConcurrentLinkedQueue<>();
-    Subscription loading = events.subscribe(CompiledMethodLoad.class, event -> {
-          if (event.method().filter(method -> method.declaringClass() == greeter.getClass()).isPresent()) {
-            loads.add(event);
-          }
-        });
-    eventually(() -> IntStream.range(0, 2000).allMatch(call -> greeter.get() != null) && !loads.isEmpty());
+    Subscription loading =
+        events.subscribe(
+            CompiledMethodLoad.class,
+            event -> {
+              if (event
+                  .method()
+                  .filter(method -> method.declaringClass() == greeter.getClass())
+                  .isPresent()) {
+                loads.add(event);
+              }
+            });
+    eventually(
+        () -> IntStream.range(0, 2000).allMatch(call -> greeter.get() != null) && !loads.isEmpty());
     CompiledMethodLoad load = loads.element();
-    that(!load.positions().isEmpty() && load.positions().stream().allMatch(at -> at.codeOffset() <= load.codeSize()), load);
+    that(
+        !load.positions().isEmpty()
+            && load.positions().stream().allMatch(at -> at.codeOffset() <= load.codeSize()),
+        load);
     loads.clear();
     events.replay(CompiledMethodLoad.class);
     eventually(() -> !loads.isEmpty());
@@ -89,7 +115,10 @@ public final class QueueChecks extends Checks {
   public void replaysGeneratedCode() {
     Queue<DynamicCodeGenerated> stubs = collect(DynamicCodeGenerated.class);
     events.replay(DynamicCodeGenerated.class);
-    eventually(() -> stubs.stream().anyMatch(stub -> stub.name().equals("Interpreter") && stub.codeSize() > 10_000));
+    eventually(
+        () ->
+            stubs.stream()
+                .anyMatch(stub -> stub.name().equals("Interpreter") && stub.codeSize() > 10_000));
     refused(JvmtiError.ILLEGAL_ARGUMENT, () -> events.replay(ObjectFree.class));
   }
 

@@ -33,23 +33,33 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 
-/** Listeners that allocate, block, throw and collect garbage, on every event, under a busy program. */
+/**
+ * Listeners that allocate, block, throw and collect garbage, on every event, under a busy program.
+ */
 public final class StormChecks extends Checks {
-  private static final Set<Class<?>> INTERPRETING = Set.of(SingleStep.class, MethodEntry.class, MethodExit.class, FieldAccess.class, FieldModification.class, FramePop.class);
+  private static final Set<Class<?>> INTERPRETING =
+      Set.of(
+          SingleStep.class,
+          MethodEntry.class,
+          MethodExit.class,
+          FieldAccess.class,
+          FieldModification.class,
+          FramePop.class);
 
   private final Object lock = new Object();
   private final Set<Class<?>> heard = ConcurrentHashMap.newKeySet();
   private final AtomicLong count = new AtomicLong();
+  private final byte[] greeter = ClassFiles.of(ClassFiles.Greeter.class);
   private long shared;
 
   private record Pair(long left, String right) {}
 
   private void misbehave(Class<?> type) {
- heard.add(type);
+    heard.add(type);
     long number = count.incrementAndGet();
     List<Location> trace = stacks.trace(Thread.currentThread(), 4);
     if (number % 64 == 0) {
-      LockSupport.parkNanos(1000);
+      LockSupport.parkNanos(this, 1000);
     }
     if (number % 20_000 == 0) {
       heap.collectGarbage();
@@ -77,7 +87,9 @@ public final class StormChecks extends Checks {
     return pair.left();
   }
 
-  /** Its pair is scalar-replaced once compiled, so deoptimising it allocates in a delicate state. */
+  /**
+   * Its pair is scalar-replaced once compiled, so deoptimising it allocates in a delicate state.
+   */
   private static long step(long turn) {
     Pair pair = new Pair(turn, "pair");
     try {
@@ -91,8 +103,10 @@ public final class StormChecks extends Checks {
     long sum = 0;
     for (int turn = 0; turn < turns; turn++) {
       sum += step(turn);
+      if (turn % 10_000 == 0) {
+        sum += ClassFiles.inNewLoader(greeter).getDeclaredFields().length;
+      }
       if (turn % (turns / 20) == 0) {
-        sum += String.valueOf(ClassFiles.newGreeter().get()).length();
         synchronized (lock) {
           shared++;
           Thread.sleep(1);
@@ -122,13 +136,22 @@ public final class StormChecks extends Checks {
   public void compiledCodeComputesTheSame() throws Exception {
     heap.setSamplingInterval(256);
     expectSameResults(200_000, () -> listenToAll(type -> !INTERPRETING.contains(type)));
-    that(heard.containsAll(Set.of(SampledObjectAlloc.class, ExceptionThrow.class, ClassPrepare.class, ThreadEnd.class)), heard);
+    that(
+        heard.containsAll(
+            Set.of(
+                SampledObjectAlloc.class,
+                ExceptionThrow.class,
+                ClassPrepare.class,
+                ThreadEnd.class)),
+        heard);
   }
 
   public void interpretedCodeComputesTheSame() throws Exception {
     events.watchWrites(classes.field(getClass(), "shared"), event -> misbehave(event.getClass()));
     events.breakpoint(own("risky").start(), event -> misbehave(event.getClass()));
     expectSameResults(20, () -> listenToAll(type -> type != SingleStep.class));
-    that(heard.containsAll(Set.of(MethodExit.class, Breakpoint.class, FieldModification.class)), heard);
+    that(
+        heard.containsAll(Set.of(MethodExit.class, Breakpoint.class, FieldModification.class)),
+        heard);
   }
 }

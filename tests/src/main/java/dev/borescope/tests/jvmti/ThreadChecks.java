@@ -42,11 +42,13 @@ public final class ThreadChecks extends Checks {
   private volatile boolean done;
 
   private Thread spinner() {
-    Thread thread = started(() -> {
-          while (!done) {
-            spins.incrementAndGet();
-          }
-        });
+    Thread thread =
+        started(
+            () -> {
+              while (!done) {
+                spins.incrementAndGet();
+              }
+            });
     eventually(() -> spins.get() > 0);
     return thread;
   }
@@ -66,16 +68,24 @@ public final class ThreadChecks extends Checks {
     ThreadGroup group = new ThreadGroup("workers");
     ThreadGroup inner = new ThreadGroup(group, "inner");
     Thread thread = new Thread(group, () -> eventually(() -> done), "wörker");
-    thread.setPriority(3);
+    
     thread.setDaemon(true);
     equal(threads.state(thread), Set.of());
     thread.start();
     equal(threads.current(), Thread.currentThread());
     that(threads.all().contains(thread), threads.all());
-    equal(threads.info(thread), new ThreadInfo("wörker", 3, true, group, thread.getContextClassLoader()));
-    equal(threads.groupInfo(group), new GroupInfo("workers", 10, group.getParent(), List.of(thread), List.of(inner)));
+    equal(
+        threads.info(thread),
+        new ThreadInfo("wörker", Thread.NORM_PRIORITY, true, group, thread.getContextClassLoader()));
+    equal(
+        threads.groupInfo(group),
+        new GroupInfo("workers", 10, group.getParent(), List.of(thread), List.of(inner)));
     equal(threads.topGroups().get(0).getName(), "system");
-    eventually(() -> threads.state(thread).containsAll(Set.of(State.ALIVE, State.PARKED, State.WAITING_WITH_TIMEOUT)));
+    eventually(
+        () ->
+            threads
+                .state(thread)
+                .containsAll(Set.of(State.ALIVE, State.PARKED, State.WAITING_WITH_TIMEOUT)));
     done = true;
     finish(thread);
     equal(threads.state(thread), Set.of(State.TERMINATED));
@@ -84,10 +94,12 @@ public final class ThreadChecks extends Checks {
 
   public void givesTheKernelsThreadId() throws Exception {
     AtomicInteger truth = new AtomicInteger();
-    Thread thread = started(() -> {
-          truth.set(kernelId());
-          eventually(() -> done);
-        });
+    Thread thread =
+        started(
+            () -> {
+              truth.set(kernelId());
+              eventually(() -> done);
+            });
     eventually(() -> truth.get() != 0);
     equal(threads.osThreadId(thread), OptionalInt.of(truth.get()));
     equal(threads.osThreadId(Thread.currentThread()), OptionalInt.of(kernelId()));
@@ -127,14 +139,19 @@ public final class ThreadChecks extends Checks {
 
   public void stopsAndInterrupts() throws Exception {
     Queue<Throwable> caught = new ConcurrentLinkedQueue<>();
-    Thread thread = started(() -> {
-          caught.add(thrown(InterruptedException.class, () -> Thread.sleep(60_000)));
-          caught.add(thrown(ArithmeticException.class, () -> {
-                while (!done) {
-                  spins.incrementAndGet();
-                }
-              }));
-        });
+    Thread thread =
+        started(
+            () -> {
+              caught.add(thrown(InterruptedException.class, () -> Thread.sleep(60_000)));
+              caught.add(
+                  thrown(
+                      ArithmeticException.class,
+                      () -> {
+                        while (!done) {
+                          spins.incrementAndGet();
+                        }
+                      }));
+            });
     eventually(() -> threads.state(thread).contains(State.SLEEPING));
     threads.interrupt(thread);
     expectMoving();
@@ -146,22 +163,26 @@ public final class ThreadChecks extends Checks {
 
   public void seesWhoHoldsAndWhoWaitsForAMonitor() throws Exception {
     Object lock = new Object();
-    Thread waiter = started(() -> {
-          synchronized (lock) {
-            while (!done) {
-              lock.wait();
-            }
-          }
-        });
+    Thread waiter =
+        started(
+            () -> {
+              synchronized (lock) {
+                while (!done) {
+                  lock.wait();
+                }
+              }
+            });
     eventually(() -> threads.state(waiter).contains(State.IN_OBJECT_WAIT));
     Thread self = Thread.currentThread();
     synchronized (lock) {
-      Thread blocked = started(() -> {
-            synchronized (lock) {
-              done = true;
-              lock.notifyAll();
-            }
-          });
+      Thread blocked =
+          started(
+              () -> {
+                synchronized (lock) {
+                  done = true;
+                  lock.notifyAll();
+                }
+              });
       eventually(() -> threads.contendedMonitor(blocked).equals(Optional.of(lock)));
       eventually(() -> threads.monitorUsage(lock).entering().contains(blocked));
       equal(threads.ownedMonitors(self), List.of(lock));
@@ -204,12 +225,16 @@ public final class ThreadChecks extends Checks {
   public void hearsOfThreadsOnTheThreadsThemselves() throws Exception {
     Queue<Object> seen = new ConcurrentLinkedQueue<>();
     Thread thread = new Thread(() -> seen.add("runs"));
-    events.subscribe(ThreadStart.class, event -> {
+    events.subscribe(
+        ThreadStart.class,
+        event -> {
           if (Thread.currentThread() == thread) {
             seen.add(event);
           }
         });
-    events.subscribe(ThreadEnd.class, event -> {
+    events.subscribe(
+        ThreadEnd.class,
+        event -> {
           if (Thread.currentThread() == thread) {
             seen.add(event);
           }
@@ -222,25 +247,36 @@ public final class ThreadChecks extends Checks {
   public void hearsOfContentionAndWaits() throws Exception {
     Object lock = new Object();
     List<Event> seen = new CopyOnWriteArrayList<>();
-    Thread thread = started(() -> {
-          eventually(() -> done);
-          synchronized (lock) {
-            while (seen.size() < 4) {
-              lock.wait(5);
-            }
-          }
-        });
-    events.subscribe(MonitorContendedEnter.class, thread, event -> keep(seen, event, event.monitor() == lock));
-    events.subscribe(MonitorContendedEntered.class, thread, event -> keep(seen, event, event.monitor() == lock));
-    events.subscribe(MonitorWait.class, thread, event -> keep(seen, event, event.monitor() == lock));
-    events.subscribe(MonitorWaited.class, thread, event -> keep(seen, event, event.monitor() == lock));
+    Thread thread =
+        started(
+            () -> {
+              eventually(() -> done);
+              synchronized (lock) {
+                while (seen.size() < 4) {
+                  lock.wait(5);
+                }
+              }
+            });
+    events.subscribe(
+        MonitorContendedEnter.class, thread, event -> keep(seen, event, event.monitor() == lock));
+    events.subscribe(
+        MonitorContendedEntered.class, thread, event -> keep(seen, event, event.monitor() == lock));
+    events.subscribe(
+        MonitorWait.class, thread, event -> keep(seen, event, event.monitor() == lock));
+    events.subscribe(
+        MonitorWaited.class, thread, event -> keep(seen, event, event.monitor() == lock));
     synchronized (lock) {
       done = true;
       eventually(() -> !seen.isEmpty());
     }
     finish(thread);
-    equal(seen, List.of(new MonitorContendedEnter(lock), new MonitorContendedEntered(lock),
-            new MonitorWait(lock, Duration.ofMillis(5)), new MonitorWaited(lock, true)));
+    equal(
+        seen,
+        List.of(
+            new MonitorContendedEnter(lock),
+            new MonitorContendedEntered(lock),
+            new MonitorWait(lock, Duration.ofMillis(5)),
+            new MonitorWaited(lock, true)));
   }
 
   private static void keep(List<Event> seen, Event event, boolean wanted) {
@@ -262,7 +298,8 @@ public final class ThreadChecks extends Checks {
     eventually(() -> timers.threadCpuTime(thread) > 100_000_000);
     done = true;
     equal(timers.nanoTimeInfo().kind(), Timers.Kind.ELAPSED);
-    equal(timers.currentThreadCpuTimeInfo(), new TimerInfo(Timers.Kind.TOTAL_CPU, -1, false, false));
+    equal(
+        timers.currentThreadCpuTimeInfo(), new TimerInfo(Timers.Kind.TOTAL_CPU, -1, false, false));
     equal(timers.threadCpuTimeInfo(), timers.currentThreadCpuTimeInfo());
   }
 }

@@ -58,7 +58,8 @@ public final class VirtualThreadChecks extends Checks {
     finish(thread);
     that(starts.contains(new VirtualThreadStart(thread)), starts);
     eventually(() -> ends.contains(new VirtualThreadEnd(thread)));
-    eventually(() -> mounts.stream().filter(event -> event.threadId() == thread.getId()).count() >= 2);
+    eventually(
+        () -> mounts.stream().filter(event -> event.threadId() == thread.getId()).count() >= 2);
     eventually(() -> unmounts.stream().anyMatch(event -> event.threadId() == thread.getId()));
   }
 
@@ -66,18 +67,23 @@ public final class VirtualThreadChecks extends Checks {
     if (tooOldFor(() -> threads.suspendVirtualThreads(List.of()))) {
       return;
     }
-    Thread thread = startedVirtual(() -> {
-          while (!done) {
-            turns.incrementAndGet();
-            Thread.sleep(1);
-          }
-        });
+    Thread thread =
+        startedVirtual(
+            () -> {
+              while (!done) {
+                turns.incrementAndGet();
+                Thread.sleep(1);
+              }
+            });
     eventually(() -> turns.get() > 0);
     threads.suspendVirtualThreads(List.of());
     long before = turns.get();
     Thread.sleep(30);
     equal(turns.get(), before);
-    that(stacks.trace(thread, 50).stream().anyMatch(at -> at.method().declaringClass() == getClass()), thread);
+    that(
+        stacks.trace(thread, 50).stream()
+            .anyMatch(at -> at.method().declaringClass() == getClass()),
+        thread);
     threads.resumeVirtualThreads(List.of());
     eventually(() -> turns.get() > before);
 
@@ -92,13 +98,17 @@ public final class VirtualThreadChecks extends Checks {
     if (tooOldFor(() -> extensions.virtualThreadOn(Thread.currentThread()))) {
       return;
     }
-    Thread thread = startedVirtual(() -> {
-          while (!done) {
-            turns.incrementAndGet();
-          }
-        });
+    Thread thread =
+        startedVirtual(
+            () -> {
+              while (!done) {
+                turns.incrementAndGet();
+              }
+            });
     eventually(() -> turns.get() > 0);
-    equal(extensions.virtualThreadOn(extensions.carrierOf(thread).orElseThrow()), Optional.of(thread));
+    equal(
+        extensions.virtualThreadOn(extensions.carrierOf(thread).orElseThrow()),
+        Optional.of(thread));
     equal(extensions.virtualThreadOn(Thread.currentThread()), Optional.empty());
     equal(threads.osThreadId(thread), OptionalInt.empty());
     done = true;
@@ -114,14 +124,19 @@ public final class VirtualThreadChecks extends Checks {
       return;
     }
     Queue<Object> seen = new ConcurrentLinkedQueue<>();
-    events.breakpoint(own("twice").start(), event -> {
+    events.breakpoint(
+        own("twice").start(),
+        event -> {
           Thread.sleep(5);
-          seen.addAll(List.of(event.frame().thread(), event.frame().locals(), event.frame().kind()));
+          seen.addAll(
+              List.of(event.frame().thread(), event.frame().locals(), event.frame().kind()));
           seen.addAll(names(stacks.trace(Thread.currentThread(), 1)));
         });
     Thread thread = startedVirtual(() -> seen.add(twice(4)));
     finish(thread);
-    equal(List.copyOf(seen), List.of(thread, Map.of("number", 4), Frame.Kind.INTERPRETED, "twice", 8));
+    equal(
+        List.copyOf(seen),
+        List.of(thread, Map.of("number", 4), Frame.Kind.INTERPRETED, "twice", 8));
   }
 
   public void listenersSurviveContendingVirtualThreads() throws Exception {
@@ -129,23 +144,32 @@ public final class VirtualThreadChecks extends Checks {
       return;
     }
     AtomicInteger heard = new AtomicInteger();
-    for (Class<? extends DirectEvent> type : List.of(MonitorContendedEnter.class, MonitorContendedEntered.class, MonitorWait.class, MonitorWaited.class)) {
-      events.subscribe(type, event -> {
+    for (Class<? extends DirectEvent> type :
+        List.of(
+            MonitorContendedEnter.class,
+            MonitorContendedEntered.class,
+            MonitorWait.class,
+            MonitorWaited.class)) {
+      events.subscribe(
+          type,
+          event -> {
             stacks.trace(Thread.currentThread(), 20);
-            LockSupport.parkNanos(10_000);
+            LockSupport.parkNanos(this, 10_000);
             heard.incrementAndGet();
           });
     }
     Object lock = new Object();
     List<Thread> all = new ArrayList<>();
     for (int index = 0; index < 100; index++) {
-      all.add(startedVirtual(() -> {
-            synchronized (lock) {
-              Thread.sleep(1);
-              lock.wait(1);
-              turns.incrementAndGet();
-            }
-          }));
+      all.add(
+          startedVirtual(
+              () -> {
+                synchronized (lock) {
+                  Thread.sleep(1);
+                  lock.wait(1);
+                  turns.incrementAndGet();
+                }
+              }));
     }
     heap.collectGarbage();
     for (Thread thread : all) {

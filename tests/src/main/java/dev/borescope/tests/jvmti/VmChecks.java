@@ -55,7 +55,9 @@ public final class VmChecks extends Checks {
     equal(vm.availableProcessors(), Runtime.getRuntime().availableProcessors());
     that(vm.phase() == Phase.LIVE && vm.locationsAreBytecodeIndexes(), vm.phase());
     equal(vm.properties().get("java.home"), System.getProperty("java.home"));
-    equal(List.of(System.getProperty("colour"), String.valueOf(vm.properties().get("colour"))), List.of("manifest", "manifest"));
+    equal(
+        List.of(System.getProperty("colour"), String.valueOf(vm.properties().get("colour"))),
+        List.of("manifest", "manifest"));
   }
 
   public void logsCollectionsWhenAsked() {
@@ -82,7 +84,8 @@ public final class VmChecks extends Checks {
     equal(system.loadClass("Late").getClassLoader(), system);
     jvmti.vm().appendToBootClassPath(jarWith("Early"));
     equal(Class.forName("Early", false, null).getClassLoader(), null);
-    refused(JvmtiError.ILLEGAL_ARGUMENT, () -> jvmti.vm().appendToBootClassPath(Path.of("absent.jar")));
+    refused(
+        JvmtiError.ILLEGAL_ARGUMENT, () -> jvmti.vm().appendToBootClassPath(Path.of("absent.jar")));
   }
 
   private static void loadLibrary() {
@@ -139,23 +142,29 @@ public final class VmChecks extends Checks {
     for (Runnable wake : List.<Runnable>of(monitor::signal, monitor::signalAll)) {
       ready = false;
       CountDownLatch inside = new CountDownLatch(1);
-      Thread waiter = started(() -> monitor.hold(() -> {
-            inside.countDown();
-            Thread.sleep(20);
-            that(!ready, "entered while held");
-            while (!ready) {
-              monitor.await(Duration.ZERO);
-            }
-          }));
+      Thread waiter =
+          started(
+              () ->
+                  monitor.hold(
+                      () -> {
+                        inside.countDown();
+                        Thread.sleep(20);
+                        that(!ready, "entered while held");
+                        while (!ready) {
+                          monitor.await(Duration.ZERO);
+                        }
+                      }));
       inside.await();
-      monitor.hold(() -> {
+      monitor.hold(
+          () -> {
             ready = true;
             wake.run();
           });
       finish(waiter);
     }
     Thread.currentThread().interrupt();
-    thrown(InterruptedException.class, () -> monitor.hold(() -> monitor.await(Duration.ofMinutes(1))));
+    thrown(
+        InterruptedException.class, () -> monitor.hold(() -> monitor.await(Duration.ofMinutes(1))));
     monitor.hold(jvmti::close);
     refused(JvmtiError.INVALID_MONITOR, () -> monitor.hold(() -> {}));
   }
@@ -172,31 +181,39 @@ public final class VmChecks extends Checks {
       equal(bare.capabilities(), Set.of(GET_BYTECODES, GET_LINE_NUMBERS, GET_SOURCE_FILE_NAME));
       String live = refused(JvmtiError.MUST_POSSESS_CAPABILITY, () -> bare.heap().tag(this));
       that(live.contains("TAG_OBJECTS") && live.contains("addCapabilities"), live);
-      String atLoad = refused(JvmtiError.MUST_POSSESS_CAPABILITY, () -> bare.events().subscribe(SingleStep.class, event -> {}));
+      String atLoad =
+          refused(
+              JvmtiError.MUST_POSSESS_CAPABILITY,
+              () -> bare.events().subscribe(SingleStep.class, event -> {}));
       that(atLoad.contains("GENERATE_SINGLE_STEP_EVENTS") && atLoad.contains("manifest"), atLoad);
-      String held = refused(JvmtiError.NOT_AVAILABLE, () -> bare.addCapabilities(TAG_OBJECTS, SUSPEND));
+      String held =
+          refused(JvmtiError.NOT_AVAILABLE, () -> bare.addCapabilities(TAG_OBJECTS, SUSPEND));
       that(held.contains("another agent") && !bare.capabilities().contains(TAG_OBJECTS), held);
       jvmti.relinquishCapabilities(SUSPEND);
       bare.addCapabilities(SUSPEND);
       that(!jvmti.potentialCapabilities().contains(SUSPEND), "one holder");
     }
     collect(ObjectFree.class);
-    thrown(IllegalStateException.class, () -> jvmti.relinquishCapabilities(GENERATE_OBJECT_FREE_EVENTS));
+    thrown(
+        IllegalStateException.class,
+        () -> jvmti.relinquishCapabilities(GENERATE_OBJECT_FREE_EVENTS));
   }
 
   public void closingUnderOtherThreadsCallsIsSafe() throws Exception {
     AtomicReference<Jvmti> current = new AtomicReference<>(open());
     AtomicInteger refusals = new AtomicInteger();
-    Thread caller = started(() -> {
-          while (!ready) {
-            try {
-              requireNonNull(current.get()).threads().all();
-            } catch (JvmtiException e) {
-              equal(e.error(), JvmtiError.INVALID_ENVIRONMENT);
-              refusals.incrementAndGet();
-            }
-          }
-        });
+    Thread caller =
+        started(
+            () -> {
+              while (!ready) {
+                try {
+                  requireNonNull(current.get()).threads().all();
+                } catch (JvmtiException e) {
+                  equal(e.error(), JvmtiError.INVALID_ENVIRONMENT);
+                  refusals.incrementAndGet();
+                }
+              }
+            });
     for (int round = 0; round < 200; round++) {
       requireNonNull(current.get()).close();
       if (round % 50 == 0) {
@@ -213,9 +230,14 @@ public final class VmChecks extends Checks {
 
   public void refusesNullsAndForgeries() {
     JvmMethod forged =
-        (JvmMethod) java.lang.reflect.Proxy.newProxyInstance(
-            getClass().getClassLoader(), new Class<?>[] {JvmMethod.class}, (proxy, method, arguments) -> "forged");
-    thrown(IllegalArgumentException.class, () -> events.breakpoint(new Location(forged, 0), event -> {}));
+        (JvmMethod)
+            java.lang.reflect.Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {JvmMethod.class},
+                (proxy, method, arguments) -> "forged");
+    thrown(
+        IllegalArgumentException.class,
+        () -> events.breakpoint(new Location(forged, 0), event -> {}));
     thrown(IllegalArgumentException.class, () -> collect(DirectEvent.class));
     thrown(NullPointerException.class, () -> stacks.traces(Arrays.asList(new Thread[1]), 1));
     thrown(ClassCastException.class, () -> stacks.traces(pollute(List.of("not a thread")), 1));

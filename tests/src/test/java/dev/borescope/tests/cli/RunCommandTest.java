@@ -22,7 +22,8 @@ class RunCommandTest extends CommandTestBase {
 
   @Test
   void anAgentRunsAloneOrBesideTheSampler() throws Exception {
-    Files.copy(Project.ROOT.resolve("examples/agents/target/agent-instances.jar"), shell.file("a,b.jar"));
+    Files.copy(
+        Project.ROOT.resolve("examples/agents/target/agent-instances.jar"), shell.file("a,b.jar"));
     String flags = "run --agent a,b.jar=java.lang.Runtime ";
 
     Result alone = shell.borescope(flags + "sh -c 'cd /; java $SPIN 50'").assertDone();
@@ -30,8 +31,12 @@ class RunCommandTest extends CommandTestBase {
     assertThat(shell.files()).containsExactly("a,b.jar");
     assertThat(shell.borescope(flags + "--cpu -o app.bore java $SPIN 50").assertDone().err())
         .contains("1 live java.lang.Runtime", "report app.bore");
-    assertThat(shell.borescope(flags + "-o app.bore true").err()).contains("add --cpu").hasLineCount(1);
-    assertThat(shell.borescope("run --agent b.jar true").err()).contains("b.jar: no such file").hasLineCount(1);
+    assertThat(shell.borescope(flags + "-o app.bore true").err())
+        .contains("add --cpu")
+        .hasLineCount(1);
+    assertThat(shell.borescope("run --agent b.jar true").err())
+        .contains("b.jar: no such file")
+        .hasLineCount(1);
   }
 
   @Test

@@ -41,17 +41,30 @@ final class AgentJars {
   }
 
   /** Runs groups of checks, in a JVM that started with every capability. */
-  static Fork.Result runChecks(Jdk jdk, Path directory, List<Class<?>> groups, String... jvmOptions) throws IOException {
+  static Fork.Result runChecks(Jdk jdk, Path directory, List<Class<?>> groups, String... jvmOptions)
+      throws IOException {
     String capabilities =
         Stream.of(Capability.values())
             .filter(each -> each != SUPPORT_VIRTUAL_THREADS || jdk.feature() >= 21)
             .map(Capability::name)
             .collect(Collectors.joining(", "));
-    Path jar = write(directory.resolve("checks.jar"),
-        "Borescope-Agent", CheckRunner.class.getName(), "Borescope-Capabilities", capabilities, "Borescope-Properties", "colour=manifest");
+    Path jar =
+        write(
+            directory.resolve("checks.jar"),
+            "Borescope-Agent",
+            CheckRunner.class.getName(),
+            "Borescope-Capabilities",
+            capabilities,
+            "Borescope-Properties",
+            "colour=manifest");
     List<String> options = new ArrayList<>(List.of(jvmOptions));
     options.addAll(List.of("-Xmx256m", "-Dcolour=flag", "--enable-native-access=ALL-UNNAMED"));
-    options.add(Project.agent("agent=" + jar + "=" + groups.stream().map(Class::getSimpleName).collect(Collectors.joining(":"))));
+    options.add(
+        Project.agent(
+            "agent="
+                + jar
+                + "="
+                + groups.stream().map(Class::getSimpleName).collect(Collectors.joining(":"))));
     return Fork.run(Fork.java(jdk, directory, options, CheckRunner.Application.class));
   }
 }

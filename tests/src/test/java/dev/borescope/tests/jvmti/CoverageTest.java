@@ -25,10 +25,14 @@ class CoverageTest {
     String page = Files.readString(Project.ROOT.resolve("docs/jvmti.md"));
     String section = page.substring(page.indexOf(heading + "\n")).split("\n#", 2)[0];
     Map<String, String> rows = new HashMap<>();
-    section.lines().filter(line -> line.startsWith("| `")).forEach(line -> {
-          String[] cells = line.split("\\|", -1);
-          CODE.matcher(cells[1]).results().forEach(name -> rows.put(name.group(1), cells[2]));
-        });
+    section
+        .lines()
+        .filter(line -> line.startsWith("| `"))
+        .forEach(
+            line -> {
+              String[] cells = line.split("\\|", -1);
+              CODE.matcher(cells[1]).results().forEach(name -> rows.put(name.group(1), cells[2]));
+            });
     return rows;
   }
 
@@ -39,11 +43,14 @@ class CoverageTest {
         || Stream.of(type.getClasses()).anyMatch(nested -> nested.getSimpleName().equals(parts[1]));
   }
 
-  private static void assertBound(String name, Map<String, String> table) throws ClassNotFoundException {
+  private static void assertBound(String name, Map<String, String> table)
+      throws ClassNotFoundException {
     assertThat(table).containsKey(name);
     String binding = table.get(name);
     List<String> members = CODE.matcher(binding).results().map(match -> match.group(1)).toList();
-    assertThat(!members.isEmpty() || binding.contains("Inside") || binding.contains("Manifest")).as(name).isTrue();
+    assertThat(!members.isEmpty() || binding.contains("Inside") || binding.contains("Manifest"))
+        .as(name)
+        .isTrue();
     for (String member : members) {
       assertThat(exists(member)).as(member).isTrue();
     }
@@ -70,6 +77,7 @@ class CoverageTest {
     Header header = new Header(jdk);
     assertThat(Stream.of(Capability.values()).map(each -> each.name().toLowerCase(Locale.ROOT)))
         .startsWith(header.capabilities().toArray(String[]::new));
-    assertThat(Stream.of(JvmtiError.values()).map(each -> each + " = " + each.code())).containsAll(header.errors());
+    assertThat(Stream.of(JvmtiError.values()).map(each -> each + " = " + each.code()))
+        .containsAll(header.errors());
   }
 }

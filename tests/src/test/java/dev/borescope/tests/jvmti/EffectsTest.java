@@ -23,11 +23,20 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Runs the checks of each function's and event's effect, many to a JVM, and reports each by name. */
+/**
+ * Runs the checks of each function's and event's effect, many to a JVM, and reports each by name.
+ */
 class EffectsTest {
   private static final List<Class<?>> GROUPS =
-      List.of(ThreadChecks.class, VirtualThreadChecks.class, FrameChecks.class, ExecutionChecks.class,
-          ClassChecks.class, HeapChecks.class, QueueChecks.class, VmChecks.class);
+      List.of(
+          ThreadChecks.class,
+          VirtualThreadChecks.class,
+          FrameChecks.class,
+          ExecutionChecks.class,
+          ClassChecks.class,
+          HeapChecks.class,
+          QueueChecks.class,
+          VmChecks.class);
 
   @TempDir static Path root;
 
@@ -36,49 +45,79 @@ class EffectsTest {
   }
 
   private static Stream<DynamicContainer> onEachJdk(Run run) {
-    return Jdk.all().stream().map(jdk -> {
-          try {
-            return dynamicContainer(jdk.toString(), run.on(jdk, Files.createTempDirectory(root, "jvm")));
-          } catch (IOException e) {
-            throw new UncheckedIOException(e);
-          }
-        });
+    return Jdk.all().stream()
+        .map(
+            jdk -> {
+              try {
+                return dynamicContainer(
+                    jdk.toString(), run.on(jdk, Files.createTempDirectory(root, "jvm")));
+              } catch (IOException e) {
+                throw new UncheckedIOException(e);
+              }
+            });
   }
 
   private static Stream<DynamicTest> verdicts(List<Class<?>> groups, Fork.Result result) {
-    DynamicTest clean = dynamicTest("the JVM ends cleanly, with no warning", () -> {
-          assertThat(result.out()).startsWith("VmInit on main\n").endsWith("VmDeath in LIVE\n");
-          assertThat(result.out() + result.err()).doesNotContain("WARNING", "Warning", "FATAL", "Exception in thread");
-          assertThat(result.err().lines().filter(line -> line.startsWith("borescope:"))).allMatch(line -> line.contains("on purpose"));
-          assertThat(result.exitCode()).isZero();
-        });
+    DynamicTest clean =
+        dynamicTest(
+            "the JVM ends cleanly, with no warning",
+            () -> {
+              assertThat(result.out()).startsWith("VmInit on main\n").endsWith("VmDeath in LIVE\n");
+              assertThat(result.out() + result.err())
+                  .doesNotContain("WARNING", "Warning", "FATAL", "Exception in thread");
+              assertThat(result.err().lines().filter(line -> line.startsWith("borescope:")))
+                  .allMatch(line -> line.contains("on purpose"));
+              assertThat(result.exitCode()).isZero();
+            });
     Stream<DynamicTest> checks =
         groups.stream()
             .flatMap(group -> Checks.in(group).stream())
-            .map(name -> dynamicTest(name, () -> assertThat(result.out()).as(result.err()).contains("passed " + name + " ")));
+            .map(
+                name ->
+                    dynamicTest(
+                        name,
+                        () ->
+                            assertThat(result.out())
+                                .as(result.err())
+                                .contains("passed " + name + " ")));
     return Stream.concat(checks, Stream.of(clean));
   }
 
   @TestFactory
   Stream<DynamicContainer> everyFunctionAndEventHasItsEffect() {
-    return onEachJdk((jdk, directory) -> {
+    return onEachJdk(
+        (jdk, directory) -> {
           compileNativeMethods(jdk, directory);
           Fork.Result result = AgentJars.runChecks(jdk, directory, GROUPS, "-Xcheck:jni");
-          return Stream.concat(verdicts(GROUPS, result), Stream.of(dynamicTest("a listener's failure is told once", () ->
-              assertThat(result.err()).containsOnlyOnce(
-                  "borescope: checks: a listener for Breakpoint threw java.lang.ArithmeticException: on purpose at ExecutionChecks.java:"))));
+          return Stream.concat(
+              verdicts(GROUPS, result),
+              Stream.of(
+                  dynamicTest(
+                      "a listener's failure is told once",
+                      () ->
+                          assertThat(result.err())
+                              .containsOnlyOnce(
+                                  "borescope: checks: a listener for Breakpoint threw java.lang.ArithmeticException: on purpose at ExecutionChecks.java:"))));
         });
   }
 
   /** HotSpot's own trace is the witness, so a function that is declared but never reached fails. */
   @OnEachJdk
-  void theChecksReachEveryFunctionAndEventInTheHeader(Jdk jdk, @TempDir Path directory) throws IOException {
+  void theChecksReachEveryFunctionAndEventInTheHeader(Jdk jdk, @TempDir Path directory)
+      throws IOException {
     compileNativeMethods(jdk, directory);
-    AgentJars.runChecks(jdk, directory, GROUPS, "-XX:TraceJVMTI=func+i", "-Xlog:jvmti=trace:file=trace.txt:none:filecount=0");
+    AgentJars.runChecks(
+        jdk,
+        directory,
+        GROUPS,
+        "-XX:TraceJVMTI=func+i",
+        "-Xlog:jvmti=trace:file=trace.txt:none:filecount=0");
     Set<String> called = new HashSet<>();
     try (Stream<String> lines = Files.lines(directory.resolve("trace.txt"), ISO_8859_1)) {
       Pattern name = Pattern.compile("\\w+(?= \\{)|(?<=JVMTI_ENABLE event_type=\\d\\d:)\\w+");
-      lines.flatMap(line -> name.matcher(line).results()).forEach(match -> called.add(match.group()));
+      lines
+          .flatMap(line -> name.matcher(line).results())
+          .forEach(match -> called.add(match.group()));
     }
     Header header = new Header(jdk);
     assertThat(called).containsAll(header.functions()).containsAll(header.events());
@@ -87,21 +126,45 @@ class EffectsTest {
   @TestFactory
   Stream<DynamicContainer> nothingLeaks() {
     List<Class<?>> groups = List.of(LeakChecks.class);
-    return onEachJdk((jdk, directory) -> verdicts(groups,
-        AgentJars.runChecks(jdk, directory, groups, "-Xms256m", "-XX:+AlwaysPreTouch", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:NativeMemoryTracking=summary")));
+    return onEachJdk(
+        (jdk, directory) ->
+            verdicts(
+                groups,
+                AgentJars.runChecks(
+                    jdk,
+                    directory,
+                    groups,
+                    "-Xms256m",
+                    "-XX:+AlwaysPreTouch",
+                    "-XX:+UseSerialGC",
+                    "-XX:TieredStopAtLevel=1",
+                    "-XX:NativeMemoryTracking=summary")));
   }
 
   @TestFactory
   Stream<DynamicContainer> unrulyListenersDoNoHarm() {
     List<Class<?>> groups = List.of(StormChecks.class);
-    return onEachJdk((jdk, directory) -> verdicts(groups, AgentJars.runChecks(jdk, directory, groups, "-Xcheck:jni")));
+    return onEachJdk(
+        (jdk, directory) ->
+            verdicts(groups, AgentJars.runChecks(jdk, directory, groups, "-Xcheck:jni")));
   }
 
   private static void compileNativeMethods(Jdk jdk, Path directory) {
     Path include = jdk.home().resolve("include");
     String source = Project.ROOT.resolve("tests/src/test/c/jni_subject.c").toString();
-    Fork.Result result = Fork.run(Fork.command(directory,
-        List.of("cc", "-shared", "-fPIC", "-I" + include, "-I" + include + "/linux", "-o", "libsubject.so", source)));
+    Fork.Result result =
+        Fork.run(
+            Fork.command(
+                directory,
+                List.of(
+                    "cc",
+                    "-shared",
+                    "-fPIC",
+                    "-I" + include,
+                    "-I" + include + "/linux",
+                    "-o",
+                    "libsubject.so",
+                    source)));
     assertThat(result.exitCode()).as(result.err()).isZero();
   }
 }

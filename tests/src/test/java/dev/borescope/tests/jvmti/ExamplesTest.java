@@ -16,16 +16,25 @@ import org.junit.jupiter.api.io.TempDir;
 
 class ExamplesTest {
   private static final String SHOP = Shop.class.getName();
-  private static final String USUAL_OUTPUT = "integer overflow\ntotal 70, we are open\nwe are open\n";
+  private static final String USUAL_OUTPUT =
+      "integer overflow\ntotal 70, we are open\nwe are open\n";
 
   @TempDir Path directory;
 
   private static String agent(String name, String options) {
-    return "agent=" + Project.ROOT.resolve("examples/agents/target/agent-" + name + ".jar") + "=" + options;
+    return "agent="
+        + Project.ROOT.resolve("examples/agents/target/agent-" + name + ".jar")
+        + "="
+        + options;
   }
 
   private Fork.Result run(Jdk jdk, String... agents) {
-    return Fork.run(Fork.java(jdk, directory, List.of("-Xcheck:jni", Project.agent(String.join(",", agents))), Shop.class));
+    return Fork.run(
+        Fork.java(
+            jdk,
+            directory,
+            List.of("-Xcheck:jni", Project.agent(String.join(",", agents))),
+            Shop.class));
   }
 
   private static int lineOf(String code) throws IOException {
@@ -37,8 +46,12 @@ class ExamplesTest {
   void fourAgentsWatchOneProgramWithoutChangingIt(Jdk jdk) throws IOException {
     int write = lineOf("total += taxed;");
     Fork.Result result =
-        run(jdk, agent("log-line", SHOP + ":" + write), agent("field-writers", SHOP + ".total"),
-            agent("swallowed", SHOP), agent("instances", Shop.Order.class.getName()));
+        run(
+            jdk,
+            agent("log-line", SHOP + ":" + write),
+            agent("field-writers", SHOP + ".total"),
+            agent("swallowed", SHOP),
+            agent("instances", Shop.Order.class.getName()));
 
     String sell = SHOP + ".sell(Shop.java:" + write + ")";
     assertThat(result.out()).isEqualTo(USUAL_OUTPUT);
@@ -47,8 +60,14 @@ class ExamplesTest {
             sell + " {order=Order[price=3], taxed=30}",
             SHOP + ".total = 30",
             "\tat " + sell,
-            "\tat " + SHOP + ".main(Shop.java:" + lineOf("sell(new Order(Integer.parseInt(price)));") + ")",
-            SHOP + ".main(Shop.java:" + lineOf("} catch (NumberFormatException ignored) {")
+            "\tat "
+                + SHOP
+                + ".main(Shop.java:"
+                + lineOf("sell(new Order(Integer.parseInt(price)));")
+                + ")",
+            SHOP
+                + ".main(Shop.java:"
+                + lineOf("} catch (NumberFormatException ignored) {")
                 + ") swallows java.lang.NumberFormatException: For input string: \"oops\"",
             sell + " {order=Order[price=4], taxed=40}",
             "1 live " + Shop.Order.class.getName(),
@@ -67,10 +86,14 @@ class ExamplesTest {
   void aRecompiledClassIsSwappedIn(Jdk jdk) throws IOException {
     Path file = directory.resolve(SHOP.replace('.', '/') + ".class");
     Files.createDirectories(file.getParent());
-    List<String> options = List.of("-Xcheck:jni", Project.agent(agent("hot-swap", directory.toString())));
+    List<String> options =
+        List.of("-Xcheck:jni", Project.agent(agent("hot-swap", directory.toString())));
     try (Fork fork = new Fork(Fork.java(jdk, directory, options, Shop.class, "wait"))) {
       fork.awaitOutput("we are open");
-      Path next = Files.write(directory.resolve("next"), ClassFiles.patch(ClassFiles.of(Shop.class), "we are open", "we are shut"));
+      Path next =
+          Files.write(
+              directory.resolve("next"),
+              ClassFiles.patch(ClassFiles.of(Shop.class), "we are open", "we are shut"));
       Files.move(next, file);
       assertThat(fork.await().out()).endsWith("we are open\nwe are shut\n");
     }
@@ -81,7 +104,8 @@ class ExamplesTest {
     try (Stream<Path> files = Files.walk(Project.ROOT.resolve("examples/agents/src/main/java"))) {
       assertThat(files.filter(Files::isRegularFile))
           .hasSize(6)
-          .allSatisfy(file -> assertThat(Files.readAllLines(file)).as("%s", file).hasSizeLessThan(60));
+          .allSatisfy(
+              file -> assertThat(Files.readAllLines(file)).as("%s", file).hasSizeLessThan(60));
     }
   }
 }

@@ -34,7 +34,8 @@ final class Header {
   }
 
   private List<String> all(String pattern) {
-    List<String> found = Pattern.compile(pattern).matcher(text).results().map(match -> match.group(1)).toList();
+    List<String> found =
+        Pattern.compile(pattern).matcher(text).results().map(match -> match.group(1)).toList();
     assertThat(found).hasSizeGreaterThan(30);
     return found;
   }

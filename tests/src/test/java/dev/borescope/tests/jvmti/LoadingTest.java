@@ -38,10 +38,13 @@ class LoadingTest {
 
   @OnEachJdk
   void eachAgentHasItsOwnClassesOptionsAndCapabilities(Jdk jdk) throws IOException {
-    AgentJars.write(directory.resolve("one, 100%.jar"), AGENT, GREETING, CAPABILITIES, "can_pop_frame");
+    AgentJars.write(
+        directory.resolve("one, 100%.jar"), AGENT, GREETING, CAPABILITIES, "can_pop_frame");
     AgentJars.write(directory.resolve("two.jar"), AGENT, GREETING);
     Fork.Result result = run(jdk, "agent=one%, 100%%.jar=a=b%,c,agent=two.jar,cpu,output=out.bore");
-    assertThat(result.out()).startsWith("start 1 'a=b,c' true\nstart 1 '' false\n").contains("goodbye from a=b,c\n");
+    assertThat(result.out())
+        .startsWith("start 1 'a=b,c' true\nstart 1 '' false\n")
+        .contains("goodbye from a=b,c\n");
     assertThat(result.err()).isEmpty();
     assertThat(directory.resolve("out.bore")).isNotEmptyFile();
   }
@@ -55,17 +58,23 @@ class LoadingTest {
     assertRefused("it has no class a.B", AGENT, "a.B");
     assertRefused("java.lang.String does not implement", AGENT, "java.lang.String");
     assertRefused("unknown capability 'can_fly'", AGENT, GREETING, CAPABILITIES, "SUSPEND can_fly");
-    assertRefused("cannot set 'java.vm.name=x'", AGENT, GREETING, "Borescope-Properties", "java.vm.name=x");
+    assertRefused(
+        "cannot set 'java.vm.name=x'", AGENT, GREETING, "Borescope-Properties", "java.vm.name=x");
   }
 
   @OnEachJdk
   void aCapabilityThatCannotBeHadGetsOneLine(Jdk jdk) throws IOException {
-    AgentJars.write(directory.resolve("a.jar"), AGENT, GREETING, CAPABILITIES, "GENERATE_BREAKPOINT_EVENTS");
-    assertRefused(jdk, "agent=a.jar,agent=a.jar",
+    AgentJars.write(
+        directory.resolve("a.jar"), AGENT, GREETING, CAPABILITIES, "GENERATE_BREAKPOINT_EVENTS");
+    assertRefused(
+        jdk,
+        "agent=a.jar,agent=a.jar",
         "a.jar: the capability GENERATE_BREAKPOINT_EVENTS cannot be had: another agent or a debugger holds it");
     if (jdk.feature() < 21) {
-      AgentJars.write(directory.resolve("a.jar"), AGENT, GREETING, CAPABILITIES, "SUPPORT_VIRTUAL_THREADS");
-      assertRefused(jdk, "agent=a.jar", "a.jar: the capability SUPPORT_VIRTUAL_THREADS needs JDK 21");
+      AgentJars.write(
+          directory.resolve("a.jar"), AGENT, GREETING, CAPABILITIES, "SUPPORT_VIRTUAL_THREADS");
+      assertRefused(
+          jdk, "agent=a.jar", "a.jar: the capability SUPPORT_VIRTUAL_THREADS needs JDK 21");
     }
   }
 
@@ -77,7 +86,9 @@ class LoadingTest {
     assertThat(result.err().lines())
         .satisfiesExactly(
             line -> assertThat(line).contains("runs on without", "no good at Greeting.java:"),
-            line -> assertThat(line).contains("POP_FRAME cannot be had: the JVM grants it only at load"));
+            line ->
+                assertThat(line)
+                    .contains("POP_FRAME cannot be had: the JVM grants it only at load"));
     assertThat(result.exitCode()).isZero();
   }
 }

@@ -13,9 +13,10 @@ import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.util.List;
 
-/** An agent that the user wrote against the public API, with its own environment and class loader. */
+/**
+ * An agent that the user wrote against the public API, with its own environment and class loader.
+ */
 public final class Plugin {
-  
 
   private Plugin() {}
 
@@ -32,7 +33,8 @@ public final class Plugin {
     try {
       PluginManifest manifest = PluginManifest.read(jar);
       Class<? extends JvmtiAgent> type = load(jar, manifest.agentClass());
-      Jvmti jvmti = Environment.open(jar.getName(), manifest.capabilities().toArray(new Capability[0]));
+      Jvmti jvmti =
+          Environment.open(jar.getName(), manifest.capabilities().toArray(new Capability[0]));
       requireProperties(jvmti, manifest.properties());
       run(jar, type, jvmti, path.equals(argument) ? "" : argument.substring(path.length() + 1));
       return jvmti;
@@ -43,7 +45,8 @@ public final class Plugin {
 
   private static Class<? extends JvmtiAgent> load(File jar, String name) {
     try {
-      Class<?> type = Class.forName(name, false, new PluginLoader(jar.getName(), jar.toURI().toURL()));
+      Class<?> type =
+          Class.forName(name, false, new PluginLoader(jar.getName(), jar.toURI().toURL()));
       if (!JvmtiAgent.class.isAssignableFrom(type)) {
         throw new BadInputException(name + " does not implement " + JvmtiAgent.class.getName());
       }
@@ -58,10 +61,15 @@ public final class Plugin {
   private static void requireProperties(Jvmti jvmti, List<String> assignments) {
     for (String assignment : assignments) {
       int equals = assignment.indexOf('=');
-      if (equals < 0 || !assignment.substring(equals + 1).equals(jvmti.vm().properties().get(assignment.substring(0, equals)))) {
+      if (equals < 0
+          || !assignment
+              .substring(equals + 1)
+              .equals(jvmti.vm().properties().get(assignment.substring(0, equals)))) {
         jvmti.close();
         throw new BadInputException(
-            "cannot set '" + assignment + "'; the JVM lets an agent change only its existing, writable properties, at load");
+            "cannot set '"
+                + assignment
+                + "'; the JVM lets an agent change only its existing, writable properties, at load");
       }
     }
   }
@@ -75,7 +83,8 @@ public final class Plugin {
       return;
     } catch (ReflectiveOperationException e) {
       jvmti.close();
-      throw new BadInputException(type.getName() + " must be public, with a public constructor without parameters");
+      throw new BadInputException(
+          type.getName() + " must be public, with a public constructor without parameters");
     }
     try {
       agent.start(jvmti, options);
@@ -86,6 +95,9 @@ public final class Plugin {
 
   private static void giveUp(File jar, Jvmti jvmti, Throwable failure) {
     jvmti.close();
-    Messages.print(jar.getName() + ": the application runs on without this agent, which threw " + Environment.describe(failure));
+    Messages.print(
+        jar.getName()
+            + ": the application runs on without this agent, which threw "
+            + Environment.describe(failure));
   }
 }

@@ -25,18 +25,23 @@ record PluginManifest(String agentClass, List<Capability> capabilities, List<Str
     try (JarFile file = new JarFile(jar, false)) {
       manifest = file.getManifest();
     } catch (IOException e) {
-      throw new BadInputException(jar.exists() ? "cannot read it as a jar: " + e.getMessage() : "no such file");
+      throw new BadInputException(
+          jar.exists() ? "cannot read it as a jar: " + e.getMessage() : "no such file");
     }
     Attributes attributes = manifest == null ? new Attributes() : manifest.getMainAttributes();
     String agentClass = attributes.getValue("Borescope-Agent");
     if (agentClass == null || agentClass.isBlank()) {
-      throw new BadInputException("its manifest has no Borescope-Agent entry; add one that names the agent's class");
+      throw new BadInputException(
+          "its manifest has no Borescope-Agent entry; add one that names the agent's class");
     }
     List<Capability> capabilities = new ArrayList<>();
     for (String name : words(attributes.getValue("Borescope-Capabilities"), ", \t")) {
       capabilities.add(capability(name));
     }
-    return new PluginManifest(agentClass.strip(), capabilities, words(attributes.getValue("Borescope-Properties"), " \t"));
+    return new PluginManifest(
+        agentClass.strip(),
+        capabilities,
+        words(attributes.getValue("Borescope-Properties"), " \t"));
   }
 
   private static List<String> words(@Nullable String text, String separators) {
@@ -50,11 +55,14 @@ record PluginManifest(String agentClass, List<Capability> capabilities, List<Str
 
   private static Capability capability(String name) {
     for (Capability capability : Capability.values()) {
-      if (name.equalsIgnoreCase(capability.name()) || name.equalsIgnoreCase("can_" + capability.name())) {
+      if (name.equalsIgnoreCase(capability.name())
+          || name.equalsIgnoreCase("can_" + capability.name())) {
         return capability;
       }
     }
     throw new BadInputException(
-        "unknown capability '" + name + "' in its manifest; use a name from dev.borescope.jvmti.Capability");
+        "unknown capability '"
+            + name
+            + "' in its manifest; use a name from dev.borescope.jvmti.Capability");
   }
 }

@@ -19,10 +19,14 @@ public final class FieldWriters implements JvmtiAgent {
     if (dot < 0) {
       throw new IllegalArgumentException("give CLASS.FIELD after the jar's name and '='");
     }
-    jvmti.classes().whenPrepared(options.substring(0, dot), event -> {
-          JvmField field = jvmti.classes().field(event.type(), options.substring(dot + 1));
-          jvmti.events().watchWrites(field, write -> report(jvmti, write));
-        });
+    jvmti
+        .classes()
+        .whenPrepared(
+            options.substring(0, dot),
+            event -> {
+              JvmField field = jvmti.classes().field(event.type(), options.substring(dot + 1));
+              jvmti.events().watchWrites(field, write -> report(jvmti, write));
+            });
   }
 
   private void report(Jvmti jvmti, FieldModification write) {

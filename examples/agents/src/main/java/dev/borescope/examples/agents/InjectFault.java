@@ -15,7 +15,8 @@ import java.util.regex.Pattern;
  */
 public final class InjectFault implements JvmtiAgent {
   private static final Map<String, Object> ZEROS =
-      Map.of("Z", false, "B", (byte) 0, "C", '\0', "S", (short) 0, "I", 0, "J", 0L, "F", 0f, "D", 0d);
+      Map.of(
+          "Z", false, "B", (byte) 0, "C", '\0', "S", (short) 0, "I", 0, "J", 0L, "F", 0f, "D", 0d);
 
   private final AtomicLong calls = new AtomicLong();
 
@@ -26,10 +27,14 @@ public final class InjectFault implements JvmtiAgent {
       throw new IllegalArgumentException("give CLASS.METHOD:N after the jar's name and '='");
     }
     long period = Long.parseLong(parts.group(3));
-    jvmti.classes().whenPrepared(parts.group(1), event -> {
-          JvmMethod method = jvmti.classes().method(event.type(), parts.group(2));
-          jvmti.events().breakpoint(method.start(), hit -> onCall(hit.frame(), period));
-        });
+    jvmti
+        .classes()
+        .whenPrepared(
+            parts.group(1),
+            event -> {
+              JvmMethod method = jvmti.classes().method(event.type(), parts.group(2));
+              jvmti.events().breakpoint(method.start(), hit -> onCall(hit.frame(), period));
+            });
   }
 
   private void onCall(Frame frame, long period) {

@@ -18,12 +18,16 @@ public final class LogLine implements JvmtiAgent {
     }
     int colon = options.lastIndexOf(':');
     int line = Integer.parseInt(options.substring(colon + 1));
-    jvmti.classes().whenPrepared(options.substring(0, colon), event -> breakAt(jvmti, event.type(), line));
+    jvmti
+        .classes()
+        .whenPrepared(options.substring(0, colon), event -> breakAt(jvmti, event.type(), line));
   }
 
   private static void breakAt(Jvmti jvmti, Class<?> type, int line) {
     List<Location> places =
-        jvmti.classes().methods(type).stream().flatMap(method -> method.locationOfLine(line).stream()).toList();
+        jvmti.classes().methods(type).stream()
+            .flatMap(method -> method.locationOfLine(line).stream())
+            .toList();
     if (places.isEmpty()) {
       System.err.println(type.getName() + " has no code on line " + line);
     }

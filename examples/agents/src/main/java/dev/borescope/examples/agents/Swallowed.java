@@ -8,8 +8,8 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Shows exceptions that a handler catches and then never looks at, once for each handler. Options: the
- * start of the names of the classes to check, such as {@code com.shop.}.
+ * Shows exceptions that a handler catches and then never looks at, once for each handler. Options:
+ * the start of the names of the classes to check, such as {@code com.shop.}.
  */
 public final class Swallowed implements JvmtiAgent {
   private static final int ALOAD = 25;
@@ -21,16 +21,22 @@ public final class Swallowed implements JvmtiAgent {
 
   @Override
   public void start(Jvmti jvmti, String prefix) {
-    jvmti.events().subscribe(ExceptionCatch.class, event -> {
-          Location handler = event.frame().location();
-          String owner = handler.method().declaringClass().getName();
-          if (owner.startsWith(prefix) && checked.add(handler) && ignoresIt(handler)) {
-            System.err.println(handler + " swallows " + event.exception());
-          }
-        });
+    jvmti
+        .events()
+        .subscribe(
+            ExceptionCatch.class,
+            event -> {
+              Location handler = event.frame().location();
+              String owner = handler.method().declaringClass().getName();
+              if (owner.startsWith(prefix) && checked.add(handler) && ignoresIt(handler)) {
+                System.err.println(handler + " swallows " + event.exception());
+              }
+            });
   }
 
-  /** A handler first stores the exception. Anything later that looks like a load of its slot counts. */
+  /**
+   * A handler first stores the exception. Anything later that looks like a load of its slot counts.
+   */
   private static boolean ignoresIt(Location handler) {
     byte[] code = handler.method().bytecode();
     int start = handler.bytecodeIndex();
