@@ -1,0 +1,74 @@
+package dev.borescope.internal.agent.threads;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.borescope.internal.agent.os.Linux;
+import dev.borescope.internal.recording.threads.ThreadDump;
+import dev.borescope.internal.recording.threads.ThreadDump.Cpu;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Every kernel thread's CPU clock at both ends of a short wait, which shows who is busy now. */
+final class CpuWindow {
+  private final Map<Integer, Long> before;
+  private final Map<Integer, Long> after;
+  private final long nanos;
+
+  CpuWindow(long lengthNanos) throws IOException {
+    long start = System.nanoTime();
+    before = readClocks();
+    ThreadDumper.pause(lengthNanos);
+    nanos = System.nanoTime() - start;
+    after = readClocks();
+    after.remove(Linux.tid());
+  }
+
+  long nanos() {
+    return nanos;
+  }
+
+  List<Cpu> rows(HotSpotThreads platform) {
+    Map<Integer, Thread> javaThreads = new HashMap<>();
+    platform.all().forEach(thread -> javaThreads.put(platform.kernelIdOf(thread), thread));
+    List<Cpu> rows = new ArrayList<>();
+    after.forEach(
+        (tid, total) -> {
+          Thread thread = javaThreads.get(tid);
+          long recent = Math.max(0, total - before.getOrDefault(tid, 0L));
+          rows.add(
+              thread == null
+                  ? new Cpu(tid, ThreadDump.NOBODY, kernelName(tid), total, recent)
+                  : new Cpu(tid, platform.idOf(thread), thread.getName(), total, recent));
+        });
+    return rows;
+  }
+
+  private static Map<Integer, Long> readClocks() throws IOException {
+    int[] tids = new int[256];
+    int count;
+    while ((count = Linux.listThreads(tids)) > tids.length) {
+      tids = new int[2 * count];
+    }
+    Map<Integer, Long> clocks = new HashMap<>();
+    for (int index = 0; index < count; index++) {
+      long nanos = Linux.threadCpuNanos(tids[index]);
+      if (nanos != Linux.GONE) {
+        clocks.put(tids[index], nanos);
+      }
+    }
+    return clocks;
+  }
+
+  private static String kernelName(int tid) {
+    try (InputStream in = new FileInputStream("/proc/self/task/" + tid + "/comm")) {
+      return new String(in.readAllBytes(), UTF_8).strip();
+    } catch (IOException e) {
+      return "ended";
+    }
+  }
+}

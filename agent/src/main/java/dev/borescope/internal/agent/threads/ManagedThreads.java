@@ -1,0 +1,64 @@
+package dev.borescope.internal.agent.threads;
+
+import dev.borescope.internal.recording.threads.ThreadDump;
+import dev.borescope.internal.recording.threads.ThreadDump.Held;
+import dev.borescope.internal.recording.threads.ThreadDump.Lock;
+import dev.borescope.internal.recording.threads.ThreadDump.Wait;
+import java.lang.management.LockInfo;
+import java.lang.management.ManagementFactory;
+import java.lang.management.MonitorInfo;
+import java.lang.management.ThreadInfo;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sees all platform threads in one pause, through the module {@code java.management}. JVMTI tells
+ * of monitors only to agents that asked at the JVM's start.
+ */
+final class ManagedThreads {
+  private ManagedThreads() {}
+
+  static List<Sighting> sightAll() {
+    List<Sighting> sightings = new ArrayList<>();
+    // Asking for owned synchronizers as well would walk the whole heap inside the pause.
+    for (ThreadInfo info :
+        ManagementFactory.getThreadMXBean().dumpAllThreads(true, false, Sighting.MAX_FRAMES)) {
+      List<Held> monitors = new ArrayList<>();
+      for (MonitorInfo monitor : info.getLockedMonitors()) {
+        monitors.add(new Held(lockOf(monitor), monitor.getLockedStackDepth()));
+      }
+      sightings.add(
+          new Sighting(
+              info.getThreadId(),
+              info.getThreadName(),
+              false,
+              info.getThreadState(),
+              null,
+              Arrays.asList(info.getStackTrace()),
+              monitors,
+              waitOf(info)));
+    }
+    return sightings;
+  }
+
+  private static @Nullable Wait waitOf(ThreadInfo info) {
+    LockInfo lock = info.getLockInfo();
+    if (lock == null) {
+      return null;
+    }
+    long holder = Math.max(ThreadDump.NOBODY, info.getLockOwnerId());
+    if (info.getThreadState() == Thread.State.BLOCKED) {
+      return new Wait(lockOf(lock), true, false, holder);
+    }
+    // An owner is also given for Object.wait and for a carrier, neither of which waits for a lock.
+    StackTraceElement[] stack = info.getStackTrace();
+    boolean parked = stack.length > 0 && stack[0].getMethodName().equals("park");
+    return parked ? ParkedThreads.waitOf(info.getThreadState(), lockOf(lock), holder) : null;
+  }
+
+  private static Lock lockOf(LockInfo lock) {
+    return new Lock(lock.getClassName(), lock.getIdentityHashCode());
+  }
+}

@@ -1,0 +1,47 @@
+package dev.borescope.internal.agent.threads;
+
+import dev.borescope.internal.recording.threads.ThreadDump;
+import dev.borescope.internal.recording.threads.ThreadDump.Lock;
+import dev.borescope.internal.recording.threads.ThreadDump.Wait;
+import java.lang.reflect.Field;
+import java.util.concurrent.locks.AbstractOwnableSynchronizer;
+import org.jspecify.annotations.Nullable;
+
+/** Tells a thread that is parked on a lock from one that waits for work. */
+final class ParkedThreads {
+  private final HotSpotThreads threads;
+  private final Field owner =
+      Internals.field(AbstractOwnableSynchronizer.class.getName(), "exclusiveOwnerThread");
+
+  ParkedThreads(HotSpotThreads threads) throws ReflectiveOperationException {
+    this.threads = threads;
+  }
+
+  @Nullable Wait waitOf(Thread.State state, @Nullable Object blocker) {
+    if (blocker == null) {
+      return null;
+    }
+    long holder =
+        blocker instanceof AbstractOwnableSynchronizer
+                && Internals.get(owner, blocker) instanceof Thread thread
+            ? threads.idOf(thread)
+            : ThreadDump.NOBODY;
+    return isLock(blocker.getClass().getName(), holder)
+        ? waitOf(state, Lock.of(blocker), holder)
+        : null;
+  }
+
+  static @Nullable Wait waitOf(Thread.State state, Lock blocker, long holder) {
+    boolean timed = state == Thread.State.TIMED_WAITING;
+    return (timed || state == Thread.State.WAITING) && isLock(blocker.className(), holder)
+        ? new Wait(blocker, false, timed, holder)
+        : null;
+  }
+
+  /** Whatever has an owner is a lock. The JDK's are locks also while readers or nobody has them. */
+  private static boolean isLock(String className, long holder) {
+    return holder != ThreadDump.NOBODY
+        || className.startsWith("java.util.concurrent.locks.Reentrant")
+        || className.equals("java.util.concurrent.locks.StampedLock");
+  }
+}

@@ -1,0 +1,52 @@
+// The natives of the class Internals, with which a thread dump sees what no API tells.
+#include <fcntl.h>
+#include <stdbool.h>
+#include <unistd.h>
+
+#include "hotspot/vm_structs.h"
+#include "natives.h"
+
+// Unlike opening a package, this changes nothing for the application.
+static void unlock(STATIC_NATIVE, jobject member) {
+  jfieldID flag = (*jni)->GetFieldID(jni, (*jni)->GetObjectClass(jni, member), "override", "Z");
+  if (flag != NULL) (*jni)->SetBooleanField(jni, member, flag, JNI_TRUE);
+}
+
+static jlong offset_of(STATIC_NATIVE, jstring type, jstring field) {
+  const char *type_name = (*jni)->GetStringUTFChars(jni, type, NULL);
+  if (type_name == NULL) return VM_ABSENT;
+  const char *field_name = (*jni)->GetStringUTFChars(jni, field, NULL);
+  jlong offset = field_name == NULL ? VM_ABSENT : vm_field(type_name, field_name);
+  if (field_name != NULL) (*jni)->ReleaseStringUTFChars(jni, field, field_name);
+  (*jni)->ReleaseStringUTFChars(jni, type, type_name);
+  return offset;
+}
+
+// The memory may be freed at any moment. Through a pipe, a bad address is only an error.
+static bool copy_safely(void *to, jlong from, ssize_t length) {
+  int ends[2];
+  if (pipe2(ends, O_CLOEXEC) != 0) return false;
+  bool copied =
+      write(ends[1], (void *)from, length) == length && read(ends[0], to, length) == length;
+  close(ends[0]);
+  close(ends[1]);
+  return copied;
+}
+
+static jlong long_at(STATIC_NATIVE, jlong address) {
+  jlong value;
+  return copy_safely(&value, address, sizeof value) ? value : 0;
+}
+
+static jint int_at(STATIC_NATIVE, jlong address) {
+  jint value;
+  return copy_safely(&value, address, sizeof value) ? value : 0;
+}
+
+static const JNINativeMethod internals_methods[] = {
+    {"unlock", "(Ljava/lang/reflect/AccessibleObject;)V", unlock},
+    {"offsetOf", "(Ljava/lang/String;Ljava/lang/String;)J", offset_of},
+    {"longAt", "(J)J", long_at},
+    {"intAt", "(J)I", int_at},
+};
+BIND_NATIVES("dev/borescope/internal/agent/threads/Internals", internals_methods);

@@ -1,0 +1,62 @@
+package dev.borescope.internal.report.threads;
+
+import dev.borescope.internal.recording.threads.ThreadDump.JavaThread;
+import dev.borescope.internal.recording.threads.ThreadDump.Lock;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** What the text calls threads and locks. */
+final class Names {
+  private static final int MAX_POOLS = 3;
+  private static final Pattern NUMBER = Pattern.compile("[0-9]+");
+  private static final Pattern JDK_LOCK =
+      Pattern.compile("java\\.util\\.concurrent\\.locks\\.(\\w+)(\\$.*)?");
+
+  private Names() {}
+
+  static String of(JavaThread thread) {
+    String name = thread.name().isEmpty() ? "" : '"' + thread.name() + "\" ";
+    return (thread.virtual() ? "virtual " : "") + name + "#" + thread.id();
+  }
+
+  /** Names that differ only in their numbers are given once, with a count. */
+  static String of(List<JavaThread> threads) {
+    Map<String, List<JavaThread>> pools = new LinkedHashMap<>();
+    for (JavaThread thread : threads) {
+      String pattern = NUMBER.matcher(thread.name()).replaceAll("*");
+      pools.computeIfAbsent(pattern, first -> new ArrayList<>()).add(thread);
+    }
+    List<String> names = new ArrayList<>();
+    int left = threads.size();
+    for (Map.Entry<String, List<JavaThread>> pool : pools.entrySet()) {
+      if (names.size() == MAX_POOLS) {
+        names.add("and " + number(left) + " more");
+        break;
+      }
+      List<JavaThread> members = pool.getValue();
+      String name = pool.getKey().isEmpty() ? "unnamed" : '"' + pool.getKey() + '"';
+      String kind = members.get(0).virtual() ? " virtual " : " ";
+      names.add(members.size() == 1 ? of(members.get(0)) : number(members.size()) + kind + name);
+      left -= members.size();
+    }
+    return String.join(", ", names);
+  }
+
+  static String of(Lock lock, boolean monitor) {
+    String identity = Long.toHexString(lock.identity());
+    if (lock.className().isEmpty()) {
+      return "the monitor at 0x" + identity;
+    }
+    return monitor
+        ? "the monitor of " + lock.className() + "@" + identity
+        : JDK_LOCK.matcher(lock.className()).replaceFirst("$1") + "@" + identity;
+  }
+
+  static String number(long number) {
+    return String.format(Locale.ROOT, "%,d", number);
+  }
+}

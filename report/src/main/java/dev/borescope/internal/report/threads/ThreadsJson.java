@@ -1,0 +1,134 @@
+package dev.borescope.internal.report.threads;
+
+import static dev.borescope.internal.recording.threads.ThreadDump.NOBODY;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.borescope.internal.recording.threads.ThreadDump.Cpu;
+import dev.borescope.internal.recording.threads.ThreadDump.Held;
+import dev.borescope.internal.recording.threads.ThreadDump.JavaThread;
+import dev.borescope.internal.recording.threads.ThreadDump.Lock;
+import dev.borescope.internal.recording.threads.ThreadDump.Wait;
+import dev.borescope.internal.report.Json;
+import dev.borescope.internal.report.threads.ThreadAnalysis.Group;
+import dev.borescope.internal.report.threads.WaitGraph.Jam;
+import java.io.IOException;
+import java.util.List;
+
+/** A whole thread dump as one JSON object. {@code docs/threads.md} lists the fields. */
+public final class ThreadsJson {
+  private final ThreadAnalysis threads;
+  private final JsonGenerator json;
+
+  private interface Fields<T> {
+    void write(T item) throws IOException;
+  }
+
+  private ThreadsJson(ThreadAnalysis threads, JsonGenerator json) {
+    this.threads = threads;
+    this.json = json;
+  }
+
+  public static String of(ThreadAnalysis threads) {
+    return Json.object(json -> new ThreadsJson(threads, json).write());
+  }
+
+  private void write() throws IOException {
+    List<JavaThread> all = threads.dump.threads();
+    long virtual = all.stream().filter(JavaThread::virtual).count();
+    json.writeNumberField("pid", threads.pid);
+    json.writeStringField("program", threads.program);
+    json.writeStringField("jvm", threads.dump.jvm());
+    json.writeNumberField("platformThreads", all.size() - virtual);
+    json.writeNumberField("virtualThreads", virtual);
+    objects("deadlocks", threads.graph.deadlocks, this::deadlock);
+    objects("bottlenecks", threads.graph.bottlenecks, this::bottleneck);
+    objects("groups", threads.groups, this::group);
+    json.writeNumberField("windowNanos", threads.dump.windowNanos());
+    objects("cpu", threads.cpu, this::cpu);
+    strings("notes", threads.notes());
+  }
+
+  private void deadlock(Jam deadlock) throws IOException {
+    ids("threads", deadlock.cycle());
+    waiters(deadlock);
+  }
+
+  private void bottleneck(Jam jam) throws IOException {
+    idIfAny("holder", jam.holder());
+    waiters(jam);
+  }
+
+  private void waiters(Jam jam) throws IOException {
+    ids("waiters", jam.queues().stream().flatMap(queue -> queue.waiters().stream()).toList());
+  }
+
+  private void group(Group group) throws IOException {
+    json.writeStringField("state", group.first().state().name());
+    json.writeBooleanField("virtual", group.first().virtual());
+    json.writeBooleanField("pinned", group.first().pinned());
+    strings("stack", group.first().stack());
+    objects("threads", group.threads(), this::thread);
+  }
+
+  private void thread(JavaThread thread) throws IOException {
+    json.writeNumberField("id", thread.id());
+    json.writeStringField("name", thread.name());
+    idIfAny("carrier", thread.carrier());
+    Wait wait = threads.dump.waits().get(thread.id());
+    if (wait != null) {
+      json.writeObjectFieldStart("waitsFor");
+      json.writeStringField("type", wait.monitor() ? "monitor" : "lock");
+      lock(wait.lock());
+      json.writeBooleanField("timed", wait.timed());
+      idIfAny("holder", wait.holder());
+      json.writeEndObject();
+    }
+    if (!thread.monitors().isEmpty()) {
+      objects("monitors", thread.monitors(), this::held);
+    }
+  }
+
+  private void held(Held held) throws IOException {
+    lock(held.lock());
+    json.writeNumberField("depth", held.depth());
+  }
+
+  private void lock(Lock lock) throws IOException {
+    json.writeStringField("class", lock.className());
+    json.writeStringField("identity", Long.toHexString(lock.identity()));
+  }
+
+  private void cpu(Cpu cpu) throws IOException {
+    json.writeStringField("name", cpu.name());
+    idIfAny("id", cpu.thread());
+    json.writeNumberField("tid", cpu.tid());
+    json.writeNumberField("cpuNanos", cpu.totalNanos());
+    json.writeNumberField("recentCpuNanos", cpu.recentNanos());
+  }
+
+  private void idIfAny(String field, long id) throws IOException {
+    if (id != NOBODY) {
+      json.writeNumberField(field, id);
+    }
+  }
+
+  private void ids(String field, List<Long> ids) throws IOException {
+    json.writeFieldName(field);
+    json.writeArray(ids.stream().mapToLong(id -> id).toArray(), 0, ids.size());
+  }
+
+  private void strings(String field, List<String> strings) throws IOException {
+    json.writeFieldName(field);
+    json.writeArray(strings.toArray(String[]::new), 0, strings.size());
+  }
+
+  private <T> void objects(String field, List<T> items, Fields<T> fields) throws IOException {
+    json.writeArrayFieldStart(field);
+    for (T item : items) {
+      json.writeStartObject();
+      fields.write(item);
+      json.writeEndObject();
+    }
+    json.writeEndArray();
+  }
+}
