@@ -8,6 +8,7 @@
 #include "classes.h"
 #include "jvmti/events.h"
 #include "jvmti/load.h"
+#include "control/control.h"
 #include "natives.h"
 
 #define ENTRY_CLASS "dev/borescope/internal/agent/Agent"
@@ -51,7 +52,8 @@ static void JNICALL on_vm_init(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread UNUS
 
 // Always returns JNI_OK, since anything else stops the JVM.
 JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *reserved UNUSED) {
-  if (agent_vm != NULL) {
+  if (control_load_dormant(vm, options)) return JNI_OK;
+  if (agent_options != NULL) {
     fputs(SECOND_LOAD, stderr);
     return JNI_OK;
   }

@@ -44,13 +44,23 @@ static const JNINativeMethod loader_methods[] = {
 };
 BIND_NATIVES(LOADER_CLASS, loader_methods);
 
-jclass classes_load_entry_point(JNIEnv *jni, const char *internal_name) {
+// The loader keeps itself in a static field: callbacks may run its classes until the process ends.
+static jobject create_loader(JNIEnv *jni) {
   jclass loader_class = define(jni, NULL, LOADER_CLASS);
   if (loader_class == NULL) return NULL;
   jmethodID constructor = (*jni)->GetMethodID(jni, loader_class, "<init>", "()V");
-  if (constructor == NULL) return NULL;
-  jobject loader = (*jni)->NewObject(jni, loader_class, constructor);
-  // The reference is never released: callbacks may run the loader's classes until the process ends.
-  if (loader == NULL || (*jni)->NewGlobalRef(jni, loader) == NULL) return NULL;
-  return define(jni, loader, internal_name);
+  return constructor == NULL ? NULL : (*jni)->NewObject(jni, loader_class, constructor);
+}
+
+jclass classes_load_entry_point(JNIEnv *jni, const char *internal_name) {
+  jobject loader = create_loader(jni);
+  return loader == NULL ? NULL : define(jni, loader, internal_name);
+}
+
+jobject classes_loader(JNIEnv *jni) {
+  jclass loader_class = (*jni)->FindClass(jni, LOADER_CLASS);
+  (*jni)->ExceptionClear(jni);
+  if (loader_class == NULL) return create_loader(jni);
+  jfieldID field = (*jni)->GetStaticFieldID(jni, loader_class, "instance", "L" LOADER_CLASS ";");
+  return field == NULL ? NULL : (*jni)->GetStaticObjectField(jni, loader_class, field);
 }

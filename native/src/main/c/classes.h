@@ -8,3 +8,7 @@
 // Creates the agent's class loader and returns one of its classes, or NULL with an exception
 // pending. Call once.
 jclass classes_load_entry_point(JNIEnv *jni, const char *internal_name);
+
+// Returns the agent's class loader, which another copy of this library may have created, or creates
+// it. Returns NULL if that fails. One thread at a time.
+jobject classes_loader(JNIEnv *jni);

@@ -47,7 +47,7 @@ public final class AgentOptions {
   }
 
   /** The user's own agents, each as {@code JAR} or {@code JAR=OPTIONS}. */
-  List<String> agents() {
+  public List<String> agents() {
     return agents;
   }
 
@@ -84,6 +84,10 @@ public final class AgentOptions {
       case "alloc" -> alloc = flag(name, value);
       case "interval" -> intervalNanos = Durations.parseInterval(required(name, value));
       case "output", "file" -> output = required(name, value);
+      // On its own it never gets here: a dormant agent runs no Java.
+      case "dormant" ->
+          throw new BadInputException(
+              "the agent option 'dormant' stands alone; give the others to 'borescope attach'");
       case "run" -> run = required(name, value);
       default ->
           throw new BadInputException(

@@ -11,8 +11,13 @@ final class AgentLoader extends ClassLoader {
     registerAsParallelCapable();
   }
 
+  /** How a copy of the library that is loaded later finds the agent. */
+  static volatile @Nullable AgentLoader instance;
+
+  @SuppressWarnings("StaticAssignmentInConstructor") // A JVM has only one.
   AgentLoader() {
     super("borescope", null);
+    instance = this;
   }
 
   @Override

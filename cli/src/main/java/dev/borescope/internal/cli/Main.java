@@ -20,7 +20,15 @@ import picocli.CommandLine.UnmatchedArgumentException;
     mixinStandardHelpOptions = true,
     versionProvider = Main.Version.class,
     sortOptions = false,
-    subcommands = {RunCommand.class, ReportCommand.class, ConvertCommand.class, LibCommand.class})
+    subcommands = {
+      RunCommand.class,
+      AttachCommand.class,
+      PsCommand.class,
+      ThreadsCommand.class,
+      ReportCommand.class,
+      ConvertCommand.class,
+      LibCommand.class
+    })
 public final class Main {
   private static final int FAILURE = 1;
 

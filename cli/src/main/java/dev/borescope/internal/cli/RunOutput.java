@@ -35,11 +35,20 @@ final class RunOutput {
     named = output != null;
     file =
         output != null ? output : Path.of(DEFAULT_STEM + ProcessHandle.current().pid() + ".bore");
+    if (named) {
+      checkReplaceable(file);
+    } else {
+      OutputFile.check(file);
+    }
+  }
+
+  /** Only a finished recording may give way to a new one. */
+  static void checkReplaceable(Path file) {
     OutputFile.check(file);
-    if (named && file.toFile().length() > 0 && !BoreReader.isRecording(file)) {
+    if (file.toFile().length() > 0 && !BoreReader.isRecording(file)) {
       throw OutputFile.refused(file, "it exists and is not a recording");
     }
-    if (named && isBeingRecorded(file)) {
+    if (isBeingRecorded(file)) {
       throw OutputFile.refused(file, "a running JVM is still recording into it");
     }
   }

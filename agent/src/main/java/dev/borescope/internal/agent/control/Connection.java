@@ -1,0 +1,83 @@
+package dev.borescope.internal.agent.control;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+
+/**
+ * The agent's end of one command's socket, which {@code connection.c} opens and closes. Unlike a
+ * channel, it survives an application that interrupts every thread.
+ */
+final class Connection extends OutputStream {
+  private static final int LONGEST_POLL_MILLIS = 60_000;
+
+  private final int socket;
+  private volatile boolean lost;
+
+  Connection(int socket) {
+    this.socket = socket;
+  }
+
+  InputStream input() {
+    return new InputStream() {
+      @Override
+      public int read() throws IOException {
+        byte[] one = new byte[1];
+        return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
+      }
+
+      @Override
+      public int read(byte[] bytes, int offset, int length) throws IOException {
+        int count = receive(socket, bytes, offset, length);
+        return count == 0 && length > 0 ? -1 : count;
+      }
+    };
+  }
+
+  /** Waits until the command has hung up, this is closed or the time has passed. */
+  void awaitEnd(long nanos) {
+    long start = System.nanoTime();
+    for (long left; (left = nanos - (System.nanoTime() - start)) > 0; ) {
+      if (hasInput(socket, (int) Math.min(LONGEST_POLL_MILLIS, 1 + left / 1_000_000))) {
+        return;
+      }
+    }
+  }
+
+  /** Whether the command has gone, or has stopped reading. */
+  boolean isLost() {
+    return lost;
+  }
+
+  @Override
+  public void write(int b) {
+    write(new byte[] {(byte) b}, 0, 1);
+  }
+
+  /** Never fails: a command that was killed is no reason to print on the application's streams. */
+  @Override
+  public void write(byte[] bytes, int offset, int length) {
+    if (!lost && !send(socket, bytes, offset, offset + length)) {
+      lost = true;
+      endInput(socket);
+    }
+  }
+
+  /**
+   * Ends {@link #awaitEnd}. The command sees the end of the stream only once all is cleared up, so
+   * that it can start another recording at once.
+   */
+  @Override
+  public void close() {
+    endInput(socket);
+  }
+
+  private static native int receive(int socket, byte[] bytes, int offset, int length)
+      throws IOException;
+
+  private static native boolean send(int socket, byte[] bytes, int from, int to);
+
+  private static native boolean hasInput(int socket, int timeoutMillis);
+
+  private static native void endInput(int socket);
+}

@@ -1,0 +1,138 @@
+package dev.borescope.internal.agent.control;
+
+import dev.borescope.internal.agent.AgentOptions;
+import dev.borescope.internal.agent.Recording;
+import dev.borescope.internal.agent.os.Linux;
+import dev.borescope.internal.agent.plugin.Plugin;
+import dev.borescope.internal.agent.threads.ThreadDumper;
+import dev.borescope.internal.recording.BadInputException;
+import dev.borescope.internal.recording.control.Protocol;
+import dev.borescope.jvmti.Jvmti;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Answers one request of the {@link Protocol}, on a thread that exists for that alone. */
+final class Control {
+  private static final int MAX_MESSAGE_LENGTH = 2000;
+
+  private final Connection connection;
+  private boolean answered;
+
+  private Control(Connection connection) {
+    this.connection = connection;
+  }
+
+  /** Called from {@code connection.c}, which closes the socket afterwards. */
+  static void serve(int socket) throws IOException {
+    Control control = new Control(new Connection(socket));
+    try {
+      control.answer();
+    } catch (BadInputException e) {
+      control.refuse(String.valueOf(e.getMessage()));
+    } catch (OutOfMemoryError e) {
+      control.refuse("the JVM is out of memory (" + e.getMessage() + "); try again, or use jcmd");
+    } catch (RuntimeException | Error e) {
+      control.refuse("the agent failed (" + e + "); please report it");
+    }
+  }
+
+  private void answer() throws IOException {
+    DataInputStream in = new DataInputStream(connection.input());
+    if (in.readInt() != Protocol.VERSION) {
+      throw new BadInputException(
+          "this JVM has loaded another version of Borescope; use that one, or restart the JVM");
+    }
+    byte request = in.readByte();
+    long durationNanos = in.readLong();
+    String options = in.readUTF();
+    switch (request) {
+      case Protocol.RECORD -> run(new AgentOptions(options, Linux.pid()), durationNanos);
+      case Protocol.THREADS -> {
+        accept();
+        ThreadDumper.dump(new Answer(true));
+      }
+      default -> throw new BadInputException("the agent knows no such request; update it");
+    }
+  }
+
+  /** The user's own agents live as long as the command stays. */
+  private void run(AgentOptions options, long durationNanos) {
+    List<Jvmti> agents = new ArrayList<>();
+    try {
+      for (String agent : options.agents()) {
+        agents.add(Plugin.start(agent));
+      }
+      if (options.records()) {
+        record(options, durationNanos);
+      } else {
+        accept();
+        connection.awaitEnd(durationNanos);
+      }
+    } finally {
+      agents.forEach(Jvmti::close);
+    }
+  }
+
+  private void record(AgentOptions options, long durationNanos) {
+    // No descriptor for native code: on a full socket its chunks could land inside one of ours.
+    Recording recording = Recording.start(options, new Answer(false), -1);
+    try {
+      accept();
+      connection.awaitEnd(durationNanos);
+    } finally {
+      // The socket's number must not be reused while the recording can still write to it.
+      do {
+        recording.close();
+      } while (recording.isRunning());
+    }
+  }
+
+  /** The recording's thread may have something to write before its start has returned. */
+  private synchronized void accept() {
+    if (!answered) {
+      answered = true;
+      connection.write(Protocol.ACCEPTED);
+    }
+  }
+
+  private synchronized void refuse(String message) throws IOException {
+    if (!answered) {
+      answered = true;
+      DataOutputStream out = new DataOutputStream(connection);
+      out.writeByte(Protocol.REFUSED);
+      out.writeUTF(message.substring(0, Math.min(message.length(), MAX_MESSAGE_LENGTH)));
+    }
+  }
+
+  /** What follows the acceptance. */
+  private final class Answer extends OutputStream {
+    private final boolean failsWhenLost;
+
+    Answer(boolean failsWhenLost) {
+      this.failsWhenLost = failsWhenLost;
+    }
+
+    @Override
+    public void write(int b) throws IOException {
+      write(new byte[] {(byte) b}, 0, 1);
+    }
+
+    @Override
+    public void write(byte[] bytes, int offset, int length) throws IOException {
+      accept();
+      connection.write(bytes, offset, length);
+      if (failsWhenLost && connection.isLost()) {
+        throw new IOException("the command has gone");
+      }
+    }
+
+    @Override
+    public void close() {
+      connection.close();
+    }
+  }
+}

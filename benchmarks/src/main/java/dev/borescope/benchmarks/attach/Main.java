@@ -1,0 +1,149 @@
+package dev.borescope.benchmarks.attach;
+
+import dev.borescope.tests.attach.Commands;
+import dev.borescope.tests.harness.Fork;
+import dev.borescope.tests.harness.Jdk;
+import dev.borescope.tests.harness.Project;
+import dev.borescope.tests.threads.Tangles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * Measures what attaching, a dormant agent and a thread dump cost the application. The cases take
+ * turns, so that a drifting machine affects all alike.
+ *
+ * <p>Usage: benchmarks/run attach [pause|virtual|threads]... [RUNS]
+ */
+public final class Main {
+  private static final List<String> PARTS = List.of("pause", "virtual", "threads");
+
+  private final Jdk jdk;
+  private final Path directory;
+  private final Map<String, List<Double>> millisByCase = new TreeMap<>();
+
+  private Main(Jdk jdk, Path directory) {
+    this.jdk = jdk;
+    this.directory = directory;
+  }
+
+  public static void main(String[] args) throws IOException, InterruptedException {
+    List<String> parts = new ArrayList<>(List.of(args));
+    boolean hasRuns = args.length > 0 && args[args.length - 1].matches("\\d{1,4}");
+    int runs = hasRuns ? Integer.parseInt(parts.remove(args.length - 1)) : 3;
+    if (!PARTS.containsAll(parts)) {
+      System.err.println(
+          "benchmarks/run attach: choose among " + PARTS + ", then a number of runs");
+      System.exit(2);
+    }
+    Path directory = Files.createTempDirectory("borescope-benchmark");
+    for (Jdk jdk : Jdk.all()) {
+      for (String part : parts.isEmpty() ? PARTS : parts) {
+        Main benchmark = new Main(jdk, directory);
+        for (int run = 0; run < runs; run++) {
+          benchmark.measure(part);
+        }
+        benchmark.print(part);
+      }
+    }
+    try (Stream<Path> files = Files.list(directory)) {
+      files.forEach(file -> file.toFile().delete());
+    }
+    Files.delete(directory);
+  }
+
+  private void measure(String part) throws IOException, InterruptedException {
+    if (part.equals("pause")) {
+      pause();
+    } else if (jdk.feature() >= 21 && part.equals("virtual")) {
+      virtual();
+    } else if (jdk.feature() >= 21) {
+      threads();
+    }
+  }
+
+  private void pause() throws IOException, InterruptedException {
+    try (Fork jvm = start(ManyClasses.class, List.of())) {
+      Thread.sleep(1000);
+      addResult("longest gap, left alone", jvm);
+    }
+    for (String what : List.of("--cpu", "--cpu --wall --alloc")) {
+      try (Fork jvm = start(ManyClasses.class, List.of())) {
+        borescope("attach " + jvm.process().pid() + " --duration 0.5s " + what);
+        addResult("longest gap, attach " + what, jvm);
+      }
+    }
+  }
+
+  private void virtual() throws IOException {
+    Map<String, List<String>> cases =
+        Map.of(
+            "no agent", List.of(),
+            "dormant", List.of(Project.agent("dormant")),
+            "sampling", List.of(Project.agent("cpu")));
+    List<String> order = new ArrayList<>(cases.keySet());
+    Collections.shuffle(order);
+    for (String name : order) {
+      try (Fork jvm = start(ShortVirtualThreads.class, cases.getOrDefault(name, List.of()))) {
+        addResult("a million threads, " + name, jvm);
+      }
+    }
+  }
+
+  private void threads() {
+    try (Fork jvm = start(Tangles.class, List.of(), "crowd", "100000")) {
+      long start = System.nanoTime();
+      long lines = borescope("threads " + jvm.process().pid()).lines().count();
+      add("100,000 virtual threads, in " + lines + " lines", System.nanoTime() - start);
+    }
+  }
+
+  private Fork start(Class<?> main, List<String> options, String... arguments) {
+    List<String> all = new ArrayList<>(options);
+    all.addAll(List.of("-Xms1g", "-Xmx1g", "-cp", System.getProperty("java.class.path")));
+    return Commands.ready(Fork.java(jdk, directory, all, main, arguments));
+  }
+
+  private String borescope(String arguments) {
+    List<String> command = new ArrayList<>(List.of(Project.LAUNCHER.toString()));
+    command.addAll(List.of(arguments.split(" ")));
+    Fork.Result result = Fork.run(Fork.command(directory, command));
+    if (result.exitCode() != 0) {
+      throw new IllegalStateException(result.err());
+    }
+    return result.out();
+  }
+
+  private void addResult(String name, Fork jvm) throws IOException {
+    jvm.process().getOutputStream().close();
+    String out = jvm.await().out().strip();
+    add(name, Long.parseLong(out.substring(out.lastIndexOf(' ') + 1)));
+  }
+
+  private void add(String name, long nanos) {
+    millisByCase.computeIfAbsent(name, first -> new ArrayList<>()).add(nanos / 1e6);
+  }
+
+  private void print(String part) {
+    millisByCase.forEach(
+        (name, millis) -> {
+          Collections.sort(millis);
+          System.out.printf(
+              Locale.ROOT,
+              "%s  %-8s %-44s %,8.1f ms  (%,.1f to %,.1f)%n",
+              jdk,
+              part,
+              name,
+              millis.get(millis.size() / 2),
+              millis.get(0),
+              millis.get(millis.size() - 1));
+        });
+  }
+}

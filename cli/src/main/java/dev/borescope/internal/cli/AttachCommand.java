@@ -1,0 +1,138 @@
+package dev.borescope.internal.cli;
+
+import dev.borescope.internal.cli.attach.AgentConnection;
+import dev.borescope.internal.cli.attach.JvmFacts;
+import dev.borescope.internal.cli.attach.Target;
+import dev.borescope.internal.recording.BadInputException;
+import dev.borescope.internal.recording.Durations;
+import dev.borescope.internal.recording.bore.BoreReader;
+import dev.borescope.internal.recording.control.Protocol;
+import dev.borescope.internal.report.Json;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+import picocli.CommandLine.TypeConversionException;
+
+@Command(name = "attach", description = "Records a running JVM, then leaves it as it was.")
+final class AttachCommand implements Runnable {
+  @Mixin PidParameter jvm = new PidParameter();
+  @Mixin What what = new What();
+
+  @Option(
+      names = "--duration",
+      paramLabel = "TIME",
+      converter = Length.class,
+      description = "How long to record, such as 30s or 5m. Default: until Ctrl-C.")
+  long durationNanos = Protocol.UNLIMITED;
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FILE",
+      description = "The recording. Default: borescope-PID.bore.")
+  @Nullable Path output;
+
+  @Option(names = "--json", description = "Print the summary as JSON.")
+  boolean json;
+
+  @SuppressWarnings("NullAway.Init")
+  @Spec
+  CommandSpec spec;
+
+  @Override
+  public void run() {
+    if (!what.records()) {
+      runAgentsAlone();
+      return;
+    }
+    Target target = jvm.target();
+    Path file = output == null ? unusedName(target.pid()) : output;
+    RunOutput.checkReplaceable(file);
+    record(target, file);
+    Json.Fields first = fields -> fields.writeStringField("output", file.toString());
+    Terminal.result(json ? Outcome.json(List.of(file), first) : Outcome.text(List.of(file)));
+  }
+
+  private void runAgentsAlone() {
+    if (output != null) {
+      throw new ParameterException(
+          spec.commandLine(), "--agent alone records nothing; add --cpu, or drop -o");
+    }
+    Target target = jvm.target();
+    try (AgentConnection agent = connect(target)) {
+      follow(target, agent, "Running the agent in", OutputStream.nullOutputStream());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    if (json) {
+      Terminal.result("{}\n");
+    }
+  }
+
+  /** What has arrived has a visible name, so that it can be found if we are killed. */
+  private void record(Target target, Path file) {
+    try (AgentConnection agent = connect(target)) {
+      Path partial =
+          Files.createTempFile(OutputFile.directoryOf(file), "borescope-partial-", ".bore");
+      try {
+        try (OutputStream out = Files.newOutputStream(partial)) {
+          follow(target, agent, "Recording", out);
+        }
+        if (!BoreReader.isRecording(partial)) {
+          throw new BadInputException(
+              "JVM " + target.pid() + " sent nothing; see if it still runs");
+        }
+        Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
+      } finally {
+        Files.deleteIfExists(partial);
+      }
+    } catch (IOException e) {
+      throw OutputFile.refused(file, OutputFile.reason(e));
+    }
+  }
+
+  private AgentConnection connect(Target target) {
+    return AgentConnection.record(target, AgentLibrary.find(), what.agentOptions(), durationNanos);
+  }
+
+  private void follow(Target target, AgentConnection agent, String verb, OutputStream out)
+      throws IOException {
+    String subject = verb + " " + new JvmFacts(target).program() + ", pid " + target.pid();
+    new AttachSession(agent, durationNanos).copyTo(out, subject);
+  }
+
+  /** Only a name that the user gave is ever replaced. */
+  private static Path unusedName(long pid) {
+    Path file = Path.of("borescope-" + pid + ".bore");
+    for (int number = 2; OutputFile.exists(file); number++) {
+      file = Path.of("borescope-" + pid + "-" + number + ".bore");
+    }
+    return file;
+  }
+
+  static final class Length implements ITypeConverter<Long> {
+    @Override
+    public Long convert(String text) {
+      try {
+        long nanos = Durations.parseNanos(text);
+        if (nanos < Durations.MIN_INTERVAL_NANOS) {
+          throw new BadInputException("the duration '" + text + "' is too short; give 1ms or more");
+        }
+        return nanos;
+      } catch (BadInputException e) {
+        throw new TypeConversionException(e.getMessage());
+      }
+    }
+  }
+}

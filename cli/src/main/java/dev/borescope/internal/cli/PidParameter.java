@@ -1,0 +1,31 @@
+package dev.borescope.internal.cli;
+
+import dev.borescope.internal.cli.attach.Target;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.TypeConversionException;
+
+/** The running JVM that a command works on. */
+final class PidParameter {
+  @Parameters(
+      index = "0",
+      paramLabel = "PID",
+      converter = Pid.class,
+      description = "The JVM's process id, as 'borescope ps' shows it.")
+  long pid;
+
+  Target target() {
+    return Target.runningJvm(pid);
+  }
+
+  static final class Pid implements ITypeConverter<Long> {
+    @Override
+    public Long convert(String text) {
+      if (!text.strip().matches("0*[1-9][0-9]{0,9}")) {
+        throw new TypeConversionException(
+            "'" + text + "' is not a process id; 'borescope ps' lists JVMs");
+      }
+      return Long.valueOf(text.strip());
+    }
+  }
+}

@@ -1,0 +1,34 @@
+package dev.borescope.internal.cli;
+
+import dev.borescope.internal.cli.attach.AgentConnection;
+import dev.borescope.internal.cli.attach.JvmFacts;
+import dev.borescope.internal.cli.attach.Target;
+import dev.borescope.internal.report.threads.ThreadAnalysis;
+import dev.borescope.internal.report.threads.ThreadsJson;
+import dev.borescope.internal.report.threads.ThreadsText;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "threads",
+    description = "Shows a running JVM's stacks, who waits for whom, and deadlocks.")
+final class ThreadsCommand implements Runnable {
+  @Mixin PidParameter jvm = new PidParameter();
+
+  @Option(names = "--all", description = "Print every group and every frame.")
+  boolean all;
+
+  @Option(names = "--json", description = "Print everything as JSON.")
+  boolean json;
+
+  @Override
+  public void run() {
+    Target target = jvm.target();
+    String program = new JvmFacts(target).program();
+    ThreadAnalysis threads =
+        new ThreadAnalysis(
+            target.pid(), program, AgentConnection.dumpThreads(target, AgentLibrary.find()));
+    Terminal.result(json ? ThreadsJson.of(threads) + "\n" : ThreadsText.of(threads, all));
+  }
+}

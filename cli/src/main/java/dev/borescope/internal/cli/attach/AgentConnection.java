@@ -1,0 +1,176 @@
+package dev.borescope.internal.cli.attach;
+
+import dev.borescope.internal.recording.BadInputException;
+import dev.borescope.internal.recording.control.Protocol;
+import dev.borescope.internal.recording.threads.ThreadDump;
+import dev.borescope.internal.recording.threads.ThreadDumpReader;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.UTFDataFormatException;
+import java.net.ConnectException;
+import java.net.SocketTimeoutException;
+import java.nio.ByteBuffer;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Duration;
+
+/**
+ * One request to the agent in a running JVM. The agent is loaded only if its socket is not there
+ * yet, so a JVM is signalled at most once. Every failure is a {@link BadInputException}.
+ */
+public final class AgentConnection implements AutoCloseable {
+  /** What {@link #receive} returns once the agent has finished, or the JVM has gone. */
+  public static final int END = -1;
+
+  private static final Duration PATIENCE = Duration.ofSeconds(60);
+
+  private final Target target;
+  private final LocalSocket socket;
+
+  private AgentConnection(Target target, Path library) {
+    this.target = target;
+    try {
+      this.socket = connectOrLoad(target, library);
+    } catch (IOException e) {
+      throw explained(target, e);
+    }
+  }
+
+  /** Starts a recording, whose {@code .bore} stream {@link #receive} then gives. */
+  public static AgentConnection record(
+      Target target, Path library, String options, long durationNanos) {
+    AgentConnection connection = new AgentConnection(target, library);
+    connection.request(Protocol.RECORD, durationNanos, options);
+    return connection;
+  }
+
+  public static ThreadDump dumpThreads(Target target, Path library) {
+    try (AgentConnection connection = new AgentConnection(target, library)) {
+      connection.request(Protocol.THREADS, 0, "");
+      return ThreadDumpReader.read(connection.socket);
+    } catch (IOException e) {
+      throw explained(target, e);
+    }
+  }
+
+  /** Returns the number of bytes read, which is 0 if none came in time, or {@link #END}. */
+  public int receive(ByteBuffer buffer, Duration limit) {
+    try {
+      return socket.read(buffer, limit);
+    } catch (SocketTimeoutException e) {
+      return 0;
+    } catch (IOException e) {
+      return END;
+    }
+  }
+
+  /** Asks the agent to end the recording. What it still has to say follows. */
+  public void stop() {
+    try {
+      socket.finishSending();
+    } catch (IOException e) {
+      // It has ended already.
+    }
+  }
+
+  @Override
+  public void close() {
+    try {
+      socket.close();
+    } catch (IOException e) {
+      // Nothing was waiting to be sent.
+    }
+  }
+
+  static String socketName(Target target) throws IOException {
+    return Protocol.socketName(target.innerPid(), target.pidNamespace());
+  }
+
+  static BadInputException silent(Target target) {
+    return new BadInputException(
+        "JVM "
+            + target.pid()
+            + " does not answer; it may be frozen, or in a long pause, so try"
+            + " again later");
+  }
+
+  private static LocalSocket connectOrLoad(Target target, Path library) throws IOException {
+    try {
+      return connect(target);
+    } catch (ConnectException absent) {
+      DynamicLoad.into(target, library);
+      return connect(target);
+    }
+  }
+
+  private static LocalSocket connect(Target target) throws IOException {
+    String name = socketName(target);
+    try (TargetDirectory tmp = TargetDirectory.open(target, "/tmp")) {
+      if (!tmp.hasSocket(name)) {
+        throw new ConnectException("no socket at /tmp/" + name);
+      }
+      return new LocalSocket(target, tmp, name, PATIENCE);
+    }
+  }
+
+  private void request(byte kind, long durationNanos, String options) {
+    try {
+      ByteArrayOutputStream request = new ByteArrayOutputStream();
+      DataOutputStream out = new DataOutputStream(request);
+      out.writeInt(Protocol.VERSION);
+      out.writeByte(kind);
+      out.writeLong(durationNanos);
+      out.writeUTF(options);
+      socket.send(request.toByteArray());
+      DataInputStream in = new DataInputStream(socket);
+      if (in.readByte() != Protocol.ACCEPTED) {
+        String refusal = in.readUTF();
+        close();
+        throw new BadInputException(refusal);
+      }
+    } catch (IOException e) {
+      close();
+      throw explained(target, e);
+    }
+  }
+
+  private static BadInputException explained(Target target, IOException failure) {
+    // If it has ended or was stopped meanwhile, that is the better message.
+    Target.runningJvm(target.pid());
+    String jvm = "JVM " + target.pid();
+    if (failure instanceof SocketTimeoutException) {
+      return silent(target);
+    }
+    if (failure instanceof UTFDataFormatException) {
+      return new BadInputException("the options are too long for " + jvm + "; give fewer");
+    }
+    if (failure instanceof EOFException) {
+      return new BadInputException(
+          "the agent in " + jvm + " hung up; the JVM may be ending, or out of memory or threads");
+    }
+    if (failure instanceof FileSystemException file) {
+      String reason =
+          file instanceof AccessDeniedException
+              ? "permission denied"
+              : file instanceof NoSuchFileException ? "it is missing" : file.getReason();
+      return new BadInputException(
+          "cannot use the /tmp of "
+              + jvm
+              + " ("
+              + reason
+              + "); attaching needs a writable"
+              + " directory there, and the JVM's user or root");
+    }
+    return new BadInputException(
+        "cannot talk to "
+            + jvm
+            + " ("
+            + failure.getMessage()
+            + "); try again, as its user or root");
+  }
+}

@@ -1,0 +1,19 @@
+// The socket on which the borescope command reaches a running JVM. Until a command connects it
+// costs one sleeping native thread: no Java class is loaded and no JVMTI environment exists.
+#pragma once
+
+#include <jni.h>
+#include <signal.h>
+#include <stdbool.h>
+
+// Makes sure that the socket exists and is served. Returns 0, or a value of errno.
+int control_listen(void);
+
+// Hands an accepted socket to Java, on a new thread with this signal mask, and then closes it.
+void control_serve(int connection, const sigset_t *mask);
+
+// If the options of -agentpath ask for a dormant agent, sets that up and returns true.
+bool control_load_dormant(JavaVM *vm, const char *options);
+
+// Returns once a new thread may join the JVM.
+void control_await_vm(void);

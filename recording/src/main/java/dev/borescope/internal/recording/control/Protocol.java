@@ -1,0 +1,41 @@
+package dev.borescope.internal.recording.control;
+
+/**
+ * What the command and the agent say on the control socket: one request and one answer, in the
+ * encodings of {@link java.io.DataOutput}.
+ *
+ * <pre>
+ * request   int VERSION, byte RECORD or THREADS, long duration in nanoseconds, UTF agent options
+ * answer    byte REFUSED, UTF message
+ *       or  byte ACCEPTED, then a .bore stream or a thread dump until the agent hangs up
+ * </pre>
+ *
+ * A recording ends after its duration, or when the command's side reaches its end, which is also
+ * what the agent sees of a killed command. A JVM keeps the first agent that it loaded, so every
+ * version must begin a request with the number, and refuse in this form.
+ */
+public final class Protocol {
+  /** Raise it with any change to the requests or to the stream of a thread dump. */
+  public static final int VERSION = 1;
+
+  public static final byte RECORD = 'R';
+  public static final byte THREADS = 'T';
+
+  public static final byte ACCEPTED = 'A';
+  public static final byte REFUSED = 'N';
+
+  /** The duration of a recording that only the command ends. */
+  public static final long UNLIMITED = Long.MAX_VALUE;
+
+  private Protocol() {}
+
+  /**
+   * The socket's name in the JVM's own {@code /tmp}, as {@code listener.c} makes it.
+   *
+   * @param pid as the JVM itself sees it
+   * @param pidNamespace the inode of its {@code /proc/PID/ns/pid}
+   */
+  public static String socketName(long pid, long pidNamespace) {
+    return ".borescope_pid" + pid + "_" + pidNamespace;
+  }
+}

@@ -1,0 +1,94 @@
+package dev.borescope.tests.attach;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.borescope.tests.OnEachJdk;
+import dev.borescope.tests.harness.Fork;
+import dev.borescope.tests.harness.Jdk;
+import dev.borescope.tests.harness.Project;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What cannot be attached to gets one clear line, and is left alone. */
+class RefusalTest extends AttachTestBase {
+  @Test
+  void aProcessThatIsNoJvmIsNeverSignalled() throws IOException {
+    // It handles SIGQUIT, as a JVM does, and would tell of one.
+    String script = "trap 'echo signalled' QUIT; echo ready; read line; exit 0";
+    try (Fork shell = Commands.ready(new ProcessBuilder("/bin/sh", "-c", script))) {
+      long pid = shell.process().pid();
+      assertRefused(borescope("attach", pid), "(sh) is not a JVM");
+      assertUnharmed(shell);
+      assertRefused(borescope("threads", pid), "there is no process " + pid);
+      assertThat(names(directory)).isEmpty();
+    }
+  }
+
+  @Test
+  void aStoppedJvmAndOneOfItsThreadsAreNamedAsSuch() throws IOException {
+    try (Fork service = service(Jdk.current())) {
+      long pid = service.process().pid();
+      List<String> tids = names(Path.of("/proc/" + pid + "/task"));
+      String tid = tids.get(tids.get(0).equals(String.valueOf(pid)) ? 1 : 0);
+      assertRefused(borescope("threads", tid), "is a thread of process " + pid);
+      Commands.signal("STOP", pid);
+      await("the stop", () -> read(Path.of("/proc/" + pid + "/status")).contains("(stopped)"));
+      assertRefused(borescope("attach", pid), "is stopped", "kill -CONT " + pid);
+      Commands.signal("CONT", pid);
+      assertUnharmed(service);
+    }
+  }
+
+  @OnEachJdk
+  void aDeniedLoadNamesTheFlagAndTheDormantAgent(Jdk jdk) throws IOException {
+    try (Fork service = service(jdk, "-XX:-EnableDynamicAgentLoading")) {
+      assertRefused(
+          borescope("attach", service.process().pid()), "EnableDynamicAgentLoading", "=dormant");
+      assertThat(names(directory)).isEmpty();
+      assertUnharmed(service);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"-XX:+UsePerfData", "-XX:-UsePerfData"})
+  void aJvmWithAttachDisabledIsNotMadeToPrintItsThreads(String counters) throws IOException {
+    try (Fork service = service(Jdk.current(), "-XX:+DisableAttachMechanism", counters)) {
+      assertRefused(
+          borescope("threads", service.process().pid()), "DisableAttachMechanism", "=dormant");
+      assertUnharmed(service);
+    }
+  }
+
+  @Test
+  void aJvmThatSigquitWouldKillIsNotSignalled() throws IOException {
+    try (Fork service = service(Jdk.current(), "-Xrs")) {
+      long pid = service.process().pid();
+      // Such a JVM listens from its start, until something cleans its socket away.
+      assertThat(Path.of("/tmp/.java_pid" + pid).toFile().delete()).isTrue();
+      assertRefused(borescope("attach", pid), "does not handle SIGQUIT");
+      assertUnharmed(service);
+    }
+  }
+
+  @Test
+  void wrongUsageExitsWithTwo() {
+    for (Fork.Result result :
+        List.of(
+            borescope("attach", "0"),
+            borescope("threads", "tomcat"),
+            borescope("attach", "--duration", "30", ProcessHandle.current().pid()),
+            Fork.run(
+                Fork.java(
+                    Jdk.current(),
+                    directory,
+                    List.of(Project.agent("dormant,cpu")),
+                    Service.class)))) {
+      assertThat(result.err()).startsWith("borescope: ").contains("; ").hasLineCount(1);
+      assertThat(result.exitCode()).isEqualTo(2);
+    }
+  }
+}
