@@ -18,7 +18,7 @@ import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * The soak test: the shortest interval on a JVM in upheaval. It runs for a few seconds, or as many
+ * The soak test: every sampler at the shortest interval, on a JVM in upheaval. It runs for a few seconds, or as many
  * as {@code -Dsoak.seconds} gives, under the collector that {@code -Dsoak.collector} names.
  */
 class TurmoilTest {
@@ -34,9 +34,10 @@ class TurmoilTest {
     List<String> options = new ArrayList<>(Turmoil.OPTIONS);
     options.add("-Xbootclasspath/a:" + Project.locationOf(Turmoil.class));
     options.add("-XX:+Use" + COLLECTOR + "GC");
+    options.add(Project.agent("cpu,wall,alloc,interval=1ms,output=" + Recorded.FILE));
     Fork.Result result;
     try (Fork fork =
-        new Fork(Recorded.command(jdk, directory, options, Turmoil.class, "" + SECONDS))) {
+        new Fork(Fork.java(jdk, directory, options, Turmoil.class, "" + SECONDS))) {
       result = fork.await(Duration.ofSeconds(SECONDS + 120));
     }
 
