@@ -48,7 +48,7 @@ final class Inputs {
     List<Kind> present = profiles.kinds();
     Kind chosen = kind != null ? kind : present.get(0);
     if (!present.contains(chosen)) {
-      String choices = present.stream().map(Kind::id).collect(Collectors.joining(" or "));
+      String choices = present.stream().map(Kind::id).collect(Collectors.joining("|"));
       throw new BadInputException(
           "no "
               + chosen.id()

@@ -1,6 +1,6 @@
 // Connects the controls to the view, the graph and the table.
 
-import { byId, amount, element, percent, setUnit, swatch } from "./dom.js";
+import { amount, byId, element, percent, setUnit, swatch } from "./dom.js";
 import { Flame } from "./flame.js";
 import { decodeProfile, NONE, ROOT } from "./profile.js";
 import { MethodTable } from "./table.js";

@@ -1,6 +1,6 @@
 // The table of hot methods. It follows the graph's thread filter, zoom and search.
 
-import { byId, amount, element, percent, swatch } from "./dom.js";
+import { amount, byId, element, percent, swatch } from "./dom.js";
 import { NONE, ROOT } from "./profile.js";
 
 const FIRST_ROWS = 20;
@@ -79,12 +79,7 @@ export class MethodTable {
   /** @param {number} value */
   #shareCell(value) {
     const whole = this.#view.total[ROOT];
-    const cell = element(
-      "td",
-      "share",
-      percent(value, whole),
-      element("small", "", amount(value)),
-    );
+    const cell = element("td", "share", percent(value, whole), element("small", "", amount(value)));
     cell.style.setProperty("--share", `${(100 * value) / whole}%`);
     return cell;
   }

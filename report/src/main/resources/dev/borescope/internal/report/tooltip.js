@@ -1,6 +1,6 @@
 // Describes one frame: beside the pointer, and in the status line for keyboards and screen readers.
 
-import { byId, amount, element, percent, swatch } from "./dom.js";
+import { amount, byId, element, percent, swatch } from "./dom.js";
 import { NONE, ROOT } from "./profile.js";
 
 const POINTER_GAP = 14;

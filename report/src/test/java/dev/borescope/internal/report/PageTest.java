@@ -7,7 +7,9 @@ import static org.junit.jupiter.api.Assumptions.abort;
 
 import dev.borescope.internal.recording.Frame;
 import dev.borescope.internal.recording.FrameKind;
+import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.recording.Profile;
+import dev.borescope.internal.recording.Profiles;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -35,6 +37,7 @@ import org.openqa.selenium.logging.LogType;
 class PageTest {
   private static final File CHROMIUM = new File("/usr/bin/chromium");
   private static final File DRIVER = new File("/usr/bin/chromedriver");
+  private static final boolean IS_ROOT = "root".equals(System.getProperty("user.name"));
   private static final int ROW_HEIGHT = 19;
 
   private static ChromeDriver browser;
@@ -55,7 +58,10 @@ class PageTest {
             new ChromeOptions()
                 .setBinary(CHROMIUM)
                 // Chromium's sandbox refuses to run as root, which containers often are.
-                .addArguments("--headless", "--no-sandbox", "--disable-dev-shm-usage")
+                .addArguments(IS_ROOT ? List.of("--no-sandbox") : List.of())
+                .addArguments("--headless", "--disable-dev-shm-usage", "--no-first-run")
+                .addArguments("--disable-background-networking", "--disable-component-update")
+                .addArguments("--disable-sync", "--disable-quic")
                 .addArguments("--window-size=1300,1000"));
     browser.manage().timeouts().implicitlyWait(Duration.ofSeconds(30));
   }
@@ -117,6 +123,21 @@ class PageTest {
     assertThat(find("#status").getText()).startsWith("shop.Tax.rate");
     press(Keys.ESCAPE, Keys.ESCAPE, "/(/");
     assertThat(find("#matched").getText()).isEqualTo("Not a valid regular expression");
+  }
+
+  @Test
+  void anAllocationProfileIsInBytesAndFiltersByClass() throws IOException {
+    Profile profile = new Profiles().of(Kind.ALLOC);
+    int add = profile.stacks().add(List.of(TestProfile.java("shop.Cart.add")));
+    int pay = profile.stacks().add(List.of(TestProfile.java("shop.Cart.pay")));
+    profile.add(add, profile.addGroup("main", "byte[]"), 3, 3_000_000);
+    profile.add(pay, profile.addGroup("main", "<b>Item"), 50, 1_000_000);
+    open(profile);
+    assertThat(methodRows()).startsWith("75.0%3 MB 75.0%3 MB shop.Cart.add");
+    assertThat(find("#labels").getText()).contains("1 MB <b>Item about 50 objects");
+
+    browser.findElement(By.xpath("//option[starts-with(., '<b>Item')]")).click();
+    assertThat(methodRows()).containsExactly("100.0%1 MB 100.0%1 MB shop.Cart.pay");
   }
 
   @Test
