@@ -89,7 +89,7 @@ public final class VmChecks extends Checks {
   }
 
   private static void loadLibrary() {
-    System.load(Path.of("libsubject.so").toAbsolutePath().toString());
+    System.load(Path.of("libjni_subject.so").toAbsolutePath().toString());
   }
 
   private static native int wrappedonce();

@@ -1,6 +1,5 @@
 package dev.borescope.tests.jvmti;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicContainer.dynamicContainer;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
@@ -13,10 +12,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicContainer;
 import org.junit.jupiter.api.DynamicTest;
@@ -87,7 +83,7 @@ class EffectsTest {
   Stream<DynamicContainer> everyFunctionAndEventHasItsEffect() {
     return onEachJdk(
         (jdk, directory) -> {
-          compileNativeMethods(jdk, directory);
+          compile(jdk, directory, "jni_subject");
           Fork.Result result = AgentJars.runChecks(jdk, directory, GROUPS, "-Xcheck:jni");
           return Stream.concat(
               verdicts(GROUPS, result),
@@ -101,26 +97,15 @@ class EffectsTest {
         });
   }
 
-  /** HotSpot's own trace is the witness, so a function that is declared but never reached fails. */
+  /** A function that is bound but never reached fails this, and so does one that is not bound. */
   @OnEachJdk
-  void theChecksReachEveryFunctionAndEventInTheHeader(Jdk jdk, @TempDir Path directory)
-      throws IOException {
-    compileNativeMethods(jdk, directory);
-    AgentJars.runChecks(
-        jdk,
-        directory,
-        GROUPS,
-        "-XX:TraceJVMTI=func+i",
-        "-Xlog:jvmti=trace:file=trace.txt:none:filecount=0");
-    Set<String> called = new HashSet<>();
-    try (Stream<String> lines = Files.lines(directory.resolve("trace.txt"), ISO_8859_1)) {
-      Pattern name = Pattern.compile("\\w+(?= \\{)|(?<=JVMTI_ENABLE event_type=\\d\\d:)\\w+");
-      lines
-          .flatMap(line -> name.matcher(line).results())
-          .forEach(match -> called.add(match.group()));
-    }
+  void theChecksCallEveryFunctionAndEnableEveryEvent(Jdk jdk, @TempDir Path directory) throws IOException {
+    compile(jdk, directory, "jni_subject");
+    AgentJars.runChecks(jdk, directory, GROUPS, "-agentpath:" + compile(jdk, directory, "witness"));
+    List<String> notes = Files.readAllLines(directory.resolve("witness.txt"));
     Header header = new Header(jdk);
-    assertThat(called).containsAll(header.functions()).containsAll(header.events());
+    assertThat(header.functions()).allMatch(name -> notes.contains("function " + header.numberOf("\\*" + name + "\\)")));
+    assertThat(header.events()).allMatch(name -> notes.contains("event " + header.numberOf(" " + name + ";")));
   }
 
   @TestFactory
@@ -149,9 +134,10 @@ class EffectsTest {
             verdicts(groups, AgentJars.runChecks(jdk, directory, groups, "-Xcheck:jni")));
   }
 
-  private static void compileNativeMethods(Jdk jdk, Path directory) {
+  private static Path compile(Jdk jdk, Path directory, String name) {
+ Path library = directory.resolve("lib" + name + ".so");
     Path include = jdk.home().resolve("include");
-    String source = Project.ROOT.resolve("tests/src/test/c/jni_subject.c").toString();
+    String source = Project.ROOT.resolve("tests/src/test/c/" + name + ".c").toString();
     Fork.Result result =
         Fork.run(
             Fork.command(
@@ -163,8 +149,9 @@ class EffectsTest {
                     "-I" + include,
                     "-I" + include + "/linux",
                     "-o",
-                    "libsubject.so",
+                    library.toString(),
                     source)));
     assertThat(result.exitCode()).as(result.err()).isZero();
+ return library;
   }
 }

@@ -6,6 +6,7 @@ import dev.borescope.tests.harness.Jdk;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** What a JDK's own {@code jvmti.h} declares. */
@@ -22,6 +23,13 @@ final class Header {
 
   List<String> events() {
     return all("\\n +jvmtiEvent(\\w+) \\1;");
+  }
+
+  /** The number in the comment above the member of a table that this pattern finds. */
+  String numberOf(String member) {
+    Matcher entry = Pattern.compile("/\\* +(\\d+) : .*\\*/\\n.*" + member).matcher(text);
+    assertThat(entry.find()).as(member).isTrue();
+    return entry.group(1);
   }
 
   List<String> capabilities() {
