@@ -18,8 +18,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The agent that times the API and its {@link Peer} in alternate rounds in one JVM, and prints a table
- * row of medians for each measure. Both sides must return the same count of work done.
+ * The agent that times the API and its {@link Peer} in alternate rounds in one JVM, and prints a
+ * table row of medians for each measure. Both sides must return the same count of work done.
  */
 public final class Contest implements JvmtiAgent {
   private static final int WARM_UP_ROUNDS = 4;
@@ -49,17 +49,38 @@ public final class Contest implements JvmtiAgent {
   private void runAll(Jvmti jvmti) {
     try {
       Heap heap = jvmti.heap();
-      compare("a simple call, `GetObjectSize`", 2_000_000,
-          timed(times -> Peer.sizes(this, times)), timed(times -> sizes(heap, times)));
-      compare("a stack trace of 64 frames", 10_000,
+      compare(
+          "a simple call, `GetObjectSize`",
+          2_000_000,
+          timed(times -> Peer.sizes(this, times)),
+          timed(times -> sizes(heap, times)));
+      compare(
+          "a stack trace of 64 frames",
+          10_000,
           timed(times -> nested(FRAMES, Peer::traces, times)),
           timed(times -> nested(FRAMES, count -> traces(jvmti.stacks(), count), times)));
-      compare("an event: breakpoint", 100_000, times -> eventsInC(true, times), times -> eventsInJava(jvmti, true, times));
-      compare("an event: method entry", 10_000, times -> eventsInC(false, times), times -> eventsInJava(jvmti, false, times));
+      compare(
+          "an event: breakpoint",
+          100_000,
+          times -> eventsInC(true, times),
+          times -> eventsInJava(jvmti, true, times));
+      compare(
+          "an event: method entry",
+          10_000,
+          times -> eventsInC(false, times),
+          times -> eventsInJava(jvmti, false, times));
       kept = IntStream.range(0, OBJECTS).mapToObj(Item::new).toArray();
       heap.collectGarbage();
-      compare("a histogram of 10 million objects", 1, timed(once -> Peer.histogram(Item.class)),
-          timed(once -> heap.histogram().stream().filter(row -> row.type() == Item.class).mapToLong(ClassTotal::count).sum()));
+      compare(
+          "a histogram of 10 million objects",
+          1,
+          timed(once -> Peer.histogram(Item.class)),
+          timed(
+              once ->
+                  heap.histogram().stream()
+                      .filter(row -> row.type() == Item.class)
+                      .mapToLong(ClassTotal::count)
+                      .sum()));
     } catch (Exception e) {
       throw new IllegalStateException(e);
     }
@@ -110,8 +131,13 @@ public final class Contest implements JvmtiAgent {
     events = 0;
     Subscription subscription =
         breakpoint
-            ? jvmti.events().breakpoint(jvmti.classes().method(Contest.class, "target").start(), event -> events++)
-            : jvmti.events().subscribe(MethodEntry.class, Thread.currentThread(), event -> events++);
+            ? jvmti
+                .events()
+                .breakpoint(
+                    jvmti.classes().method(Contest.class, "target").start(), event -> events++)
+            : jvmti
+                .events()
+                .subscribe(MethodEntry.class, Thread.currentThread(), event -> events++);
     callTarget(times);
     subscription.close();
     jvmti.relinquishCapabilities(GENERATE_BREAKPOINT_EVENTS);
@@ -142,8 +168,15 @@ public final class Contest implements JvmtiAgent {
     Arrays.sort(inJava);
     double base = inC[ROUNDS / 2];
     double ours = inJava[ROUNDS / 2];
-    System.out.printf(Locale.ROOT, "| %s | %d | %s | %s | %s | %.2f |%n",
-        measure, Runtime.version().feature(), time(base), time(ours), time(ours - base), ours / base);
+    System.out.printf(
+        Locale.ROOT,
+        "| %s | %d | %s | %s | %s | %.2f |%n",
+        measure,
+        Runtime.version().feature(),
+        time(base),
+        time(ours),
+        time(ours - base),
+        ours / base);
   }
 
   private static String time(double nanos) {

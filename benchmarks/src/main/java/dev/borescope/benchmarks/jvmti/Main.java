@@ -8,7 +8,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/** Measures the JVMTI API beside the same few lines in C, on each JDK, and prints a Markdown table. */
+/**
+ * Measures the JVMTI API beside the same few lines in C, on each JDK, and prints a Markdown table.
+ */
 public final class Main {
   private static final Path WORK = Project.ROOT.resolve("benchmarks/target");
 
@@ -25,15 +27,45 @@ public final class Main {
     Path include = Jdk.current().home().resolve("include");
     String source = Project.ROOT.resolve("benchmarks/src/main/c/jvmti_peer.c").toString();
     Path peer = WORK.resolve("libjvmti_peer.so");
-    run(Fork.command(WORK, List.of("cc", "-O2", "-shared", "-fPIC", "-I" + include, "-I" + include + "/linux", "-o", peer.toString(), source)));
-    Files.writeString(WORK.resolve("contest.mf"),
-        "Borescope-Agent: " + Contest.class.getName()
+    run(
+        Fork.command(
+            WORK,
+            List.of(
+                "cc",
+                "-O2",
+                "-shared",
+                "-fPIC",
+                "-I" + include,
+                "-I" + include + "/linux",
+                "-o",
+                peer.toString(),
+                source)));
+    Files.writeString(
+        WORK.resolve("contest.mf"),
+        "Borescope-Agent: "
+            + Contest.class.getName()
             + "\nBorescope-Capabilities: GENERATE_BREAKPOINT_EVENTS GENERATE_METHOD_ENTRY_EVENTS\n");
-    run(Fork.command(WORK, List.of(Jdk.current().tool("jar"), "cfm", "contest.jar", "contest.mf", "-C", "classes", ".")));
+    run(
+        Fork.command(
+            WORK,
+            List.of(
+                Jdk.current().tool("jar"),
+                "cfm",
+                "contest.jar",
+                "contest.mf",
+                "-C",
+                "classes",
+                ".")));
 
-    System.out.println("| Measure | JDK | C | Java API | Added | Ratio |\n|---|---|---|---|---|---|");
+    System.out.println(
+        "| Measure | JDK | C | Java API | Added | Ratio |\n|---|---|---|---|---|---|");
     List<String> options =
-        List.of("-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch", "--enable-native-access=ALL-UNNAMED", Project.agent("agent=contest.jar=" + peer));
+        List.of(
+            "-Xms1g",
+            "-Xmx1g",
+            "-XX:+AlwaysPreTouch",
+            "--enable-native-access=ALL-UNNAMED",
+            Project.agent("agent=contest.jar=" + peer));
     for (Jdk jdk : Jdk.all()) {
       System.out.print(run(Fork.java(jdk, WORK, options, Idle.class)));
     }
@@ -42,7 +74,8 @@ public final class Main {
   private static String run(ProcessBuilder command) {
     Fork.Result result = Fork.run(command);
     if (result.exitCode() != 0 || !result.err().isEmpty()) {
-      throw new IllegalStateException(command.command() + " failed:\n" + result.out() + result.err());
+      throw new IllegalStateException(
+          command.command() + " failed:\n" + result.out() + result.err());
     }
     return result.out();
   }

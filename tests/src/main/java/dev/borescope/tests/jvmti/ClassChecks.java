@@ -53,8 +53,8 @@ public final class ClassChecks extends Checks {
     abstract void alpha(int overload);
 
     void later() {
- items.forEach(item -> total++);
- }
+      items.forEach(item -> total++);
+    }
   }
 
   public void describesClasses() throws Exception {
@@ -136,8 +136,7 @@ public final class ClassChecks extends Checks {
     equal(fields.get(0).genericSignature(), Optional.of("Ljava/util/List<TT;>;"));
 
     that(
-        classes.field(JvmtiError.class, "$VALUES").isSynthetic()
-            && !fields.get(0).isSynthetic(),
+        classes.field(JvmtiError.class, "$VALUES").isSynthetic() && !fields.get(0).isSynthetic(),
         fields);
   }
 

@@ -36,7 +36,7 @@ public final class HeapChecks extends Checks {
     Node(@Nullable Object next, double weight) {
       this.next = next;
       this.weight = weight;
-      }
+    }
   }
 
   static final class Leaf extends Node {

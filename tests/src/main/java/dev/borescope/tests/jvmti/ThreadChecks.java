@@ -68,7 +68,7 @@ public final class ThreadChecks extends Checks {
     ThreadGroup group = new ThreadGroup("workers");
     ThreadGroup inner = new ThreadGroup(group, "inner");
     Thread thread = new Thread(group, () -> eventually(() -> done), "wörker");
-    
+
     thread.setDaemon(true);
     equal(threads.state(thread), Set.of());
     thread.start();
@@ -76,7 +76,8 @@ public final class ThreadChecks extends Checks {
     that(threads.all().contains(thread), threads.all());
     equal(
         threads.info(thread),
-        new ThreadInfo("wörker", Thread.NORM_PRIORITY, true, group, thread.getContextClassLoader()));
+        new ThreadInfo(
+            "wörker", Thread.NORM_PRIORITY, true, group, thread.getContextClassLoader()));
     equal(
         threads.groupInfo(group),
         new GroupInfo("workers", 10, group.getParent(), List.of(thread), List.of(inner)));

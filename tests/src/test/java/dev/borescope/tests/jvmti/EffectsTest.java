@@ -99,13 +99,16 @@ class EffectsTest {
 
   /** A function that is bound but never reached fails this, and so does one that is not bound. */
   @OnEachJdk
-  void theChecksCallEveryFunctionAndEnableEveryEvent(Jdk jdk, @TempDir Path directory) throws IOException {
+  void theChecksCallEveryFunctionAndEnableEveryEvent(Jdk jdk, @TempDir Path directory)
+      throws IOException {
     compile(jdk, directory, "jni_subject");
     AgentJars.runChecks(jdk, directory, GROUPS, "-agentpath:" + compile(jdk, directory, "witness"));
     List<String> notes = Files.readAllLines(directory.resolve("witness.txt"));
     Header header = new Header(jdk);
-    assertThat(header.functions()).allMatch(name -> notes.contains("function " + header.numberOf("\\*" + name + "\\)")));
-    assertThat(header.events()).allMatch(name -> notes.contains("event " + header.numberOf(" " + name + ";")));
+    assertThat(header.functions())
+        .allMatch(name -> notes.contains("function " + header.numberOf("\\*" + name + "\\)")));
+    assertThat(header.events())
+        .allMatch(name -> notes.contains("event " + header.numberOf(" " + name + ";")));
   }
 
   @TestFactory
@@ -135,7 +138,7 @@ class EffectsTest {
   }
 
   private static Path compile(Jdk jdk, Path directory, String name) {
- Path library = directory.resolve("lib" + name + ".so");
+    Path library = directory.resolve("lib" + name + ".so");
     Path include = jdk.home().resolve("include");
     String source = Project.ROOT.resolve("tests/src/test/c/" + name + ".c").toString();
     Fork.Result result =
@@ -152,6 +155,6 @@ class EffectsTest {
                     library.toString(),
                     source)));
     assertThat(result.exitCode()).as(result.err()).isZero();
- return library;
+    return library;
   }
 }
