@@ -54,11 +54,18 @@ jlongArray take_longs(JNIEnv *jni, jvmtiEnv *jvmti, jint count, void *words) {
   return array;
 }
 
+// FindClass runs the Java code of the caller's loader, which in the class file hook may need the
+// very class that is being loaded. So it is called once, before any event is enabled.
+jclass find_object_class(JNIEnv *jni) {
+  static jclass _Atomic found;
+  if (found == NULL) found = (*jni)->NewGlobalRef(jni, (*jni)->FindClass(jni, "java/lang/Object"));
+  return found;
+}
+
 jobjectArray new_objects(JNIEnv *jni, jint count, const jobject *objects) {
-  jclass object_class = FAILED(jni) ? NULL : (*jni)->FindClass(jni, "java/lang/Object");
+  jclass object_class = FAILED(jni) ? NULL : find_object_class(jni);
   if (object_class == NULL) return NULL;
   jobjectArray array = (*jni)->NewObjectArray(jni, count, object_class, NULL);
-  (*jni)->DeleteLocalRef(jni, object_class);
   for (jint index = 0; objects != NULL && index < count; index++) {
     put(jni, array, index, objects[index]);
   }

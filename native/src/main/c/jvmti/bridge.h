@@ -59,6 +59,7 @@ static inline bool succeeded(JNIEnv *jni, jvmtiEnv *jvmti, const char *function,
 // result can be put together with no check between its parts. Each take_ frees its argument.
 
 void release(jvmtiEnv *jvmti, const void *memory);
+jclass find_object_class(JNIEnv *jni);
 jstring new_string(JNIEnv *jni, const char *text);
 jstring take_string(JNIEnv *jni, jvmtiEnv *jvmti, char *text);
 jbyteArray new_bytes(JNIEnv *jni, jint count, const void *bytes);

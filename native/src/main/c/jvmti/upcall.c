@@ -36,6 +36,7 @@ static jobject own_loader;
 
 // Called once, as Dispatcher is initialised and before any event is enabled.
 NATIVE(void, bindDispatcher, "(" OBJECT OBJECT ")V", jclass type, jobject loader) {
+  find_object_class(jni);
   dispatcher = (*jni)->NewGlobalRef(jni, type);
   own_loader = (*jni)->NewGlobalRef(jni, loader);
   dispatch =

@@ -51,6 +51,7 @@ final class DirectEvents {
     LockSupport.unpark(null);
     for (Class<?> type :
         List.of(
+            ClassFileEvent.class,
             MethodCache.class,
             MethodImpl.class,
             FieldImpl.class,
