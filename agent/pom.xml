@@ -13,6 +13,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.borescope</groupId>
+      <artifactId>borescope-boot</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.borescope</groupId>
       <artifactId>borescope-jvmti</artifactId>
       <version>${project.version}</version>
     </dependency>
@@ -20,6 +25,11 @@
       <groupId>dev.borescope</groupId>
       <artifactId>borescope-recording</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm-analysis</artifactId>
+      <version>9.10.1</version>
     </dependency>
   </dependencies>
 </project>

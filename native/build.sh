@@ -1,5 +1,6 @@
 #!/bin/sh
-# Builds target/libborescope.so from the C sources and the compiled classes of the agent's modules.
+# Builds target/libborescope.so from the C sources and the compiled classes of the agent's modules,
+# with those of ASM, which Maven unpacks into target/libraries.
 # Usage: build.sh JDK_HOME [CC_FLAG...]
 set -eu
 cd "$(dirname "$0")"
@@ -11,8 +12,8 @@ mkdir -p target
 {
   echo '.section .data.rel.ro,"aw"; .balign 8; .globl embedded_classes; .hidden embedded_classes'
   echo 'embedded_classes:'
-  for module in boot jvmti recording agent; do
-    classes=../$module/target/classes
+  for classes in ../boot/target/classes ../jvmti/target/classes ../recording/target/classes \
+    ../agent/target/classes target/libraries; do
     mkdir -p "$classes"
     find "$classes" -name '*.class' | LC_ALL=C sort | while read -r file; do
       name=${file#"$classes"/}

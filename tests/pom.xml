@@ -37,5 +37,18 @@
       <artifactId>borescope-example-agents</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- Other compilers' bytecode, which must verify once instrumented. -->
+    <dependency>
+      <groupId>org.jetbrains.kotlin</groupId>
+      <artifactId>kotlin-reflect</artifactId>
+      <version>2.1.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.scala-lang</groupId>
+      <artifactId>scala-library</artifactId>
+      <version>2.13.16</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

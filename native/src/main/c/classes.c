@@ -31,7 +31,8 @@ static jclass define(JNIEnv *jni, jobject loader, const char *name) {
   return defined;
 }
 
-static jclass define_embedded(JNIEnv *jni, jobject loader, jstring internal_name) {
+static jclass define_embedded(JNIEnv *jni, jclass type UNUSED, jobject loader,
+                              jstring internal_name) {
   const char *name = (*jni)->GetStringUTFChars(jni, internal_name, NULL);
   if (name == NULL) return NULL;
   jclass defined = define(jni, loader, name);
@@ -40,7 +41,8 @@ static jclass define_embedded(JNIEnv *jni, jobject loader, jstring internal_name
 }
 
 static const JNINativeMethod loader_methods[] = {
-    {"defineEmbedded", "(Ljava/lang/String;)Ljava/lang/Class;", define_embedded},
+    {"defineEmbedded", "(Ljava/lang/ClassLoader;Ljava/lang/String;)Ljava/lang/Class;",
+     define_embedded},
 };
 BIND_NATIVES(LOADER_CLASS, loader_methods);
 

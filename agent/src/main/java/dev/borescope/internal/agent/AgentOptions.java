@@ -3,9 +3,12 @@ package dev.borescope.internal.agent;
 import dev.borescope.internal.recording.AgentArguments;
 import dev.borescope.internal.recording.BadInputException;
 import dev.borescope.internal.recording.Durations;
+import dev.borescope.internal.recording.timing.MethodPatterns;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
 /** What the user asked of the agent. */
 public final class AgentOptions {
@@ -17,14 +20,26 @@ public final class AgentOptions {
   private boolean cpu;
   private boolean wall;
   private boolean alloc;
+  private boolean locks;
+  private final StringJoiner timed = new StringJoiner(",");
+  private @Nullable MethodPatterns timedMethods;
 
   /** Throws {@link BadInputException} for an option that is unknown or has a wrong value. */
   public AgentOptions(String text, long pid) {
     output = "borescope-" + pid + ".bore";
+    boolean inMethodList = false;
     for (String option : AgentArguments.split(text, pid)) {
       int equals = option.indexOf('=');
       String name = (equals < 0 ? option : option.substring(0, equals)).strip();
-      apply(name, equals < 0 ? "" : option.substring(equals + 1));
+      if (inMethodList && equals < 0 && looksLikeMethods(name)) {
+        timed.add(name);
+      } else {
+        apply(name, equals < 0 ? "" : option.substring(equals + 1));
+        inMethodList = name.equalsIgnoreCase("time");
+      }
+    }
+    if (timed.length() > 0) {
+      timedMethods = new MethodPatterns(timed.toString());
     }
   }
 
@@ -62,7 +77,7 @@ public final class AgentOptions {
   }
 
   private boolean namesOtherRecorder() {
-    return wall || alloc;
+    return wall || alloc || locks || timedMethods != null;
   }
 
   boolean recordsWall() {
@@ -71,6 +86,20 @@ public final class AgentOptions {
 
   boolean recordsAllocation() {
     return alloc;
+  }
+
+  boolean recordsLocks() {
+    return locks;
+  }
+
+  /** Null if no method is to be timed. */
+  @Nullable MethodPatterns timedMethods() {
+    return timedMethods;
+  }
+
+  /** No option's name has these characters, so a list of methods needs no escaped commas. */
+  private static boolean looksLikeMethods(String text) {
+    return text.contains(".") || text.contains("*") || text.contains(":") || text.startsWith("!");
   }
 
   private void apply(String name, String value) {
@@ -82,6 +111,8 @@ public final class AgentOptions {
       case "agent" -> agents.add(required(name, value));
       case "wall" -> wall = flag(name, value);
       case "alloc" -> alloc = flag(name, value);
+      case "locks" -> locks = flag(name, value);
+      case "time" -> timed.add(required(name, value));
       case "interval" -> intervalNanos = Durations.parseInterval(required(name, value));
       case "output", "file" -> output = required(name, value);
       // On its own it never gets here: a dormant agent runs no Java.
@@ -93,7 +124,7 @@ public final class AgentOptions {
           throw new BadInputException(
               "unknown agent option '"
                   + name
-                  + "'; use cpu, wall, alloc, agent=JAR, interval=10ms or output=FILE");
+                  + "'; use cpu, wall, alloc, locks, time=METHODS, agent=JAR, interval=10ms or output=FILE");
     }
   }
 

@@ -25,6 +25,11 @@ public interface Recorder {
   /** Stops measuring, and leaves the application as it was. It may be called again, or first. */
   void stop();
 
+  /** Takes the place of {@link #stop} when the JVM is exiting, and nothing need be put back. */
+  default void stopAtExit() {
+    stop();
+  }
+
   /** Writes the rest. The output has been collected since {@link #stop}. */
   void finish();
 

@@ -2,8 +2,11 @@ package dev.borescope.internal.agent;
 
 import dev.borescope.internal.agent.alloc.AllocRecorder;
 import dev.borescope.internal.agent.cpu.CpuRecorder;
+import dev.borescope.internal.agent.locks.LockRecorder;
 import dev.borescope.internal.agent.stacks.Measurements;
+import dev.borescope.internal.agent.time.TimeRecorder;
 import dev.borescope.internal.agent.wall.WallRecorder;
+import dev.borescope.internal.recording.timing.MethodPatterns;
 import java.util.List;
 
 /** Starts the recorders that the options name. The classes of the others are never loaded. */
@@ -23,6 +26,13 @@ final class Recorders {
     }
     if (options.recordsAllocation()) {
       started.add(new AllocRecorder(measurements));
+    }
+    if (options.recordsLocks()) {
+      started.add(new LockRecorder(measurements));
+    }
+    MethodPatterns timed = options.timedMethods();
+    if (timed != null) {
+      started.add(new TimeRecorder(timed));
     }
   }
 }

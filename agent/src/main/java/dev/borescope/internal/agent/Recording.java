@@ -45,6 +45,7 @@ public final class Recording implements Runnable, Listener<DirectEvent.VmDeath> 
   private final List<Recorder> recorders = new ArrayList<>();
   private final Thread thread;
   private volatile boolean closing;
+  private volatile boolean exiting;
 
   private Recording(Jvmti jvmti, AgentOptions options, OutputStream out, int descriptor) {
     this.jvmti = jvmti;
@@ -116,6 +117,7 @@ public final class Recording implements Runnable, Listener<DirectEvent.VmDeath> 
   /** Unlike a shutdown hook, this runs on halt too. */
   @Override
   public void onEvent(DirectEvent.VmDeath event) {
+    exiting = true;
     close();
   }
 
@@ -197,7 +199,11 @@ public final class Recording implements Runnable, Listener<DirectEvent.VmDeath> 
   private void stopRecorders() {
     for (int index = 0; index < recorders.size(); index++) {
       try {
-        recorders.get(index).stop();
+        if (exiting) {
+          recorders.get(index).stopAtExit();
+        } else {
+          recorders.get(index).stop();
+        }
       } catch (RuntimeException | Error e) {
         Messages.print("a recorder could not be stopped (" + e + ")");
       }

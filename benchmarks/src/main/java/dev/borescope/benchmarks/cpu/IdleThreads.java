@@ -23,7 +23,8 @@ public final class IdleThreads {
     Thread.sleep(3_000);
     long before = cpuMillis();
     Thread.sleep(period.toMillis());
-    System.out.printf(Locale.ROOT, "cpu%% %.2f%n", 100.0 * (cpuMillis() - before) / period.toMillis());
+    System.out.printf(
+        Locale.ROOT, "cpu%% %.2f%n", 100.0 * (cpuMillis() - before) / period.toMillis());
   }
 
   private static void idle() {

@@ -50,10 +50,7 @@ enum Profiler {
       case BORESCOPE -> List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints", agent);
       case BORESCOPE_BARE -> List.of(agent);
       case ASYNC_PROFILER ->
-          List.of(
-              "-agentpath:"
-                  + peerLibrary()
-                  + "=start,interval=10ms," + theirs);
+          List.of("-agentpath:" + peerLibrary() + "=start,interval=10ms," + theirs);
       case JFR ->
           List.of(
               "-XX:StartFlightRecording=settings=profile,filename=out.jfr",

@@ -22,13 +22,16 @@ final class AgentLoader extends ClassLoader {
 
   @Override
   protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-    if (!name.startsWith("dev.borescope.") || name.startsWith("dev.borescope.internal.boot.")) {
+    if (name.startsWith("dev.borescope.internal.boot.")) {
+      return loadInBootLoader(name);
+    }
+    if (!name.startsWith("dev.borescope.") && !name.startsWith("org.objectweb.asm.")) {
       return super.loadClass(name, resolve);
     }
     synchronized (getClassLoadingLock(name)) {
       Class<?> loaded = findLoadedClass(name);
       if (loaded == null) {
-        loaded = defineEmbedded(name.replace('.', '/'));
+        loaded = defineEmbedded(this, name.replace('.', '/'));
       }
       if (loaded == null) {
         throw new ClassNotFoundException(name);
@@ -37,6 +40,22 @@ final class AgentLoader extends ClassLoader {
     }
   }
 
+  /** Probes belong in the boot loader, where the application's classes can see them. */
+  private Class<?> loadInBootLoader(String name) throws ClassNotFoundException {
+    synchronized (getClassLoadingLock(name)) {
+      try {
+        return super.loadClass(name, false);
+      } catch (ClassNotFoundException notDefinedYet) {
+        Class<?> defined = defineEmbedded(null, name.replace('.', '/'));
+        if (defined == null) {
+          throw notDefinedYet;
+        }
+        return defined;
+      }
+    }
+  }
+
   /** Defines a class and binds its natives. With no protection domain, it has every permission. */
-  private native @Nullable Class<?> defineEmbedded(String internalName);
+  private static native @Nullable Class<?> defineEmbedded(
+      @Nullable ClassLoader loader, String internalName);
 }

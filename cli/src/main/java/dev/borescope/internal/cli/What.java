@@ -1,7 +1,9 @@
 package dev.borescope.internal.cli;
 
+import dev.borescope.internal.recording.AgentArguments;
 import dev.borescope.internal.recording.BadInputException;
 import dev.borescope.internal.recording.Durations;
+import dev.borescope.internal.recording.timing.MethodPatterns;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
@@ -21,6 +23,16 @@ final class What {
 
   @Option(names = "--alloc", description = "Sample allocation, and see what stays live.")
   boolean alloc;
+
+  @Option(names = "--locks", description = "Record time blocked on locks, and what held them.")
+  boolean locks;
+
+  @Option(
+      names = "--time",
+      paramLabel = "METHODS",
+      converter = Methods.class,
+      description = "Count and time every call of some methods, such as com.shop.*,Cart.add.")
+  List<String> timed = new ArrayList<>();
 
   @Option(
       names = "--agent",
@@ -57,7 +69,22 @@ final class What {
     if (alloc) {
       options.add("alloc");
     }
+    if (locks) {
+      options.add("locks");
+    }
+    timed.forEach(methods -> options.add("time=" + AgentArguments.escape(methods)));
     return options;
+  }
+
+  static final class Methods implements ITypeConverter<String> {
+    @Override
+    public String convert(String text) {
+      try {
+        return new MethodPatterns(text).toString();
+      } catch (BadInputException e) {
+        throw new TypeConversionException(e.getMessage());
+      }
+    }
   }
 
   static final class Interval implements ITypeConverter<Long> {

@@ -1,5 +1,6 @@
 package dev.borescope.internal.recording;
 
+import dev.borescope.internal.recording.timing.Timings;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
@@ -9,6 +10,7 @@ import java.util.Map;
 public final class Profiles {
   private final StackTree stacks = new StackTree();
   private final Map<Kind, Profile> byKind = new EnumMap<>(Kind.class);
+  private final Timings timings = new Timings();
 
   /** The profile of a kind. It has no sources if no recording has that kind. */
   public Profile of(Kind kind) {
@@ -18,6 +20,11 @@ public final class Profiles {
   /** The kinds that some recording has, in order of preference. */
   public List<Kind> kinds() {
     return Arrays.stream(Kind.values()).filter(kind -> !of(kind).sources().isEmpty()).toList();
+  }
+
+  /** What goes with {@link Kind#TIME} and {@link Kind#CALLS}, by method. */
+  public Timings timings() {
+    return timings;
   }
 
   public StackTree stacks() {

@@ -49,7 +49,12 @@ public record Accuracy(
     return walks == 0 ? 1 : 1.96 * Math.sqrt(0.25 / walks);
   }
 
-  static Accuracy of(Kind kind, List<Source> sources, long total, List<HotMethod> methods) {
+  static Accuracy of(
+      Kind kind,
+      List<Source> sources,
+      long total,
+      List<HotMethod> methods,
+      List<String> kindsOwnWarnings) {
     List<Broken> broken =
         methods.stream()
             .filter(method -> method.kind() == FrameKind.BROKEN)
@@ -66,6 +71,7 @@ public record Accuracy(
     boolean biased = sources.stream().anyMatch(Source::safepointBiased);
 
     List<String> warnings = warningsOf(sources);
+    warnings.addAll(kindsOwnWarnings);
     if (biased) {
       warnings.add(
           "Stacks were taken at safepoints, so time may be charged to a caller or neighbour of the"
@@ -84,7 +90,7 @@ public record Accuracy(
               + remedy);
     }
     long unplaced = missed + broken.stream().mapToLong(Broken::value).sum();
-    if (walks >= FEW_WALKS && unplaced > LARGE_SHARE * total) {
+    if (kind != Kind.HOLDERS && walks >= FEW_WALKS && unplaced > LARGE_SHARE * total) {
       warnings.add(
           Text.percent(unplaced, total)
               + " of the profile has a broken stack or none, so totals may be too low by that much.");

@@ -25,6 +25,7 @@ import java.util.stream.Stream;
  */
 public final class HtmlReport {
   private static final int LINE_ROWS = 15;
+  private static final int TIMING_ROWS = 500;
   private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\{(\\w+)}}");
 
   /** The modules, each after those that it imports. They become one, so the imports must go. */
@@ -62,6 +63,7 @@ public final class HtmlReport {
             entry("headline", escaped(Wording.headline(summary))),
             entry("warnings", items(summary.accuracy().warnings().stream())),
             entry("sources", items(summary.sources().stream().map(Wording::source))),
+            entry("timing", timing()),
             entry("tables", tables()),
             entry("accuracy", accuracy()),
             entry("policy", "script-src " + hash(script) + "; style-src " + hash(style)),
@@ -88,6 +90,27 @@ public final class HtmlReport {
     return lines("lines", summary)
         + table("labels", Terms.of(summary.kind()).labelsTitle(), labels)
         + (companion == null ? "" : lines("companion", companion));
+  }
+
+  /** Above the flame graph, since these figures are what the user asked for. */
+  private String timing() {
+    TimingTable timing = summary.timing();
+    if (timing == null || timing.rows().isEmpty()) {
+      return "";
+    }
+    int count = timing.rows().size();
+    StringBuilder html = new StringBuilder("<section class=\"card\"><h2>Timed methods <small>");
+    html.append(count > TIMING_ROWS ? "the first " + TIMING_ROWS + " of " + count + ", " : "");
+    html.append("in all threads</small></h2><div class=\"long\" tabindex=\"0\"><table><thead><tr>");
+    TimingTable.HEADINGS.forEach(heading -> html.append("<th>").append(heading).append("</th>"));
+    html.append("<th class=\"name\">Method</th></tr></thead><tbody id=\"timing\">");
+    for (TimingTable.Row row : timing.rows().subList(0, Math.min(count, TIMING_ROWS))) {
+      html.append("<tr>");
+      row.cells().forEach(cell -> html.append("<td>").append(cell).append("</td>"));
+      html.append("<td class=\"name\">").append(escaped(row.name()));
+      html.append(" <small>").append(row.remark()).append("</small></td></tr>");
+    }
+    return html.append("</tbody></table></div></section>").toString();
   }
 
   private static String lines(String id, Summary of) {

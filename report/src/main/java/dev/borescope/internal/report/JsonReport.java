@@ -77,6 +77,10 @@ public final class JsonReport {
       json.writeEndObject();
     }
     json.writeEndArray();
+    TimingTable timing = summary.timing();
+    if (timing != null) {
+      timing.writeTo(json);
+    }
     Summary companion = summary.companion();
     if (companion != null) {
       json.writeObjectFieldStart(companion.kind().id());

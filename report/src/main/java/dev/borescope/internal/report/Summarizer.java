@@ -73,6 +73,11 @@ final class Summarizer {
     }
 
     List<HotMethod> hotMethods = hotMethods();
+    TimingTable timing =
+        Wording.isSampled(profile.kind())
+            ? null
+            : new TimingTable(profile.kind(), profile.family().timings());
+    List<String> warnings = timing == null ? List.of() : timing.warnings();
     return new Summary(
         profile.kind(),
         profile.sources(),
@@ -82,8 +87,9 @@ final class Summarizer {
         hotLines(),
         hotThreads(),
         labels(),
-        Accuracy.of(profile.kind(), profile.sources(), value, hotMethods),
-        companion());
+        Accuracy.of(profile.kind(), profile.sources(), value, hotMethods, warnings),
+        companion(),
+        timing);
   }
 
   private @Nullable Summary companion() {

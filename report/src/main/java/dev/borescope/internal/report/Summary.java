@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param count the sum of the rows' counts: samples, objects or waits
  * @param total all that was recorded, broken and missed stacks included: what shares are shares of
  * @param companion what is still live, for allocation; what the holders were doing, for locks
+ * @param timing each method's calls and their durations, for time and calls
  */
 public record Summary(
     Kind kind,
@@ -25,7 +26,8 @@ public record Summary(
     List<HotThread> threads,
     List<Label> labels,
     Accuracy accuracy,
-    @Nullable Summary companion) {
+    @Nullable Summary companion,
+    @Nullable TimingTable timing) {
 
   /**
    * A method, function, stub or marker, with its overloads.

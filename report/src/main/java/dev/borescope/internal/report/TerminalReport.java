@@ -18,6 +18,7 @@ import java.util.Locale;
 /** A summary as plain text. Names come last on their lines and are never cut. */
 public final class TerminalReport {
   private static final int METHOD_ROWS = 12;
+  private static final int TIMING_ROWS = 25;
   private static final int BRIEF_ROWS = 5;
   private static final int BRIEF_LINE_ROWS = 3;
   private static final int OTHER_ROWS = 8;
@@ -43,8 +44,11 @@ public final class TerminalReport {
     report.sources();
     report.heading(List.of());
     if (summary.total() > 0) {
+      report.timing(TIMING_ROWS);
       report.methodsBySelf(METHOD_ROWS);
-      report.methodsByTotal();
+      if (summary.timing() == null) {
+        report.methodsByTotal();
+      }
       report.hotLines(OTHER_ROWS);
       report.labels(OTHER_ROWS);
       report.companion(OTHER_ROWS);
@@ -70,12 +74,20 @@ public final class TerminalReport {
       if (summary.accuracy().walks() > 0) {
         report.briefTables();
       }
+      TimingTable timing = summary.timing();
+      if (timing != null) {
+        timing.skipped().forEach(fact -> report.line(fact.label() + ": " + fact.text()));
+      }
     }
     return out.toString();
   }
 
   /** Outside CPU and timing the innermost method is mostly the JDK's, and lines say more. */
   private void briefTables() {
+    if (summary.timing() != null) {
+      timing(METHOD_ROWS);
+      return;
+    }
     if (summary.kind() == Kind.CPU || summary.lines().isEmpty()) {
       methodsBySelf(BRIEF_ROWS);
     }
@@ -101,6 +113,26 @@ public final class TerminalReport {
     summary.accuracy().warnings().stream()
         .filter(warning -> !alreadyWarned.contains(warning))
         .forEach(warning -> line("Warning: " + warning));
+  }
+
+  private void timing(int rows) {
+    TimingTable timing = summary.timing();
+    if (timing == null) {
+      return;
+    }
+    section("Timed methods");
+    timingRow(TimingTable.HEADINGS, "Method");
+    for (TimingTable.Row row : first(timing.rows(), rows)) {
+      timingRow(row.cells(), row.name() + (row.remark().isEmpty() ? "" : ", " + row.remark()));
+    }
+    if (timing.rows().size() > rows) {
+      List<String> blank = Collections.nCopies(TimingTable.HEADINGS.size(), "");
+      timingRow(blank, Text.count(timing.rows().size() - rows, "other") + "; --json has all");
+    }
+  }
+
+  private void timingRow(List<String> cells, String name) {
+    line(String.format(Locale.ROOT, "%14s %9s %8s %8s %8s %8s  ", cells.toArray()) + name);
   }
 
   private void methodsBySelf(int rows) {
@@ -219,9 +251,23 @@ public final class TerminalReport {
     Summary companion = summary.companion();
     if (companion != null) {
       new TerminalReport(companion, out).hotLines(rows);
+      if (companion.kind() == Kind.HOLDERS) {
+        new TerminalReport(companion, out).unseenHolders();
+      }
       line("");
       line(Wording.companion(companion));
     }
+  }
+
+  /** These have no line, and would otherwise be missing from the holders' table. */
+  private void unseenHolders() {
+    if (summary.lines().isEmpty() && summary.total() > 0) {
+      section(terms.linesTitle());
+    }
+    summary
+        .accuracy()
+        .broken()
+        .forEach(broken -> row(broken.value(), "unknown: " + broken.reason()));
   }
 
   private String counted(long count) {

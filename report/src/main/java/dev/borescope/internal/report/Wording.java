@@ -51,7 +51,7 @@ final class Wording {
           }
           case LIVE -> " still live after a collection, " + about(summary.count(), "object");
           case LOCKS -> " blocked on locks" + period + ", " + about(summary.count(), "wait");
-          case HOLDERS -> " of waiting for locks whose holder was seen" + period;
+          case HOLDERS -> " of waiting, as sampled for its holders," + period;
           case TIME -> " in timed methods" + period;
           case CALLS -> " calls" + period;
         };
@@ -132,6 +132,10 @@ final class Wording {
       String missed =
           accuracy.missed() == 0 ? "none" : Text.percent(accuracy.missed(), total) + cause;
       facts.add(new Fact("Not sampled", missed));
+    }
+    TimingTable timing = summary.timing();
+    if (timing != null) {
+      facts.addAll(timing.facts());
     }
     facts.addAll(costs(summary));
     if (summary.kind().hasInterval()) {

@@ -107,6 +107,7 @@ class SummaryTest {
     assertThat(accuracy.missed()).isEqualTo(20 * INTERVAL);
     assertThat(accuracy.achievedIntervalNanos()).isEqualTo(INTERVAL);
     assertThat(String.join("\n", accuracy.warnings()))
-        .contains("The disk filled.", "safepoints", "30.0% of the profile", "50.0% of the process's");
+        .contains(
+            "The disk filled.", "safepoints", "30.0% of the profile", "50.0% of the process's");
   }
 }

@@ -18,8 +18,9 @@ import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * The soak test: every sampler at the shortest interval, on a JVM in upheaval. It runs for a few seconds, or as many
- * as {@code -Dsoak.seconds} gives, under the collector that {@code -Dsoak.collector} names.
+ * The soak test: every sampler at the shortest interval, on a JVM in upheaval. It runs for a few
+ * seconds, or as many as {@code -Dsoak.seconds} gives, under the collector that {@code
+ * -Dsoak.collector} names.
  */
 class TurmoilTest {
   private static final long SECONDS = Long.getLong("soak.seconds", 6);
@@ -36,8 +37,7 @@ class TurmoilTest {
     options.add("-XX:+Use" + COLLECTOR + "GC");
     options.add(Project.agent("cpu,wall,alloc,interval=1ms,output=" + Recorded.FILE));
     Fork.Result result;
-    try (Fork fork =
-        new Fork(Fork.java(jdk, directory, options, Turmoil.class, "" + SECONDS))) {
+    try (Fork fork = new Fork(Fork.java(jdk, directory, options, Turmoil.class, "" + SECONDS))) {
       result = fork.await(Duration.ofSeconds(SECONDS + 120));
     }
 

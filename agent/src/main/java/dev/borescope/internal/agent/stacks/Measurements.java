@@ -5,8 +5,8 @@ import dev.borescope.jvmti.Jvmti;
 import dev.borescope.jvmti.JvmtiException;
 import java.util.Map;
 import java.util.Queue;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -22,9 +22,14 @@ public final class Measurements {
   /** Never reused, so that a stack left in the ring by an earlier recording matches nothing. */
   private static final AtomicLong TICKETS = new AtomicLong();
 
-  final Jvmti jvmti;
+  /** The recording's environment, which stays open until every recorder has finished. */
+  public final Jvmti jvmti;
+
   private final @Nullable String obstacle;
-  private final Map<Long, Measurement> ticketed = new ConcurrentHashMap<>();
+
+  /** Free of monitors, whose contention a thread could be reporting as it comes here. */
+  private final Map<Long, Measurement> ticketed = new ConcurrentSkipListMap<>();
+
   private final Queue<Measurement> traced = new ConcurrentLinkedQueue<>();
   private final AtomicInteger waiting = new AtomicInteger();
   private final AtomicLong lost = new AtomicLong();
@@ -51,9 +56,21 @@ public final class Measurements {
 
   /** Hands over a measurement with the calling thread's stack. It never blocks for long. */
   public void add(Measurement measurement) {
+    add(measurement, usesWalker());
+  }
+
+  /**
+   * The same, for a virtual thread that has just been resumed. Its older frames are still in the
+   * heap, where only JVMTI finds them. This takes no lock.
+   */
+  public void addResumed(Measurement measurement) {
+    add(measurement, false);
+  }
+
+  private void add(Measurement measurement, boolean walks) {
     if (waiting.incrementAndGet() > MAX_WAITING) {
       drop();
-    } else if (usesWalker()) {
+    } else if (walks) {
       Long ticket = TICKETS.incrementAndGet();
       ticketed.put(ticket, measurement);
       if (!NativeStacks.sampleHere(ticket)) {

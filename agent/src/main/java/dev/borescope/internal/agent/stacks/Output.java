@@ -4,6 +4,7 @@ import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.recording.bore.Bore;
 import dev.borescope.internal.recording.bore.BoreWriter;
 import dev.borescope.jvmti.JvmtiException;
+import dev.borescope.jvmti.Location;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -90,6 +91,11 @@ public final class Output {
   public int stackOf(Thread thread) {
     return jvmtiFrames()
         .stackOf(measurements.jvmti.stacks().trace(thread, JvmtiFrames.TO_ASK_FOR), false);
+  }
+
+  /** Numbers a stack that JVMTI gave, innermost first. */
+  public int stackOf(List<Location> trace) {
+    return jvmtiFrames().stackOf(trace, false);
   }
 
   /** Adds to a profile. The label may be empty. */

@@ -54,6 +54,13 @@ public final class StackTable {
     return missed;
   }
 
+  /** Makes a stack that has only the mark of a broken one. Each call writes the reason again. */
+  public int broken(String reason) {
+    int frame = writer.frameCount();
+    writer.frame(describe(new Method("", reason, "", "")), 0, FrameKind.BROKEN);
+    return push(EMPTY, frame);
+  }
+
   /** Returns the stack made of another and one frame, packed as {@link RawSamples#frame} does. */
   public int extend(int parent, long frame) {
     return push(parent, frameOf(frame));

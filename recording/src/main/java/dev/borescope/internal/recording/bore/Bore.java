@@ -22,6 +22,9 @@ public final class Bore {
   public static final String CPU_INTERVAL = "cpu.interval";
   public static final String WALL_INTERVAL = "wall.interval";
   public static final String KINDS = "kinds";
+  public static final String TIME_MATCHED = "time.matched";
+  public static final String TIME_UNMATCHED = "time.unmatched";
+  public static final String TIME_PROBE = "time.probe";
 
   /** After a kind's id, the key of the property that says how its stacks were taken. */
   public static final String SAMPLER_SUFFIX = ".sampler";
@@ -58,6 +61,8 @@ public final class Bore {
   static final int LABEL = 11;
   static final int MEASUREMENT = 12;
   static final int WALL_STATE = 13;
+  static final int CALL_TIMES = 14;
+  static final int SKIPPED = 15;
 
   private Bore() {}
 }

@@ -3,6 +3,7 @@ package dev.borescope.internal.recording.bore;
 import dev.borescope.internal.recording.FrameKind;
 import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.recording.Method;
+import dev.borescope.internal.recording.timing.CallTimes;
 
 /**
  * Receives the records of a recording, in order. Whatever a record refers to came before it. Times
@@ -38,6 +39,12 @@ public interface BoreRecords {
    * that an idle thread costs nothing. The label is its state, or zero once it has ended.
    */
   default void wallState(long time, long tid, long thread, int stack, int label) {}
+
+  /** Adds to what is known of a timed method's calls. */
+  default void callTimes(long methodKey, CallTimes added) {}
+
+  /** Says why a method that was to be timed is not. */
+  default void skipped(long methodKey, String reason) {}
 
   /**
    * Gives samples that were copied, as {@link RawSamples}, while the agent's own thread could not

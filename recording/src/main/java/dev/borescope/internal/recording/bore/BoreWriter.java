@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.borescope.internal.recording.FrameKind;
 import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.recording.Method;
+import dev.borescope.internal.recording.timing.CallTimes;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -153,6 +154,31 @@ public final class BoreWriter implements BoreRecords {
     putVarint(thread);
     putVarint(stack);
     putVarint(label);
+    commit();
+  }
+
+  @Override
+  public void callTimes(long methodKey, CallTimes added) {
+    begin(Bore.CALL_TIMES);
+    makeRoom((added.bucketLimit() - added.firstBucket()) * MAX_VARINT_LENGTH);
+    putVarint(methodKey);
+    putVarint(added.calls());
+    putVarint(added.total());
+    putVarint(added.sum());
+    putVarint(added.max());
+    putVarint(added.firstBucket());
+    putVarint(added.bucketLimit() - added.firstBucket());
+    for (int bucket = added.firstBucket(); bucket < added.bucketLimit(); bucket++) {
+      putVarint(added.count(bucket));
+    }
+    commit();
+  }
+
+  @Override
+  public void skipped(long methodKey, String reason) {
+    begin(Bore.SKIPPED);
+    putVarint(methodKey);
+    putText(reason);
     commit();
   }
 

@@ -10,6 +10,7 @@ import dev.borescope.internal.recording.Profile;
 import dev.borescope.internal.recording.Profiles;
 import dev.borescope.internal.recording.Source;
 import dev.borescope.internal.recording.names.DisplayNames;
+import dev.borescope.internal.recording.timing.CallTimes;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -43,6 +44,7 @@ final class ProfileBuilder implements BoreRecords {
   private long durationNanos;
   private long processCpuNanos;
   private long ownCpuNanos;
+  private long probeNanos = -1;
   private boolean complete;
 
   /** A thread's name, and its group in the CPU profile, which would be slow to find every time. */
@@ -96,6 +98,7 @@ final class ProfileBuilder implements BoreRecords {
           }
         }
       }
+      case Bore.TIME_PROBE -> probeNanos = number(value);
       default -> properties.put(key, value);
     }
   }
@@ -173,6 +176,16 @@ final class ProfileBuilder implements BoreRecords {
   }
 
   @Override
+  public void callTimes(long methodKey, CallTimes added) {
+    profiles.timings().add(described(methodKey), added);
+  }
+
+  @Override
+  public void skipped(long methodKey, String reason) {
+    profiles.timings().addSkipped(described(methodKey), reason);
+  }
+
+  @Override
   public void rescued(long startMonotonicNanos, long[] words) {
     rescued.add(startMonotonicNanos, words);
   }
@@ -200,6 +213,7 @@ final class ProfileBuilder implements BoreRecords {
   /** Settles what was still open, and adds this recording to its profiles' sources. */
   void finish(String name) {
     addRescued();
+    addTimingProperties();
     stays.values().forEach(stay -> endStay(stay, durationNanos));
     List<String> warnings = new ArrayList<>(notes);
     if (!complete) {
@@ -255,6 +269,26 @@ final class ProfileBuilder implements BoreRecords {
           "The JVM was paused, as in a long collection, when the recording ended. Native code in"
               + " those last samples has no names.");
     }
+  }
+
+  /** These are written again as they change, so only their last values count. */
+  private void addTimingProperties() {
+    profiles.timings().addProbeCost(probeNanos);
+    for (String key : List.of(Bore.TIME_MATCHED, Bore.TIME_UNMATCHED)) {
+      for (String pattern : properties.getOrDefault(key, "").split(",", -1)) {
+        if (!pattern.isEmpty()) {
+          profiles.timings().addPattern(pattern, key.equals(Bore.TIME_MATCHED));
+        }
+      }
+    }
+  }
+
+  private Method described(long methodKey) {
+    Method method = definitions.method(methodKey);
+    if (method == null) {
+      throw new IllegalArgumentException("a timing refers to a method not yet described");
+    }
+    return method;
   }
 
   private Tally tally(Kind kind) {

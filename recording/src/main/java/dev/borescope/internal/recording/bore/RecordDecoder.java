@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.borescope.internal.recording.FrameKind;
 import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.recording.Method;
+import dev.borescope.internal.recording.timing.Buckets;
+import dev.borescope.internal.recording.timing.CallTimes;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.stream.LongStream;
@@ -68,6 +70,8 @@ final class RecordDecoder {
       case Bore.MEASUREMENT -> decodeMeasurement(in);
       case Bore.WALL_STATE ->
           records.wallState(varint(in), varint(in), varint(in), index(in, stackCount), count(in));
+      case Bore.CALL_TIMES -> records.callTimes(varint(in), callTimes(in));
+      case Bore.SKIPPED -> records.skipped(varint(in), text(in));
       case Bore.PROGRESS -> records.progress(varint(in), varint(in), varint(in));
       case Bore.RESCUED -> records.rescued(varint(in), varints(in));
       case Bore.NOTE -> records.note(text(in));
@@ -92,6 +96,28 @@ final class RecordDecoder {
           signed(in),
           signed(in));
     }
+  }
+
+  private static CallTimes callTimes(ByteBuffer in) {
+    CallTimes times = new CallTimes();
+    times.add(amount(in), amount(in), amount(in), amount(in));
+    int first = count(in);
+    int buckets = count(in);
+    if ((long) first + buckets > Buckets.COUNT) {
+      throw new IllegalArgumentException("a duration is out of range");
+    }
+    for (int bucket = first; bucket < first + buckets; bucket++) {
+      times.addToBucket(bucket, amount(in));
+    }
+    return times;
+  }
+
+  private static long amount(ByteBuffer in) {
+    long value = varint(in);
+    if (value < 0) {
+      throw new IllegalArgumentException("a number is out of range");
+    }
+    return value;
   }
 
   private static long signed(ByteBuffer in) {

@@ -1,0 +1,52 @@
+package dev.borescope.internal.agent.instrument;
+
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
+
+/**
+ * Which methods get probes, and the code of those probes. It is called on whichever thread loads a
+ * class, so it must be thread-safe, use no lambda, and give the same code each time that it is
+ * asked about a method. Its code has no branch, and uses at most {@link #MAX_STACK} slots of the
+ * stack.
+ */
+public interface Advice {
+  int MAX_STACK = 4;
+
+  /** The class in the boot loader that the code calls. */
+  Class<?> probe();
+
+  /** Whether any method of a class could be wanted. Names have dots. */
+  boolean wantsClass(String className);
+
+  boolean wantsMethod(MethodName method);
+
+  /**
+   * Writes what runs first. It pushes the token: one reference, which the other probes are given.
+   */
+  void enter(MethodName method, MethodVisitor code);
+
+  /** Writes what runs at a return, or as an exception leaves. It pops the token. */
+  void exit(boolean thrown, MethodVisitor code);
+
+  /**
+   * Writes what runs just before a constructor's {@code super()} or {@code this()}. The JVM allows
+   * no handler around that call, so if it throws, no exit runs. It pops the token.
+   */
+  default void beforeDelegation(MethodName target, MethodVisitor code) {
+    code.visitInsn(Opcodes.POP);
+  }
+
+  /** Writes what runs when that call has returned. It pops the token. */
+  default void afterDelegation(MethodVisitor code) {
+    code.visitInsn(Opcodes.POP);
+  }
+
+  /** Hears that a method has its probes. The source file is empty if the class names none. */
+  default void instrumented(MethodName method, String sourceFile) {}
+
+  /** Hears that a wanted method runs without probes. The name is "*" for all of a class's. */
+  default void skipped(MethodName method, SkipReason reason) {}
+
+  /** Hears that this thread begins or ends work that is the agent's and not the application's. */
+  default void working(boolean begins) {}
+}

@@ -1,0 +1,160 @@
+package dev.borescope.internal.agent.instrument;
+
+import dev.borescope.internal.agent.instrument.ConstructorFlow.Phase;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.FrameNode;
+import org.objectweb.asm.tree.InsnList;
+import org.objectweb.asm.tree.InsnNode;
+import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.LineNumberNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.TryCatchBlockNode;
+
+/**
+ * Puts probes into one method, as if by {@code token = enter(); try {...} finally {exit(token);}}.
+ * The token takes a new last local. Stack map frames are patched and never computed, since
+ * computing them loads classes.
+ */
+final class MethodRewriter {
+  private static final String OBJECT = "java/lang/Object";
+
+  private final MethodNode method;
+  private final Advice advice;
+  private final boolean hasFrames;
+  private final int token;
+
+  /** The verifier wants a handler of its own for the code before {@code super()}. */
+  private @Nullable LabelNode earlyHandler;
+
+  private @Nullable LabelNode handler;
+
+  /** The method's frames must be expanded. */
+  MethodRewriter(MethodNode method, Advice advice, boolean hasFrames) {
+    this.method = method;
+    this.advice = advice;
+    this.hasFrames = hasFrames;
+    token = method.maxLocals;
+  }
+
+  /** Takes the phase of each instruction for a constructor, and null for another method. */
+  void rewrite(MethodName name, Phase @Nullable [] phases) {
+    AbstractInsnNode[] original = method.instructions.toArray();
+    Phase open = Phase.UNREACHABLE;
+    LabelNode start = new LabelNode();
+    for (int index = 0; index < original.length; index++) {
+      AbstractInsnNode instruction = original[index];
+      if (instruction instanceof FrameNode frame) {
+        frame.local = withToken(frame.local);
+      }
+      int opcode = instruction.getOpcode();
+      if (opcode < 0) {
+        continue;
+      }
+      Phase phase = phases == null ? Phase.INITIALISED : phases[index];
+      if (phase != open) {
+        LabelNode boundary = new LabelNode();
+        method.instructions.insertBefore(instruction, boundary);
+        guard(open, start, boundary);
+        open = phase;
+        start = boundary;
+      }
+      if (phase == Phase.DELEGATION) {
+        markDelegation((MethodInsnNode) instruction);
+      } else if (opcode >= Opcodes.IRETURN && opcode <= Opcodes.RETURN) {
+        method.instructions.insertBefore(instruction, exit(false));
+      }
+    }
+    LabelNode end = new LabelNode();
+    method.instructions.add(end);
+    guard(open, start, end);
+    appendHandler(earlyHandler, List.of(Opcodes.UNINITIALIZED_THIS));
+    appendHandler(handler, List.of());
+    method.instructions.insert(entry(name, original));
+    method.maxLocals++;
+    method.maxStack = Math.max(method.maxStack, 1) + Advice.MAX_STACK;
+  }
+
+  private InsnList entry(MethodName name, AbstractInsnNode[] original) {
+    MethodNode code = new MethodNode();
+    // A stack trace taken inside the probe then shows the method's first line.
+    for (AbstractInsnNode instruction : original) {
+      if (instruction instanceof LineNumberNode first) {
+        LabelNode start = new LabelNode();
+        code.instructions.add(start);
+        code.instructions.add(new LineNumberNode(first.line, start));
+        break;
+      }
+    }
+    advice.enter(name, code);
+    code.visitVarInsn(Opcodes.ASTORE, token);
+    return code.instructions;
+  }
+
+  private InsnList exit(boolean thrown) {
+    MethodNode code = loadToken();
+    advice.exit(thrown, code);
+    return code.instructions;
+  }
+
+  private void markDelegation(MethodInsnNode call) {
+    if (call.owner.equals(OBJECT)) {
+      return;
+    }
+    MethodNode before = loadToken();
+    advice.beforeDelegation(
+        new MethodName(call.owner.replace('/', '.'), call.name, call.desc), before);
+    method.instructions.insertBefore(call, before.instructions);
+    MethodNode after = loadToken();
+    advice.afterDelegation(after);
+    method.instructions.insert(call, after.instructions);
+  }
+
+  private MethodNode loadToken() {
+    MethodNode code = new MethodNode();
+    code.visitVarInsn(Opcodes.ALOAD, token);
+    return code;
+  }
+
+  /** Our handlers come last in the table, so the method's own are tried first. */
+  private void guard(Phase phase, LabelNode start, LabelNode end) {
+    if (phase == Phase.UNINITIALISED) {
+      earlyHandler = earlyHandler == null ? new LabelNode() : earlyHandler;
+      method.tryCatchBlocks.add(new TryCatchBlockNode(start, end, earlyHandler, null));
+    } else if (phase == Phase.INITIALISED) {
+      handler = handler == null ? new LabelNode() : handler;
+      method.tryCatchBlocks.add(new TryCatchBlockNode(start, end, handler, null));
+    }
+  }
+
+  private void appendHandler(@Nullable LabelNode label, List<Object> locals) {
+    if (label == null) {
+      return;
+    }
+    method.instructions.add(label);
+    if (hasFrames) {
+      Object[] all = withToken(locals).toArray();
+      Object[] stack = {"java/lang/Throwable"};
+      method.instructions.add(new FrameNode(Opcodes.F_NEW, all.length, all, 1, stack));
+    }
+    method.instructions.add(exit(true));
+    method.instructions.add(new InsnNode(Opcodes.ATHROW));
+  }
+
+  private List<Object> withToken(List<Object> locals) {
+    List<Object> extended = new ArrayList<>(locals);
+    int slots = 0;
+    for (Object type : locals) {
+      slots += Opcodes.LONG.equals(type) || Opcodes.DOUBLE.equals(type) ? 2 : 1;
+    }
+    for (; slots < token; slots++) {
+      extended.add(Opcodes.TOP);
+    }
+    extended.add(OBJECT);
+    return extended;
+  }
+}

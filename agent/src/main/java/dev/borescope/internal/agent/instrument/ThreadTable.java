@@ -1,0 +1,117 @@
+package dev.borescope.internal.agent.instrument;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds a probe's state for a Java thread, platform or virtual. Unlike a {@link ThreadLocal} it
+ * runs none of the JDK's code, adds nothing to a thread, and can be listed. It takes no lock.
+ *
+ * <p>A thread's id picks a set of eight slots in each level. A level is eight times the one before,
+ * and is made when a thread finds its sets full. The heap's size bounds the number of levels.
+ */
+public final class ThreadTable<E extends ThreadTable.Entry> {
+  private static final int WAYS = 8;
+  private static final int FIRST_LEVEL_SLOTS = 1 << 11;
+  private static final int MAX_SLOTS = 1 << 20;
+
+  /** An entry, with what hangs from it, takes a few hundred bytes: some 5% of this. */
+  private static final int HEAP_BYTES_PER_SLOT = 4096;
+
+  /** One thread's state. */
+  public abstract static class Entry {
+    public final Thread thread;
+
+    protected Entry(Thread thread) {
+      this.thread = thread;
+    }
+  }
+
+  private final @Nullable Entry[][] levels = new Entry[4][];
+  private final int maxLevelSlots;
+
+  public ThreadTable() {
+    long affordable = Long.highestOneBit(Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_SLOT);
+    maxLevelSlots = (int) Math.max(FIRST_LEVEL_SLOTS, Math.min(MAX_SLOTS, affordable));
+  }
+
+  @SuppressWarnings("unchecked") // Only add stores entries.
+  public @Nullable E find(Thread thread) {
+    long id = RawAccess.idOf(thread);
+    for (@Nullable Entry[] slots : levels) {
+      if (slots == null) {
+        break;
+      }
+      int first = firstSlot(id, slots);
+      for (int slot = first; slot < first + WAYS; slot++) {
+        Entry entry = slots[slot];
+        if (entry != null && entry.thread == thread) {
+          return (E) entry;
+        }
+      }
+    }
+    return null;
+  }
+
+  /** Adds the entry of a thread that has none. Returns false if there is no room. */
+  public boolean add(E entry) {
+    long id = RawAccess.idOf(entry.thread);
+    int size = FIRST_LEVEL_SLOTS;
+    for (int level = 0; level < levels.length; level++) {
+      if (levels[level] == null) {
+        RawAccess.replace(levels, level, null, new Entry[size]);
+      }
+      if (replaceInSet(levels[level], id, null, entry)) {
+        return true;
+      }
+      if (size == maxLevelSlots) {
+        break;
+      }
+      size = Math.min(size * WAYS, maxLevelSlots);
+    }
+    return false;
+  }
+
+  public void remove(E entry) {
+    long id = RawAccess.idOf(entry.thread);
+    for (@Nullable Entry[] slots : levels) {
+      // A thread that attaches through JNI runs Java code while its id is still 0.
+      if (slots == null
+          || replaceInSet(slots, id, entry, null)
+          || replaceInSet(slots, 0, entry, null)) {
+        return;
+      }
+    }
+  }
+
+  /** The entries of about this moment. Not for a probe, since it runs the JDK's code. */
+  @SuppressWarnings("unchecked") // Only add stores entries.
+  public List<E> entries() {
+    List<E> entries = new ArrayList<>();
+    for (@Nullable Entry[] slots : levels) {
+      for (int slot = 0; slots != null && slot < slots.length; slot++) {
+        Entry entry = slots[slot];
+        if (entry != null) {
+          entries.add((E) entry);
+        }
+      }
+    }
+    return entries;
+  }
+
+  private static boolean replaceInSet(
+      @Nullable Entry[] slots, long id, @Nullable Entry expected, @Nullable Entry value) {
+    int first = firstSlot(id, slots);
+    for (int slot = first; slot < first + WAYS; slot++) {
+      if (RawAccess.replace(slots, slot, expected, value)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static int firstSlot(long id, @Nullable Entry[] slots) {
+    return (int) (id * WAYS) & (slots.length - 1);
+  }
+}

@@ -1,0 +1,50 @@
+package dev.borescope.internal.agent.instrument;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.AnnotationNode;
+import org.objectweb.asm.tree.MethodNode;
+
+/** The methods that never get probes, whoever asks. */
+final class Untouchable {
+  private Untouchable() {}
+
+  /** Returns why a whole class is left alone, or null. */
+  static @Nullable SkipReason reason(String className) {
+    if (className.equals("java.lang.Object")
+        || className.equals("jdk.internal.misc.Unsafe")
+        || className.startsWith("dev.borescope.internal.boot.")) {
+      return SkipReason.PROBES_NEED_IT;
+    }
+    if (className.startsWith("java.lang.VirtualThread")
+        || className.startsWith("jdk.internal.vm.Continuation")) {
+      return SkipReason.SWITCHES_THREADS;
+    }
+    return null;
+  }
+
+  /** Returns why one method is left alone, or null. */
+  static @Nullable SkipReason reason(MethodNode method) {
+    if ((method.access & Opcodes.ACC_ABSTRACT) != 0) {
+      return SkipReason.ABSTRACT;
+    }
+    if ((method.access & Opcodes.ACC_NATIVE) != 0) {
+      return SkipReason.NATIVE;
+    }
+    List<AnnotationNode> annotations = method.visibleAnnotations;
+    for (int index = 0; annotations != null && index < annotations.size(); index++) {
+      switch (annotations.get(index).desc) {
+        case "Ljdk/internal/vm/annotation/IntrinsicCandidate;" -> {
+          return SkipReason.INTRINSIC;
+        }
+        case "Ljdk/internal/vm/annotation/ChangesCurrentThread;",
+            "Ljdk/internal/vm/annotation/JvmtiMountTransition;" -> {
+          return SkipReason.SWITCHES_THREADS;
+        }
+        default -> {}
+      }
+    }
+    return null;
+  }
+}

@@ -1,0 +1,97 @@
+package dev.borescope.internal.agent.locks;
+
+import dev.borescope.internal.agent.stacks.Output;
+import dev.borescope.internal.recording.Kind;
+import dev.borescope.jvmti.JvmtiException;
+import dev.borescope.jvmti.Threads;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Samples what the holders of contended locks are doing. Each round picks one waiter at random and
+ * charges all waiters' time since the last round to the stack of the thread that it waits for, so a
+ * round costs the same however many locks are contended.
+ */
+final class Holders {
+  private static final String UNKNOWN_THREAD = "(unknown)";
+
+  private final Threads threads;
+  private final Output output;
+  private final SplittableRandom random = new SplittableRandom();
+  private final Map<String, Integer> marks = new HashMap<>();
+  private long sampledAt = System.nanoTime();
+
+  Holders(Threads threads, Output output) {
+    this.threads = threads;
+    this.output = output;
+  }
+
+  /** A wait for the next round, uneven so as not to keep step with the application. */
+  long jitter(long nanos) {
+    return nanos / 2 + random.nextLong(nanos);
+  }
+
+  void sample(List<Wait> waits, long now) {
+    long nanos = (now - sampledAt) * waits.size();
+    sampledAt = now;
+    if (waits.isEmpty()) {
+      return;
+    }
+    Wait wait = waits.get(random.nextInt(waits.size()));
+    Thread holder = holderFor(wait);
+    int stack = holder == null ? -1 : stackWhileHolding(holder, wait);
+    if (holder != null && stack >= 0) {
+      output.measure(Kind.HOLDERS, now, Output.nameOf(holder), stack, wait.lockClass, 1, nanos);
+    } else {
+      int mark =
+          markOf(holder == null ? whyNoHolder(wait) : "the holder let go too soon to be seen");
+      output.measure(Kind.HOLDERS, now, UNKNOWN_THREAD, mark, wait.lockClass, 1, nanos);
+    }
+  }
+
+  /** Returns -1 if the lock changed hands meanwhile, since the stack could then be of anything. */
+  private int stackWhileHolding(Thread holder, Wait wait) {
+    try {
+      int stack = output.stackOf(holder);
+      return holderFor(wait) == holder ? stack : -1;
+    } catch (JvmtiException ended) {
+      return holder.isAlive() ? -1 : markOf("the holder has ended without unlocking");
+    }
+  }
+
+  private @Nullable Thread holderFor(Wait wait) {
+    Object lock = wait.lock;
+    if (lock == null) {
+      return BlockedThreads.holderFor(wait.thread, threads.all());
+    }
+    Thread holder = wait.isMonitor ? threads.monitorUsage(lock).owner() : JdkLocks.ownerOf(lock);
+    // JDK 21 names the carrier of a virtual holder, whose stack shows only the scheduler.
+    return holder != null && holder.getClass().getName().equals("jdk.internal.misc.CarrierThread")
+        ? null
+        : holder;
+  }
+
+  private static String whyNoHolder(Wait wait) {
+    if (wait.isMonitor) {
+      return "the monitor was changing hands, or a virtual thread held it";
+    }
+    return switch (wait.lockClass) {
+      case "java.util.concurrent.locks.StampedLock" ->
+          "a StampedLock keeps no record of its holder";
+      case "java.util.concurrent.locks.ReentrantLock" -> "the lock was changing hands";
+      default -> "the lock was changing hands, or readers held it";
+    };
+  }
+
+  private int markOf(String reason) {
+    Integer stack = marks.get(reason);
+    if (stack == null) {
+      stack = output.stacks.broken(reason);
+      marks.put(reason, stack);
+    }
+    return stack;
+  }
+}

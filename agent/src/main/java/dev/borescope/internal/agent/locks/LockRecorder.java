@@ -1,0 +1,182 @@
+package dev.borescope.internal.agent.locks;
+
+import dev.borescope.internal.agent.Recorder;
+import dev.borescope.internal.agent.instrument.Instrumenter;
+import dev.borescope.internal.agent.instrument.RawAccess;
+import dev.borescope.internal.agent.stacks.Measurement;
+import dev.borescope.internal.agent.stacks.Measurements;
+import dev.borescope.internal.agent.stacks.Output;
+import dev.borescope.internal.boot.LockProbe;
+import dev.borescope.internal.jvmti.Environment;
+import dev.borescope.internal.recording.Kind;
+import dev.borescope.jvmti.Capability;
+import dev.borescope.jvmti.DirectEvent.MonitorContendedEnter;
+import dev.borescope.jvmti.DirectEvent.MonitorContendedEntered;
+import dev.borescope.jvmti.Jvmti;
+import dev.borescope.jvmti.Listener;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Records time blocked on monitors and on the locks of {@code java.util.concurrent}. */
+public final class LockRecorder implements Recorder {
+  private static final long HOLDER_PERIOD_NANOS = 40_000_000;
+
+  /** Finding a monitor's holder pauses the JVM, so rounds take at most 1% of the time. */
+  private static final int REST_FACTOR = 100;
+
+  private static final long MAX_REST_NANOS = 2_000_000_000;
+
+  private final Jvmti jvmti;
+  private final Jvmti events;
+  private final Waits waits;
+  private final LockAdvice advice = new LockAdvice();
+  private final Instrumenter instrumenter;
+  private @Nullable Session session;
+  private long stoppedAt;
+
+  /** What the recording's thread works with. */
+  private final class Session {
+    final Output output;
+    final EarlierWaits earlier = new EarlierWaits(jvmti, waits);
+    final Holders holders;
+    final LongWaits longWaits;
+    long holdersDueAt = System.nanoTime();
+    long longWaitsDueAt = holdersDueAt;
+    long lastRoundNanos;
+
+    Session(Output output) {
+      this.output = output;
+      holders = new Holders(jvmti.threads(), output);
+      longWaits = new LongWaits(jvmti.stacks(), output);
+    }
+
+    List<Wait> inProgress() {
+      List<Wait> all = waits.inProgress();
+      all.addAll(earlier.inProgress());
+      return all;
+    }
+  }
+
+  public LockRecorder(Measurements measurements) {
+    jvmti = measurements.jvmti;
+    jvmti.addCapabilities(Capability.GET_MONITOR_INFO);
+    waits = new Waits(measurements);
+    // Loading a class takes locks, which a thread must not need in the middle of taking another.
+    RawAccess.preload(
+        Wait.class,
+        JdkLocks.class,
+        Measurement.class,
+        MonitorContendedEnter.class,
+        MonitorContendedEntered.class);
+    instrumenter = new Instrumenter(advice);
+    instrumenter.start();
+    try {
+      events = Environment.open("borescope", Capability.GENERATE_MONITOR_EVENTS);
+    } catch (RuntimeException e) {
+      instrumenter.close();
+      throw e;
+    }
+    listen();
+    LockProbe.install(waits);
+  }
+
+  private void listen() {
+    events
+        .events()
+        .subscribe(
+            MonitorContendedEntered.class,
+            new Listener<MonitorContendedEntered>() {
+              @Override
+              public void onEvent(MonitorContendedEntered event) {
+                waits.endMonitor(event.monitor());
+              }
+            });
+    // Second, so that no wait can begin and then end unheard.
+    events
+        .events()
+        .subscribe(
+            MonitorContendedEnter.class,
+            new Listener<MonitorContendedEnter>() {
+              @Override
+              public void onEvent(MonitorContendedEnter event) {
+                waits.beginMonitor(event.monitor());
+              }
+            });
+  }
+
+  @Override
+  public List<Kind> kinds() {
+    return List.of(Kind.LOCKS, Kind.HOLDERS);
+  }
+
+  @Override
+  public void begin(Output output) {
+    waits.own = Thread.currentThread();
+    session = new Session(output);
+  }
+
+  @Override
+  public long drain() {
+    Session session = Objects.requireNonNull(this.session);
+    long now = System.nanoTime();
+    if (now - session.holdersDueAt >= 0) {
+      session.holders.sample(session.inProgress(), now);
+      // One slow round is more often a collection or a class load than our own cost.
+      long roundNanos = System.nanoTime() - now;
+      long restNanos = REST_FACTOR * Math.min(roundNanos, session.lastRoundNanos);
+      session.lastRoundNanos = roundNanos;
+      long periodNanos = Math.max(HOLDER_PERIOD_NANOS, Math.min(MAX_REST_NANOS, restNanos));
+      session.holdersDueAt = now + session.holders.jitter(periodNanos);
+    }
+    if (now - session.longWaitsDueAt >= 0) {
+      session.longWaits.write(session.inProgress(), now, false);
+      waits.sampler.relax();
+      instrumenter.catchUp();
+      noteGaps(session.output);
+      session.longWaitsDueAt = now + WaitSampler.PERIOD_NANOS;
+    }
+    return Math.min(session.holdersDueAt - now, session.longWaitsDueAt - now);
+  }
+
+  @Override
+  public void stop() {
+    try {
+      stopListening();
+    } finally {
+      instrumenter.close();
+    }
+  }
+
+  @Override
+  public void stopAtExit() {
+    stopListening();
+    instrumenter.abandon();
+  }
+
+  @Override
+  public void finish() {
+    Session session = Objects.requireNonNull(this.session);
+    List<Wait> unfinished = session.inProgress();
+    session.holders.sample(unfinished, stoppedAt);
+    session.longWaits.write(unfinished, stoppedAt, true);
+    noteGaps(session.output);
+  }
+
+  private void stopListening() {
+    LockProbe.install(null);
+    waits.stop();
+    stoppedAt = System.nanoTime();
+    events.close();
+  }
+
+  private void noteGaps(Output output) {
+    String trouble = advice.trouble;
+    if (trouble != null) {
+      output.note(trouble);
+    }
+    if (waits.overflowed) {
+      output.note("More threads waited at once than could be followed, so some waits are missing.");
+    }
+  }
+}

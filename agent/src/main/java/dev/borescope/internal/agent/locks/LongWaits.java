@@ -1,0 +1,88 @@
+package dev.borescope.internal.agent.locks;
+
+import dev.borescope.internal.agent.stacks.Output;
+import dev.borescope.internal.recording.Kind;
+import dev.borescope.jvmti.JvmtiException;
+import dev.borescope.jvmti.Location;
+import dev.borescope.jvmti.Stacks;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Writes the time of waits that are still in progress. Those of a deadlock never end. */
+final class LongWaits {
+  private static final long LONG_WAIT_NANOS = 100_000_000;
+  private static final int MAX_FRAMES = 2049;
+
+  /** Bounds a round's work, and the file's growth, where thousands of threads wait. */
+  private static final int MAX_PER_ROUND = 256;
+
+  private final Stacks stacks;
+  private final Output output;
+  private int round;
+
+  LongWaits(Stacks stacks, Output output) {
+    this.stacks = stacks;
+    this.output = output;
+  }
+
+  /** With too many waits, each one written stands for those next to it in the list. */
+  void write(List<Wait> waits, long now, boolean last) {
+    List<Wait> due = new ArrayList<>();
+    for (Wait wait : waits) {
+      if (last || now - wait.start > LONG_WAIT_NANOS) {
+        due.add(wait);
+      }
+    }
+    int stride = 1 + due.size() / MAX_PER_ROUND;
+    round++;
+    for (int from = 0; from < due.size(); from += stride) {
+      List<Wait> group = due.subList(from, Math.min(due.size(), from + stride));
+      // Any member is as likely as another to be the one, so no stack is favoured.
+      write(group.get((((round + from) * 0x9E3779B9) >>> 8) % group.size()), group, now, last);
+    }
+  }
+
+  private void write(Wait example, List<Wait> group, long now, boolean last) {
+    if (example.stack < 0) {
+      example.stack = stackOf(example, last);
+      if (example.stack < 0) {
+        return;
+      }
+    }
+    long count = 0;
+    long nanos = 0;
+    for (Wait wait : group) {
+      long from = wait.claimUntil(now);
+      count += from == wait.start ? 1 : 0;
+      nanos += now - from;
+    }
+    String thread = Output.nameOf(example.thread);
+    output.measure(Kind.LOCKS, now, thread, example.stack, example.lockClass, count, nanos);
+  }
+
+  /** Returns -1 for a thread that has moved on, and so will claim its own time. */
+  private int stackOf(Wait wait, boolean last) {
+    try {
+      List<Location> trace = stacks.trace(wait.thread, MAX_FRAMES);
+      if (!wait.ended) {
+        return output.stackOf(withoutParking(trace));
+      }
+    } catch (JvmtiException ended) {
+      // As if it had moved on.
+    }
+    return last ? output.stacks.missed() : -1;
+  }
+
+  /** Cuts a stack where a wait that has ended would have it. */
+  private static List<Location> withoutParking(List<Location> trace) {
+    int from = 0;
+    for (int depth = 0; depth < Math.min(trace.size(), 16); depth++) {
+      String name = trace.get(depth).method().declaringClass().getName();
+      if (name.equals("java.util.concurrent.locks.LockSupport")
+          || name.startsWith("dev.borescope.internal.")) {
+        from = depth + 1;
+      }
+    }
+    return trace.subList(from, trace.size());
+  }
+}

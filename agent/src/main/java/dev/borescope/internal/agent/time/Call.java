@@ -1,0 +1,43 @@
+package dev.borescope.internal.agent.time;
+
+import dev.borescope.internal.boot.TimeProbe;
+import org.jspecify.annotations.Nullable;
+
+/** One level of a thread's stack of timed calls. It serves each call at that depth in turn. */
+final class Call extends TimeProbe.Token {
+  static final int NOT_DELEGATING = -1;
+
+  final @Nullable Call caller;
+  private final ThreadCalls thread;
+  @Nullable Call callee;
+
+  /** Kept after the call, with the next two, since the next call here is often the same. */
+  Counter counter;
+
+  int methodId;
+  @Nullable Context callerContext;
+
+  boolean open;
+  long start;
+
+  /** The constructor that this one is calling as {@code super()} or {@code this()}. */
+  int delegate = NOT_DELEGATING;
+
+  Call(ThreadCalls thread, @Nullable Call caller, Counter counter) {
+    this.thread = thread;
+    this.caller = caller;
+    this.counter = counter;
+  }
+
+  @Override
+  protected void onExit(boolean thrown) {
+    if (open) {
+      thread.exit(this, thrown);
+    }
+  }
+
+  @Override
+  protected void onDelegate(int constructor) {
+    delegate = constructor;
+  }
+}

@@ -1,0 +1,100 @@
+package dev.borescope.internal.agent.time;
+
+import static dev.borescope.internal.agent.instrument.RawAccess.RAW;
+
+import dev.borescope.internal.agent.instrument.RawAccess;
+import dev.borescope.internal.recording.timing.Buckets;
+import dev.borescope.internal.recording.timing.CallTimes;
+import org.jspecify.annotations.Nullable;
+
+/** The durations of one method's calls in one ledger. Its sums only grow. */
+final class Histogram {
+  /** With the half dozen rows that a method's calls usually spread over. */
+  static final int BYTES = 2048;
+
+  private static final long OUTER_NANOS = RAW.objectFieldOffset(Histogram.class, "outerNanos");
+  private static final long INNER_NANOS = RAW.objectFieldOffset(Histogram.class, "innerNanos");
+  private static final long MAX_NANOS = RAW.objectFieldOffset(Histogram.class, "maxNanos");
+
+  final TimedMethod method;
+  private final boolean shared;
+
+  /** Made at first use. A row has its counts, and then how much of each has been taken. */
+  private final long[] @Nullable [] rows = new long[Buckets.ROWS][];
+
+  // The durations of outermost calls, and those of recursive ones.
+  private long outerNanos;
+  private long innerNanos;
+  private long maxNanos;
+
+  // For the recording's thread.
+  private long takenOuterNanos;
+  private long takenInnerNanos;
+  private boolean stirring;
+
+  Histogram(TimedMethod method, boolean shared) {
+    this.method = method;
+    this.shared = shared;
+  }
+
+  void add(long nanos, boolean recursive) {
+    int bucket = Buckets.of(nanos);
+    long[] row = rows[bucket >> Buckets.ROW_BITS];
+    if (row == null) {
+      RawAccess.replace(rows, bucket >> Buckets.ROW_BITS, null, new long[2 * Buckets.PER_ROW]);
+      row = rows[bucket >> Buckets.ROW_BITS];
+    }
+    int column = bucket & (Buckets.PER_ROW - 1);
+    if (shared) {
+      addAtomically(row, column, nanos, recursive);
+      return;
+    }
+    if (nanos > maxNanos) {
+      maxNanos = nanos;
+    }
+    row[column]++;
+    if (recursive) {
+      innerNanos += nanos;
+    } else {
+      outerNanos += nanos;
+    }
+  }
+
+  /** Whether {@link #moveTo} may find something. */
+  boolean hasNews() {
+    return stirring || outerNanos != takenOuterNanos || innerNanos != takenInnerNanos;
+  }
+
+  /** Adds what is new to the durations, and returns the part of it spent in outermost calls. */
+  long moveTo(CallTimes times) {
+    long outer = outerNanos;
+    long inner = innerNanos;
+    // A call that is ending now may show in the sums before its bucket, so we look once more.
+    stirring = outer != takenOuterNanos || inner != takenInnerNanos;
+    for (int index = 0; index < rows.length; index++) {
+      long[] row = rows[index];
+      for (int column = 0; row != null && column < Buckets.PER_ROW; column++) {
+        long count = row[column];
+        if (count != row[Buckets.PER_ROW + column]) {
+          times.addToBucket(
+              index * Buckets.PER_ROW + column, count - row[Buckets.PER_ROW + column]);
+          row[Buckets.PER_ROW + column] = count;
+        }
+      }
+    }
+    long newOuter = outer - takenOuterNanos;
+    times.add(0, 0, newOuter + inner - takenInnerNanos, maxNanos);
+    takenOuterNanos = outer;
+    takenInnerNanos = inner;
+    return newOuter;
+  }
+
+  private void addAtomically(long[] row, int column, long nanos, boolean recursive) {
+    long max = maxNanos;
+    while (nanos > max && !RAW.compareAndSetLong(this, MAX_NANOS, max, nanos)) {
+      max = maxNanos;
+    }
+    RawAccess.add(row, column, 1);
+    RAW.getAndAddLong(this, recursive ? INNER_NANOS : OUTER_NANOS, nanos);
+  }
+}

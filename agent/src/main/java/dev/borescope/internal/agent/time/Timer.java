@@ -1,0 +1,105 @@
+package dev.borescope.internal.agent.time;
+
+import dev.borescope.internal.agent.instrument.RawAccess;
+import dev.borescope.internal.agent.instrument.ThreadTable;
+import dev.borescope.internal.boot.TimeProbe;
+import dev.borescope.internal.recording.timing.Buckets;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What stands behind the timing probes for one recording. The code that probes reach takes no lock,
+ * and calls none of the JDK's methods but intrinsics, which never have probes themselves. Few are
+ * intrinsics on every JDK: {@code Math.max} is one for an int, but not for a long.
+ */
+final class Timer extends TimeProbe {
+  static {
+    RawAccess.preload(
+        Object.class,
+        Thread.class,
+        System.class,
+        Long.class,
+        Math.class,
+        VirtualMachineError.class,
+        Buckets.class,
+        Call.class,
+        Counter.class,
+        Histogram.class,
+        RealStack.class,
+        ThreadCalls.class,
+        TimedMethod.class);
+  }
+
+  final TimedMethods methods;
+  final Contexts contexts;
+  final Ledgers ledgers;
+  final ThreadTable<ThreadCalls> threads = new ThreadTable<>();
+
+  /** Roughly how many calls went uncounted for want of stack or heap. */
+  long lostCalls;
+
+  /** The heap's size sets the limits on memory. */
+  Timer(TimedMethods methods, long heapBytes) {
+    this.methods = methods;
+    contexts = new Contexts(heapBytes);
+    ledgers = new Ledgers(heapBytes);
+  }
+
+  @Override
+  protected @Nullable Token onEnter(int methodId) {
+    try {
+      ThreadCalls calls = callsOf(Thread.currentThread());
+      if (calls != null) {
+        return calls.enter(methodId);
+      }
+      countOnly(methodId);
+    } catch (VirtualMachineError fullStackOrHeap) {
+      lostCalls++;
+    }
+    return null;
+  }
+
+  /** Stops or resumes counting the current thread's calls. Such stretches may nest. */
+  void mute(boolean begins) {
+    ThreadCalls calls = callsOf(Thread.currentThread());
+    if (calls != null) {
+      calls.muted = Math.max(0, calls.muted + (begins ? 1 : -1));
+      calls.leaveIfIdle();
+    }
+  }
+
+  private @Nullable ThreadCalls callsOf(Thread thread) {
+    ThreadCalls calls = threads.find(thread);
+    return calls != null ? calls : register(thread);
+  }
+
+  private @Nullable ThreadCalls register(Thread thread) {
+    boolean virtual = RawAccess.isVirtual(thread);
+    Ledger ledger = virtual ? ledgers.forVirtual(thread) : ledgers.forPlatformThread();
+    ThreadCalls calls = new ThreadCalls(this, thread, ledger, virtual);
+    if (threads.add(calls)) {
+      return calls;
+    }
+    release(calls);
+    return null;
+  }
+
+  /** Takes back the memory of a thread that is not in the table. */
+  void release(ThreadCalls calls) {
+    if (ownsLedger(calls)) {
+      ledgers.release(calls.ledger);
+    }
+  }
+
+  boolean ownsLedger(ThreadCalls calls) {
+    return !calls.virtual && calls.ledger != ledgers.common;
+  }
+
+  /** With nowhere to keep a start time, the call is counted but not timed. */
+  private void countOnly(int methodId) {
+    TimedMethod method = methods.withId(methodId);
+    Context context = method == null ? null : contexts.add(contexts.tooManyThreads, method, false);
+    if (method != null && context != null) {
+      ledgers.common.counter(context, method).addCall();
+    }
+  }
+}

@@ -1,0 +1,221 @@
+package dev.borescope.internal.report;
+
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.borescope.internal.recording.Kind;
+import dev.borescope.internal.recording.Method;
+import dev.borescope.internal.recording.timing.CallTimes;
+import dev.borescope.internal.recording.timing.Timings;
+import dev.borescope.internal.report.Wording.Fact;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.ToLongFunction;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The figures of each timed method, and what limits them, for every view. Names are raw text. */
+public final class TimingTable {
+  static final List<String> HEADINGS = List.of("Calls", "Total", "Mean", "p50", "p99", "Max");
+
+  private static final int SKIPPED_EXAMPLES = 3;
+
+  /** A mean below this many times the probes' cost is mostly, or much, that cost. */
+  private static final int CHEAP_FACTOR = 3;
+
+  private static final double NOTABLE_PROBE_SHARE = 0.1;
+  private static final Pattern PARAMETER = Pattern.compile("(\\[*)(?:L(?:[^;]*/)?([^;/]*);|(.))");
+  private static final Map<String, String> PRIMITIVES =
+      Map.of(
+          "Z", "boolean", "B", "byte", "C", "char", "S", "short", "I", "int", "J", "long", "F",
+          "float", "D", "double");
+
+  private final Timings timings;
+  private final Map<String, Long> overloads;
+  private final List<Row> rows = new ArrayList<>();
+
+  /**
+   * @param name with the parameters' types, if it is overloaded
+   */
+  record Row(String name, Method method, CallTimes times) {
+    /** One for each heading. */
+    List<String> cells() {
+      List<String> cells = new ArrayList<>();
+      cells.add(String.format(Locale.ROOT, "%,d", times.calls()));
+      cells.add(duration(times.total()));
+      for (long nanos :
+          new long[] {times.mean(), times.percentile(50), times.percentile(99), times.max()}) {
+        cells.add(times.ended() == 0 ? "-" : duration(nanos));
+      }
+      return cells;
+    }
+
+    /** Empty unless some calls had not ended. */
+    String remark() {
+      long unfinished = times.calls() - times.ended();
+      return unfinished > 0 ? String.format(Locale.ROOT, "%,d unfinished", unfinished) : "";
+    }
+  }
+
+  TimingTable(Kind kind, Timings timings) {
+    this.timings = timings;
+    overloads =
+        Stream.concat(timings.methods().keySet().stream(), timings.skipped().keySet().stream())
+            .collect(groupingBy(Method::qualifiedName, counting()));
+    timings.methods().forEach((method, times) -> rows.add(new Row(nameOf(method), method, times)));
+    ToLongFunction<Row> rank = row -> kind == Kind.CALLS ? row.times.calls() : row.times.total();
+    rows.sort(Comparator.comparingLong(rank).reversed().thenComparing(Row::name));
+  }
+
+  /** The greatest first, by calls or by total as the kind has it. */
+  List<Row> rows() {
+    return rows;
+  }
+
+  /** What a reader must see before the figures. */
+  List<String> warnings() {
+    List<String> warnings = new ArrayList<>();
+    for (String pattern : timings.unmatchedPatterns()) {
+      warnings.add("'" + pattern + "' matched no method of a class that was loaded.");
+    }
+    long probe = timings.probeNanos().orElse(0);
+    double probes = (double) probe * rows.stream().mapToLong(row -> row.times.calls()).sum();
+    long longest = rows.stream().mapToLong(row -> row.times.total()).max().orElse(0);
+    rows.stream()
+        .filter(row -> row.times.ended() > 0 && row.times.mean() < CHEAP_FACTOR * probe)
+        .max(Comparator.comparingLong(row -> row.times.calls()))
+        .filter(row -> probes > NOTABLE_PROBE_SHARE * longest)
+        .ifPresent(
+            row ->
+                warnings.add(
+                    "The probes added about "
+                        + duration(Math.round(probes))
+                        + ", which inflates these times. Leave out short methods, as with '!"
+                        + row.method.qualifiedName()
+                        + "'."));
+    return warnings;
+  }
+
+  List<Fact> facts() {
+    List<Fact> facts = new ArrayList<>();
+    timings
+        .probeNanos()
+        .ifPresent(
+            nanos ->
+                facts.add(
+                    new Fact(
+                        "Probe cost",
+                        duration(nanos)
+                            + " a call, not subtracted: about half is in the method's time, half in"
+                            + " its caller's")));
+    facts.add(new Fact("Percentiles", "within 3.2%, of the calls that ended"));
+    facts.addAll(skipped());
+    return facts;
+  }
+
+  /** One fact for each reason. */
+  List<Fact> skipped() {
+    Map<String, List<String>> byReason = new TreeMap<>();
+    timings
+        .skipped()
+        .forEach(
+            (method, reason) ->
+                byReason.computeIfAbsent(reason, it -> new ArrayList<>()).add(nameOf(method)));
+    List<Fact> facts = new ArrayList<>();
+    byReason.forEach(
+        (reason, methods) -> {
+          List<String> names = methods.stream().distinct().sorted().toList();
+          String text = names.stream().limit(SKIPPED_EXAMPLES).collect(joining(", "));
+          if (names.size() > SKIPPED_EXAMPLES) {
+            text += " and " + (names.size() - SKIPPED_EXAMPLES) + " more that --json lists";
+          }
+          facts.add(new Fact("Not timed", text + ": " + reason));
+        });
+    return facts;
+  }
+
+  void writeTo(JsonGenerator json) throws IOException {
+    json.writeObjectFieldStart("timing");
+    if (timings.probeNanos().isPresent()) {
+      json.writeNumberField("probeNanos", timings.probeNanos().getAsLong());
+    }
+    json.writeArrayFieldStart("methods");
+    for (Row row : rows) {
+      begin(row.method, json);
+      writeTimes(row.times, json);
+      json.writeEndObject();
+    }
+    json.writeEndArray();
+    json.writeArrayFieldStart("skipped");
+    for (Map.Entry<Method, String> entry : timings.skipped().entrySet()) {
+      begin(entry.getKey(), json);
+      json.writeStringField("reason", entry.getValue());
+      json.writeEndObject();
+    }
+    json.writeEndArray();
+    json.writeArrayFieldStart("unmatchedPatterns");
+    for (String pattern : timings.unmatchedPatterns()) {
+      json.writeString(pattern);
+    }
+    json.writeEndArray();
+    json.writeEndObject();
+  }
+
+  private static void begin(Method method, JsonGenerator json) throws IOException {
+    json.writeStartObject();
+    json.writeStringField("name", method.qualifiedName());
+    json.writeStringField("descriptor", method.descriptor());
+  }
+
+  private static void writeTimes(CallTimes times, JsonGenerator json) throws IOException {
+    json.writeNumberField("calls", times.calls());
+    json.writeNumberField("endedCalls", times.ended());
+    json.writeNumberField("totalNanos", times.total());
+    if (times.ended() > 0) {
+      json.writeNumberField("meanNanos", times.mean());
+      json.writeNumberField("p50Nanos", times.percentile(50));
+      json.writeNumberField("p99Nanos", times.percentile(99));
+      json.writeNumberField("maxNanos", times.max());
+    }
+  }
+
+  /** As {@link Text#duration}, down to nanoseconds. */
+  private static String duration(long nanos) {
+    if (nanos < 1000) {
+      return nanos + " ns";
+    }
+    if (nanos >= 999_500) {
+      return Text.duration(nanos);
+    }
+    BigDecimal micros = BigDecimal.valueOf(nanos, 3).round(new MathContext(3));
+    return micros.stripTrailingZeros().toPlainString() + " us";
+  }
+
+  private String nameOf(Method method) {
+    String name = method.qualifiedName();
+    return overloads.getOrDefault(name, 0L) > 1 ? name + parameters(method) : name;
+  }
+
+  private static String parameters(Method method) {
+    String descriptor = method.descriptor();
+    return PARAMETER
+        .matcher(descriptor.substring(0, Math.max(0, descriptor.indexOf(')'))).replace("(", ""))
+        .results()
+        .map(
+            type ->
+                (type.group(2) != null
+                        ? type.group(2)
+                        : PRIMITIVES.getOrDefault(type.group(3), "?"))
+                    + "[]".repeat(type.group(1).length()))
+        .collect(joining(", ", "(", ")"));
+  }
+}
