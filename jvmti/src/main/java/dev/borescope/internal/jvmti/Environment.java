@@ -281,7 +281,7 @@ public final class Environment implements Jvmti {
     String text = String.valueOf(failure).replace('\n', ' ');
     for (StackTraceElement frame : failure.getStackTrace()) {
       if (frame.getModuleName() == null && !"borescope".equals(frame.getClassLoaderName())) {
-        return text + " at " + frame.getFileName() + ":" + frame.getLineNumber();
+        return text + " (" + frame.getFileName() + ":" + frame.getLineNumber() + ")";
       }
     }
     return text;

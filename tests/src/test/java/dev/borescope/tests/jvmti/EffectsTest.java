@@ -93,7 +93,7 @@ class EffectsTest {
                       () ->
                           assertThat(result.err())
                               .containsOnlyOnce(
-                                  "borescope: checks: a listener for Breakpoint threw java.lang.ArithmeticException: on purpose at ExecutionChecks.java:"))));
+                                  "borescope: checks: a listener for Breakpoint threw java.lang.ArithmeticException: on purpose (ExecutionChecks.java:"))));
         });
   }
 

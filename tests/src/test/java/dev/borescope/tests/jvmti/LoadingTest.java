@@ -85,7 +85,7 @@ class LoadingTest {
     assertThat(result.out()).contains("total 70").doesNotContain("goodbye");
     assertThat(result.err().lines())
         .satisfiesExactly(
-            line -> assertThat(line).contains("runs on without", "no good at Greeting.java:"),
+            line -> assertThat(line).contains("runs on without", "no good (Greeting.java:"),
             line ->
                 assertThat(line)
                     .contains("POP_FRAME cannot be had: the JVM grants it only at load"));
