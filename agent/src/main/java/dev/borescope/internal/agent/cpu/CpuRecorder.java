@@ -16,6 +16,7 @@ import dev.borescope.internal.recording.bore.Bore;
 import dev.borescope.jvmti.DirectEvent;
 import dev.borescope.jvmti.Jvmti;
 import dev.borescope.jvmti.Listener;
+import dev.borescope.jvmti.Subscription;
 import java.io.IOException;
 import java.util.List;
 import java.util.OptionalInt;
@@ -40,6 +41,8 @@ public final class CpuRecorder implements Recorder, Listener<DirectEvent>, RingR
   private @Nullable SampleWriter samples;
   private @Nullable ClockWatcher fallback;
   private long nextDiscovery;
+  private @Nullable Subscription threadEnds;
+  private volatile boolean hasCarriers;
 
   /** Starts to sample the calling thread and any that start from now on. */
   public CpuRecorder(long intervalNanos, Measurements measurements) {
@@ -47,7 +50,7 @@ public final class CpuRecorder implements Recorder, Listener<DirectEvent>, RingR
     usesTimers = measurements.usesWalker();
     threads = new ThreadTable(intervalNanos, usesTimers);
     jvmti.events().subscribe(DirectEvent.ThreadStart.class, this);
-    jvmti.events().subscribe(DirectEvent.ThreadEnd.class, this);
+    threadEnds = jvmti.events().subscribe(DirectEvent.ThreadEnd.class, this);
     threads.add(Linux.tid(), true).started(Thread.currentThread());
   }
 
@@ -56,6 +59,7 @@ public final class CpuRecorder implements Recorder, Listener<DirectEvent>, RingR
   public void onEvent(DirectEvent event) {
     if (event instanceof DirectEvent.ThreadStart start) {
       threads.add(Linux.tid(), false).started(start.thread());
+      noticeCarrier(start.thread());
     } else if (event instanceof DirectEvent.ThreadEnd end) {
       // One that is not yet in the table began before the recording.
       threads.add(Linux.tid(), true).ended(end.thread());
@@ -90,6 +94,7 @@ public final class CpuRecorder implements Recorder, Listener<DirectEvent>, RingR
       OptionalInt tid = jvmti.threads().osThreadId(thread);
       if (tid.isPresent()) {
         threads.add(tid.getAsInt(), true).foundRunning(thread);
+        noticeCarrier(thread);
       }
     }
   }
@@ -105,6 +110,7 @@ public final class CpuRecorder implements Recorder, Listener<DirectEvent>, RingR
 
   @Override
   public long drain() {
+    spareVirtualThreads();
     if (System.nanoTime() - nextDiscovery >= 0) {
       // The ring has been emptied since the last look, so threads found gone then are complete.
       for (SampledThread thread : threads.all()) {
@@ -135,6 +141,26 @@ public final class CpuRecorder implements Recorder, Listener<DirectEvent>, RingR
     for (SampledThread thread : threads.all()) {
       thread.readClock();
       requireNonNull(samples).settle(thread, thread.samplesDue());
+    }
+  }
+
+  private void noticeCarrier(Thread thread) {
+    if (thread.getClass().getName().equals("jdk.internal.misc.CarrierThread")) {
+      hasCarriers = true;
+    }
+  }
+
+  /**
+   * While anyone listens for the ends of threads, JDK 21 builds JVMTI state for each new virtual
+   * thread under a global lock, which makes short ones ten times slower.
+   */
+  private void spareVirtualThreads() {
+    if (hasCarriers && threadEnds != null && Runtime.version().feature() == 21) {
+      threadEnds.close();
+      threadEnds = null;
+      note(
+          "To keep virtual threads fast on JDK 21, a platform thread's CPU time after its last"
+              + " sample is not counted.");
     }
   }
 
