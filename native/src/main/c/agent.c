@@ -32,9 +32,7 @@ static jboolean call_entry_point(JNIEnv *jni) {
 
 // Another copy of this library, at another path, shares no variable with this one.
 static jboolean another_copy_started(JNIEnv *jni) {
-  jclass loader_class = (*jni)->FindClass(jni, LOADER_CLASS);
-  (*jni)->ExceptionClear(jni);
-  return loader_class != NULL;
+  return classes_find_loader_class(jni) != NULL;
 }
 
 static void JNICALL on_vm_init(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread UNUSED) {

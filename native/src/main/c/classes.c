@@ -4,6 +4,8 @@
 
 #include "natives.h"
 
+#define LOADER_BINARY_NAME "dev.borescope.internal.boot.AgentLoader"
+
 typedef struct {
   const char *name;
   const jbyte *bytes;
@@ -59,9 +61,25 @@ jclass classes_load_entry_point(JNIEnv *jni, const char *internal_name) {
   return loader == NULL ? NULL : define(jni, loader, internal_name);
 }
 
-jobject classes_loader(JNIEnv *jni) {
-  jclass loader_class = (*jni)->FindClass(jni, LOADER_CLASS);
+// FindClass would also search the class path, where an application may have our jars.
+jclass classes_find_loader_class(JNIEnv *jni) {
+  jclass classes = (*jni)->FindClass(jni, "java/lang/Class");
+  jmethodID for_name = classes == NULL
+                           ? NULL
+                           : (*jni)->GetStaticMethodID(
+                                 jni, classes, "forName",
+                                 "(Ljava/lang/String;ZLjava/lang/ClassLoader;)Ljava/lang/Class;");
+  jstring name = for_name == NULL ? NULL : (*jni)->NewStringUTF(jni, LOADER_BINARY_NAME);
+  jclass found =
+      name == NULL ? NULL
+                   : (*jni)->CallStaticObjectMethod(jni, classes, for_name, name, JNI_FALSE, NULL);
+  if ((*jni)->ExceptionCheck(jni)) found = NULL;
   (*jni)->ExceptionClear(jni);
+  return found;
+}
+
+jobject classes_loader(JNIEnv *jni) {
+  jclass loader_class = classes_find_loader_class(jni);
   if (loader_class == NULL) return create_loader(jni);
   jfieldID field = (*jni)->GetStaticFieldID(jni, loader_class, "instance", "L" LOADER_CLASS ";");
   return field == NULL ? NULL : (*jni)->GetStaticObjectField(jni, loader_class, field);

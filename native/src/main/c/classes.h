@@ -9,6 +9,9 @@
 // pending. Call once.
 jclass classes_load_entry_point(JNIEnv *jni, const char *internal_name);
 
+// Returns the loader's class if any copy of this library has defined it, and otherwise NULL.
+jclass classes_find_loader_class(JNIEnv *jni);
+
 // Returns the agent's class loader, which another copy of this library may have created, or creates
 // it. Returns NULL if that fails. One thread at a time.
 jobject classes_loader(JNIEnv *jni);

@@ -25,6 +25,9 @@ import java.util.stream.Stream;
 public final class Main {
   private static final List<String> PARTS = List.of("pause", "virtual", "threads");
 
+  /** Nothing of ours runs then, so it shows what the JVM charges for having had any agent. */
+  private static final String AFTER_ATTACH = "after an attach";
+
   private final Jdk jdk;
   private final Path directory;
   private final Map<String, List<Double>> millisByCase = new TreeMap<>();
@@ -71,28 +74,41 @@ public final class Main {
 
   private void pause() throws IOException, InterruptedException {
     try (Fork jvm = start(ManyClasses.class, List.of())) {
+      long pid = jvm.process().pid();
       Thread.sleep(1000);
-      addResult("longest gap, left alone", jvm);
+      askForResult(jvm);
+      borescope("attach " + pid + " --duration 0.5s --cpu --wall --alloc");
+      askForResult(jvm);
+      borescope("threads " + pid);
+      askForResult(jvm);
+      addResults(jvm, "longest gap, left alone", "longest gap, attach", "longest gap, threads");
     }
-    for (String what : List.of("--cpu", "--cpu --wall --alloc")) {
-      try (Fork jvm = start(ManyClasses.class, List.of())) {
-        borescope("attach " + jvm.process().pid() + " --duration 0.5s " + what);
-        addResult("longest gap, attach " + what, jvm);
-      }
-    }
+  }
+
+  private static void askForResult(Fork jvm) throws IOException {
+    jvm.process().getOutputStream().write('\n');
+    jvm.process().getOutputStream().flush();
   }
 
   private void virtual() throws IOException {
     Map<String, List<String>> cases =
         Map.of(
-            "no agent", List.of(),
-            "dormant", List.of(Project.agent("dormant")),
-            "sampling", List.of(Project.agent("cpu")));
+            "no agent",
+            List.of(),
+            AFTER_ATTACH,
+            List.of(),
+            "dormant",
+            List.of(Project.agent("dormant")),
+            "sampling",
+            List.of(Project.agent("cpu")));
     List<String> order = new ArrayList<>(cases.keySet());
     Collections.shuffle(order);
     for (String name : order) {
       try (Fork jvm = start(ShortVirtualThreads.class, cases.getOrDefault(name, List.of()))) {
-        addResult("a million threads, " + name, jvm);
+        if (name.equals(AFTER_ATTACH)) {
+          borescope("attach " + jvm.process().pid() + " --duration 1ms");
+        }
+        addResults(jvm, "a million threads, " + name);
       }
     }
   }
@@ -121,10 +137,13 @@ public final class Main {
     return result.out();
   }
 
-  private void addResult(String name, Fork jvm) throws IOException {
+  /** Ends a workload, which has printed "ready" and then a line for each name. */
+  private void addResults(Fork jvm, String... names) throws IOException {
     jvm.process().getOutputStream().close();
-    String out = jvm.await().out().strip();
-    add(name, Long.parseLong(out.substring(out.lastIndexOf(' ') + 1)));
+    List<String> lines = jvm.await().out().lines().toList();
+    for (int index = 0; index < names.length; index++) {
+      add(names[index], Long.parseLong(lines.get(1 + index)));
+    }
   }
 
   private void add(String name, long nanos) {

@@ -4,17 +4,18 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
 /**
- * Loads 20,000 of the JDK's classes, then ticks every millisecond. At the end of its input it
- * prints the longest gap between two ticks, in nanoseconds: the pause that a request would have
- * seen.
+ * Loads 20,000 of the JDK's classes, then ticks every millisecond. For each byte of its input it
+ * prints the longest gap between two ticks since the last, in nanoseconds: the pause that a request
+ * would have seen.
  */
 public final class ManyClasses {
   private static final int CLASSES = 20_000;
-  private static volatile long longestGap;
+  private static final AtomicLong LONGEST_GAP = new AtomicLong();
 
   private ManyClasses() {}
 
@@ -33,8 +34,9 @@ public final class ManyClasses {
     ticker.setDaemon(true);
     ticker.start();
     System.out.println("ready");
-    System.in.readAllBytes();
-    System.out.println("result " + longestGap);
+    while (System.in.read() >= 0) {
+      System.out.println(LONGEST_GAP.getAndSet(0));
+    }
   }
 
   private static boolean load(Path file) {
@@ -53,12 +55,10 @@ public final class ManyClasses {
   }
 
   private static void tick() {
-    long longest = 0;
     for (long before = System.nanoTime(); ; ) {
       LockSupport.parkNanos(1_000_000);
       long now = System.nanoTime();
-      longest = Math.max(longest, now - before);
-      longestGap = longest;
+      LONGEST_GAP.accumulateAndGet(now - before, Math::max);
       before = now;
     }
   }

@@ -30,7 +30,7 @@ public final class ShortVirtualThreads {
       nanos[round] = System.nanoTime() - start;
     }
     Arrays.sort(nanos);
-    System.out.println("result " + nanos[ROUNDS / 2]);
+    System.out.println(nanos[ROUNDS / 2]);
   }
 
   @SuppressWarnings("ThreadPriorityCheck") // Yielding unmounts the thread, as any wait would.

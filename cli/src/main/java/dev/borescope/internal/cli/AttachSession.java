@@ -25,7 +25,6 @@ final class AttachSession {
 
   private final AgentConnection agent;
   private final long durationNanos;
-  private final long start = System.nanoTime();
   private final AtomicInteger signals = new AtomicInteger();
   private final boolean showsProgress = errorIsTerminal();
   private String progress = "";
@@ -54,7 +53,9 @@ final class AttachSession {
       Terminal.error("the JVM has not finished the recording; its agent stops as soon as it runs");
     } else if (!isEnding()) {
       Terminal.error(
-          "the recording ended after " + Text.duration(elapsed()) + "; the JVM ended it or exited");
+          "the recording ended after "
+              + Text.duration(agent.elapsedNanos())
+              + "; the JVM ended it or exited");
     }
   }
 
@@ -62,7 +63,7 @@ final class AttachSession {
   private boolean copy(OutputStream out) throws IOException {
     ByteBuffer buffer = ByteBuffer.allocate(1 << 16);
     long bytes = 0;
-    long waitingSince = start;
+    long waitingSince = System.nanoTime();
     for (int count; (count = agent.receive(buffer.clear(), TICK)) != AgentConnection.END; ) {
       out.write(buffer.array(), 0, count);
       bytes += count;
@@ -72,7 +73,7 @@ final class AttachSession {
         return false;
       }
       String of = durationNanos == Protocol.UNLIMITED ? "" : " of " + Text.duration(durationNanos);
-      String time = isEnding() ? "finishing" : elapsed() / 1_000_000_000 + " s" + of;
+      String time = isEnding() ? "finishing" : agent.elapsedNanos() / 1_000_000_000 + " s" + of;
       show(String.format(Locale.ROOT, "%s, %,d kB", time, bytes / 1000));
     }
     return true;
@@ -83,13 +84,8 @@ final class AttachSession {
     agent.stop();
   }
 
-  /** The agent's clock started a moment before ours. */
   private boolean isEnding() {
-    return signals.get() > 0 || elapsed() + TICK.toNanos() >= durationNanos;
-  }
-
-  private long elapsed() {
-    return System.nanoTime() - start;
+    return signals.get() > 0 || agent.elapsedNanos() >= durationNanos;
   }
 
   private void show(String line) {

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -66,7 +67,29 @@ public final class Tangles {
     deadlock("mixed", virtual, new Ledger(), PLATFORM, new Ledger());
     convoy(virtual, 12);
     idle(virtual);
+    settle(start(virtual, "scope-owner", Tangles::forkInScope));
     settle(start(virtual, "pinner", () -> sink = PinningInitializer.VALUE));
+  }
+
+  /** The API is in preview, and differs between JDK 21 and 25. */
+  private static void forkInScope() throws InterruptedException {
+    Callable<Void> child =
+        () -> {
+          Thread.currentThread().setName("scoped");
+          slowCall();
+          return null;
+        };
+    try {
+      Class<?> type = Class.forName("java.util.concurrent.StructuredTaskScope");
+      Object scope =
+          type.isInterface()
+              ? type.getMethod("open").invoke(null)
+              : type.getConstructor().newInstance();
+      type.getMethod("fork", Callable.class).invoke(scope, child);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException(e);
+    }
+    slowCall();
   }
 
   /** Threads fight over locks, always in the same order, so they never deadlock. */

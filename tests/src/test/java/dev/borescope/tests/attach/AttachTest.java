@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.function.LongSupplier;
 import java.util.spi.ToolProvider;
 import org.junit.jupiter.api.Test;
 
@@ -144,6 +145,35 @@ class AttachTest extends AttachTestBase {
       assertThat(noJar.exitCode()).isEqualTo(1);
       service.process().getOutputStream().close();
       assertThat(service.await().exitCode()).isZero();
+    }
+  }
+
+  @Test
+  void theAgentsOwnClassesOnTheClassPathDoNotConfuseIt() throws IOException {
+    String classPath =
+        Project.locationOf(Service.class) + ":" + Project.ROOT + "/boot/target/classes";
+    try (Fork service = service(Jdk.current(), "-cp", classPath)) {
+      assertRecords(service.process().pid());
+      assertUnharmed(service);
+    }
+  }
+
+  @OnEachJdk
+  void anInstrumentedClassIsPutBackEvenIfTheCommandIsKilled(Jdk jdk) throws IOException {
+    Path log = directory.resolve("redefined.log");
+    try (Fork service = service(jdk, "-Xlog:redefine+class+load:file=" + log)) {
+      long pid = service.process().pid();
+      LongSupplier changes =
+          () -> read(log).lines().filter(line -> line.contains(Service.class.getName())).count();
+      try (Fork command =
+          new Fork(
+              Commands.borescope(directory, "attach", pid, "--time", "Service.handleRequest"))) {
+        command.awaitOutput("until Ctrl-C");
+        await("the probes", () -> changes.getAsLong() == 1);
+      }
+      awaitIdleAgent(pid);
+      assertThat(changes.getAsLong()).isEqualTo(2);
+      assertUnharmed(service);
     }
   }
 

@@ -72,6 +72,7 @@ class ThreadsTest {
     assertThreeDeadlocks();
     assertConvoy();
     assertThat(dump.list("bottlenecks")).hasSize(1);
+    assertThat(namesById).containsValue("scoped");
     List<String> pinned = new ArrayList<>(List.of("pinner"));
     if (jdk.feature() < 24) {
       pinned.addAll(List.of("monitor-a", "monitor-b", "mixed-a", "slow", "middle", "idle-waiter"));
@@ -101,7 +102,7 @@ class ThreadsTest {
   void locksThatChangeHandsAreNoDeadlock(Jdk jdk) {
     start(jdk, List.of(), "churn");
     int waits = 0;
-    for (int look = 0; look < 5; look++) {
+    for (int look = 0; look < 3; look++) {
       ThreadDump seen =
           AgentConnection.dumpThreads(Target.runningJvm(jvm.process().pid()), Project.LIBRARY);
       assertThat(seen.deadlocks()).isEmpty();

@@ -8,11 +8,11 @@ import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what the kernel knows of a thread that has no {@link Thread}. */
-final class KernelThreads {
+public final class KernelThreads {
   private KernelThreads() {}
 
   /** Returns the thread's name, or null if it has exited. */
-  static @Nullable String name(int tid) {
+  public static @Nullable String name(int tid) {
     String name = read(tid, "comm");
     return name == null ? null : expanded(name.strip());
   }

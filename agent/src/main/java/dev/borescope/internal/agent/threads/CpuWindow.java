@@ -1,17 +1,15 @@
 package dev.borescope.internal.agent.threads;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.borescope.internal.agent.cpu.KernelThreads;
 import dev.borescope.internal.agent.os.Linux;
 import dev.borescope.internal.recording.threads.ThreadDump;
 import dev.borescope.internal.recording.threads.ThreadDump.Cpu;
-import java.io.FileInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /** Every kernel thread's CPU clock at both ends of a short wait, which shows who is busy now. */
 final class CpuWindow {
@@ -65,10 +63,6 @@ final class CpuWindow {
   }
 
   private static String kernelName(int tid) {
-    try (InputStream in = new FileInputStream("/proc/self/task/" + tid + "/comm")) {
-      return new String(in.readAllBytes(), UTF_8).strip();
-    } catch (IOException e) {
-      return "ended";
-    }
+    return Objects.requireNonNullElse(KernelThreads.name(tid), "ended");
   }
 }

@@ -31,6 +31,7 @@ public final class AgentConnection implements AutoCloseable {
 
   private final Target target;
   private final LocalSocket socket;
+  private long requestedAt;
 
   private AgentConnection(Target target, Path library) {
     this.target = target;
@@ -56,6 +57,11 @@ public final class AgentConnection implements AutoCloseable {
     } catch (IOException e) {
       throw explained(target, e);
     }
+  }
+
+  /** The time since the request, which is never less than the agent has counted. */
+  public long elapsedNanos() {
+    return System.nanoTime() - requestedAt;
   }
 
   /** Returns the number of bytes read, which is 0 if none came in time, or {@link #END}. */
@@ -126,6 +132,7 @@ public final class AgentConnection implements AutoCloseable {
       out.writeByte(kind);
       out.writeLong(durationNanos);
       out.writeUTF(options);
+      requestedAt = System.nanoTime();
       socket.send(request.toByteArray());
       DataInputStream in = new DataInputStream(socket);
       if (in.readByte() != Protocol.ACCEPTED) {
@@ -149,7 +156,7 @@ public final class AgentConnection implements AutoCloseable {
     if (failure instanceof UTFDataFormatException) {
       return new BadInputException("the options are too long for " + jvm + "; give fewer");
     }
-    if (failure instanceof EOFException) {
+    if (failure instanceof EOFException || "Connection reset".equals(failure.getMessage())) {
       return new BadInputException(
           "the agent in " + jvm + " hung up; the JVM may be ending, or out of memory or threads");
     }
