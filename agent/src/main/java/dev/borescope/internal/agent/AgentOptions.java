@@ -97,9 +97,14 @@ public final class AgentOptions {
     return timedMethods;
   }
 
-  /** No option's name has these characters, so a list of methods needs no escaped commas. */
+  /** Tells the rest of a list of methods from the next option, so its commas need no escape. */
   private static boolean looksLikeMethods(String text) {
-    return text.contains(".") || text.contains("*") || text.contains(":") || text.startsWith("!");
+    boolean mixedCase =
+        !text.equals(text.toLowerCase(Locale.ROOT)) && !text.equals(text.toUpperCase(Locale.ROOT));
+    return switch (text.toLowerCase(Locale.ROOT)) {
+      case "cpu", "wall", "alloc", "locks" -> false;
+      default -> mixedCase || text.contains(".") || text.contains("*");
+    };
   }
 
   private void apply(String name, String value) {
