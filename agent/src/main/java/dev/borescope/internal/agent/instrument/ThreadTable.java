@@ -29,9 +29,11 @@ public final class ThreadTable<E extends ThreadTable.Entry> {
   }
 
   private final @Nullable Entry[][] levels = new Entry[4][];
+  private final @Nullable Entry[] firstLevel = new Entry[FIRST_LEVEL_SLOTS];
   private final int maxLevelSlots;
 
   public ThreadTable() {
+    levels[0] = firstLevel;
     long affordable = Long.highestOneBit(Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_SLOT);
     maxLevelSlots = (int) Math.max(FIRST_LEVEL_SLOTS, Math.min(MAX_SLOTS, affordable));
   }
@@ -39,6 +41,12 @@ public final class ThreadTable<E extends ThreadTable.Entry> {
   @SuppressWarnings("unchecked") // Only add stores entries.
   public @Nullable E find(Thread thread) {
     long id = RawAccess.idOf(thread);
+    // Most threads are first in their set, and this much is small enough to be inlined.
+    Entry likely = firstLevel[(int) (id * WAYS) & (FIRST_LEVEL_SLOTS - 1)];
+    return (E) (likely != null && likely.thread == thread ? likely : search(thread, id));
+  }
+
+  private @Nullable Entry search(Thread thread, long id) {
     for (@Nullable Entry[] slots : levels) {
       if (slots == null) {
         break;
@@ -47,7 +55,7 @@ public final class ThreadTable<E extends ThreadTable.Entry> {
       for (int slot = first; slot < first + WAYS; slot++) {
         Entry entry = slots[slot];
         if (entry != null && entry.thread == thread) {
-          return (E) entry;
+          return entry;
         }
       }
     }
