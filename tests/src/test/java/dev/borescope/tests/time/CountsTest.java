@@ -69,7 +69,8 @@ class CountsTest {
   @OnEachJdk
   void classesOfTheJdkCountAndWhatCannotIsListed(Jdk jdk) {
     String methods =
-        "java.util.StringTokenizer,java.util.List*,System,Math,Object,Extremes.callJdk,com.shop.Nothing,Extremes.absent";
+        "java.util.StringTokenizer,java.util.List*,System,Math,Object,Extremes.callJdk,"
+            + "com.shop.Nothing,Extremes.absent";
     Timed run = Timed.run(jdk, directory, methods, Extremes.class, "jdk");
     assertThat(run.number(0)).isEqualTo(2L * Extremes.JDK_CALLS);
     assertThat(run.byContext(Kind.CALLS))

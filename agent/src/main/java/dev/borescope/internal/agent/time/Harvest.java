@@ -62,9 +62,14 @@ final class Harvest {
 
   /** The last round takes every call in progress, however young. */
   void run(boolean last) {
-    List<ThreadCalls> threads = timer.threads.entries();
+    List<ThreadCalls> threads = new ArrayList<>();
     List<ThreadCalls> ended = new ArrayList<>();
-    for (ThreadCalls calls : threads) {
+    for (ThreadCalls calls : timer.threads.entries()) {
+      // The agent's own threads call the JDK too.
+      String name = calls.thread.getName();
+      if (!name.equals("borescope") && !name.startsWith("borescope ")) {
+        threads.add(calls);
+      }
       if (!calls.thread.isAlive()) {
         ended.add(calls);
       }

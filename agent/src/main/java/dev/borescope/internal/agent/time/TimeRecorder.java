@@ -21,6 +21,7 @@ public final class TimeRecorder implements Recorder {
   /** Within those bounds, the next harvest waits this many times as long as the last took. */
   private static final int REST_FACTOR = 20;
 
+  private static final long NOTABLE_GAP_NANOS = 300_000_000;
   private static final int CALIBRATIONS = 4;
   private static final long CALIBRATION_NANOS = 10_000_000;
 
@@ -34,6 +35,9 @@ public final class TimeRecorder implements Recorder {
   private long dueAt = System.nanoTime();
   private int calibrations;
 
+  /** The part of the recording that went to changing classes, while no call was counted. */
+  private long uncountedNanos;
+
   /** Returns when the classes that are loaded have their probes. */
   public TimeRecorder(MethodPatterns patterns) {
     TimedMethods methods = new TimedMethods();
@@ -41,7 +45,9 @@ public final class TimeRecorder implements Recorder {
     probeCost = new ProbeCost(methods);
     advice = new TimeAdvice(patterns, timer);
     instrumenter = new Instrumenter(advice);
+    long start = System.nanoTime();
     instrumenter.start();
+    uncountedNanos = System.nanoTime() - start;
     // Only now, so that every method is counted over the same span.
     TimeProbe.install(timer);
   }
@@ -73,7 +79,9 @@ public final class TimeRecorder implements Recorder {
   @Override
   public void stop() {
     TimeProbe.install(null);
+    long start = System.nanoTime();
     instrumenter.close();
+    uncountedNanos += System.nanoTime() - start;
   }
 
   @Override
@@ -85,6 +93,13 @@ public final class TimeRecorder implements Recorder {
   @Override
   public void finish() {
     write(true);
+    if (uncountedNanos > NOTABLE_GAP_NANOS) {
+      Objects.requireNonNull(output)
+          .note(
+              "No call was counted during the "
+                  + uncountedNanos / 1_000_000
+                  + " ms of this recording that went to changing classes.");
+    }
     if (timer.lostCalls > 0) {
       Objects.requireNonNull(output)
           .note(
