@@ -16,6 +16,8 @@ import java.io.IOException;
 final class Agent {
   private static final int WRONG_USAGE = 2;
 
+  private static volatile boolean starting;
+
   private Agent() {}
 
   /** Called from {@code agent.c}. */
@@ -33,8 +35,15 @@ final class Agent {
       return;
     }
     if (options.records()) {
+      starting = true;
       record(options);
+      starting = false;
     }
+  }
+
+  /** Whether the application has yet to begin, so that none of its code has been compiled. */
+  static boolean isStarting() {
+    return starting;
   }
 
   private static void record(AgentOptions options) {

@@ -16,7 +16,7 @@ final class Recorders {
   /** Adds each as it starts, so that the caller can stop them if a later one fails. */
   static void start(AgentOptions options, Measurements measurements, List<Recorder> started) {
     if (options.recordsCpu() || options.recordsWall()) {
-      measurements.keepPreciseDebugInfo();
+      measurements.keepPreciseDebugInfo(!Agent.isStarting());
     }
     if (options.recordsCpu()) {
       started.add(new CpuRecorder(options.intervalNanos(), measurements));

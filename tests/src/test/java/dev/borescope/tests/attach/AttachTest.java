@@ -24,7 +24,7 @@ class AttachTest extends AttachTestBase {
       long pid = service.process().pid();
       Fork.Result result = assertRecords(pid);
       assertThat(result.err()).startsWith("Recording " + Service.class.getName()).hasLineCount(1);
-      assertThat(result.out()).contains("handleRequest", "report app.bore");
+      assertThat(result.out()).contains("handleRequest", "compiled before", "report app.bore");
       assertThat(names(directory)).containsExactly("app.bore");
       assertThat(Files.getPosixFilePermissions(directory.resolve("app.bore")))
           .isEqualTo(PosixFilePermissions.fromString("rw-------"));

@@ -30,6 +30,9 @@ public final class Measurements {
   /** Free of monitors, whose contention a thread could be reporting as it comes here. */
   private final Map<Long, Measurement> ticketed = new ConcurrentSkipListMap<>();
 
+  /** Whether some compiled code records its methods and lines only at safepoints. */
+  boolean hasImpreciseCode;
+
   private final Queue<Measurement> traced = new ConcurrentLinkedQueue<>();
   private final AtomicInteger waiting = new AtomicInteger();
   private final AtomicLong lost = new AtomicLong();
@@ -47,8 +50,9 @@ public final class Measurements {
   }
 
   /** Lets the walker see inlined methods at any instruction of the code compiled from now on. */
-  public void keepPreciseDebugInfo() {
+  public void keepPreciseDebugInfo(boolean applicationHasRun) {
     if (usesWalker() && !NativeStacks.keepsAllDebugInfo()) {
+      hasImpreciseCode = applicationHasRun;
       jvmti.addCapabilities(Capability.GENERATE_COMPILED_METHOD_LOAD_EVENTS);
       jvmti.events().keepPreciseDebugInfo();
     }

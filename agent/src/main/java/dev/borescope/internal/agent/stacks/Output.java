@@ -80,6 +80,10 @@ public final class Output {
     writer.property(kind.id() + Bore.SAMPLER_SUFFIX, sampler);
     if (obstacle != null) {
       note("Stacks were taken through JVMTI, because " + obstacle + ".");
+    } else if (measurements.hasImpreciseCode) {
+      note(
+          "In code that was compiled before this recording, an inlined method's time can go to its"
+              + " caller. Start the JVM with -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints.");
     }
   }
 
