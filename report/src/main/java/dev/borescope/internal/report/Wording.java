@@ -124,11 +124,8 @@ final class Wording {
       }
       facts.add(new Fact("Broken stacks", broken(accuracy, total)));
     }
-    if (summary.kind().hasInterval()) {
-      String cause =
-          summary.kind() == Kind.CPU
-              ? ": on a thread's clock, but caught by no sample"
-              : ": in threads that ended before they were seen";
+    if (summary.kind() == Kind.CPU) {
+      String cause = ": on a thread's clock, but caught by no sample";
       String missed =
           accuracy.missed() == 0 ? "none" : Text.percent(accuracy.missed(), total) + cause;
       facts.add(new Fact("Not sampled", missed));

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * clock, and is neither walked nor written again. Only one that is running Java code is signalled.
  */
 public final class WallRecorder
-    implements Recorder, Listener<DirectEvent>, RingReader.Receiver, Schedule.Looker {
+    implements Recorder, Listener<DirectEvent.ThreadStart>, RingReader.Receiver, Schedule.Looker {
   private static final String RUNNING = "running";
 
   private final Jvmti jvmti = Environment.open("borescope");
@@ -39,25 +39,24 @@ public final class WallRecorder
   private final long intervalNanos;
   private final Schedule schedule = new Schedule();
   private final Map<Integer, WallThread> threads = new HashMap<>();
-  private final Queue<Change> changes = new ConcurrentLinkedQueue<>();
+  private final Queue<Start> starts = new ConcurrentLinkedQueue<>();
   private boolean usesWalker;
   private @Nullable Output output;
   private long tick;
 
-  private record Change(Thread thread, int tid, long nanoTime, boolean isStart) {}
+  private record Start(Thread thread, int tid, long nanoTime) {}
 
   public WallRecorder(long intervalNanos, Measurements measurements) {
     this.intervalNanos = intervalNanos;
     usesWalker = measurements.usesWalker();
+    // Ends are found by looking: on JDK 21 that event makes virtual threads ten times slower.
     jvmti.events().subscribe(DirectEvent.ThreadStart.class, this);
-    jvmti.events().subscribe(DirectEvent.ThreadEnd.class, this);
   }
 
-  /** Runs on the application's threads as they start and end. */
+  /** Runs on the application's threads as they start. */
   @Override
-  public void onEvent(DirectEvent event) {
-    boolean isStart = event instanceof DirectEvent.ThreadStart;
-    changes.add(new Change(Thread.currentThread(), Linux.tid(), System.nanoTime(), isStart));
+  public void onEvent(DirectEvent.ThreadStart event) {
+    starts.add(new Start(event.thread(), Linux.tid(), System.nanoTime()));
   }
 
   @Override
@@ -86,7 +85,7 @@ public final class WallRecorder
     if (now > previous) {
       // Answers to the last tick's signals come first, while their threads are still known.
       output.collect();
-      applyChanges();
+      addStarted();
       if (usesWalker && !NativeStacks.ownsSignal()) {
         usesWalker = false;
         output.note("Other code took the sampler's signal, so later stacks are from safepoints.");
@@ -99,8 +98,12 @@ public final class WallRecorder
 
   @Override
   public void look(WallThread thread, long sinceTick) {
-    long cpuNanos = thread.ended ? Linux.GONE : Linux.threadCpuNanos(thread.tid);
     Thread.State state = thread.thread.getState();
+    if (state == Thread.State.TERMINATED) {
+      end(thread, sinceTick * intervalNanos);
+      return;
+    }
+    long cpuNanos = Linux.threadCpuNanos(thread.tid);
     // A thread that is notified changes its state without running.
     boolean moved = cpuNanos != thread.cpuNanos || state != thread.state;
     if (cpuNanos == Linux.GONE || (!moved && thread.walked == null)) {
@@ -138,7 +141,7 @@ public final class WallRecorder
 
   @Override
   public void finish() {
-    applyChanges();
+    // Each thread's last state lasts until the recording's end.
   }
 
   private void ask(WallThread thread, long cpuNanos, long since) {
@@ -170,25 +173,25 @@ public final class WallRecorder
     }
   }
 
-  private void applyChanges() {
-    Output out = requireNonNull(output);
-    for (Change change; (change = changes.peek()) != null; changes.remove()) {
-      WallThread known = threads.get(change.tid());
-      boolean isKnown = known != null && known.thread.equals(change.thread());
-      if (change.isStart() && !isKnown) {
-        add(change.thread(), change.tid(), change.nanoTime());
-      } else if (!change.isStart() && known != null && isKnown) {
-        long endedAt = out.since(change.nanoTime());
-        // One that was never seen still counts for the ticks that fell in its life.
-        if (known.stack < 0 && endedAt / intervalNanos > known.startedAt / intervalNanos) {
-          write(known, known.startedAt, out.stacks.missed(), "unknown");
-        }
-        if (known.stack >= 0) {
-          out.writer.wallState(endedAt, known.tid, 0, 0, 0);
-        }
-        known.ended = true;
-        threads.remove(known.tid);
+  private void addStarted() {
+    for (Start start; (start = starts.peek()) != null; starts.remove()) {
+      WallThread known = threads.get(start.tid());
+      if (known != null && known.thread.equals(start.thread())) {
+        continue;
       }
+      // A kernel thread can be one Java thread after another.
+      if (known != null) {
+        end(known, requireNonNull(output).since(start.nanoTime()));
+      }
+      if (start.thread().isAlive()) {
+        add(start.thread(), start.tid(), start.nanoTime());
+      }
+    }
+  }
+
+  private void end(WallThread thread, long time) {
+    if (threads.remove(thread.tid, thread) && thread.stack >= 0) {
+      requireNonNull(output).writer.wallState(time, thread.tid, 0, 0, 0);
     }
   }
 
