@@ -6,9 +6,9 @@
 #include <string.h>
 
 #include "classes.h"
+#include "control/control.h"
 #include "jvmti/events.h"
 #include "jvmti/load.h"
-#include "control/control.h"
 #include "natives.h"
 
 #define ENTRY_CLASS "dev/borescope/internal/agent/Agent"

@@ -8,7 +8,6 @@ final class WallThread {
   final int tid;
   final long startedAt;
 
-
   /** Its clock and state at the last look. While neither changes, its stack cannot have. */
   long cpuNanos = -1;
 
