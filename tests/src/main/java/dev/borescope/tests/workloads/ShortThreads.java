@@ -24,7 +24,7 @@ public final class ShortThreads {
       thread.start();
       thread.join();
     }
-    Thread.sleep(1_000);
+    Thread.sleep(1_500);
     System.out.println(nanos.get());
     System.out.println(
         Files.readAllLines(Path.of("/proc/self/timers")).stream()

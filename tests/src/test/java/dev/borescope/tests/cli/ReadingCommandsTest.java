@@ -37,7 +37,7 @@ class ReadingCommandsTest extends CommandTestBase {
             "selfNanos":1000000000,"totalNanos":1000000000}],
             "lines":[{"method":"shop.Cart.caf\\u00E9","file":"Cart.java","line":7,
             "cpuNanos":1000000000}],
-            "threads":[{"name":"main","cpuNanos":1000000000}]}
+            "threads":[{"name":"main","cpuNanos":1000000000}],"labels":[]}
             """);
   }
 

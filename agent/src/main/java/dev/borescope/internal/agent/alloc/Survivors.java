@@ -47,7 +47,10 @@ final class Survivors {
 
   /** Writes which objects have survived, and which survivors have died, since the last call. */
   void update(Output output, boolean evenWithoutCollection) {
-    if (!evenWithoutCollection && !canary.refersTo(null)) {
+    // A canary that was made during a concurrent collection outlives it, but older twins do not.
+    boolean collected =
+        canary.refersTo(null) || (!untested.isEmpty() && untested.getFirst().twin.refersTo(null));
+    if (!evenWithoutCollection && !collected) {
       return;
     }
     canary = new WeakReference<>(new Object());

@@ -30,7 +30,9 @@ public final class CpuRecorder implements Recorder, Listener<DirectEvent>, RingR
   private static final int DISCOVERY_REST_FACTOR = 500;
 
   private static final long MIN_DISCOVERY_REST_NANOS = 100_000_000;
-  private static final long MAX_DISCOVERY_REST_NANOS = 5_000_000_000L;
+
+  /** Threads that have ended hold their timers, which the kernel rations, until the next look. */
+  private static final long MAX_DISCOVERY_REST_NANOS = 500_000_000;
 
   private final Jvmti jvmti = Environment.open("borescope");
   private final long intervalNanos;
