@@ -48,14 +48,16 @@ class AllocTest {
 
     Samples all = Samples.read(directory.resolve("x.bore"), Kind.ALLOC).onThread("main");
     assertThat(all.source().warnings()).isEmpty();
+    // Sampling error is about 2%. Under ZGC, HotSpot also picks middling objects 7% too often.
+    int allowed = flag.contains("ZGC") ? 16 : 10;
     for (int index = 0; index < SITES.size(); index++) {
       Site site = SITES.get(index);
       Samples at =
           all.where(row -> row.leaf().method().name().equals(site.method()))
               .where(row -> row.label().equals(site.type()));
       long bytes = truth.get(index);
-      assertThat(at.value()).as("%s", site).isCloseTo(bytes, withinPercentage(10));
-      assertThat(at.count()).as("%s", site).isCloseTo(bytes / site.size(), withinPercentage(10));
+      assertThat(at.value()).as("%s", site).isCloseTo(bytes, withinPercentage(allowed));
+      assertThat(at.count()).as("%s", site).isCloseTo(bytes / site.size(), withinPercentage(allowed));
     }
 
     Samples live = Samples.read(directory.resolve("x.bore"), Kind.LIVE);
