@@ -57,7 +57,9 @@ class AllocTest {
               .where(row -> row.label().equals(site.type()));
       long bytes = truth.get(index);
       assertThat(at.value()).as("%s", site).isCloseTo(bytes, withinPercentage(allowed));
-      assertThat(at.count()).as("%s", site).isCloseTo(bytes / site.size(), withinPercentage(allowed));
+      assertThat(at.count())
+          .as("%s", site)
+          .isCloseTo(bytes / site.size(), withinPercentage(allowed));
     }
 
     Samples live = Samples.read(directory.resolve("x.bore"), Kind.LIVE);
