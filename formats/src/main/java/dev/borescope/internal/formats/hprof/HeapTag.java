@@ -1,0 +1,22 @@
+package dev.borescope.internal.formats.hprof;
+
+/**
+ * The first byte of each sub-record of a heap dump. They have no length, so none can be skipped.
+ */
+public final class HeapTag {
+  public static final int ROOT_JNI_GLOBAL = 0x01;
+  public static final int ROOT_JNI_LOCAL = 0x02;
+  public static final int ROOT_JAVA_FRAME = 0x03;
+  public static final int ROOT_NATIVE_STACK = 0x04;
+  public static final int ROOT_SYSTEM_CLASS = 0x05;
+  public static final int ROOT_THREAD_BLOCK = 0x06;
+  public static final int ROOT_BUSY_MONITOR = 0x07;
+  public static final int ROOT_THREAD = 0x08;
+  public static final int ROOT_UNKNOWN = 0xFF;
+  public static final int CLASS = 0x20;
+  public static final int INSTANCE = 0x21;
+  public static final int OBJECT_ARRAY = 0x22;
+  public static final int PRIMITIVE_ARRAY = 0x23;
+
+  private HeapTag() {}
+}
