@@ -13,9 +13,9 @@
     <module>boot</module>
     <module>jvmti</module>
     <module>recording</module>
+    <module>formats</module>
     <module>agent</module>
     <module>native</module>
-    <module>formats</module>
     <module>report</module>
     <module>cli</module>
     <module>examples</module>

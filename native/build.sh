@@ -13,7 +13,7 @@ mkdir -p target
   echo '.section .data.rel.ro,"aw"; .balign 8; .globl embedded_classes; .hidden embedded_classes'
   echo 'embedded_classes:'
   for classes in ../boot/target/classes ../jvmti/target/classes ../recording/target/classes \
-    ../agent/target/classes target/libraries; do
+    ../formats/target/classes ../agent/target/classes target/libraries; do
     mkdir -p "$classes"
     find "$classes" -name '*.class' | LC_ALL=C sort | while read -r file; do
       name=${file#"$classes"/}

@@ -31,7 +31,7 @@ class ArchitectureTest {
         .whereLayer("jvmti")
         .mayOnlyAccessLayers("boot")
         .whereLayer("agent")
-        .mayOnlyAccessLayers("boot", "jvmti", "recording")
+        .mayOnlyAccessLayers("boot", "jvmti", "recording", "formats")
         .whereLayer("formats")
         .mayOnlyAccessLayers("recording")
         .whereLayer("report")
