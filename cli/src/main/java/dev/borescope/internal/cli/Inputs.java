@@ -66,6 +66,10 @@ final class Inputs {
 
   /** Refuses an output that cannot be written, or that would replace a recording. */
   void checkOutput(Path output) {
+    checkOutput(output, files);
+  }
+
+  static void checkOutput(Path output, List<Path> files) {
     OutputFile.check(output);
     if (Files.exists(output)) {
       if (files.stream().map(Inputs::identity).anyMatch(identity(output)::equals)) {

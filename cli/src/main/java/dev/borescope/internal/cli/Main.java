@@ -27,6 +27,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       ThreadsCommand.class,
       ReportCommand.class,
       ConvertCommand.class,
+      TraceFormatCommand.class,
       LibCommand.class
     })
 public final class Main {

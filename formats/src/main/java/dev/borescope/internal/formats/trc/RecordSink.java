@@ -1,0 +1,12 @@
+package dev.borescope.internal.formats.trc;
+
+import java.io.Closeable;
+import java.io.IOException;
+
+/** Where a writer's finished records go. */
+interface RecordSink extends Closeable {
+  void write(byte[] record) throws IOException;
+
+  /** Says that the writer's catalogue has grown, before any record needs what is new. */
+  default void catalogueChanged() {}
+}
