@@ -38,7 +38,7 @@ class ArchitectureTest {
         .mayOnlyAccessLayers("recording")
         .whereLayer("cli")
         .mayOnlyAccessLayers("formats", "report", "recording")
-        .ensureAllClassesAreContainedInArchitecture()
+        .ensureAllClassesAreContainedInArchitectureIgnoring("jdk.internal.vm.annotation")
         .check(classes);
   }
 }

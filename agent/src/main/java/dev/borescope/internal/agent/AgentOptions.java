@@ -23,6 +23,7 @@ public final class AgentOptions {
   private boolean locks;
   private final StringJoiner timed = new StringJoiner(",");
   private @Nullable MethodPatterns timedMethods;
+  private int contextDepth;
 
   /** Throws {@link BadInputException} for an option that is unknown or has a wrong value. */
   public AgentOptions(String text, long pid) {
@@ -40,6 +41,9 @@ public final class AgentOptions {
     }
     if (timed.length() > 0) {
       timedMethods = new MethodPatterns(timed.toString());
+    }
+    if (contextDepth > 0 && (timedMethods == null || !timedMethods.isWholeProgram())) {
+      throw new BadInputException("the agent option 'depth' goes only with time=*");
     }
   }
 
@@ -97,6 +101,11 @@ public final class AgentOptions {
     return timedMethods;
   }
 
+  /** For {@code time=*}: how many innermost frames make a context, or zero for as many as fit. */
+  int contextDepth() {
+    return contextDepth;
+  }
+
   /** Tells the rest of a list of methods from the next option, so its commas need no escape. */
   private static boolean looksLikeMethods(String text) {
     boolean mixedCase =
@@ -118,6 +127,7 @@ public final class AgentOptions {
       case "alloc" -> alloc = flag(name, value);
       case "locks" -> locks = flag(name, value);
       case "time" -> timed.add(required(name, value));
+      case "depth" -> contextDepth = MethodPatterns.parseDepth(required(name, value));
       case "interval" -> intervalNanos = Durations.parseInterval(required(name, value));
       case "output", "file" -> output = required(name, value);
       // On its own it never gets here: a dormant agent runs no Java.

@@ -13,6 +13,11 @@ public interface Recorder {
   /** The profiles that it makes. */
   List<Kind> kinds();
 
+  /**
+   * Hears, on the thread that started the recording, that the agent has nothing more to do there.
+   */
+  default void started() {}
+
   /** Writes the recorder's properties, and keeps the output. */
   void begin(Output output);
 
@@ -21,6 +26,9 @@ public interface Recorder {
    * sooner. {@link Output#collect} is called after each round of the recorders.
    */
   long drain();
+
+  /** Writes now whatever {@link #drain} would hold back for later. */
+  default void flush() {}
 
   /** Stops measuring, and leaves the application as it was. It may be called again, or first. */
   void stop();

@@ -4,6 +4,7 @@ import dev.borescope.internal.agent.alloc.AllocRecorder;
 import dev.borescope.internal.agent.cpu.CpuRecorder;
 import dev.borescope.internal.agent.locks.LockRecorder;
 import dev.borescope.internal.agent.stacks.Measurements;
+import dev.borescope.internal.agent.time.CountRecorder;
 import dev.borescope.internal.agent.time.TimeRecorder;
 import dev.borescope.internal.agent.wall.WallRecorder;
 import dev.borescope.internal.recording.timing.MethodPatterns;
@@ -15,11 +16,13 @@ final class Recorders {
 
   /** Adds each as it starts, so that the caller can stop them if a later one fails. */
   static void start(AgentOptions options, Measurements measurements, List<Recorder> started) {
-    if (options.recordsCpu() || options.recordsWall()) {
+    MethodPatterns timed = options.timedMethods();
+    boolean countsOnly = timed != null && timed.isWholeProgram();
+    if (options.recordsCpu() || options.recordsWall() || countsOnly) {
       measurements.keepPreciseDebugInfo(!Agent.isStarting());
     }
-    if (options.recordsCpu()) {
-      started.add(new CpuRecorder(options.intervalNanos(), measurements));
+    if (options.recordsCpu() || countsOnly) {
+      started.add(new CpuRecorder(options.intervalNanos(), measurements, options.recordsCpu()));
     }
     if (options.recordsWall()) {
       started.add(new WallRecorder(options.intervalNanos(), measurements));
@@ -30,9 +33,10 @@ final class Recorders {
     if (options.recordsLocks()) {
       started.add(new LockRecorder(measurements));
     }
-    MethodPatterns timed = options.timedMethods();
-    if (timed != null) {
-      started.add(new TimeRecorder(timed));
+    if (timed != null && countsOnly) {
+      started.add(new CountRecorder(timed, options.contextDepth(), !Agent.isStarting()));
+    } else if (timed != null) {
+      started.add(new TimeRecorder(timed, !Agent.isStarting()));
     }
   }
 }

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -44,6 +45,8 @@ public final class Recording implements Runnable, Listener<DirectEvent.VmDeath> 
   private final StartTime start;
   private final List<Recorder> recorders = new ArrayList<>();
   private final Thread thread;
+  private final AtomicLong flushesAsked = new AtomicLong();
+  private volatile long flushesDone;
   private volatile boolean closing;
   private volatile boolean exiting;
 
@@ -84,6 +87,9 @@ public final class Recording implements Runnable, Listener<DirectEvent.VmDeath> 
       Recorders.start(options, recording.measurements, recording.recorders);
       jvmti.events().subscribe(DirectEvent.VmDeath.class, recording);
       recording.thread.start();
+      for (int index = 0; index < recording.recorders.size(); index++) {
+        recording.recorders.get(index).started();
+      }
       return recording;
     } catch (RuntimeException | Error e) {
       if (recording != null) {
@@ -98,6 +104,19 @@ public final class Recording implements Runnable, Listener<DirectEvent.VmDeath> 
   /** Whether it is still recording, or still writing its end. */
   public boolean isRunning() {
     return thread.isAlive();
+  }
+
+  /**
+   * Waits, for a few seconds at most, until the stream has all that was measured before this call.
+   * Not for the recording's own thread.
+   */
+  public void flush() {
+    long asked = flushesAsked.incrementAndGet();
+    long deadline = System.nanoTime() + CLOSE_PATIENCE_NANOS;
+    while (flushesDone < asked && thread.isAlive() && deadline - System.nanoTime() > 0) {
+      LockSupport.unpark(thread);
+      LockSupport.parkNanos(1_000_000);
+    }
   }
 
   /** Stops every recorder and waits, for a few seconds at most, for the last write. */
@@ -159,10 +178,12 @@ public final class Recording implements Runnable, Listener<DirectEvent.VmDeath> 
     }
     long flushedAt = flush(output);
     while (!closing) {
-      long wakeAt = drain(output);
+      long asked = flushesAsked.get();
+      long wakeAt = drain(output, asked != flushesDone);
       long now = System.nanoTime();
-      if (now - flushedAt + (wakeAt - now) / 2 >= FLUSH_PERIOD_NANOS) {
+      if (asked != flushesDone || now - flushedAt + (wakeAt - now) / 2 >= FLUSH_PERIOD_NANOS) {
         flushedAt = flush(output);
+        flushesDone = asked;
       }
       // Applications do interrupt every thread that they can find.
       Thread.interrupted();
@@ -179,10 +200,13 @@ public final class Recording implements Runnable, Listener<DirectEvent.VmDeath> 
   }
 
   /** Returns when to drain again. */
-  private long drain(Output output) {
+  private long drain(Output output, boolean everything) {
     long wakeAt = System.nanoTime() + Output.CALM_WAIT_NANOS;
     try {
       for (int index = 0; index < recorders.size(); index++) {
+        if (everything) {
+          recorders.get(index).flush();
+        }
         wakeAt = earlier(wakeAt, recorders.get(index).drain());
       }
       return earlier(wakeAt, output.collect());

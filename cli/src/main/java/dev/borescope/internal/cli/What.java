@@ -31,8 +31,17 @@ final class What {
       names = "--time",
       paramLabel = "METHODS",
       converter = Methods.class,
-      description = "Count and time every call of some methods, such as com.shop.*,Cart.add.")
+      description =
+          "Count and time every call of some methods, such as com.shop.*,Cart.add."
+              + " With '*', count every call of the program and take time from CPU samples.")
   List<String> timed = new ArrayList<>();
+
+  @Option(
+      names = "--depth",
+      paramLabel = "N",
+      converter = Depth.class,
+      description = "With --time '*', count by the innermost N frames. Default: as many as fit.")
+  int depth;
 
   @Option(
       names = "--agent",
@@ -73,6 +82,9 @@ final class What {
       options.add("locks");
     }
     timed.forEach(methods -> options.add("time=" + AgentArguments.escape(methods)));
+    if (depth > 0) {
+      options.add("depth=" + depth);
+    }
     return options;
   }
 
@@ -81,6 +93,17 @@ final class What {
     public String convert(String text) {
       try {
         return new MethodPatterns(text).toString();
+      } catch (BadInputException e) {
+        throw new TypeConversionException(e.getMessage());
+      }
+    }
+  }
+
+  static final class Depth implements ITypeConverter<Integer> {
+    @Override
+    public Integer convert(String text) {
+      try {
+        return MethodPatterns.parseDepth(text);
       } catch (BadInputException e) {
         throw new TypeConversionException(e.getMessage());
       }

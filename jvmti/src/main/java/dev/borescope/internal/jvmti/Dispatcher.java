@@ -22,6 +22,8 @@ final class Dispatcher {
   private static volatile @Nullable Environment[] environments = new Environment[MAX_ENVIRONMENTS];
 
   static {
+    // Loads the class now, since an event for its own loading would need it.
+    ListenerWatch.install(null);
     Calls.bindDispatcher(Dispatcher.class, Dispatcher.class.getClassLoader());
   }
 
@@ -79,29 +81,39 @@ final class Dispatcher {
     if (environment == null || environment.handle() != handle) {
       return null;
     }
-    EventKind kind = EventKind.numbered(event);
-    Subscriber[] subscribers = environment.events().subscribers(event);
-    if (kind.isLifecycle()) {
-      if (kind == EventKind.VM_DEATH) {
-        awaitIdleQueue(handle);
-      }
-      deliver(subscribers, lifecycleEvent(kind));
-      return null;
+    ListenerWatch watch = ListenerWatch.installed;
+    if (watch != null) {
+      watch.delivering(true);
     }
-    Object blocker = markUnparked();
     try {
-      if (method == 0) {
-        return DirectEvents.withoutFrame(
-            environment, kind, subscribers, first, second, third, value);
+      EventKind kind = EventKind.numbered(event);
+      Subscriber[] subscribers = environment.events().subscribers(event);
+      if (kind.isLifecycle()) {
+        if (kind == EventKind.VM_DEATH) {
+          awaitIdleQueue(handle);
+        }
+        deliver(subscribers, lifecycleEvent(kind));
+        return null;
       }
-      MethodImpl where = environment.methods().get(method);
-      if (!where.silent) {
-        DirectEvents.inMethod(
-            kind, subscribers, where, (int) location, first, second, third, detail, value);
+      Object blocker = markUnparked();
+      try {
+        if (method == 0) {
+          return DirectEvents.withoutFrame(
+              environment, kind, subscribers, first, second, third, value);
+        }
+        MethodImpl where = environment.methods().get(method);
+        if (!where.silent) {
+          DirectEvents.inMethod(
+              kind, subscribers, where, (int) location, first, second, third, detail, value);
+        }
+        return null;
+      } finally {
+        restorePermit(blocker);
       }
-      return null;
     } finally {
-      restorePermit(blocker);
+      if (watch != null) {
+        watch.delivering(false);
+      }
     }
   }
 

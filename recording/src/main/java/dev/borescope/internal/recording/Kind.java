@@ -51,6 +51,16 @@ public enum Kind {
     return ordinal();
   }
 
+  /** The first of the kinds that this one's recorder makes. */
+  public Kind origin() {
+    return switch (this) {
+      case CALLS -> TIME;
+      case LIVE -> ALLOC;
+      case HOLDERS -> LOCKS;
+      default -> this;
+    };
+  }
+
   /** Whether samples are taken at an interval of time. */
   public boolean hasInterval() {
     return this == CPU || this == WALL;

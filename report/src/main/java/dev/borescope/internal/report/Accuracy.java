@@ -77,12 +77,14 @@ public record Accuracy(
           "Stacks were taken at safepoints, so time may be charged to a caller or neighbour of the"
               + " code that spent it.");
     }
-    String remedy = kind.hasInterval() ? ", or with a shorter --interval." : ".";
-    if (walks == 0 && kind.hasInterval()) {
+    boolean hasInterval =
+        sources.stream().anyMatch(source -> source.intervalNanos() > 0) || kind.hasInterval();
+    String remedy = hasInterval ? ", or with a shorter --interval." : ".";
+    if (walks == 0 && hasInterval) {
       warnings.add("No stack was taken. Record for longer" + remedy);
     } else if (walks > 0
         && walks < FEW_WALKS
-        && (kind == Kind.CPU || kind.unit() == Kind.Unit.BYTES)) {
+        && (kind.unit() == Kind.Unit.BYTES || (hasInterval && kind != Kind.WALL))) {
       warnings.add(
           "With only "
               + Text.count(walks, "stack")
@@ -90,7 +92,10 @@ public record Accuracy(
               + remedy);
     }
     long unplaced = missed + broken.stream().mapToLong(Broken::value).sum();
-    if (kind != Kind.HOLDERS && walks >= FEW_WALKS && unplaced > LARGE_SHARE * total) {
+    if (kind != Kind.HOLDERS
+        && kind != Kind.CALLS
+        && walks >= FEW_WALKS
+        && unplaced > LARGE_SHARE * total) {
       warnings.add(
           Text.percent(unplaced, total)
               + " of the profile has a broken stack or none, so totals may be too low by that much.");

@@ -99,10 +99,11 @@ public final class HtmlReport {
       return "";
     }
     int count = timing.rows().size();
-    StringBuilder html = new StringBuilder("<section class=\"card\"><h2>Timed methods <small>");
+    StringBuilder html = new StringBuilder("<section class=\"card\"><h2>");
+    html.append(timing.title()).append(" <small>");
     html.append(count > TIMING_ROWS ? "the first " + TIMING_ROWS + " of " + count + ", " : "");
     html.append("in all threads</small></h2><div class=\"long\" tabindex=\"0\"><table><thead><tr>");
-    TimingTable.HEADINGS.forEach(heading -> html.append("<th>").append(heading).append("</th>"));
+    timing.headings().forEach(heading -> html.append("<th>").append(heading).append("</th>"));
     html.append("<th class=\"name\">Method</th></tr></thead><tbody id=\"timing\">");
     for (TimingTable.Row row : timing.rows().subList(0, Math.min(count, TIMING_ROWS))) {
       html.append("<tr>");

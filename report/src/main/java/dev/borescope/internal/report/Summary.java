@@ -69,6 +69,16 @@ public record Summary(
   /** The time of all threads with one name. */
   public record HotThread(String name, long value, long outsideJava) {}
 
+  /** Whether any call was counted, which a short run's samples may all have missed. */
+  boolean hasCalls() {
+    return timing != null && !timing.rows().isEmpty();
+  }
+
+  /** Whether this is the time of counted methods, taken from CPU samples. */
+  boolean isSampledTime() {
+    return kind == Kind.TIME && timing != null && timing.isSampled();
+  }
+
   public static Summary of(Profile profile) {
     return new Summarizer(profile).summarize();
   }

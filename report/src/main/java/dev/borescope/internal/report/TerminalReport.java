@@ -43,7 +43,7 @@ public final class TerminalReport {
     TerminalReport report = new TerminalReport(summary, new StringBuilder());
     report.sources();
     report.heading(List.of());
-    if (summary.total() > 0) {
+    if (summary.total() > 0 || summary.hasCalls()) {
       report.timing(TIMING_ROWS);
       report.methodsBySelf(METHOD_ROWS);
       if (summary.timing() == null) {
@@ -71,12 +71,12 @@ public final class TerminalReport {
       }
       report.heading(warned);
       warned.addAll(summary.accuracy().warnings());
-      if (summary.accuracy().walks() > 0) {
+      if (summary.accuracy().walks() > 0 || summary.hasCalls()) {
         report.briefTables();
       }
       TimingTable timing = summary.timing();
       if (timing != null) {
-        timing.skipped().forEach(fact -> report.line(fact.label() + ": " + fact.text()));
+        timing.limits().forEach(fact -> report.line(fact.label() + ": " + fact.text()));
       }
     }
     return out.toString();
@@ -120,25 +120,31 @@ public final class TerminalReport {
     if (timing == null) {
       return;
     }
-    section("Timed methods");
-    timingRow(TimingTable.HEADINGS, "Method");
+    section(timing.title());
+    timingRow(timing.headings(), "Method");
     for (TimingTable.Row row : first(timing.rows(), rows)) {
       timingRow(row.cells(), row.name() + (row.remark().isEmpty() ? "" : ", " + row.remark()));
     }
     if (timing.rows().size() > rows) {
-      List<String> blank = Collections.nCopies(TimingTable.HEADINGS.size(), "");
+      List<String> blank = Collections.nCopies(timing.headings().size(), "");
       timingRow(blank, Text.count(timing.rows().size() - rows, "other") + "; --json has all");
     }
   }
 
   private void timingRow(List<String> cells, String name) {
-    line(String.format(Locale.ROOT, "%14s %9s %8s %8s %8s %8s  ", cells.toArray()) + name);
+    line(
+        String.format(
+                Locale.ROOT, "%14s %9s" + " %8s".repeat(cells.size() - 2) + "  ", cells.toArray())
+            + name);
   }
 
   private void methodsBySelf(int rows) {
     List<HotMethod> hot = new ArrayList<>(summary.methods());
     hot.removeIf(method -> method.selfUnderJava() == 0);
     hot.sort(Comparator.comparingLong(HotMethod::selfUnderJava).reversed());
+    if (summary.total() == 0) {
+      return;
+    }
     section(terms.selfTitle());
     row("Self", Terms.column(summary.kind().unit()), "Total", "Method");
     for (HotMethod method : first(hot, rows)) {

@@ -73,7 +73,7 @@ record Terms(
       case TIME ->
           new Terms(
               "method timing",
-              "elapsed time",
+              "time",
               "Timed methods, less the timed methods that they call",
               "Lines",
               "",

@@ -25,7 +25,9 @@ import java.util.stream.Stream;
 
 /** The figures of each timed method, and what limits them, for every view. Names are raw text. */
 public final class TimingTable {
-  static final List<String> HEADINGS = List.of("Calls", "Total", "Mean", "p50", "p99", "Max");
+  private static final List<String> HEADINGS =
+      List.of("Calls", "Total", "Mean", "p50", "p99", "Max");
+  private static final List<String> SAMPLED_HEADINGS = List.of("Calls", "Total", "Per call");
 
   private static final int SKIPPED_EXAMPLES = 3;
 
@@ -45,12 +47,19 @@ public final class TimingTable {
 
   /**
    * @param name with the parameters' types, if it is overloaded
+   * @param sampled whether the calls were only counted, and their total is from CPU samples
    */
-  record Row(String name, Method method, CallTimes times) {
+  record Row(String name, Method method, CallTimes times, boolean sampled) {
     /** One for each heading. */
     List<String> cells() {
       List<String> cells = new ArrayList<>();
       cells.add(String.format(Locale.ROOT, "%,d", times.calls()));
+      if (sampled) {
+        boolean seen = times.total() > 0 && times.calls() > 0;
+        cells.add(seen ? duration(times.total()) : "-");
+        cells.add(seen ? duration(Math.max(1, times.total() / times.calls())) : "-");
+        return cells;
+      }
       cells.add(duration(times.total()));
       for (long nanos :
           new long[] {times.mean(), times.percentile(50), times.percentile(99), times.max()}) {
@@ -62,7 +71,9 @@ public final class TimingTable {
     /** Empty unless some calls had not ended. */
     String remark() {
       long unfinished = times.calls() - times.ended();
-      return unfinished > 0 ? String.format(Locale.ROOT, "%,d unfinished", unfinished) : "";
+      return unfinished > 0 && !sampled
+          ? String.format(Locale.ROOT, "%,d unfinished", unfinished)
+          : "";
     }
   }
 
@@ -71,9 +82,24 @@ public final class TimingTable {
     overloads =
         Stream.concat(timings.methods().keySet().stream(), timings.skipped().keySet().stream())
             .collect(groupingBy(Method::qualifiedName, counting()));
-    timings.methods().forEach((method, times) -> rows.add(new Row(nameOf(method), method, times)));
+    timings
+        .methods()
+        .forEach((method, times) -> rows.add(new Row(nameOf(method), method, times, isSampled())));
     ToLongFunction<Row> rank = row -> kind == Kind.CALLS ? row.times.calls() : row.times.total();
     rows.sort(Comparator.comparingLong(rank).reversed().thenComparing(Row::name));
+  }
+
+  /** Whether times come from CPU samples, and not from clocks in the probes. */
+  boolean isSampled() {
+    return timings.sampledAgentNanos().isPresent();
+  }
+
+  String title() {
+    return isSampled() ? "Counted methods, with CPU time from samples" : "Timed methods";
+  }
+
+  List<String> headings() {
+    return isSampled() ? SAMPLED_HEADINGS : HEADINGS;
   }
 
   /** The greatest first, by calls or by total as the kind has it. */
@@ -86,6 +112,10 @@ public final class TimingTable {
     List<String> warnings = new ArrayList<>();
     for (String pattern : timings.unmatchedPatterns()) {
       warnings.add("'" + pattern + "' matched no method of a class that was loaded.");
+    }
+    if (isSampled() && timings.probeNanos().isPresent()) {
+      warnings.add(
+          "Some of these recordings have elapsed time and others CPU time, and the two are summed.");
     }
     long probe = timings.probeNanos().orElse(0);
     double probes = (double) probe * rows.stream().mapToLong(row -> row.times.calls()).sum();
@@ -117,13 +147,33 @@ public final class TimingTable {
                         duration(nanos)
                             + " a call, not subtracted: about half is in the method's time, half in"
                             + " its caller's")));
-    facts.add(new Fact("Percentiles", "within 3.2%, of the calls that ended"));
+    if (!isSampled()) {
+      facts.add(new Fact("Percentiles", "within 3.2%, of the calls that ended"));
+    }
+    facts.addAll(limits());
+    return facts;
+  }
+
+  /** What even a brief report must say. */
+  List<Fact> limits() {
+    List<Fact> facts = new ArrayList<>();
+    if (isSampled()) {
+      facts.add(
+          new Fact(
+              "Counts and times", "calls are exact; times are sampled CPU time, without waiting"));
+      facts.add(
+          new Fact(
+              "Probe cost",
+              duration(timings.sampledAgentNanos().orElse(0))
+                  + " in the probes and the agent is left out, but short methods still seem slower"
+                  + " than they are; --cpu alone gives their true shares"));
+    }
     facts.addAll(skipped());
     return facts;
   }
 
   /** One fact for each reason. */
-  List<Fact> skipped() {
+  private List<Fact> skipped() {
     Map<String, List<String>> byReason = new TreeMap<>();
     timings
         .skipped()
@@ -138,7 +188,7 @@ public final class TimingTable {
           if (names.size() > SKIPPED_EXAMPLES) {
             text += " and " + (names.size() - SKIPPED_EXAMPLES) + " more that --json lists";
           }
-          facts.add(new Fact("Not timed", text + ": " + reason));
+          facts.add(new Fact(isSampled() ? "Not counted" : "Not timed", text + ": " + reason));
         });
     return facts;
   }
@@ -147,6 +197,10 @@ public final class TimingTable {
     json.writeObjectFieldStart("timing");
     if (timings.probeNanos().isPresent()) {
       json.writeNumberField("probeNanos", timings.probeNanos().getAsLong());
+    }
+    if (isSampled()) {
+      json.writeBooleanField("sampled", true);
+      json.writeNumberField("leftOutNanos", timings.sampledAgentNanos().orElse(0));
     }
     json.writeArrayFieldStart("methods");
     for (Row row : rows) {
@@ -176,9 +230,11 @@ public final class TimingTable {
     json.writeStringField("descriptor", method.descriptor());
   }
 
-  private static void writeTimes(CallTimes times, JsonGenerator json) throws IOException {
+  private void writeTimes(CallTimes times, JsonGenerator json) throws IOException {
     json.writeNumberField("calls", times.calls());
-    json.writeNumberField("endedCalls", times.ended());
+    if (!isSampled()) {
+      json.writeNumberField("endedCalls", times.ended());
+    }
     json.writeNumberField("totalNanos", times.total());
     if (times.ended() > 0) {
       json.writeNumberField("meanNanos", times.mean());

@@ -52,7 +52,9 @@ final class Wording {
           case LIVE -> " still live after a collection, " + about(summary.count(), "object");
           case LOCKS -> " blocked on locks" + period + ", " + about(summary.count(), "wait");
           case HOLDERS -> " of waiting, as sampled for its holders," + period;
-          case TIME -> " in timed methods" + period;
+          case TIME ->
+              (summary.isSampledTime() ? " of CPU in counted methods" : " in timed methods")
+                  + period;
           case CALLS -> " calls" + period;
         };
     boolean hasThreads = isSampled(summary.kind());
@@ -117,9 +119,9 @@ final class Wording {
     Accuracy accuracy = summary.accuracy();
     long total = summary.total();
     List<Fact> facts = new ArrayList<>();
-    if (accuracy.walks() > 0 && isSampled(summary.kind())) {
+    if (accuracy.walks() > 0 && (isSampled(summary.kind()) || summary.isSampledTime())) {
       facts.add(new Fact("Sampling error", samplingError(accuracy)));
-      if (summary.kind().hasInterval()) {
+      if (summary.kind().hasInterval() || summary.isSampledTime()) {
         facts.add(new Fact("Interval", interval(accuracy)));
       }
       facts.add(new Fact("Broken stacks", broken(accuracy, total)));

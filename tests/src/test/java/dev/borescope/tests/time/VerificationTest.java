@@ -6,45 +6,48 @@ import dev.borescope.tests.OnEachJdk;
 import dev.borescope.tests.harness.Jdk;
 import dev.borescope.tests.harness.Project;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The JVM's verifier accepts the probes in whatever a compiler wrote. */
 class VerificationTest {
-  private static final String VERIFY_ALL = "-Xverify:all";
+  /** The first compiler alone, since compiling every probed method again would take longest. */
+  private static final List<String> FLAGS = List.of("-Xverify:all", "-XX:TieredStopAtLevel=1");
 
   @TempDir Path directory;
 
   @OnEachJdk
-  void everyClassOfJavaBaseVerifies(Jdk jdk) {
-    // The first compiler alone, since compiling every probed method again would take most of the
-    // time.
-    List<String> flags = List.of(VERIFY_ALL, "-XX:TieredStopAtLevel=1");
-    assertAllVerify(Timed.run(jdk, directory, "*", flags, LinkAll.class, "java.base"), 6000);
+  void everyClassOfJavaBaseVerifiesWhenTimed(Jdk jdk) {
+    assertAllVerify(Timed.run(jdk, directory, "*.*", FLAGS, LinkAll.class, "java.base"), 6000);
   }
 
   @Test
-  void kotlinVerifies() throws ClassNotFoundException {
-    link("kotlin.*", 2500, "kotlin.Unit", "kotlin.reflect.full.KClasses");
+  void kotlinAndScalaVerifyWhenTimed() throws ClassNotFoundException {
+    link(Jdk.current(), "kotlin.*,scala.*", 5000);
   }
 
+  /** On the newest JDK at hand, whose classes have the most shapes. */
   @Test
-  void scalaVerifies() throws ClassNotFoundException {
-    link("scala.*", 2500, "scala.Option");
+  void allThreeVerifyWhenCounted() throws ClassNotFoundException {
+    Jdk newest = Jdk.all().stream().max(Comparator.comparingInt(Jdk::feature)).orElseThrow();
+    link(newest, "*", 11_000, "java.base");
   }
 
-  private void link(String methods, int atLeast, String... classInEachJar)
+  private void link(Jdk jdk, String methods, int atLeast, String... modules)
       throws ClassNotFoundException {
-    String[] jars = new String[classInEachJar.length];
-    for (int index = 0; index < jars.length; index++) {
-      Class<?> type = Class.forName(classInEachJar[index], false, getClass().getClassLoader());
-      jars[index] = Project.locationOf(type).toString();
+    List<String> jars = new ArrayList<>();
+    for (String name : List.of("kotlin.Unit", "kotlin.reflect.full.KClasses", "scala.Option")) {
+      Class<?> type = Class.forName(name, false, getClass().getClassLoader());
+      jars.add(Project.locationOf(type).toString());
     }
-    String path = Project.locationOf(LinkAll.class) + ":" + String.join(":", jars);
-    List<String> flags = List.of("-cp", path, "-XX:TieredStopAtLevel=1");
-    assertAllVerify(
-        Timed.run(Jdk.current(), directory, methods, flags, LinkAll.class, jars), atLeast);
+    List<String> flags = new ArrayList<>(FLAGS);
+    flags.addAll(List.of("-cp", Project.locationOf(LinkAll.class) + ":" + String.join(":", jars)));
+    String[] targets = Stream.concat(Stream.of(modules), jars.stream()).toArray(String[]::new);
+    assertAllVerify(Timed.run(jdk, directory, methods, flags, LinkAll.class, targets), atLeast);
   }
 
   private static void assertAllVerify(Timed run, int atLeast) {

@@ -36,6 +36,7 @@ public final class CpuRecorder implements Recorder, Listener<DirectEvent>, RingR
 
   private final Jvmti jvmti = Environment.open("borescope");
   private final long intervalNanos;
+  private final boolean makesProfile;
   private final boolean usesTimers;
   private final ThreadTable threads;
 
@@ -46,8 +47,13 @@ public final class CpuRecorder implements Recorder, Listener<DirectEvent>, RingR
   private @Nullable Subscription threadEnds;
   private volatile boolean hasCarriers;
 
-  /** Starts to sample the calling thread and any that start from now on. */
-  public CpuRecorder(long intervalNanos, Measurements measurements) {
+  /**
+   * Starts to sample the calling thread and any that start from now on.
+   *
+   * @param makesProfile false if the samples serve only to give counted methods their times
+   */
+  public CpuRecorder(long intervalNanos, Measurements measurements, boolean makesProfile) {
+    this.makesProfile = makesProfile;
     this.intervalNanos = intervalNanos;
     usesTimers = measurements.usesWalker();
     threads = new ThreadTable(intervalNanos, usesTimers);
@@ -70,7 +76,7 @@ public final class CpuRecorder implements Recorder, Listener<DirectEvent>, RingR
 
   @Override
   public List<Kind> kinds() {
-    return List.of(Kind.CPU);
+    return makesProfile ? List.of(Kind.CPU) : List.of();
   }
 
   @Override
@@ -86,7 +92,7 @@ public final class CpuRecorder implements Recorder, Listener<DirectEvent>, RingR
       if (output.descriptor >= 0
           && !NativeStacks.startRescue(
               output.descriptor, start.nanoTime(), start.processCpuNanos())) {
-        output.note("No thread could be started to save samples during long pauses.");
+        note("No thread could be started to save samples during long pauses.");
       }
     } else {
       fallback = new ClockWatcher(threads, output, samples, intervalNanos);
@@ -197,6 +203,6 @@ public final class CpuRecorder implements Recorder, Listener<DirectEvent>, RingR
   }
 
   private boolean note(String sentence) {
-    return requireNonNull(output).note(sentence);
+    return requireNonNull(output).note(Kind.CPU, sentence);
   }
 }

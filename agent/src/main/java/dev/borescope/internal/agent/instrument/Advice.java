@@ -1,5 +1,6 @@
 package dev.borescope.internal.agent.instrument;
 
+import java.util.List;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 
@@ -21,12 +22,33 @@ public interface Advice {
   boolean wantsMethod(MethodName method);
 
   /**
-   * Writes what runs first. It pushes the token: one reference, which the other probes are given.
+   * The types of the values that {@link #enter} leaves for the other probes, as in a stack map
+   * frame: names of classes, or {@link Opcodes#LONG}.
    */
+  default List<Object> token() {
+    return List.of("java/lang/Object");
+  }
+
+  /** Writes what runs first. It pushes the token. */
   void enter(MethodName method, MethodVisitor code);
+
+  /** May write the only probe of a method that calls no other. Returns whether it did. */
+  default boolean enterLeaf(MethodName method, MethodVisitor code) {
+    return false;
+  }
+
+  /** May write what runs as the method catches an exception, popping the token. Returns whether. */
+  default boolean caught(MethodVisitor code) {
+    return false;
+  }
 
   /** Writes what runs at a return, or as an exception leaves. It pops the token. */
   void exit(boolean thrown, MethodVisitor code);
+
+  /** Whether the next two are wanted. */
+  default boolean marksDelegation() {
+    return true;
+  }
 
   /**
    * Writes what runs just before a constructor's {@code super()} or {@code this()}. The JVM allows

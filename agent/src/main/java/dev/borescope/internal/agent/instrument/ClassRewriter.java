@@ -114,7 +114,7 @@ public final class ClassRewriter {
     if (reason != null) {
       return reason;
     }
-    if (method.maxLocals >= MAX_SLOTS || method.maxStack + Advice.MAX_STACK > MAX_SLOTS) {
+    if (Math.max(method.maxLocals, method.maxStack) + Advice.MAX_STACK > MAX_SLOTS) {
       return SkipReason.TOO_LARGE;
     }
     Phase[] phases = null;

@@ -2,10 +2,13 @@ package dev.borescope.internal.agent.instrument;
 
 import dev.borescope.internal.agent.instrument.ConstructorFlow.Phase;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.FrameNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.InsnNode;
@@ -17,8 +20,8 @@ import org.objectweb.asm.tree.TryCatchBlockNode;
 
 /**
  * Puts probes into one method, as if by {@code token = enter(); try {...} finally {exit(token);}}.
- * The token takes a new last local. Stack map frames are patched and never computed, since
- * computing them loads classes.
+ * The token takes new last locals. Stack map frames are patched and never computed, since computing
+ * them loads classes.
  */
 final class MethodRewriter {
   private static final String OBJECT = "java/lang/Object";
@@ -44,6 +47,13 @@ final class MethodRewriter {
   /** Takes the phase of each instruction for a constructor, and null for another method. */
   void rewrite(MethodName name, Phase @Nullable [] phases) {
     AbstractInsnNode[] original = method.instructions.toArray();
+    MethodNode leaf = atFirstLine(original);
+    if (isLeaf(name, original) && advice.enterLeaf(name, leaf)) {
+      method.instructions.insert(leaf.instructions);
+      method.maxStack = Math.max(method.maxStack, Advice.MAX_STACK);
+      return;
+    }
+    markHandlers();
     Phase open = Phase.UNREACHABLE;
     LabelNode start = new LabelNode();
     for (int index = 0; index < original.length; index++) {
@@ -75,13 +85,55 @@ final class MethodRewriter {
     appendHandler(earlyHandler, List.of(Opcodes.UNINITIALIZED_THIS));
     appendHandler(handler, List.of());
     method.instructions.insert(entry(name, original));
-    method.maxLocals++;
+    method.maxLocals = slotAfter(advice.token().size());
     method.maxStack = Math.max(method.maxStack, 1) + Advice.MAX_STACK;
   }
 
+  /**
+   * Whether no code but the JVM's own runs inside it. Another class's field may initialise that.
+   */
+  private static boolean isLeaf(MethodName name, AbstractInsnNode[] code) {
+    String owner = name.className().replace('.', '/');
+    for (AbstractInsnNode instruction : code) {
+      int opcode = instruction.getOpcode();
+      if (opcode == Opcodes.INVOKEDYNAMIC
+          || (instruction instanceof MethodInsnNode call
+              && !(call.owner.equals(OBJECT) && call.name.equals("<init>")))
+          || ((opcode == Opcodes.GETSTATIC || opcode == Opcodes.PUTSTATIC)
+              && !((FieldInsnNode) instruction).owner.equals(owner))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** A handler of everything throws again, and may be one that must not be touched: a monitor's. */
+  private void markHandlers() {
+    Set<AbstractInsnNode> marked = new HashSet<>();
+    for (TryCatchBlockNode block : method.tryCatchBlocks) {
+      AbstractInsnNode first = block.handler;
+      while (first.getOpcode() < 0) {
+        first = first.getNext();
+      }
+      MethodNode code = loadToken();
+      if (block.type != null && marked.add(block.handler) && advice.caught(code)) {
+        method.instructions.insertBefore(first, code.instructions);
+      }
+    }
+  }
+
   private InsnList entry(MethodName name, AbstractInsnNode[] original) {
+    MethodNode code = atFirstLine(original);
+    advice.enter(name, code);
+    for (int part = advice.token().size() - 1; part >= 0; part--) {
+      code.visitVarInsn(isLong(part) ? Opcodes.LSTORE : Opcodes.ASTORE, slotAfter(part));
+    }
+    return code.instructions;
+  }
+
+  /** A stack trace taken inside the probe then shows the method's first line. */
+  private static MethodNode atFirstLine(AbstractInsnNode[] original) {
     MethodNode code = new MethodNode();
-    // A stack trace taken inside the probe then shows the method's first line.
     for (AbstractInsnNode instruction : original) {
       if (instruction instanceof LineNumberNode first) {
         LabelNode start = new LabelNode();
@@ -90,9 +142,7 @@ final class MethodRewriter {
         break;
       }
     }
-    advice.enter(name, code);
-    code.visitVarInsn(Opcodes.ASTORE, token);
-    return code.instructions;
+    return code;
   }
 
   private InsnList exit(boolean thrown) {
@@ -102,7 +152,7 @@ final class MethodRewriter {
   }
 
   private void markDelegation(MethodInsnNode call) {
-    if (call.owner.equals(OBJECT)) {
+    if (call.owner.equals(OBJECT) || !advice.marksDelegation()) {
       return;
     }
     MethodNode before = loadToken();
@@ -116,8 +166,23 @@ final class MethodRewriter {
 
   private MethodNode loadToken() {
     MethodNode code = new MethodNode();
-    code.visitVarInsn(Opcodes.ALOAD, token);
+    for (int part = 0; part < advice.token().size(); part++) {
+      code.visitVarInsn(isLong(part) ? Opcodes.LLOAD : Opcodes.ALOAD, slotAfter(part));
+    }
     return code;
+  }
+
+  private boolean isLong(int part) {
+    return Opcodes.LONG.equals(advice.token().get(part));
+  }
+
+  /** The first local that this many parts of the token leave free. */
+  private int slotAfter(int parts) {
+    int slot = token;
+    for (int part = 0; part < parts; part++) {
+      slot += isLong(part) ? 2 : 1;
+    }
+    return slot;
   }
 
   /** Our handlers come last in the table, so the method's own are tried first. */
@@ -154,7 +219,7 @@ final class MethodRewriter {
     for (; slots < token; slots++) {
       extended.add(Opcodes.TOP);
     }
-    extended.add(OBJECT);
+    extended.addAll(advice.token());
     return extended;
   }
 }

@@ -112,6 +112,9 @@ public abstract class RawAccess {
     MethodVisitor code = writer.visitMethod(Opcodes.ACC_PUBLIC, "<init>", "()V", null, null);
     code.visitVarInsn(Opcodes.ALOAD, 0);
     code.visitMethodInsn(Opcodes.INVOKESPECIAL, parent, "<init>", "()V", false);
+    // C2 inlines no method until its class has resolved the types in its signature.
+    code.visitLdcInsn(Type.getType(Object.class));
+    code.visitInsn(Opcodes.POP);
     code.visitInsn(Opcodes.RETURN);
     code.visitMaxs(0, 0);
     for (Method method : RawAccess.class.getDeclaredMethods()) {

@@ -41,7 +41,7 @@ final class Rehearsal implements Advice {
     code.visitAnnotation("LSample;", true).visitEnd();
     Label start = new Label();
     Label end = new Label();
-    code.visitTryCatchBlock(start, end, end, null);
+    code.visitTryCatchBlock(start, end, end, "java/lang/Throwable");
     code.visitVarInsn(Opcodes.ALOAD, 0);
     code.visitMethodInsn(Opcodes.INVOKESPECIAL, "java/lang/Exception", "<init>", "()V", false);
     code.visitLabel(start);

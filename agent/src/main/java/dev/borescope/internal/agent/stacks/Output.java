@@ -79,9 +79,10 @@ public final class Output {
     String sampler = obstacle == null ? Bore.TIMER_SAMPLER : Bore.JVMTI_SAMPLER;
     writer.property(kind.id() + Bore.SAMPLER_SUFFIX, sampler);
     if (obstacle != null) {
-      note("Stacks were taken through JVMTI, because " + obstacle + ".");
+      note(kind, "Stacks were taken through JVMTI, because " + obstacle + ".");
     } else if (measurements.hasImpreciseCode) {
       note(
+          kind,
           "In code that was compiled before this recording, an inlined method's time can go to its"
               + " caller. Start the JVM with -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints.");
     }
@@ -109,13 +110,23 @@ public final class Output {
         kind, since(nanoTime), threadId(thread), stack, labelId(label), count, value);
   }
 
-  /** Writes a sentence for the report, once. Returns whether it is new. */
+  /** Writes a sentence for every report, once. Returns whether it is new. */
   public boolean note(String sentence) {
     if (notes.contains(sentence)) {
       return false;
     }
     writer.note(sentence);
     return notes.add(sentence);
+  }
+
+  /** The same for the reports of one recorder's kinds. */
+  public boolean note(Kind kind, String sentence) {
+    String key = kind.id() + sentence;
+    if (notes.contains(key)) {
+      return false;
+    }
+    writer.note(kind, sentence);
+    return notes.add(key);
   }
 
   /** A {@link System#nanoTime} as a time of the recording. */
@@ -145,10 +156,15 @@ public final class Output {
     return id;
   }
 
-  /** A thread's name. Virtual threads seldom have one. */
+  /** A thread's name. Virtual threads seldom have one, nor has one that JNI is still attaching. */
   public static String nameOf(Thread thread) {
     String name = thread.getName();
-    return name.isEmpty() ? "(unnamed)" : name;
+    return name == null || name.isEmpty() ? "(unnamed)" : name;
+  }
+
+  /** Whether a thread is one of the agent's. */
+  public static boolean isOwnThread(Thread thread) {
+    return Bore.isOwnThread(nameOf(thread));
   }
 
   static boolean isOwnClass(String name) {

@@ -4,7 +4,6 @@ import dev.borescope.internal.agent.stacks.Output;
 import dev.borescope.internal.agent.stacks.StackTable;
 import dev.borescope.internal.recording.FrameKind;
 import dev.borescope.internal.recording.Kind;
-import dev.borescope.internal.recording.Method;
 import dev.borescope.internal.recording.bore.RawSamples;
 import dev.borescope.internal.recording.timing.CallTimes;
 import java.util.ArrayDeque;
@@ -66,8 +65,7 @@ final class Harvest {
     List<ThreadCalls> ended = new ArrayList<>();
     for (ThreadCalls calls : timer.threads.entries()) {
       // The agent's own threads call the JDK too.
-      String name = calls.thread.getName();
-      if (!name.equals("borescope") && !name.startsWith("borescope ")) {
+      if (!Output.isOwnThread(calls.thread)) {
         threads.add(calls);
       }
       if (!calls.thread.isAlive()) {
@@ -239,14 +237,9 @@ final class Harvest {
   private Totals totalsOf(TimedMethod method) {
     Totals known = totals.get(method);
     if (known == null) {
-      known = new Totals(output.stacks.describe(describe(method)));
+      known = new Totals(output.stacks.describe(method.described()));
       totals.put(method, known);
     }
     return known;
-  }
-
-  private static Method describe(TimedMethod method) {
-    return new Method(
-        method.name.className(), method.name.name(), method.name.descriptor(), method.sourceFile);
   }
 }

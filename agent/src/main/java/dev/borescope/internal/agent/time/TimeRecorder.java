@@ -1,12 +1,9 @@
 package dev.borescope.internal.agent.time;
 
 import dev.borescope.internal.agent.Recorder;
-import dev.borescope.internal.agent.instrument.Instrumenter;
-import dev.borescope.internal.agent.instrument.MethodName;
 import dev.borescope.internal.agent.stacks.Output;
 import dev.borescope.internal.boot.TimeProbe;
 import dev.borescope.internal.recording.Kind;
-import dev.borescope.internal.recording.Method;
 import dev.borescope.internal.recording.bore.Bore;
 import dev.borescope.internal.recording.timing.MethodPatterns;
 import java.util.List;
@@ -21,33 +18,23 @@ public final class TimeRecorder implements Recorder {
   /** Within those bounds, the next harvest waits this many times as long as the last took. */
   private static final int REST_FACTOR = 20;
 
-  private static final long NOTABLE_GAP_NANOS = 300_000_000;
   private static final int CALIBRATIONS = 4;
   private static final long CALIBRATION_NANOS = 10_000_000;
 
   private final Timer timer;
   private final ProbeCost probeCost;
-  private final TimeAdvice advice;
-  private final Instrumenter instrumenter;
+  private final ProbedClasses classes;
   private @Nullable Output output;
   private @Nullable Harvest harvest;
-  private @Nullable String unmatched;
   private long dueAt = System.nanoTime();
   private int calibrations;
 
-  /** The part of the recording that went to changing classes, while no call was counted. */
-  private long uncountedNanos;
-
   /** Returns when the classes that are loaded have their probes. */
-  public TimeRecorder(MethodPatterns patterns) {
+  public TimeRecorder(MethodPatterns patterns, boolean applicationHasRun) {
     TimedMethods methods = new TimedMethods();
     timer = new Timer(methods, Runtime.getRuntime().maxMemory());
     probeCost = new ProbeCost(methods);
-    advice = new TimeAdvice(patterns, timer);
-    instrumenter = new Instrumenter(advice);
-    long start = System.nanoTime();
-    instrumenter.start();
-    uncountedNanos = System.nanoTime() - start;
+    classes = new ProbedClasses(new TimeAdvice(patterns, timer), applicationHasRun);
     // Only now, so that every method is counted over the same span.
     TimeProbe.install(timer);
   }
@@ -68,7 +55,7 @@ public final class TimeRecorder implements Recorder {
   public long drain() {
     long start = System.nanoTime();
     if (start - dueAt >= 0) {
-      instrumenter.catchUp();
+      classes.catchUp();
       long harvestNanos = write(false);
       dueAt =
           start + Math.max(PERIOD_NANOS, Math.min(MAX_PERIOD_NANOS, REST_FACTOR * harvestNanos));
@@ -77,36 +64,26 @@ public final class TimeRecorder implements Recorder {
   }
 
   @Override
+  public void flush() {
+    write(false);
+  }
+
+  @Override
   public void stop() {
     TimeProbe.install(null);
-    long start = System.nanoTime();
-    instrumenter.close();
-    uncountedNanos += System.nanoTime() - start;
+    classes.restore();
   }
 
   @Override
   public void stopAtExit() {
     TimeProbe.install(null);
-    instrumenter.abandon();
+    classes.abandon();
   }
 
   @Override
   public void finish() {
     write(true);
-    if (uncountedNanos > NOTABLE_GAP_NANOS) {
-      Objects.requireNonNull(output)
-          .note(
-              "No call was counted during the "
-                  + uncountedNanos / 1_000_000
-                  + " ms of this recording that went to changing classes.");
-    }
-    if (timer.lostCalls > 0) {
-      Objects.requireNonNull(output)
-          .note(
-              "About "
-                  + timer.lostCalls
-                  + " timed calls went uncounted, because the thread's stack or the heap was full.");
-    }
+    classes.finish(Objects.requireNonNull(output), timer.lostCalls);
   }
 
   /** Returns how long the harvest took. */
@@ -115,17 +92,7 @@ public final class TimeRecorder implements Recorder {
     long start = System.nanoTime();
     Objects.requireNonNull(harvest).run(last);
     long harvestNanos = System.nanoTime() - start;
-    for (TimeAdvice.Skip skip; (skip = advice.skips.peek()) != null; advice.skips.remove()) {
-      MethodName name = skip.method();
-      Method method = new Method(name.className(), name.name(), name.descriptor(), "");
-      output.writer.skipped(output.stacks.describe(method), skip.reason().text());
-    }
-    String unmatchedNow = advice.patterns(false);
-    if (!unmatchedNow.equals(unmatched)) {
-      output.writer.property(Bore.TIME_MATCHED, advice.patterns(true));
-      output.writer.property(Bore.TIME_UNMATCHED, unmatchedNow);
-      unmatched = unmatchedNow;
-    }
+    classes.describe(output);
     if (calibrations < CALIBRATIONS) {
       calibrations++;
       output.writer.property(Bore.TIME_PROBE, Long.toString(probeCost.measure(CALIBRATION_NANOS)));

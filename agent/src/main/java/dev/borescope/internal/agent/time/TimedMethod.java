@@ -1,6 +1,7 @@
 package dev.borescope.internal.agent.time;
 
 import dev.borescope.internal.agent.instrument.MethodName;
+import dev.borescope.internal.recording.Method;
 
 /** A method that probes refer to by number. Classes of one name in several loaders share it. */
 final class TimedMethod {
@@ -17,5 +18,9 @@ final class TimedMethod {
     this.id = id;
     this.index = index;
     this.name = name;
+  }
+
+  Method described() {
+    return new Method(name.className(), name.name(), name.descriptor(), sourceFile);
   }
 }

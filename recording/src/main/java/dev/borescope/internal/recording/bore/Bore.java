@@ -26,6 +26,11 @@ public final class Bore {
   public static final String TIME_UNMATCHED = "time.unmatched";
   public static final String TIME_PROBE = "time.probe";
 
+  /** If its value is {@link #CPU_SAMPLES}, calls were only counted, and samples give the times. */
+  public static final String TIME_SOURCE = "time.source";
+
+  public static final String CPU_SAMPLES = "cpu";
+
   /** After a kind's id, the key of the property that says how its stacks were taken. */
   public static final String SAMPLER_SUFFIX = ".sampler";
 
@@ -65,4 +70,9 @@ public final class Bore {
   static final int SKIPPED = 15;
 
   private Bore() {}
+
+  /** Whether a thread's name is that of one of the agent's. */
+  public static boolean isOwnThread(String name) {
+    return name.equals("borescope") || name.startsWith("borescope ");
+  }
 }

@@ -58,6 +58,13 @@ public interface BoreRecords {
   /** Gives a sentence that a report must show. */
   default void note(String sentence) {}
 
+  /**
+   * Gives a sentence for the reports of one kind, and of those {@linkplain Kind#origin with it}.
+   */
+  default void note(Kind kind, String sentence) {
+    note(sentence);
+  }
+
   /** Says that the recording was closed. Nothing follows. */
   default void end() {}
 }

@@ -209,6 +209,14 @@ public final class BoreWriter implements BoreRecords {
     commit();
   }
 
+  @Override
+  public void note(Kind kind, String sentence) {
+    begin(Bore.NOTE);
+    putText(sentence);
+    putVarint(kind.code());
+    commit();
+  }
+
   /** Ends the recording and flushes it. */
   @Override
   public void end() {

@@ -12,13 +12,13 @@ import dev.borescope.internal.recording.Source;
 import dev.borescope.internal.recording.names.DisplayNames;
 import dev.borescope.internal.recording.timing.CallTimes;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sums one recording's measurements into profiles. Records that contradict each other are an {@link
@@ -33,7 +33,7 @@ final class ProfileBuilder implements BoreRecords {
   private final Map<Long, NamedThread> threads = new HashMap<>();
   private final Map<Integer, String> labels = new HashMap<>(Map.of(0, ""));
   private final Map<Kind, Tally> tallies = new EnumMap<>(Kind.class);
-  private final Set<String> notes = new LinkedHashSet<>();
+  private final Set<Note> notes = new LinkedHashSet<>();
   private final RescuedSamples rescued = new RescuedSamples(this);
 
   /** By kernel thread: where it has been since its last wall record. */
@@ -45,7 +45,14 @@ final class ProfileBuilder implements BoreRecords {
   private long processCpuNanos;
   private long ownCpuNanos;
   private long probeNanos = -1;
+  private long cpuIntervalNanos;
   private boolean complete;
+
+  /** Null unless calls were only counted. */
+  private @Nullable SampledTimes sampledTimes;
+
+  /** False if CPU was sampled only for {@link #sampledTimes}. */
+  private boolean wantsCpu = true;
 
   /** A thread's name, and its group in the CPU profile, which would be slow to find every time. */
   private static final class NamedThread {
@@ -77,6 +84,9 @@ final class ProfileBuilder implements BoreRecords {
     }
   }
 
+  /** With no kind, it is for every report. */
+  private record Note(@Nullable Kind kind, String sentence) {}
+
   private record Stay(long since, int node, int group) {}
 
   ProfileBuilder(Profiles profiles) {
@@ -89,7 +99,17 @@ final class ProfileBuilder implements BoreRecords {
     switch (key) {
       case Bore.PID -> pid = number(value);
       case Bore.START -> startEpochNanos = number(value);
-      case Bore.CPU_INTERVAL -> tally(Kind.CPU).intervalNanos = interval(value);
+      case Bore.CPU_INTERVAL -> {
+        cpuIntervalNanos = interval(value);
+        if (wantsCpu) {
+          tally(Kind.CPU).intervalNanos = cpuIntervalNanos;
+        }
+      }
+      case Bore.TIME_SOURCE -> {
+        if (value.equals(Bore.CPU_SAMPLES)) {
+          sampledTimes = new SampledTimes(profiles.stacks());
+        }
+      }
       case Bore.WALL_INTERVAL -> tally(Kind.WALL).intervalNanos = interval(value);
       case Bore.KINDS -> {
         for (Kind kind : Kind.values()) {
@@ -97,6 +117,7 @@ final class ProfileBuilder implements BoreRecords {
             tally(kind);
           }
         }
+        wantsCpu = tallies.containsKey(Kind.CPU) || !tallies.containsKey(Kind.TIME);
       }
       case Bore.TIME_PROBE -> probeNanos = number(value);
       default -> properties.put(key, value);
@@ -131,16 +152,22 @@ final class ProfileBuilder implements BoreRecords {
   @Override
   public void cpuSample(long time, long thread, int stack, int weight) {
     NamedThread named = named(thread);
-    Tally cpu = tally(Kind.CPU);
-    require(cpu.intervalNanos > 0, "a sample comes before its interval");
+    require(cpuIntervalNanos > 0, "a sample comes before its interval");
     require(weight > 0, "a sample has no weight");
-    if (named.cpuGroup < 0) {
-      named.cpuGroup = cpu.profile.addGroup(named.name, "");
+    int node = definitions.nodeOf(stack, named.name);
+    boolean walked = !definitions.isMissed(stack);
+    if (sampledTimes != null) {
+      sampledTimes.addSample(node, named.name, weight);
     }
-    long nanos = Math.multiplyExact(cpu.intervalNanos, weight);
-    cpu.add(definitions.nodeOf(stack, named.name), named.cpuGroup, weight, nanos);
-    if (!definitions.isMissed(stack)) {
-      cpu.walks++;
+    if (wantsCpu) {
+      Tally cpu = tally(Kind.CPU);
+      if (named.cpuGroup < 0) {
+        named.cpuGroup = cpu.profile.addGroup(named.name, "");
+      }
+      cpu.add(node, named.cpuGroup, weight, Math.multiplyExact(cpuIntervalNanos, weight));
+      cpu.walks += walked ? 1 : 0;
+    }
+    if (walked) {
       rescued.dropUpTo(time);
     }
     durationNanos = Math.max(durationNanos, time);
@@ -151,7 +178,11 @@ final class ProfileBuilder implements BoreRecords {
       Kind kind, long time, long thread, int stack, int label, long count, long value) {
     String name = named(thread).name;
     Tally tally = tally(kind);
-    tally.add(definitions.nodeOf(stack, name), groupOf(tally, name, label), count, value);
+    int node = definitions.nodeOf(stack, name);
+    tally.add(node, groupOf(tally, name, label), count, value);
+    if (kind == Kind.CALLS && sampledTimes != null) {
+      sampledTimes.addCalls(node, count);
+    }
     if (!definitions.isMissed(stack)) {
       tally.walks += Long.signum(value);
     }
@@ -200,8 +231,17 @@ final class ProfileBuilder implements BoreRecords {
 
   @Override
   public void note(String sentence) {
+    add(new Note(null, sentence));
+  }
+
+  @Override
+  public void note(Kind kind, String sentence) {
+    add(new Note(kind, sentence));
+  }
+
+  private void add(Note note) {
     if (notes.size() < MAX_NOTES) {
-      notes.add(sentence);
+      notes.add(note);
     }
   }
 
@@ -215,19 +255,49 @@ final class ProfileBuilder implements BoreRecords {
     addRescued();
     addTimingProperties();
     stays.values().forEach(stay -> endStay(stay, durationNanos));
-    List<String> warnings = new ArrayList<>(notes);
+    if (sampledTimes != null) {
+      addSampledTimes(sampledTimes);
+    }
     if (!complete) {
-      warnings.add(
-          "The recording has no end: its JVM was killed or is still running, or the file was cut"
-              + " off. This is what it holds.");
+      notes.add(
+          new Note(
+              null,
+              "The recording has no end: its JVM was killed or is still running, or the file was cut"
+                  + " off. This is what it holds."));
     }
     if (tallies.isEmpty()) {
       tally(Kind.CPU);
     }
-    tallies.forEach((kind, tally) -> tally.profile.addSource(source(name, kind, tally, warnings)));
+    tallies.forEach((kind, tally) -> tally.profile.addSource(source(name, kind, tally)));
   }
 
-  private Source source(String name, Kind kind, Tally tally, List<String> warnings) {
+  private void addSampledTimes(SampledTimes times) {
+    Tally time = tally(Kind.TIME);
+    times.addTo(time.profile, cpuIntervalNanos);
+    time.intervalNanos = cpuIntervalNanos;
+    time.count += times.kept;
+    time.walks += times.keptWalks;
+    profiles.timings().addSampling(Math.multiplyExact(times.inAgent, cpuIntervalNanos));
+  }
+
+  /** The kind whose sampler took this one's stacks. */
+  private Kind samplerOf(Kind kind) {
+    return kind == Kind.TIME && sampledTimes != null ? Kind.CPU : kind;
+  }
+
+  private List<String> warningsOf(Kind kind) {
+    return notes.stream()
+        .filter(
+            note ->
+                note.kind() == null
+                    || note.kind().origin() == kind.origin()
+                    || note.kind() == samplerOf(kind))
+        .map(Note::sentence)
+        .distinct()
+        .toList();
+  }
+
+  private Source source(String name, Kind kind, Tally tally) {
     return new Source(
         name,
         pid,
@@ -236,13 +306,13 @@ final class ProfileBuilder implements BoreRecords {
         Instant.EPOCH.plusNanos(startEpochNanos),
         durationNanos,
         tally.intervalNanos,
-        Bore.JVMTI_SAMPLER.equals(properties.get(kind.id() + Bore.SAMPLER_SUFFIX)),
+        Bore.JVMTI_SAMPLER.equals(properties.get(samplerOf(kind).id() + Bore.SAMPLER_SUFFIX)),
         tally.count,
         tally.walks,
         processCpuNanos,
         ownCpuNanos,
         complete,
-        List.copyOf(warnings));
+        warningsOf(kind));
   }
 
   /** Counts the ticks that fell in a stay. */
@@ -265,7 +335,8 @@ final class ProfileBuilder implements BoreRecords {
       }
       threads.computeIfAbsent(sample.thread(), id -> new NamedThread("thread " + id));
       cpuSample(sample.time(), sample.thread(), stack, sample.weight());
-      notes.add(
+      note(
+          Kind.CPU,
           "The JVM was paused, as in a long collection, when the recording ended. Native code in"
               + " those last samples has no names.");
     }

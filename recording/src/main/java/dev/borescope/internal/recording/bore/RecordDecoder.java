@@ -74,7 +74,7 @@ final class RecordDecoder {
       case Bore.SKIPPED -> records.skipped(varint(in), text(in));
       case Bore.PROGRESS -> records.progress(varint(in), varint(in), varint(in));
       case Bore.RESCUED -> records.rescued(varint(in), varints(in));
-      case Bore.NOTE -> records.note(text(in));
+      case Bore.NOTE -> decodeNote(in);
       case Bore.END -> {
         ended = true;
         records.end();
@@ -95,6 +95,16 @@ final class RecordDecoder {
           count(in),
           signed(in),
           signed(in));
+    }
+  }
+
+  private void decodeNote(ByteBuffer in) {
+    String sentence = text(in);
+    int kind = in.hasRemaining() ? count(in) : -1;
+    if (Kind.isCode(kind)) {
+      records.note(Kind.of(kind), sentence);
+    } else {
+      records.note(sentence);
     }
   }
 

@@ -72,6 +72,30 @@ public final class MethodPatterns {
     return List.copyOf(included);
   }
 
+  /** Whether a bare star is among them, so that calls are counted and time is left to a sampler. */
+  public boolean isWholeProgram() {
+    for (Pattern pattern : included) {
+      if (pattern.text.equals("*")) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Reads how many frames make a calling context, or throws {@link BadInputException}. */
+  public static int parseDepth(String text) {
+    try {
+      int depth = Integer.parseInt(text.strip());
+      if (depth > 0) {
+        return depth;
+      }
+    } catch (NumberFormatException e) {
+      // Refused below, in the same words.
+    }
+    throw new BadInputException(
+        "'" + text + "' is not a depth; give a number of frames, such as 4");
+  }
+
   /** Whether some method of the class could match. */
   public boolean reaches(String className) {
     for (int index = 0; index < included.size(); index++) {

@@ -18,6 +18,7 @@ public final class Timings {
   private final Map<String, Boolean> patterns = new LinkedHashMap<>();
 
   private long probeNanos = -1;
+  private long agentNanos = -1;
 
   /** The methods that were called. */
   public Map<Method, CallTimes> methods() {
@@ -38,6 +39,18 @@ public final class Timings {
   /** What the probes added to each call; the highest figure, where recordings differ. */
   public OptionalLong probeNanos() {
     return probeNanos < 0 ? OptionalLong.empty() : OptionalLong.of(probeNanos);
+  }
+
+  /**
+   * Present if some recording only counted calls, so that totals are CPU time from samples. It is
+   * the CPU time that was left out of them as the agent's own.
+   */
+  public OptionalLong sampledAgentNanos() {
+    return agentNanos < 0 ? OptionalLong.empty() : OptionalLong.of(agentNanos);
+  }
+
+  public void addSampling(long leftOutNanos) {
+    agentNanos = Math.addExact(Math.max(0, agentNanos), leftOutNanos);
   }
 
   public void add(Method method, CallTimes times) {

@@ -1,0 +1,118 @@
+package dev.borescope.internal.agent.time;
+
+import dev.borescope.internal.agent.stacks.Output;
+import dev.borescope.internal.agent.stacks.StackTable;
+import dev.borescope.internal.recording.FrameKind;
+import dev.borescope.internal.recording.Kind;
+import dev.borescope.internal.recording.bore.RawSamples;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * Writes the calls that have been counted since the last time, while the threads run on. A count is
+ * marked as taken only once it is written, so a full heap loses nothing.
+ */
+final class CountHarvest {
+  private final CallCounter counter;
+  private final Output output;
+  private final Map<TimedMethod, Long> frames = new HashMap<>();
+  private long now;
+  private int records;
+
+  CountHarvest(CallCounter counter, Output output) {
+    this.counter = counter;
+    this.output = output;
+  }
+
+  /** Writes only what holds memory: the tables of ended threads, and those that were replaced. */
+  void tidy() {
+    readThreads(false);
+  }
+
+  /** Writes every call so far, and returns how many records that took. */
+  int writeAll() {
+    readThreads(true);
+    for (int number = 0, count = counter.chains.count(); number < count; number++) {
+      Chain chain = counter.chains.withNumber(number);
+      long calls = chain == null ? 0 : chain.sharedCalls - chain.takenCalls;
+      if (chain != null && calls > 0) {
+        write("(virtual and other threads)", chain, calls);
+        chain.takenCalls += calls;
+      }
+    }
+    return records;
+  }
+
+  private void readThreads(boolean all) {
+    now = System.nanoTime();
+    records = 0;
+    for (CountedThread.Entry entry : counter.threads.entries()) {
+      CountedThread counted = entry.counted;
+      // A thread that attaches through JNI is counted before it has a name, or is alive.
+      boolean ended = counted.thread.getState() == Thread.State.TERMINATED;
+      CallTable newest = counted.table;
+      for (CallTable older; (older = newest.older) != null; newest.older = older.older) {
+        read(older, counted.thread);
+        counter.release(older);
+      }
+      if (all || ended) {
+        read(newest, counted.thread);
+      }
+      if (ended) {
+        counter.forget(entry);
+        counter.release(newest);
+      }
+    }
+  }
+
+  private void read(CallTable table, Thread thread) {
+    if (table == CallTable.NONE || Output.isOwnThread(thread)) {
+      return;
+    }
+    String name = Output.nameOf(thread);
+    for (int slot = 0; slot < table.slots(); slot++) {
+      long calls = table.untakenCalls(slot);
+      Chain chain = calls > 0 ? table.chainAt(slot) : null;
+      if (chain != null) {
+        write(name, chain, calls);
+        table.markTaken(slot, calls);
+      }
+    }
+  }
+
+  private void write(String thread, Chain chain, long calls) {
+    output.measure(Kind.CALLS, now, thread, stackOf(chain), "", calls, calls);
+    records++;
+  }
+
+  private int stackOf(Chain chain) {
+    if (chain.stack >= 0) {
+      return chain.stack;
+    }
+    Deque<Chain> unnumbered = new ArrayDeque<>();
+    for (Chain at = chain; at != null && at.stack < 0; at = at.parent) {
+      unnumbered.push(at);
+    }
+    for (Chain at : unnumbered) {
+      if (at.parent != null && at.method != null) {
+        at.stack = output.stacks.extend(at.parent.stack, frameOf(at.method));
+      } else if (at == counter.chains.whole) {
+        at.stack = StackTable.EMPTY;
+      } else {
+        at.stack = output.stacks.broken(counter.chains.reasonOf(at));
+      }
+    }
+    return chain.stack;
+  }
+
+  private long frameOf(TimedMethod method) {
+    Long frame = frames.get(method);
+    if (frame == null) {
+      frame = RawSamples.frame(output.stacks.describe(method.described()), 0, FrameKind.JAVA);
+      frames.put(method, frame);
+    }
+    return frame;
+  }
+}

@@ -1,0 +1,39 @@
+package dev.borescope.internal.agent.time;
+
+import dev.borescope.internal.agent.instrument.ThreadTable;
+import dev.borescope.internal.boot.CountProbe;
+
+/** What counting keeps for one thread, in one object for speed. Only that thread writes here. */
+final class CountedThread extends CountProbe {
+  final Thread thread;
+
+  /** A virtual thread never has a table, since there may be a million of them. */
+  final boolean virtual;
+
+  volatile CallTable table = CallTable.NONE;
+
+  // The table's, one load nearer.
+  long[] words = CallTable.NONE.words;
+  int mask;
+
+  /** Above zero while the thread does an agent's work. */
+  int muted;
+
+  int contextBeforeMuting;
+
+  /** Its place in the table of threads. */
+  static final class Entry extends ThreadTable.Entry {
+    final CountedThread counted;
+
+    Entry(CountedThread counted) {
+      super(counted.thread);
+      this.counted = counted;
+    }
+  }
+
+  CountedThread(Thread thread, boolean virtual, int context) {
+    this.thread = thread;
+    this.virtual = virtual;
+    this.context = context;
+  }
+}

@@ -1,0 +1,98 @@
+package dev.borescope.internal.agent.time;
+
+import dev.borescope.internal.agent.instrument.Advice;
+import dev.borescope.internal.agent.instrument.MethodName;
+import dev.borescope.internal.agent.instrument.SkipReason;
+import dev.borescope.internal.recording.timing.MethodPatterns;
+import dev.borescope.internal.recording.timing.MethodPatterns.Pattern;
+import java.util.List;
+import java.util.Queue;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ConcurrentSkipListSet;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
+
+/** Picks the methods that match, numbers them, and keeps track of those that got no probes. */
+abstract class PatternAdvice implements Advice {
+  record Skip(MethodName method, SkipReason reason) {}
+
+  /** Waits for the recording's thread. A method enters once. */
+  final Queue<Skip> skips = new ConcurrentLinkedQueue<>();
+
+  private final MethodPatterns patterns;
+  private final List<Pattern> included;
+  private final TimedMethods methods;
+  private final Set<String> matched = new ConcurrentSkipListSet<>();
+  private final Set<String> skipped = new ConcurrentSkipListSet<>();
+
+  PatternAdvice(MethodPatterns patterns, TimedMethods methods) {
+    this.patterns = patterns;
+    this.included = patterns.included();
+    this.methods = methods;
+  }
+
+  /** The patterns that have, or have not, matched a method so far, with commas between them. */
+  String patterns(boolean havingMatched) {
+    StringJoiner list = new StringJoiner(",");
+    for (Pattern pattern : included) {
+      if (matched.contains(pattern.text()) == havingMatched) {
+        list.add(pattern.text());
+      }
+    }
+    return list.toString();
+  }
+
+  @Override
+  public boolean wantsClass(String className) {
+    return patterns.reaches(className) && !className.startsWith("dev.borescope.internal.boot.");
+  }
+
+  @Override
+  public boolean wantsMethod(MethodName method) {
+    return patterns.matches(method.className(), method.name());
+  }
+
+  @Override
+  public void instrumented(MethodName method, String sourceFile) {
+    methods.named(method).sourceFile = sourceFile;
+    markMatched(method, false);
+  }
+
+  @Override
+  public void skipped(MethodName method, SkipReason reason) {
+    // Nobody expects a wildcard to time abstract methods, and listing them would bury the rest.
+    if (markMatched(method, reason == SkipReason.ABSTRACT) && skipped.add(method.toString())) {
+      skips.add(new Skip(method, reason));
+    }
+  }
+
+  private boolean markMatched(MethodName method, boolean onlyIfSpelled) {
+    boolean any = false;
+    for (int index = 0; index < included.size(); index++) {
+      Pattern pattern = included.get(index);
+      boolean matches =
+          method.descriptor().isEmpty()
+              ? pattern.reaches(method.className())
+              : pattern.matches(method.className(), method.name());
+      if (matches && (!onlyIfSpelled || pattern.spells(method.name()))) {
+        matched.add(pattern.text());
+        any = true;
+      }
+    }
+    return any;
+  }
+
+  /** Avoids the constant pool, which the JVM would let grow with every recording. */
+  void pushId(MethodName method, MethodVisitor code) {
+    int id = methods.named(method).id;
+    code.visitIntInsn(Opcodes.SIPUSH, id & Short.MAX_VALUE);
+    if (id > Short.MAX_VALUE) {
+      code.visitIntInsn(Opcodes.SIPUSH, (short) (id >> 15));
+      code.visitIntInsn(Opcodes.BIPUSH, 15);
+      code.visitInsn(Opcodes.ISHL);
+      code.visitInsn(Opcodes.IOR);
+    }
+  }
+}

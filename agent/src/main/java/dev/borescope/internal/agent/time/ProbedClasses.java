@@ -1,0 +1,86 @@
+package dev.borescope.internal.agent.time;
+
+import dev.borescope.internal.agent.instrument.Instrumenter;
+import dev.borescope.internal.agent.instrument.MethodName;
+import dev.borescope.internal.agent.stacks.Output;
+import dev.borescope.internal.jvmti.ListenerWatch;
+import dev.borescope.internal.recording.Kind;
+import dev.borescope.internal.recording.Method;
+import dev.borescope.internal.recording.bore.Bore;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps a recorder's probes in place, and writes which methods have none. */
+final class ProbedClasses extends ListenerWatch {
+  private static final long NOTABLE_GAP_NANOS = 300_000_000;
+
+  private final PatternAdvice advice;
+  private final Instrumenter instrumenter;
+  private @Nullable String unmatched;
+
+  /** The part of the recording that went to changing classes, while no call was counted. */
+  private long uncountedNanos;
+
+  /** Returns when the classes that are loaded have their probes. */
+  ProbedClasses(PatternAdvice advice, boolean applicationHasRun) {
+    this.advice = advice;
+    instrumenter = new Instrumenter(advice);
+    long start = System.nanoTime();
+    instrumenter.start();
+    uncountedNanos = applicationHasRun ? System.nanoTime() - start : 0;
+    ListenerWatch.install(this);
+  }
+
+  @Override
+  protected void delivering(boolean begins) {
+    advice.working(begins);
+  }
+
+  void catchUp() {
+    instrumenter.catchUp();
+  }
+
+  void restore() {
+    ListenerWatch.install(null);
+    long start = System.nanoTime();
+    instrumenter.close();
+    uncountedNanos += System.nanoTime() - start;
+  }
+
+  void abandon() {
+    ListenerWatch.install(null);
+    instrumenter.abandon();
+  }
+
+  /** Writes what is new about skipped methods and unmatched patterns. */
+  void describe(Output output) {
+    for (PatternAdvice.Skip skip; (skip = advice.skips.peek()) != null; advice.skips.remove()) {
+      MethodName name = skip.method();
+      Method method = new Method(name.className(), name.name(), name.descriptor(), "");
+      output.writer.skipped(output.stacks.describe(method), skip.reason().text());
+    }
+    String unmatchedNow = advice.patterns(false);
+    if (!unmatchedNow.equals(unmatched)) {
+      output.writer.property(Bore.TIME_MATCHED, advice.patterns(true));
+      output.writer.property(Bore.TIME_UNMATCHED, unmatchedNow);
+      unmatched = unmatchedNow;
+    }
+  }
+
+  /** Says which calls are missing. */
+  void finish(Output output, long lostCalls) {
+    if (uncountedNanos > NOTABLE_GAP_NANOS) {
+      output.note(
+          Kind.TIME,
+          "No call was counted during the "
+              + uncountedNanos / 1_000_000
+              + " ms of this recording that went to changing classes.");
+    }
+    if (lostCalls > 0) {
+      output.note(
+          Kind.TIME,
+          "About "
+              + lostCalls
+              + " calls went uncounted, because the thread's stack or the heap was full.");
+    }
+  }
+}
