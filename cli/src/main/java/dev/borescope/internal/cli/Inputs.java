@@ -1,5 +1,6 @@
 package dev.borescope.internal.cli;
 
+import dev.borescope.internal.formats.ProfileFiles;
 import dev.borescope.internal.recording.BadInputException;
 import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.recording.Profile;
@@ -25,7 +26,7 @@ final class Inputs {
   @Parameters(
       paramLabel = "FILE",
       arity = "1..*",
-      description = "A recording, plain or gzipped. Several are merged.")
+      description = "A recording, or an HPROF or .trc file, plain or gzipped. Several are merged.")
   List<Path> files = new ArrayList<>();
 
   @Option(
@@ -42,7 +43,7 @@ final class Inputs {
     Set<Object> seen = new HashSet<>();
     for (Path file : files) {
       if (seen.add(identity(file))) {
-        BoreReader.readInto(profiles, file);
+        ProfileFiles.readInto(profiles, file);
       }
     }
     List<Kind> present = profiles.kinds();

@@ -14,6 +14,9 @@ import java.util.Map;
  * {@link FrameKind#THREAD} marker. Markers stand nowhere else, but for {@link Frame#MISSED}.
  */
 public final class Profile {
+  /** The thread of rows from a file that does not keep threads apart. */
+  public static final String UNKNOWN_THREAD = "(not recorded)";
+
   private final Kind kind;
   private final Profiles family;
   private final List<Source> sources = new ArrayList<>();

@@ -12,7 +12,8 @@ import java.util.List;
  * @param intervalNanos the time that one sample stands for; zero if the kind has no interval
  * @param safepointBiased whether stacks came from JVMTI, which sees threads only at safepoints
  * @param samples the sum of the rows' counts, missed and broken ones included
- * @param walks how many times a stack was taken; one may count for many samples
+ * @param walks how many times a stack was taken; one may count for many samples. Zero where another
+ *     tool counted everything
  * @param processCpuNanos the CPU time that the kernel charged to the process while recording
  * @param ownCpuNanos the part of that spent in Borescope's signal handler and thread
  * @param complete whether the JVM closed the recording; if not, a warning says so
@@ -32,4 +33,12 @@ public record Source(
     long processCpuNanos,
     long ownCpuNanos,
     boolean complete,
-    List<String> warnings) {}
+    List<String> warnings) {
+  /** Other tools' files do not name their process. */
+  public static final long NO_PID = 0;
+
+  /** Whether the file is in another tool's format, which says less than a recording does. */
+  public boolean isForeign() {
+    return pid == NO_PID;
+  }
+}

@@ -6,7 +6,9 @@ import dev.borescope.internal.recording.Source;
 import dev.borescope.internal.report.Summary.HotMethod;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.ToLongFunction;
 
 /**
@@ -18,6 +20,7 @@ import java.util.function.ToLongFunction;
  * @param askedIntervalsNanos the distinct intervals of the recordings, ascending
  * @param achievedIntervalNanos the CPU time per stack taken, or zero if none was, or for another
  *     kind
+ * @param isExact whether another tool counted everything, and took no samples
  * @param warnings sentences that a reader must see before the figures
  */
 public record Accuracy(
@@ -29,8 +32,10 @@ public record Accuracy(
     long processCpuNanos,
     long ownCpuNanos,
     boolean safepointBiased,
+    boolean isExact,
     List<String> warnings) {
 
+  private static final int NAMES_SHOWN = 3;
   private static final int FEW_WALKS = 100;
   private static final double LARGE_SHARE = 0.1;
 
@@ -46,7 +51,7 @@ public record Accuracy(
 
   /** Half the width of the 95% interval of a share of one half, which is the widest. */
   public double marginOfError() {
-    return walks == 0 ? 1 : 1.96 * Math.sqrt(0.25 / walks);
+    return isExact ? 0 : walks == 0 ? 1 : 1.96 * Math.sqrt(0.25 / walks);
   }
 
   static Accuracy of(
@@ -116,15 +121,27 @@ public record Accuracy(
         processCpuNanos,
         sum(sources, Source::ownCpuNanos),
         biased,
+        walks == 0 && total > 0 && sources.stream().allMatch(Source::isForeign),
         List.copyOf(warnings));
   }
 
+  /** Each warning once, however many of the recordings have it. */
   private static List<String> warningsOf(List<Source> sources) {
-    List<String> warnings = new ArrayList<>();
+    Map<String, List<String>> names = new LinkedHashMap<>();
     for (Source source : sources) {
-      String prefix = sources.size() > 1 ? source.name() + ": " : "";
-      source.warnings().forEach(warning -> warnings.add(prefix + warning));
+      for (String warning : source.warnings()) {
+        names.computeIfAbsent(warning, absent -> new ArrayList<>()).add(source.name());
+      }
     }
+    List<String> warnings = new ArrayList<>();
+    names.forEach(
+        (warning, files) -> {
+          String which =
+              files.size() <= NAMES_SHOWN
+                  ? String.join(", ", files)
+                  : files.get(0) + " and " + (files.size() - 1) + " others";
+          warnings.add(files.size() == sources.size() ? warning : which + ": " + warning);
+        });
     return warnings;
   }
 

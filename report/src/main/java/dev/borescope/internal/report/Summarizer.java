@@ -4,6 +4,7 @@ import dev.borescope.internal.recording.Frame;
 import dev.borescope.internal.recording.FrameKind;
 import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.recording.Profile;
+import dev.borescope.internal.recording.Source;
 import dev.borescope.internal.recording.StackTree;
 import dev.borescope.internal.report.Summary.Caller;
 import dev.borescope.internal.report.Summary.HotLine;
@@ -74,7 +75,7 @@ final class Summarizer {
 
     List<HotMethod> hotMethods = hotMethods();
     TimingTable timing =
-        Wording.isSampled(profile.kind())
+        Wording.isSampled(profile.kind()) || hasNoTimings()
             ? null
             : new TimingTable(profile.kind(), profile.family().timings());
     List<String> warnings = timing == null ? List.of() : timing.warnings();
@@ -94,7 +95,18 @@ final class Summarizer {
 
   private @Nullable Summary companion() {
     Kind kind = COMPANIONS.get(profile.kind());
-    return kind == null ? null : Summary.of(profile.family().of(kind));
+    if (kind == null || (isForeign() && profile.family().of(kind).sources().isEmpty())) {
+      return null;
+    }
+    return Summary.of(profile.family().of(kind));
+  }
+
+  private boolean hasNoTimings() {
+    return isForeign() && profile.family().timings().methods().isEmpty();
+  }
+
+  private boolean isForeign() {
+    return profile.sources().stream().allMatch(Source::isForeign);
   }
 
   private List<HotMethod> hotMethods() {

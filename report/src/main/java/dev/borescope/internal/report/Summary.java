@@ -79,6 +79,17 @@ public record Summary(
     return kind == Kind.TIME && timing != null && timing.isSampled();
   }
 
+  /** Whether every input is in another tool's format. */
+  boolean isForeign() {
+    return sources.stream().allMatch(Source::isForeign);
+  }
+
+  /** Whether threads are told apart. */
+  boolean hasThreads() {
+    return Wording.isSampled(kind)
+        && threads.stream().noneMatch(thread -> thread.name().equals(Profile.UNKNOWN_THREAD));
+  }
+
   public static Summary of(Profile profile) {
     return new Summarizer(profile).summarize();
   }

@@ -286,7 +286,7 @@ public final class TerminalReport {
 
   private void threads() {
     List<HotThread> threads = summary.threads();
-    if (!Wording.isSampled(summary.kind())) {
+    if (!Wording.isSampled(summary.kind()) || (!summary.hasThreads() && threads.size() == 1)) {
       return;
     }
     section("Threads");

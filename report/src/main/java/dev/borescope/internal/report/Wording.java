@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** The sentences that the terminal and the page share. They still hold raw text from the target. */
 final class Wording {
@@ -49,7 +50,9 @@ final class Wording {
             String rate = elapsed > 0 ? " (" + Text.size(Math.round(1e9 * perNano)) + "/s)" : "";
             yield " allocated" + period + rate + ", " + about(summary.count(), "object");
           }
-          case LIVE -> " still live after a collection, " + about(summary.count(), "object");
+          case LIVE ->
+              (summary.isForeign() ? " live, " : " still live after a collection, ")
+                  + about(summary.count(), "object");
           case LOCKS -> " blocked on locks" + period + ", " + about(summary.count(), "wait");
           case HOLDERS -> " of waiting, as sampled for its holders," + period;
           case TIME ->
@@ -57,10 +60,9 @@ final class Wording {
                   + period;
           case CALLS -> " calls" + period;
         };
-    boolean hasThreads = isSampled(summary.kind());
     return amount
         + what
-        + (hasThreads ? ", " + Text.count(summary.threads().size(), "thread") : "");
+        + (summary.hasThreads() ? ", " + Text.count(summary.threads().size(), "thread") : "");
   }
 
   /** Sums up the profile that goes with another, and says how to see all of it. */
@@ -80,6 +82,12 @@ final class Wording {
   }
 
   static String source(Source source) {
+    if (source.isForeign()) {
+      String start = source.start().equals(Instant.EPOCH) ? "" : TIME.format(source.start());
+      return Stream.of(source.name() + ": " + program(source), source.jvm(), start)
+          .filter(part -> !part.isEmpty())
+          .collect(joining(", "));
+    }
     return String.format(
         Locale.ROOT,
         "%s: %s, pid %d, %s, %s",
@@ -122,11 +130,15 @@ final class Wording {
     if (accuracy.walks() > 0 && (isSampled(summary.kind()) || summary.isSampledTime())) {
       facts.add(new Fact("Sampling error", samplingError(accuracy)));
       if (summary.kind().hasInterval() || summary.isSampledTime()) {
-        facts.add(new Fact("Interval", interval(accuracy)));
+        facts.add(new Fact("Interval", interval(summary)));
       }
       facts.add(new Fact("Broken stacks", broken(accuracy, total)));
     }
-    if (summary.kind() == Kind.CPU) {
+    if (accuracy.isExact()) {
+      facts.add(new Fact("Sampling error", "none: these are counts, not samples"));
+      facts.add(new Fact("Broken stacks", broken(accuracy, total)));
+    }
+    if (summary.kind() == Kind.CPU && !summary.isForeign()) {
       String cause = ": on a thread's clock, but caught by no sample";
       String missed =
           accuracy.missed() == 0 ? "none" : Text.percent(accuracy.missed(), total) + cause;
@@ -138,7 +150,8 @@ final class Wording {
     }
     facts.addAll(costs(summary));
     if (summary.kind().hasInterval()) {
-      facts.add(new Fact("Safepoint bias", accuracy.safepointBiased() ? "yes" : "none"));
+      String otherwise = summary.isForeign() ? "none known" : "none";
+      facts.add(new Fact("Safepoint bias", accuracy.safepointBiased() ? "yes" : otherwise));
     }
     return facts;
   }
@@ -184,11 +197,14 @@ final class Wording {
         Text.count(accuracy.walks(), "stack"));
   }
 
-  private static String interval(Accuracy accuracy) {
+  private static String interval(Summary summary) {
+    Accuracy accuracy = summary.accuracy();
     String asked =
         accuracy.askedIntervalsNanos().stream().map(Text::duration).collect(joining(" and "));
     long achieved = accuracy.achievedIntervalNanos();
-    return achieved == 0 ? asked : asked + " asked, " + Text.duration(achieved) + " achieved";
+    return achieved == 0 || summary.isForeign()
+        ? asked
+        : asked + " asked, " + Text.duration(achieved) + " achieved";
   }
 
   private static String broken(Accuracy accuracy, long total) {

@@ -28,10 +28,21 @@ public final class BoreReader {
   public static void readInto(Profiles profiles, Path file) {
     ProfileBuilder builder = new ProfileBuilder(profiles);
     read(file, builder);
+    finish(builder, file.toString());
+  }
+
+  /** The same, from a stream that is already unpacked. */
+  public static void readInto(Profiles profiles, String name, InputStream in) throws IOException {
+    ProfileBuilder builder = new ProfileBuilder(profiles);
+    read(in, name, builder, Long.MAX_VALUE);
+    finish(builder, name);
+  }
+
+  private static void finish(ProfileBuilder builder, String name) {
     try {
-      builder.finish(file.toString());
+      builder.finish(name);
     } catch (IllegalArgumentException | ArithmeticException e) {
-      throw new BadInputException(file + " is damaged (" + e.getMessage() + "); copy it again");
+      throw new BadInputException(name + " is damaged (" + e.getMessage() + "); copy it again");
     }
   }
 
@@ -57,34 +68,42 @@ public final class BoreReader {
   /** Whether a file can be read and starts like a recording of any version. */
   public static boolean isRecording(Path file) {
     try (InputStream in = new FileInputStream(file.toFile())) {
-      byte[] start = Arrays.copyOf(unpacked(in).readNBytes(Long.BYTES), Long.BYTES);
-      return ChunkReader.startsLikeRecording(
-          ByteBuffer.wrap(start).order(ByteOrder.LITTLE_ENDIAN).getLong());
+      return startsLikeRecording(unpacked(in).readNBytes(Long.BYTES));
     } catch (IOException e) {
       return false;
     }
   }
 
+  public static boolean startsLikeRecording(byte[] start) {
+    return ChunkReader.startsLikeRecording(
+        ByteBuffer.wrap(Arrays.copyOf(start, Long.BYTES)).order(ByteOrder.LITTLE_ENDIAN).getLong());
+  }
+
   private static void read(Path file, BoreRecords records, long chunkLimit) {
     try (InputStream in = new FileInputStream(file.toFile())) {
-      ChunkReader chunks = new ChunkReader(unpacked(in), file.toString());
-      RecordDecoder decoder = new RecordDecoder(records);
-      ByteBuffer payload;
-      for (long count = 0; count < chunkLimit && (payload = chunks.next()) != null; count++) {
-        try {
-          decoder.decode(payload);
-        } catch (IllegalArgumentException | ArithmeticException e) {
-          throw chunks.damaged(String.valueOf(e.getMessage()));
-        }
-        if (decoder.ended()) {
-          chunks.requireEnd();
-          return;
-        }
-      }
+      read(unpacked(in), file.toString(), records, chunkLimit);
     } catch (FileNotFoundException e) {
       throw new BadInputException("cannot read " + e.getMessage() + "; give a .bore file");
     } catch (IOException e) {
       throw new BadInputException("cannot read " + file + " (" + e + "); copy it again");
+    }
+  }
+
+  private static void read(InputStream in, String name, BoreRecords records, long chunkLimit)
+      throws IOException {
+    ChunkReader chunks = new ChunkReader(in, name);
+    RecordDecoder decoder = new RecordDecoder(records);
+    ByteBuffer payload;
+    for (long count = 0; count < chunkLimit && (payload = chunks.next()) != null; count++) {
+      try {
+        decoder.decode(payload);
+      } catch (IllegalArgumentException | ArithmeticException e) {
+        throw chunks.damaged(String.valueOf(e.getMessage()));
+      }
+      if (decoder.ended()) {
+        chunks.requireEnd();
+        return;
+      }
     }
   }
 
