@@ -26,6 +26,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       PsCommand.class,
       ThreadsCommand.class,
       ReportCommand.class,
+      DiffCommand.class,
       ConvertCommand.class,
       TraceFormatCommand.class,
       LibCommand.class

@@ -35,7 +35,7 @@ public record Source(
     boolean complete,
     List<String> warnings) {
   /** Other tools' files do not name their process. */
-  public static final long NO_PID = 0;
+  public static final long NO_PID = -1;
 
   /** Whether the file is in another tool's format, which says less than a recording does. */
   public boolean isForeign() {

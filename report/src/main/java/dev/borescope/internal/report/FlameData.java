@@ -46,12 +46,17 @@ final class FlameData {
   }
 
   static String json(Profile profile, Summarizer summarizer) {
+    return json(profile, summarizer, json -> {});
+  }
+
+  static String json(Profile profile, Summarizer summarizer, Json.Fields more) {
     List<HotThread> threads = summarizer.hotThreads();
     FlameData data = new FlameData(profile);
     summarizer.tree().walk(data::putNode);
     data.putRows();
     return Json.object(
         json -> {
+          more.write(json);
           writeKinds(json);
           writeMethods(summarizer.methods(), json);
           json.writeStringField("unit", profile.kind().unit().name());

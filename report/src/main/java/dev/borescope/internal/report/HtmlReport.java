@@ -1,7 +1,6 @@
 package dev.borescope.internal.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Map.entry;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -12,6 +11,7 @@ import java.io.OutputStream;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ForkJoinTask;
@@ -30,7 +30,15 @@ public final class HtmlReport {
 
   /** The modules, each after those that it imports. They become one, so the imports must go. */
   private static final List<String> SCRIPTS =
-      List.of("dom.js", "profile.js", "view.js", "flame.js", "tooltip.js", "table.js", "main.js");
+      List.of(
+          "dom.js",
+          "profile.js",
+          "change.js",
+          "view.js",
+          "flame.js",
+          "tooltip.js",
+          "table.js",
+          "main.js");
 
   private static final Pattern IMPORT = Pattern.compile("^import [^;]*;\n", Pattern.MULTILINE);
 
@@ -50,26 +58,34 @@ public final class HtmlReport {
   }
 
   public void writeTo(OutputStream out) throws IOException {
+    writePage(
+        Map.of(
+            "title", escaped(Wording.title(summary)),
+            "kind", Terms.of(summary.kind()).name(),
+            "headline", escaped(Wording.headline(summary)),
+            "warnings", items(summary.accuracy().warnings().stream()),
+            "sources", items(summary.sources().stream().map(Wording::source)),
+            "timing", timing(),
+            "tables", tables(),
+            "accuracy", definitions(Wording.accuracy(summary))),
+        data,
+        out);
+  }
+
+  /** Fills the page's placeholders with markup that is already escaped, and with a graph's data. */
+  static void writePage(Map<String, String> markup, String data, OutputStream out)
+      throws IOException {
     StringBuilder modules = new StringBuilder();
     for (String name : SCRIPTS) {
       modules.append(IMPORT.matcher(resource(name)).replaceAll(""));
     }
     String script = modules.toString();
     String style = resource("page.css");
-    Map<String, String> parts =
-        Map.ofEntries(
-            entry("title", escaped(Wording.title(summary))),
-            entry("kind", Terms.of(summary.kind()).name()),
-            entry("headline", escaped(Wording.headline(summary))),
-            entry("warnings", items(summary.accuracy().warnings().stream())),
-            entry("sources", items(summary.sources().stream().map(Wording::source))),
-            entry("timing", timing()),
-            entry("tables", tables()),
-            entry("accuracy", accuracy()),
-            entry("policy", "script-src " + hash(script) + "; style-src " + hash(style)),
-            entry("style", "<style>" + style + "</style>"),
-            entry("script", "<script type=\"module\">" + script + "</script>"),
-            entry("data", data.replace("<", "\\u003c")));
+    Map<String, String> parts = new HashMap<>(markup);
+    parts.put("policy", "script-src " + hash(script) + "; style-src " + hash(style));
+    parts.put("style", "<style>" + style + "</style>");
+    parts.put("script", "<script type=\"module\">" + script + "</script>");
+    parts.put("data", data.replace("<", "\\u003c"));
     // One pass, so that a name which looks like a placeholder stays a name.
     String page = resource("page.html");
     Matcher placeholder = PLACEHOLDER.matcher(page);
@@ -142,18 +158,18 @@ public final class HtmlReport {
             escaped(detail + counted));
   }
 
-  private String accuracy() {
-    return Wording.accuracy(summary).stream()
+  static String definitions(List<Wording.Fact> facts) {
+    return facts.stream()
         .map(fact -> "<dt>" + escaped(fact.label()) + "</dt><dd>" + escaped(fact.text()) + "</dd>")
         .collect(joining());
   }
 
-  private static String items(Stream<String> texts) {
+  static String items(Stream<String> texts) {
     return texts.map(text -> "<li>" + escaped(text) + "</li>").collect(joining());
   }
 
   /** For the content of an element; no text from a target goes into an attribute. */
-  private static String escaped(String text) {
+  static String escaped(String text) {
     return Text.printable(text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
   }
 

@@ -43,7 +43,7 @@ public final class JsonReport {
     json.writeNumberField(amount, summary.total());
     json.writeArrayFieldStart("recordings");
     for (Source source : summary.sources()) {
-      write(source);
+      write(source, json);
     }
     json.writeEndArray();
     write(summary.accuracy());
@@ -95,7 +95,7 @@ public final class JsonReport {
     }
   }
 
-  private void write(Source source) throws IOException {
+  static void write(Source source, JsonGenerator json) throws IOException {
     json.writeStartObject();
     json.writeStringField("file", source.name());
     json.writeNumberField("pid", source.pid());

@@ -51,7 +51,7 @@ record Terms(
               "live memory",
               "bytes still live",
               "Methods that allocated what is still live",
-              "Still live after a collection, by allocating line",
+              "Still live, by allocating line",
               "Classes",
               "object");
       case LOCKS ->

@@ -136,7 +136,8 @@ export class Flame {
     const isAbove = profile.depth[node] < profile.depth[view.zoom];
     const isFaded = isAbove || (view.highlighted !== null && !isMatch);
     context.globalAlpha = isFaded ? 0.4 : 1;
-    context.fillStyle = this.#colour(isMatch ? "match" : profile.kinds[profile.kind[node]].id);
+    const colour = view.comparison?.colourOf(node) ?? profile.kinds[profile.kind[node]].id;
+    context.fillStyle = this.#colour(isMatch ? "match" : colour);
     context.fillRect(left, y, width > 3 ? width - 1 : Math.max(width, 0.75), ROW_HEIGHT - 1);
     context.globalAlpha = isFaded ? 0.75 : 1;
     context.fillStyle = context.strokeStyle = this.#colour("text");
@@ -158,11 +159,11 @@ export class Flame {
    * @param {number} room
    */
   #label(context, node, room) {
-    const { profile, total } = this.#view;
+    const { profile, total, comparison } = this.#view;
     const { name, isJava } = profile.methodOf(node);
     const tail = (/** @type {number} */ parts) =>
       isJava ? name.split(".").slice(-parts).join(".") : name;
-    const share = `  ${percent(total[node], total[ROOT])}`;
+    const share = `  ${comparison?.share(node) ?? percent(total[node], total[ROOT])}`;
     const fits = (/** @type {string} */ text) => context.measureText(text).width <= room;
     const whole = [name + share, tail(2) + share, tail(2), tail(1)].find(fits);
     if (whole !== undefined) return whole;

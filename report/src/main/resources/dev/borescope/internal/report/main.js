@@ -1,5 +1,6 @@
 // Connects the controls to the view, the graph and the table.
 
+import { CHANGES, Comparison } from "./change.js";
 import { amount, byId, element, percent, setUnit, swatch } from "./dom.js";
 import { Flame } from "./flame.js";
 import { decodeProfile, NONE, ROOT } from "./profile.js";
@@ -22,6 +23,14 @@ const data = JSON.parse(byId("data", HTMLElement).textContent);
 setUnit(data.unit);
 const profile = await decodeProfile(data);
 const view = new View(profile);
+if (data.diff) view.comparison = new Comparison(profile, data.diff);
+/** In a comparison, the choice of label picks the side that gives the widths. */
+const labelFilters = data.diff
+  ? [
+      { label: "Widths and methods: after", groups: data.diff.after },
+      { label: "Widths and methods: before", groups: data.diff.before },
+    ]
+  : data.labelFilters;
 const flame = new Flame(view);
 const table = new MethodTable(view, selectMethod);
 
@@ -29,7 +38,7 @@ function fillControls() {
   const kinds = profile.kinds.filter(
     ({ id }, kind) => profile.kindsSeen.has(kind) || id === "thread",
   );
-  for (const { id, label } of [...kinds, { id: "match", label: "match" }]) {
+  for (const { id, label } of [...(data.diff ? CHANGES : kinds), { id: "match", label: "match" }]) {
     const item = element("li", "", swatch(id), label);
     // The graph's root takes its colour from here, whether or not any stack does.
     item.hidden = id === "thread" && !profile.kindsSeen.has(profile.kind[ROOT]);
@@ -38,10 +47,10 @@ function fillControls() {
   data.threadFilters.forEach(({ label }, index) => {
     threadChoice.add(new Option(label, String(index)));
   });
-  labelChoice.hidden = data.labelFilters.length === 0;
-  labelChoice.ariaLabel = data.labelsTitle;
-  labelChoice.add(new Option(`All ${data.labelsTitle.toLowerCase()}`, ""));
-  data.labelFilters.forEach(({ label }, index) => {
+  labelChoice.hidden = labelFilters.length === 0;
+  labelChoice.ariaLabel = data.diff ? "Side" : data.labelsTitle;
+  if (!data.diff) labelChoice.add(new Option(`All ${data.labelsTitle.toLowerCase()}`, ""));
+  labelFilters.forEach(({ label }, index) => {
     labelChoice.add(new Option(label, String(index)));
   });
 }
@@ -55,10 +64,9 @@ function chosenGroups(choice, filters) {
 }
 
 function applyFilters() {
-  view.filter([
-    ...chosenGroups(threadChoice, data.threadFilters),
-    ...chosenGroups(labelChoice, data.labelFilters),
-  ]);
+  const threads = chosenGroups(threadChoice, data.threadFilters);
+  view.comparison?.filter(view, threads);
+  view.filter([...threads, ...chosenGroups(labelChoice, labelFilters)]);
   zoomTo(view.zoom);
 }
 
@@ -213,4 +221,5 @@ function listenToControls() {
 fillControls();
 listenToGraph();
 listenToControls();
-zoomTo(ROOT);
+if (data.diff) applyFilters();
+else zoomTo(ROOT);

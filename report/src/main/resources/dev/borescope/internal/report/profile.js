@@ -6,7 +6,14 @@
  * @typedef {{name: string, file: string, isJava: boolean}} Method
  * @typedef {{label: string, groups: number[]}} Filter
  * @typedef {{kind: number, thousandths: number}} KindShare
+ * @typedef {object} Sides the two profiles of a comparison
+ * @property {number[]} before its groups
+ * @property {number[]} after
+ * @property {number} beforeWeight the amount that one sample stands for
+ * @property {number} afterWeight
+ * @property {number} deviations
  * @typedef {object} Data
+ * @property {Sides} [diff]
  * @property {Kind[]} kinds
  * @property {Method[]} methods
  * @property {string} unit

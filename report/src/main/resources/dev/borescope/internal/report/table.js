@@ -68,7 +68,7 @@ export class MethodTable {
     mark.title = label;
     const isSelected = method === this.selected;
     const button = this.#buttonFor(method);
-    button.prepend(mark);
+    if (!this.#view.comparison) button.prepend(mark);
     button.id = `method-${method}`;
     button.ariaExpanded = String(isSelected);
     const cells = [this.#shareCell(self), this.#shareCell(total), element("td", "name", button)];

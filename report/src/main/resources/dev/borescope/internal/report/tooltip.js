@@ -11,6 +11,7 @@ const POINTER_GAP = 14;
  */
 export function describeNode(view, node) {
   const { name } = view.profile.methodOf(node);
+  if (view.comparison) return `${name}: ${view.comparison.describe(node)}`;
   return `${name}: ${timeOf(view, view.total[node])} in total, ${timeOf(view, view.self[node])} self`;
 }
 
@@ -29,6 +30,7 @@ export function showTooltip(view, node, event) {
   const ofZoom = isInZoom ? `, ${percent(total, view.total[view.zoom])} of the zoomed frame` : "";
   tooltip.replaceChildren(
     element("p", "", element("b", "", name), " ", element("small", "", file)),
+    ...(view.comparison ? [element("p", "", view.comparison.describe(node))] : []),
     element("p", "", `Total ${timeOf(view, total)}${ofZoom}`),
     ...(node === ROOT
       ? []
@@ -58,7 +60,8 @@ function timeOf(view, value) {
  * @param {import("./view.js").View} view
  * @param {number} node
  */
-function kindsOf({ profile, isFiltered }, node) {
+function kindsOf({ profile, isFiltered, comparison }, node) {
+  if (comparison) return [];
   const mix = profile.mixedKinds.get(node);
   return (mix ?? [{ kind: profile.kind[node], thousandths: 1000 }]).map(({ kind, thousandths }) => {
     const { id, label } = profile.kinds[kind];

@@ -13,6 +13,8 @@ export class View {
   isFiltered = false;
   /** @type {boolean[] | null} by method, or null while nothing is highlighted */
   highlighted = null;
+  /** @type {import("./change.js").Comparison | null} */
+  comparison = null;
 
   /** @param {Profile} profile */
   constructor(profile) {
@@ -26,9 +28,16 @@ export class View {
 
   /** @param {number[][]} choices a row is kept if its group is in each of these */
   filter(choices) {
+    this.isFiltered = choices.length > 0;
+    this.sum(choices);
+    if (this.total[this.zoom] === 0) this.zoom = ROOT;
+    this.highlight(this.highlighted);
+  }
+
+  /** @param {number[][]} choices */
+  sum(choices) {
     const { self, total, profile } = this;
     const wanted = choices.map((groups) => new Set(groups));
-    this.isFiltered = choices.length > 0;
     self.fill(0);
     for (const row of profile.rows) {
       if (wanted.every((groups) => groups.has(row.group))) self[row.node] += row.value;
@@ -37,8 +46,6 @@ export class View {
     for (let node = profile.size - 1; node > ROOT; node--) {
       total[profile.parent[node]] += total[node];
     }
-    if (total[this.zoom] === 0) this.zoom = ROOT;
-    this.highlight(this.highlighted);
   }
 
   /** @param {boolean[] | null} methods */

@@ -207,6 +207,30 @@ class PageTest {
   }
 
   @Test
+  void aComparisonShowsGrowthAndWhatIsGone() throws IOException {
+    Frame main = java("shop.Main.main");
+    String markup = "shop.Tax.<img src=x>";
+    Profile before =
+        new TestProfile()
+            .add(500, main, java("shop.Cart.add"))
+            .add(500, main, java(markup))
+            .build();
+    Profile after = new TestProfile().add(1010, main, java("shop.Cart.add")).build();
+    open(new DiffPage(new Diff(before, after, false))::writeTo);
+
+    assertThat(find("#changes").getText())
+        .contains("+51.0% +5.1 s 5 s 10.1 s shop.Cart.add", "-50.0% -5 s 5 s - " + markup);
+    pointAt(0.9, 2).perform();
+    assertThat(find("#tooltip").getText()).contains("add", "5 s before, 10.1 s after: +51.0%");
+    pointAt(0.9, 1).perform();
+    assertThat(find("#tooltip").getText()).contains("~+1.0%", "within sampling noise");
+
+    find("#label").sendKeys(Keys.ARROW_DOWN);
+    pointAt(0.9, 2).perform();
+    assertThat(find("#tooltip").getText()).contains(markup, "5 s before, 0 ms after");
+  }
+
+  @Test
   void anEmptyProfileSaysSo() throws IOException {
     open(new TestProfile().build());
 
@@ -228,10 +252,18 @@ class PageTest {
         .build();
   }
 
+  private interface Page {
+    void writeTo(OutputStream out) throws IOException;
+  }
+
   private void open(Profile profile) throws IOException {
+    open(new HtmlReport(profile)::writeTo);
+  }
+
+  private void open(Page content) throws IOException {
     Path page = directory.resolve("page.html");
     try (OutputStream out = Files.newOutputStream(page)) {
-      new HtmlReport(profile).writeTo(out);
+      content.writeTo(out);
     }
     browser.get(page.toUri().toString());
     find("#legend li");

@@ -1,0 +1,129 @@
+package dev.borescope.internal.report;
+
+import static dev.borescope.internal.report.HtmlReport.escaped;
+import static java.util.stream.Collectors.joining;
+
+import dev.borescope.internal.recording.Frame;
+import dev.borescope.internal.recording.FrameKind;
+import dev.borescope.internal.recording.Method;
+import dev.borescope.internal.recording.Profile;
+import dev.borescope.internal.recording.Profiles;
+import dev.borescope.internal.recording.StackTree;
+import dev.borescope.internal.report.Diff.Change;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A comparison as one HTML file. The graph's data is that of one profile, whose labels say which
+ * side each row is from; {@code change.js} takes them apart again.
+ */
+public final class DiffPage {
+  private static final String BEFORE = "before";
+  private static final String AFTER = "after";
+  private static final int METHOD_ROWS = 200;
+  private static final int LABEL_ROWS = 15;
+
+  private final Diff diff;
+  private final Profile both;
+
+  public DiffPage(Diff diff) {
+    this.diff = diff;
+    both = new Profiles().of(diff.kind());
+    add(diff.beforeProfile, BEFORE, 1);
+    add(diff.afterProfile, AFTER, diff.scale);
+  }
+
+  private void add(Profile side, String label, double scale) {
+    StackTree from = side.stacks();
+    StackTree to = both.stacks();
+    int[] frames = from.frames().stream().map(DiffPage::byName).mapToInt(to::addFrame).toArray();
+    int[] stacks = new int[from.size()];
+    for (int stack = 1; stack < stacks.length; stack++) {
+      stacks[stack] = to.push(stacks[from.parent(stack)], frames[from.frameId(stack)]);
+    }
+    for (int row = 0; row < side.rowCount(); row++) {
+      int group = both.addGroup(side.thread(row), label);
+      both.add(stacks[side.stack(row)], group, 0, Math.round(scale * side.value(row)));
+    }
+  }
+
+  private static Frame byName(Frame frame) {
+    Method method = new Method("", frame.method().qualifiedName(), "", "");
+    return new Frame(method, Frame.NO_LINE, frame.kind().isJava() ? FrameKind.JAVA : frame.kind());
+  }
+
+  public void writeTo(OutputStream out) throws IOException {
+    String labels = Terms.of(diff.kind()).labelsTitle();
+    HtmlReport.writePage(
+        Map.of(
+            "title", escaped(nameOf(diff.before) + " \u2192 " + nameOf(diff.after)),
+            "kind", "change in " + Terms.of(diff.kind()).name(),
+            "headline", escaped(DiffText.headline(diff)),
+            "warnings", HtmlReport.items(diff.warnings().stream()),
+            "sources", HtmlReport.items(DiffText.sources(diff).stream()),
+            "timing", table("changes", DiffText.SELF_TITLE, diff.bySelf(), METHOD_ROWS),
+            "tables", table("labels", labels, diff.byLabel(), LABEL_ROWS),
+            "accuracy", HtmlReport.definitions(DiffText.facts(diff))),
+        data(),
+        out);
+  }
+
+  private static String nameOf(Summary side) {
+    String name = side.sources().get(0).name();
+    return name.substring(name.lastIndexOf('/') + 1);
+  }
+
+  private String data() {
+    List<Profile.Group> groups = both.groups();
+    return FlameData.json(
+        both,
+        new Summarizer(both),
+        json -> {
+          json.writeObjectFieldStart("diff");
+          json.writeNumberField("beforeWeight", diff.beforeWeight);
+          json.writeNumberField("afterWeight", diff.afterWeight);
+          json.writeNumberField("deviations", Diff.DEVIATIONS);
+          for (String side : List.of(BEFORE, AFTER)) {
+            json.writeArrayFieldStart(side);
+            for (int group = 0; group < groups.size(); group++) {
+              if (groups.get(group).label().equals(side)) {
+                json.writeNumber(group);
+              }
+            }
+            json.writeEndArray();
+          }
+          json.writeEndObject();
+        });
+  }
+
+  private String table(String id, String title, List<Change> changes, int limit) {
+    String rows =
+        changes.stream()
+            .filter(change -> change.amount() != 0)
+            .limit(limit)
+            .map(this::row)
+            .collect(joining());
+    if (rows.isEmpty()) {
+      return "";
+    }
+    String headings =
+        DiffText.HEADINGS.stream().map(heading -> "<th>" + heading + "</th>").collect(joining());
+    return """
+        <section class="card"><h2>%s <small>in all threads</small></h2>
+        <div class="long short" tabindex="0"><table><thead><tr>%s<th class="name"></th></tr></thead>
+        <tbody id="%s">%s</tbody></table></div></section>"""
+        .formatted(title, headings, id, rows);
+  }
+
+  private String row(Change change) {
+    String style = change.isNoise() ? "noise" : change.amount() > 0 ? "grew" : "shrank";
+    String cells =
+        DiffText.cells(diff, change).stream()
+            .map(cell -> "<td>" + escaped(cell) + "</td>")
+            .collect(joining());
+    return "<tr class=\"%s\">%s<td class=\"name\">%s</td></tr>"
+        .formatted(style, cells, escaped(change.name()));
+  }
+}
