@@ -12,6 +12,7 @@
   <modules>
     <module>boot</module>
     <module>jvmti</module>
+    <module>trace</module>
     <module>recording</module>
     <module>formats</module>
     <module>agent</module>

@@ -35,6 +35,13 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- Shipped too, for the command lib. -->
+    <dependency>
+      <groupId>dev.borescope</groupId>
+      <artifactId>borescope-trace</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
@@ -87,6 +94,7 @@
                 <argument>src/build/assemble</argument>
                 <argument>target/${project.build.finalName}.jar</argument>
                 <argument>../native/target/libborescope.so</argument>
+                <argument>../trace/target/borescope-trace-${project.version}.jar</argument>
               </arguments>
             </configuration>
           </execution>

@@ -3,13 +3,16 @@
 #include <dlfcn.h>
 #include <signal.h>
 
+#include "black_box.h"
+
 typedef int SigactionFunction(int, const struct sigaction *, struct sigaction *);
 
 static struct sigaction previous_segv, previous_bus;
 
 static void on_fault(int signal, siginfo_t *info, void *context) {
   // The JVM faults on purpose, for null checks and safepoints, so this path is kept short.
-  if (info->si_code > 0 && cpu_skip_faulting_load(context)) return;
+  if (info->si_code > 0 && cpu_is_supported && cpu_skip_faulting_load(context)) return;
+  if (signal == SIGBUS && info->si_code > 0 && black_box_absorbs_fault(info->si_addr)) return;
   (signal == SIGSEGV ? &previous_segv : &previous_bus)->sa_sigaction(signal, info, context);
 }
 

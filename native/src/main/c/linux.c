@@ -62,7 +62,7 @@ static jint create_file(STATIC_NATIVE, jbyteArray path_bytes) {
   errno = ENAMETOOLONG;
   if (length < PATH_MAX) {
     (*jni)->GetByteArrayRegion(jni, path_bytes, 0, length, (jbyte *)path);
-    descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_APPEND | O_CLOEXEC, 0600);
+    descriptor = open(path, O_RDWR | O_CREAT | O_EXCL | O_APPEND | O_CLOEXEC, 0600);
   }
   if (descriptor < 0 && errno != EEXIST) throw_errno(jni);
   return descriptor;

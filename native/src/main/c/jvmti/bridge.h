@@ -49,7 +49,11 @@
 
 void throw_failure(JNIEnv *jni, jvmtiEnv *jvmti, const char *function, jvmtiError error);
 
+extern _Atomic bool observing_calls;
+void observe_call(JNIEnv *jni, jvmtiEnv *jvmti, const char *function, jvmtiError error);
+
 static inline bool succeeded(JNIEnv *jni, jvmtiEnv *jvmti, const char *function, jvmtiError error) {
+  if (observing_calls) observe_call(jni, jvmti, function, error);
   if (error == JVMTI_ERROR_NONE) return true;
   if (error != JVMTI_ERROR_ABSENT_INFORMATION) throw_failure(jni, jvmti, function, error);
   return false;

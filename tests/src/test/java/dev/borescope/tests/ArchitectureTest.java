@@ -14,7 +14,8 @@ class ArchitectureTest {
     var classes =
         new ClassFileImporter()
             .importPaths(
-                Stream.of("boot", "jvmti", "recording", "agent", "formats", "report", "cli")
+                Stream.of(
+                        "boot", "jvmti", "trace", "recording", "agent", "formats", "report", "cli")
                     .map(module -> Project.ROOT.resolve(module + "/target/classes"))
                     .toList());
     var layers = layeredArchitecture().consideringOnlyDependenciesInLayers();
@@ -24,6 +25,10 @@ class ArchitectureTest {
     layers
         .layer("jvmti")
         .definedBy("dev.borescope.jvmti..", "dev.borescope.internal.jvmti..")
+        .layer("trace")
+        .definedBy("dev.borescope.trace..")
+        .whereLayer("trace")
+        .mayOnlyAccessLayers("boot")
         .whereLayer("boot")
         .mayNotAccessAnyLayer()
         .whereLayer("recording")

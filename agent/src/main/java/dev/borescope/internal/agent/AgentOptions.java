@@ -4,6 +4,7 @@ import dev.borescope.internal.recording.AgentArguments;
 import dev.borescope.internal.recording.BadInputException;
 import dev.borescope.internal.recording.Durations;
 import dev.borescope.internal.recording.timing.MethodPatterns;
+import dev.borescope.internal.recording.trace.TraceOptions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -24,12 +25,14 @@ public final class AgentOptions {
   private final StringJoiner timed = new StringJoiner(",");
   private @Nullable MethodPatterns timedMethods;
   private int contextDepth;
+  private final List<String> traced = new ArrayList<>();
+  private @Nullable TraceOptions trace;
 
   /** Throws {@link BadInputException} for an option that is unknown or has a wrong value. */
   public AgentOptions(String text, long pid) {
     output = "borescope-" + pid + ".bore";
     boolean inMethodList = false;
-    for (String option : AgentArguments.split(text, pid)) {
+    for (String option : AgentArguments.split(TraceArguments.escape(text), pid)) {
       int equals = option.indexOf('=');
       String name = (equals < 0 ? option : option.substring(0, equals)).strip();
       if (inMethodList && equals < 0 && looksLikeMethods(name)) {
@@ -41,6 +44,10 @@ public final class AgentOptions {
     }
     if (timed.length() > 0) {
       timedMethods = new MethodPatterns(timed.toString());
+    }
+    // As in J9, "none" on its own means no engine.
+    if (!traced.isEmpty() && !String.join(",", traced).strip().equalsIgnoreCase("none")) {
+      trace = TraceOptions.parse(String.join(",", traced));
     }
     if (contextDepth > 0 && (timedMethods == null || !timedMethods.isWholeProgram())) {
       throw new BadInputException("the agent option 'depth' goes only with time=*");
@@ -81,7 +88,7 @@ public final class AgentOptions {
   }
 
   private boolean namesOtherRecorder() {
-    return wall || alloc || locks || timedMethods != null;
+    return wall || alloc || locks || timedMethods != null || trace != null;
   }
 
   boolean recordsWall() {
@@ -106,12 +113,17 @@ public final class AgentOptions {
     return contextDepth;
   }
 
+  /** Null if nothing is to be traced. */
+  public @Nullable TraceOptions trace() {
+    return trace;
+  }
+
   /** Tells the rest of a list of methods from the next option, so its commas need no escape. */
   private static boolean looksLikeMethods(String text) {
     boolean mixedCase =
         !text.equals(text.toLowerCase(Locale.ROOT)) && !text.equals(text.toUpperCase(Locale.ROOT));
     return switch (text.toLowerCase(Locale.ROOT)) {
-      case "cpu", "wall", "alloc", "locks" -> false;
+      case "cpu", "wall", "alloc", "locks", "trace" -> false;
       default -> mixedCase || text.contains(".") || text.contains("*");
     };
   }
@@ -127,6 +139,11 @@ public final class AgentOptions {
       case "alloc" -> alloc = flag(name, value);
       case "locks" -> locks = flag(name, value);
       case "time" -> timed.add(required(name, value));
+      case "trace" ->
+          traced.add(
+              value.startsWith("{") && value.endsWith("}")
+                  ? value.substring(1, value.length() - 1)
+                  : value);
       case "depth" -> contextDepth = MethodPatterns.parseDepth(required(name, value));
       case "interval" -> intervalNanos = Durations.parseInterval(required(name, value));
       case "output", "file" -> output = required(name, value);
@@ -139,7 +156,7 @@ public final class AgentOptions {
           throw new BadInputException(
               "unknown agent option '"
                   + name
-                  + "'; use cpu, wall, alloc, locks, time=METHODS, agent=JAR, interval=10ms or output=FILE");
+                  + "'; use cpu, wall, alloc, locks, time=METHODS, trace=OPTIONS, agent=JAR, interval=10ms or output=FILE");
     }
   }
 

@@ -4,11 +4,13 @@ import dev.borescope.internal.agent.os.Linux;
 import dev.borescope.internal.agent.stacks.Measurements;
 import dev.borescope.internal.agent.stacks.Output;
 import dev.borescope.internal.agent.stacks.StartTime;
+import dev.borescope.internal.agent.trace.TraceRecorder;
 import dev.borescope.internal.jvmti.Environment;
 import dev.borescope.internal.recording.BadInputException;
 import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.recording.bore.Bore;
 import dev.borescope.internal.recording.bore.BoreWriter;
+import dev.borescope.internal.recording.trace.TraceOptions;
 import dev.borescope.jvmti.DirectEvent;
 import dev.borescope.jvmti.Jvmti;
 import dev.borescope.jvmti.Listener;
@@ -16,7 +18,9 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -41,6 +45,10 @@ public final class Recording implements Runnable, Listener<DirectEvent.VmDeath> 
   private final OutputStream out;
   private final int descriptor;
   private final String run;
+
+  /** Whether the file starts with a black box, which has its header. */
+  private final boolean boxed;
+
   private final Measurements measurements;
   private final StartTime start;
   private final List<Recorder> recorders = new ArrayList<>();
@@ -57,14 +65,23 @@ public final class Recording implements Runnable, Listener<DirectEvent.VmDeath> 
     this.run = options.run();
     this.measurements = new Measurements(jvmti, options.jvmtiSampler());
     this.start = StartTime.now();
-    // In the JVM's own group, so that the application's count of its threads stays as it was.
+    this.boxed = options.trace() != null && descriptor >= 0;
+    thread = newThread(this, "borescope");
+  }
+
+  /**
+   * A daemon in the JVM's own group, so that the application's count of its threads stays as it
+   * was.
+   */
+  public static Thread newThread(Runnable task, String name) {
     ThreadGroup group = Thread.currentThread().getThreadGroup();
     while (group.getParent() != null) {
       group = group.getParent();
     }
-    thread = new Thread(group, this, "borescope", 0, false);
+    Thread thread = new Thread(group, task, name, 0, false);
     thread.setDaemon(true);
     thread.setContextClassLoader(null);
+    return thread;
   }
 
   /**
@@ -85,6 +102,10 @@ public final class Recording implements Runnable, Listener<DirectEvent.VmDeath> 
     try {
       recording = new Recording(jvmti, options, out, descriptor);
       Recorders.start(options, recording.measurements, recording.recorders);
+      TraceOptions trace = options.trace();
+      if (trace != null) {
+        recording.recorders.add(new TraceRecorder(trace, descriptor, recording.start, identity()));
+      }
       jvmti.events().subscribe(DirectEvent.VmDeath.class, recording);
       recording.thread.start();
       for (int index = 0; index < recording.recorders.size(); index++) {
@@ -155,11 +176,10 @@ public final class Recording implements Runnable, Listener<DirectEvent.VmDeath> 
   private void recordOrExplain() {
     BoreWriter writer = null;
     try {
-      writer = new BoreWriter(out);
+      writer = new BoreWriter(out, !boxed);
       record(new Output(writer, descriptor, start, measurements));
     } catch (UncheckedIOException e) {
-      stopRecorders();
-      giveUp(
+      goOnWithoutStream(
           "cannot write " + out + " (" + Objects.requireNonNull(e.getCause()).getMessage() + ")");
     } catch (RuntimeException | Error e) {
       stopRecorders();
@@ -169,6 +189,30 @@ public final class Recording implements Runnable, Listener<DirectEvent.VmDeath> 
         writer.end();
       }
     }
+  }
+
+  /** A full disk is just when a black box is wanted, and that has its room already. */
+  private void goOnWithoutStream(String cause) {
+    List<Recorder> lasting = new ArrayList<>();
+    for (Recorder recorder : recorders) {
+      if (recorder.outlivesTheStream()) {
+        lasting.add(recorder);
+      }
+    }
+    recorders.removeAll(lasting);
+    stopRecorders();
+    if (lasting.isEmpty()) {
+      giveUp(cause);
+      return;
+    }
+    recorders.clear();
+    recorders.addAll(lasting);
+    Messages.print(cause + "; only tracing goes on, and the application runs on");
+    while (!closing) {
+      Thread.interrupted();
+      LockSupport.parkNanos(FLUSH_PERIOD_NANOS);
+    }
+    stopRecorders();
   }
 
   private void record(Output output) {
@@ -234,13 +278,22 @@ public final class Recording implements Runnable, Listener<DirectEvent.VmDeath> 
     }
   }
 
-  private void describeProcess(BoreWriter writer) {
-    writer.property(Bore.PID, Integer.toString(Linux.pid()));
-    writer.property(Bore.START, Long.toString(start.epochMillis() * 1_000_000));
-    writer.property(Bore.PROGRAM, program());
-    writer.property(
+  private static Map<String, String> identity() {
+    Map<String, String> properties = new LinkedHashMap<>();
+    properties.put(Bore.PID, Integer.toString(Linux.pid()));
+    properties.put(Bore.PROGRAM, program());
+    properties.put(
         Bore.JVM,
         System.getProperty("java.vm.name", "") + ' ' + System.getProperty("java.vm.version", ""));
+    return properties;
+  }
+
+  private void describeProcess(BoreWriter writer) {
+    for (Map.Entry<String, String> property : identity().entrySet()) {
+      writer.property(property.getKey(), property.getValue());
+    }
+    writer.property(Bore.START, Long.toString(start.epochMillis() * 1_000_000));
+
     if (!run.isEmpty()) {
       writer.property(Bore.RUN, run);
     }

@@ -2,7 +2,7 @@ package dev.borescope.benchmarks.time;
 
 /** Calls one small method many times, and prints the best round's nanoseconds per call. */
 public final class CallCost {
-  static final int CALLS = 1_000_000;
+  public static final int CALLS = 1_000_000;
   static final int ROUNDS = 15;
 
   static volatile long sink;
@@ -23,7 +23,7 @@ public final class CallCost {
     return seed * 6364136223846793005L + step;
   }
 
-  private static long round() {
+  public static long round() {
     long seed = 1;
     for (int step = 0; step < CALLS; step++) {
       seed = work(seed, step);

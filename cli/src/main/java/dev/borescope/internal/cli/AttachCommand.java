@@ -2,6 +2,7 @@ package dev.borescope.internal.cli;
 
 import dev.borescope.internal.cli.attach.AgentConnection;
 import dev.borescope.internal.cli.attach.JvmFacts;
+import dev.borescope.internal.cli.attach.RemoteBox;
 import dev.borescope.internal.cli.attach.Target;
 import dev.borescope.internal.recording.BadInputException;
 import dev.borescope.internal.recording.Durations;
@@ -82,12 +83,17 @@ final class AttachCommand implements Runnable {
 
   /** What has arrived has a visible name, so that it can be found if we are killed. */
   private void record(Target target, Path file) {
-    try (AgentConnection agent = connect(target)) {
+    try (AgentConnection agent = connect(target);
+        RemoteBox box = what.traces() ? RemoteBox.open(target, agent) : null) {
       Path partial =
           Files.createTempFile(OutputFile.directoryOf(file), "borescope-partial-", ".bore");
       try {
         try (OutputStream out = Files.newOutputStream(partial)) {
           follow(target, agent, "Recording", out);
+        }
+        if (box != null) {
+          OutputFile.write(file, out -> box.writeWith(partial, out));
+          return;
         }
         if (!BoreReader.isRecording(partial)) {
           throw new BadInputException(

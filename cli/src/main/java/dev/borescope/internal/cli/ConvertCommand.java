@@ -21,7 +21,7 @@ final class ConvertCommand implements Runnable {
       paramLabel = "OUT",
       required = true,
       converter = FormatName.class,
-      description = "The file to write. Its ending picks the format: .collapsed.")
+      description = "The file to write. Its ending picks the format: .collapsed or .trc.")
   Path output = Path.of("");
 
   @Option(names = "--json", description = "Print the result as JSON.")
@@ -30,13 +30,22 @@ final class ConvertCommand implements Runnable {
   @Override
   public void run() {
     inputs.checkOutput(output);
-    Profile profile = inputs.read();
-    long bytes = OutputFile.write(output, out -> CollapsedWriter.write(profile, out));
-    warn(profile);
+    long bytes = isTrace(output.toString()) ? Traces.convert(inputs.files, output) : writeProfile();
     Terminal.result(
         json
             ? OutputFile.json(output, bytes)
             : "Wrote " + Terminal.quoted(output.toString()) + ".\n");
+  }
+
+  private long writeProfile() {
+    Profile profile = inputs.read();
+    long bytes = OutputFile.write(output, out -> CollapsedWriter.write(profile, out));
+    warn(profile);
+    return bytes;
+  }
+
+  private static boolean isTrace(String name) {
+    return name.toLowerCase(Locale.ROOT).endsWith(".trc");
   }
 
   /** The format has no place for these. */
@@ -57,9 +66,11 @@ final class ConvertCommand implements Runnable {
   static final class FormatName implements ITypeConverter<Path> {
     @Override
     public Path convert(String name) {
-      if (!name.toLowerCase(Locale.ROOT).endsWith(".collapsed")) {
+      if (!name.toLowerCase(Locale.ROOT).endsWith(".collapsed") && !isTrace(name)) {
         throw new TypeConversionException(
-            "'" + name + "' names no known format; end it in .collapsed, or use report for .html");
+            "'"
+                + name
+                + "' names no known format; end it in .collapsed or .trc, or use report for .html");
       }
       return Path.of(name);
     }

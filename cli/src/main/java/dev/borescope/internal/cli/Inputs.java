@@ -1,11 +1,11 @@
 package dev.borescope.internal.cli;
 
-import dev.borescope.internal.formats.ProfileFiles;
 import dev.borescope.internal.recording.BadInputException;
 import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.recording.Profile;
 import dev.borescope.internal.recording.Profiles;
 import dev.borescope.internal.recording.bore.BoreReader;
+import dev.borescope.internal.recording.trace.History;
 import dev.borescope.internal.report.Text;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -37,16 +37,25 @@ final class Inputs {
               + " Default: the first that the input has.")
   @Nullable Kind kind;
 
+  /** The traces among the files that {@link #read} has read. */
+  final List<History> traces = new ArrayList<>();
+
   /** Merges the files. One that is named twice, as overlapping patterns do, counts once. */
   Profile read() {
     Profiles profiles = new Profiles();
     Set<Object> seen = new HashSet<>();
     for (Path file : files) {
       if (seen.add(identity(file))) {
-        ProfileFiles.readInto(profiles, file);
+        History trace = Traces.readInto(profiles, file);
+        if (trace != null) {
+          traces.add(trace);
+        }
       }
     }
     List<Kind> present = profiles.kinds();
+    if (present.isEmpty()) {
+      throw new BadInputException("a trace cannot be read from a pipe; save it first");
+    }
     Kind chosen = kind != null ? kind : present.get(0);
     if (!present.contains(chosen)) {
       String choices = present.stream().map(Kind::id).collect(Collectors.joining("|"));

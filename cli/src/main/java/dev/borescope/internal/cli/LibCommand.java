@@ -12,6 +12,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "lib", description = "Writes the agent, for use with -agentpath.")
 final class LibCommand implements Runnable {
+  private static final String TRACE_JAR = "borescope-trace.jar";
   private static final String USAGE =
       """
       Wrote %s. It needs no other file.
@@ -27,6 +28,8 @@ final class LibCommand implements Runnable {
 
       Then:
         borescope report FILE.bore
+
+      borescope-trace.jar, beside it, is for an application that has tracepoints of its own.
       """;
 
   @Parameters(paramLabel = "DIR", description = "Where to write it. Created if missing.")
@@ -41,6 +44,7 @@ final class LibCommand implements Runnable {
     Path library = directory.toAbsolutePath().resolve(AgentLibrary.NAME);
     String option = AgentLibrary.agentPath(library);
     long bytes = install(shipped, library);
+    install(shipped.resolveSibling(TRACE_JAR), library.resolveSibling(TRACE_JAR));
     if (json) {
       Json.Fields result =
           fields -> {

@@ -25,8 +25,10 @@ import picocli.CommandLine.UnmatchedArgumentException;
       AttachCommand.class,
       PsCommand.class,
       ThreadsCommand.class,
+      TraceCommand.class,
       ReportCommand.class,
       DiffCommand.class,
+      LastCommand.class,
       ConvertCommand.class,
       TraceFormatCommand.class,
       LibCommand.class

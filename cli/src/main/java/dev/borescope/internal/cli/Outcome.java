@@ -5,18 +5,23 @@ import static java.util.stream.Collectors.joining;
 import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.recording.Profiles;
 import dev.borescope.internal.recording.bore.BoreReader;
+import dev.borescope.internal.recording.trace.History;
 import dev.borescope.internal.report.Json;
 import dev.borescope.internal.report.JsonReport;
 import dev.borescope.internal.report.Summary;
 import dev.borescope.internal.report.TerminalReport;
+import dev.borescope.internal.report.trace.TraceSummary;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 
 /** What a command that records says at its end: a summary of each kind, and what to type next. */
 final class Outcome {
   /** These are shown as part of another kind, or would repeat it. */
   private static final Set<Kind> SECONDARY = Set.of(Kind.LIVE, Kind.HOLDERS, Kind.CALLS);
+
+  private static final int TRACE_ROWS = 6;
 
   private Outcome() {}
 
@@ -27,10 +32,15 @@ final class Outcome {
 
   /** The first kind's summary stands at the top level, and each other under its kind's name. */
   static String json(List<Path> files, Json.Fields firstFields) {
-    List<Summary> summaries = summaries(files);
+    List<History> traces = traces(files);
+    List<Summary> summaries = summaries(files, traces);
     Json.Fields result =
         fields -> {
           firstFields.write(fields);
+          TraceSummary.writeAll(traces, fields);
+          if (summaries.isEmpty()) {
+            return;
+          }
           JsonReport.writeFields(summaries.get(0), fields);
           for (Summary other : summaries.subList(1, summaries.size())) {
             fields.writeObjectFieldStart(other.kind().id());
@@ -42,27 +52,52 @@ final class Outcome {
   }
 
   static String text(List<Path> files) {
-    List<Summary> summaries = summaries(files);
-    return TerminalReport.brief(summaries) + nextSteps(files, summaries);
+    List<History> traces = traces(files);
+    List<Summary> summaries = summaries(files, traces);
+    String traced =
+        traces.stream()
+            .map(trace -> TraceSummary.text(trace, true, TRACE_ROWS))
+            .collect(joining("\n"));
+    String last =
+        traces.isEmpty()
+            ? ""
+            : "Last moments: "
+                + launcher()
+                + " last "
+                + typed(traces.get(0).source().name())
+                + "\n";
+    return TerminalReport.brief(summaries)
+        + (summaries.isEmpty() || traces.isEmpty() ? "" : "\n")
+        + traced
+        + nextSteps(files, summaries)
+        + last;
   }
 
-  private static List<Summary> summaries(List<Path> files) {
+  private static List<History> traces(List<Path> files) {
+    return files.stream().map(file -> Traces.read(file, 0, null)).filter(Objects::nonNull).toList();
+  }
+
+  private static String launcher() {
+    return Terminal.quoted(System.getProperty("borescope.command", "borescope"));
+  }
+
+  private static List<Summary> summaries(List<Path> files, List<History> traces) {
     Profiles profiles = new Profiles();
     files.forEach(file -> BoreReader.readInto(profiles, file));
     List<Kind> kinds = profiles.kinds().stream().filter(kind -> !SECONDARY.contains(kind)).toList();
-    return (kinds.isEmpty() ? List.of(Kind.CPU) : kinds)
+    return (kinds.isEmpty() && traces.isEmpty() ? List.of(Kind.CPU) : kinds)
         .stream().map(kind -> Summary.of(profiles.of(kind))).toList();
   }
 
   private static String nextSteps(List<Path> files, List<Summary> summaries) {
-    String launcher = Terminal.quoted(System.getProperty("borescope.command", "borescope"));
+
     String report =
         files.stream()
             .map(file -> typed(file.toString()))
-            .collect(joining(" ", launcher + " report ", ""));
+            .collect(joining(" ", launcher() + " report ", ""));
     String page = typed(files.get(0).toString().replaceFirst("\\.bore$", "") + ".html");
     String steps = "\nFull report:  " + report + "\nFlame graph:  " + report + " -o " + page + "\n";
-    if (summaries.size() == 1) {
+    if (summaries.size() <= 1) {
       return steps;
     }
     return summaries.stream()

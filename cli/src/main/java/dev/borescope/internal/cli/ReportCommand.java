@@ -1,11 +1,15 @@
 package dev.borescope.internal.cli;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.recording.Profile;
 import dev.borescope.internal.report.HtmlReport;
 import dev.borescope.internal.report.Json;
 import dev.borescope.internal.report.JsonReport;
 import dev.borescope.internal.report.Summary;
 import dev.borescope.internal.report.TerminalReport;
+import dev.borescope.internal.report.trace.TraceSummary;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -18,6 +22,8 @@ import picocli.CommandLine.TypeConversionException;
 
 @Command(name = "report", description = "Shows a profile, as text or as a flame graph.")
 final class ReportCommand implements Runnable {
+  private static final int TRACE_ROWS = 20;
+
   @Mixin Inputs inputs = new Inputs();
 
   @Option(
@@ -37,10 +43,23 @@ final class ReportCommand implements Runnable {
       return;
     }
     Summary summary = Summary.of(inputs.read());
-    Terminal.result(
-        json
-            ? Json.object(fields -> JsonReport.writeFields(summary, fields)) + "\n"
-            : TerminalReport.full(summary));
+    Json.Fields result =
+        fields -> {
+          JsonReport.writeFields(summary, fields);
+          TraceSummary.writeAll(inputs.traces, fields);
+        };
+    Terminal.result(json ? Json.object(result) + "\n" : text(summary));
+  }
+
+  /** A trace without methods has no profile worth showing. */
+  private String text(Summary summary) {
+    boolean alone =
+        summary.kind() == Kind.TIME
+            && summary.total() == 0
+            && inputs.traces.size() == summary.sources().size();
+    return inputs.traces.stream()
+        .map(trace -> TraceSummary.text(trace, alone || summary.timing() == null, TRACE_ROWS))
+        .collect(joining("", alone ? "" : TerminalReport.full(summary), ""));
   }
 
   private void writePage(Path page) {

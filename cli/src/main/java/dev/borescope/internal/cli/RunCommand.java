@@ -14,6 +14,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
+import picocli.CommandLine.TypeConversionException;
 
 @Command(
     name = "run",
@@ -45,6 +46,13 @@ final class RunCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException {
+    for (String lifted : TraceFlags.lift(command)) {
+      try {
+        what.traced.add(new TraceFlags().convert(lifted));
+      } catch (TypeConversionException e) {
+        throw new ParameterException(spec.commandLine(), e.getMessage());
+      }
+    }
     String loading = AgentLibrary.agentPath(AgentLibrary.find()) + "=" + what.agentOptions();
     if (!what.records()) {
       return runWithoutRecording(loading);

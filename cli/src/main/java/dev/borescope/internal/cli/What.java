@@ -44,6 +44,14 @@ final class What {
   int depth;
 
   @Option(
+      names = "--trace",
+      paramLabel = "OPTIONS",
+      converter = TraceFlags.class,
+      description =
+          "Keep a black box, with the options of OpenJ9's -Xtrace, such as 'maximal=mt,methods={com/shop/*.*()}'.")
+  List<String> traced = new ArrayList<>();
+
+  @Option(
       names = "--agent",
       paramLabel = "JAR[=OPTIONS]",
       description = "Run an agent written against the JVMTI API. May be repeated.")
@@ -60,6 +68,15 @@ final class What {
   /** Whether there will be a recording, which agents alone do not make. */
   boolean records() {
     return agents.isEmpty() || recorders().length() > 0;
+  }
+
+  /** As in J9, "none" on its own means no trace. */
+  boolean traces() {
+    return !traced.isEmpty() && !traceOptions().equals("none");
+  }
+
+  private String traceOptions() {
+    return String.join(",", traced);
   }
 
   /** The same in the agent's words. The agent applies the default. */
@@ -82,6 +99,9 @@ final class What {
       options.add("locks");
     }
     timed.forEach(methods -> options.add("time=" + AgentArguments.escape(methods)));
+    if (traces()) {
+      options.add("trace=" + AgentArguments.escape(traceOptions()));
+    }
     if (depth > 0) {
       options.add("depth=" + depth);
     }

@@ -24,6 +24,7 @@ final class Dispatcher {
   static {
     // Loads the class now, since an event for its own loading would need it.
     ListenerWatch.install(null);
+    Observers.install(null);
     Calls.bindDispatcher(Dispatcher.class, Dispatcher.class.getClassLoader());
   }
 
@@ -37,6 +38,11 @@ final class Dispatcher {
 
   static void unregister(long handle) {
     register(handle, null);
+  }
+
+  static @Nullable Environment environment(long handle) {
+    Environment environment = environments[(int) handle];
+    return environment != null && environment.handle() == handle ? environment : null;
   }
 
   static boolean anyEnvironmentHolds(Capability capability) {

@@ -46,6 +46,7 @@ final class Subscriber implements Subscription {
       return;
     }
     try {
+      Observers.delivering(environment, kind);
       listener.onEvent((Event) event);
     } catch (Throwable failure) {
       if (!failed) {

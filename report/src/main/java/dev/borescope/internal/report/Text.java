@@ -49,6 +49,18 @@ public final class Text {
     return value.stripTrailingZeros().toPlainString() + (seconds ? " s" : " ms");
   }
 
+  /** As {@link #duration}, down to nanoseconds. */
+  public static String briefDuration(long nanos) {
+    if (nanos < 1000) {
+      return nanos + " ns";
+    }
+    if (nanos >= 999_500) {
+      return duration(nanos);
+    }
+    return BigDecimal.valueOf(nanos, 3).round(THREE_DIGITS).stripTrailingZeros().toPlainString()
+        + " us";
+  }
+
   /** A size to three digits, in decimal units. */
   static String size(long bytes) {
     BigDecimal value = BigDecimal.valueOf(bytes).round(THREE_DIGITS);

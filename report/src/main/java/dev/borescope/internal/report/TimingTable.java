@@ -11,8 +11,6 @@ import dev.borescope.internal.recording.timing.CallTimes;
 import dev.borescope.internal.recording.timing.Timings;
 import dev.borescope.internal.report.Wording.Fact;
 import java.io.IOException;
-import java.math.BigDecimal;
-import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -244,16 +242,8 @@ public final class TimingTable {
     }
   }
 
-  /** As {@link Text#duration}, down to nanoseconds. */
   private static String duration(long nanos) {
-    if (nanos < 1000) {
-      return nanos + " ns";
-    }
-    if (nanos >= 999_500) {
-      return Text.duration(nanos);
-    }
-    BigDecimal micros = BigDecimal.valueOf(nanos, 3).round(new MathContext(3));
-    return micros.stripTrailingZeros().toPlainString() + " us";
+    return Text.briefDuration(nanos);
   }
 
   private String nameOf(Method method) {

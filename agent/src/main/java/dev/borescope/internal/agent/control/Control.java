@@ -1,10 +1,13 @@
 package dev.borescope.internal.agent.control;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.borescope.internal.agent.AgentOptions;
 import dev.borescope.internal.agent.Recording;
 import dev.borescope.internal.agent.os.Linux;
 import dev.borescope.internal.agent.plugin.Plugin;
 import dev.borescope.internal.agent.threads.ThreadDumper;
+import dev.borescope.internal.agent.trace.TraceRecorder;
 import dev.borescope.internal.recording.BadInputException;
 import dev.borescope.internal.recording.control.Protocol;
 import dev.borescope.jvmti.Jvmti;
@@ -55,12 +58,14 @@ final class Control {
         accept();
         ThreadDumper.dump(new Answer(true));
       }
+      case Protocol.CONFIGURE_TRACE ->
+          new Answer(true).write(TraceRecorder.configureRunning(options).getBytes(UTF_8));
       default -> throw new BadInputException("the agent knows no such request; update it");
     }
   }
 
   /** The user's own agents live as long as the command stays. */
-  private void run(AgentOptions options, long durationNanos) {
+  private void run(AgentOptions options, long durationNanos) throws IOException {
     List<Jvmti> agents = new ArrayList<>();
     try {
       for (String agent : options.agents()) {
@@ -77,12 +82,14 @@ final class Control {
     }
   }
 
-  private void record(AgentOptions options, long durationNanos) {
+  private void record(AgentOptions options, long durationNanos) throws IOException {
     // No descriptor for native code: on a full socket its chunks could land inside one of ours.
     Recording recording = Recording.start(options, new Answer(false), -1);
     try {
       accept();
-      connection.awaitEnd(durationNanos);
+      if (options.trace() == null || connection.input().read() == Protocol.HOLDING_BOX) {
+        connection.awaitEnd(durationNanos);
+      }
     } finally {
       // The socket's number must not be reused while the recording can still write to it.
       do {

@@ -30,7 +30,14 @@ public interface Advice {
   }
 
   /** Writes what runs first. It pushes the token. */
-  void enter(MethodName method, MethodVisitor code);
+  default void enter(MethodName method, MethodVisitor code) {
+    code.visitInsn(Opcodes.ACONST_NULL);
+  }
+
+  /** The same, for an advice that reads the method's arguments. */
+  default void enter(MethodName method, boolean isStatic, MethodVisitor code) {
+    enter(method, code);
+  }
 
   /** May write the only probe of a method that calls no other. Returns whether it did. */
   default boolean enterLeaf(MethodName method, MethodVisitor code) {
@@ -43,7 +50,14 @@ public interface Advice {
   }
 
   /** Writes what runs at a return, or as an exception leaves. It pops the token. */
-  void exit(boolean thrown, MethodVisitor code);
+  default void exit(boolean thrown, MethodVisitor code) {
+    code.visitInsn(Opcodes.POP);
+  }
+
+  /** The same, for an advice that reads the result or exception, which lies under the token. */
+  default void exit(MethodName method, boolean thrown, MethodVisitor code) {
+    exit(thrown, code);
+  }
 
   /** Whether the next two are wanted. */
   default boolean marksDelegation() {
@@ -71,4 +85,18 @@ public interface Advice {
 
   /** Hears that this thread begins or ends work that is the agent's and not the application's. */
   default void working(boolean begins) {}
+
+  /**
+   * Pushes an id, or -1. It avoids the constant pool, which the JVM would let grow with every
+   * recording.
+   */
+  static void push(int id, MethodVisitor code) {
+    code.visitIntInsn(Opcodes.SIPUSH, id < 0 ? id : id & Short.MAX_VALUE);
+    if (id > Short.MAX_VALUE) {
+      code.visitIntInsn(Opcodes.SIPUSH, (short) (id >> 15));
+      code.visitIntInsn(Opcodes.BIPUSH, 15);
+      code.visitInsn(Opcodes.ISHL);
+      code.visitInsn(Opcodes.IOR);
+    }
+  }
 }

@@ -77,6 +77,15 @@ public final class Instrumenter implements Listener<ClassFileLoad>, AutoCloseabl
     }
   }
 
+  /** Rewrites the classes that had probes or want them, after the advice has changed its mind. */
+  public synchronized void refresh() {
+    if (hook != null) {
+      Set<Class<?>> classes = new HashSet<>(wanted(false));
+      classes.addAll(changedClasses());
+      retransform(new ArrayList<>(classes));
+    }
+  }
+
   /** Gives the classes their own code back. Calls in progress finish in the code with probes. */
   @Override
   public synchronized void close() {
@@ -84,13 +93,7 @@ public final class Instrumenter implements Listener<ClassFileLoad>, AutoCloseabl
       if (hook != null) {
         hook.close();
         hook = null;
-        List<Class<?>> classes = new ArrayList<>();
-        for (Class<?> type : jvmti.classes().loaded()) {
-          if (changed.contains(type.getName())) {
-            classes.add(type);
-          }
-        }
-        retransform(classes);
+        retransform(changedClasses());
       }
     } finally {
       jvmti.close();
@@ -114,6 +117,16 @@ public final class Instrumenter implements Listener<ClassFileLoad>, AutoCloseabl
     } finally {
       advice.working(false);
     }
+  }
+
+  private List<Class<?>> changedClasses() {
+    List<Class<?>> classes = new ArrayList<>();
+    for (Class<?> type : jvmti.classes().loaded()) {
+      if (changed.contains(type.getName())) {
+        classes.add(type);
+      }
+    }
+    return classes;
   }
 
   private static String nameOf(ClassFileLoad event) {

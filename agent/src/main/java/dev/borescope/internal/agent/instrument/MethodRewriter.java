@@ -76,14 +76,14 @@ final class MethodRewriter {
       if (phase == Phase.DELEGATION) {
         markDelegation((MethodInsnNode) instruction);
       } else if (opcode >= Opcodes.IRETURN && opcode <= Opcodes.RETURN) {
-        method.instructions.insertBefore(instruction, exit(false));
+        method.instructions.insertBefore(instruction, exit(name, false));
       }
     }
     LabelNode end = new LabelNode();
     method.instructions.add(end);
     guard(open, start, end);
-    appendHandler(earlyHandler, List.of(Opcodes.UNINITIALIZED_THIS));
-    appendHandler(handler, List.of());
+    appendHandler(name, earlyHandler, List.of(Opcodes.UNINITIALIZED_THIS));
+    appendHandler(name, handler, List.of());
     method.instructions.insert(entry(name, original));
     method.maxLocals = slotAfter(advice.token().size());
     method.maxStack = Math.max(method.maxStack, 1) + Advice.MAX_STACK;
@@ -124,7 +124,7 @@ final class MethodRewriter {
 
   private InsnList entry(MethodName name, AbstractInsnNode[] original) {
     MethodNode code = atFirstLine(original);
-    advice.enter(name, code);
+    advice.enter(name, (method.access & Opcodes.ACC_STATIC) != 0, code);
     for (int part = advice.token().size() - 1; part >= 0; part--) {
       code.visitVarInsn(isLong(part) ? Opcodes.LSTORE : Opcodes.ASTORE, slotAfter(part));
     }
@@ -145,9 +145,9 @@ final class MethodRewriter {
     return code;
   }
 
-  private InsnList exit(boolean thrown) {
+  private InsnList exit(MethodName name, boolean thrown) {
     MethodNode code = loadToken();
-    advice.exit(thrown, code);
+    advice.exit(name, thrown, code);
     return code.instructions;
   }
 
@@ -196,7 +196,7 @@ final class MethodRewriter {
     }
   }
 
-  private void appendHandler(@Nullable LabelNode label, List<Object> locals) {
+  private void appendHandler(MethodName name, @Nullable LabelNode label, List<Object> locals) {
     if (label == null) {
       return;
     }
@@ -206,7 +206,7 @@ final class MethodRewriter {
       Object[] stack = {"java/lang/Throwable"};
       method.instructions.add(new FrameNode(Opcodes.F_NEW, all.length, all, 1, stack));
     }
-    method.instructions.add(exit(true));
+    method.instructions.add(exit(name, true));
     method.instructions.add(new InsnNode(Opcodes.ATHROW));
   }
 

@@ -1,5 +1,7 @@
 package dev.borescope.internal.agent.instrument;
 
+import static dev.borescope.internal.agent.instrument.RawAccess.RAW;
+
 import dev.borescope.internal.jvmti.Environment;
 import dev.borescope.jvmti.Jvmti;
 import java.lang.invoke.MethodHandles;
@@ -37,9 +39,20 @@ public abstract class RawAccess {
 
   public abstract long getLong(Object object, long offset);
 
-  public abstract long getAndAddLong(Object object, long offset, long delta);
+  public abstract long getLongVolatile(@Nullable Object object, long offset);
 
-  public abstract boolean compareAndSetLong(Object object, long offset, long expected, long value);
+  public abstract void putByte(@Nullable Object object, long offset, byte value);
+
+  public abstract void putLong(@Nullable Object object, long offset, long value);
+
+  public abstract void putLongRelease(@Nullable Object object, long offset, long value);
+
+  public abstract void storeFence();
+
+  public abstract long getAndAddLong(@Nullable Object object, long offset, long delta);
+
+  public abstract boolean compareAndSetLong(
+      @Nullable Object object, long offset, long expected, long value);
 
   public abstract @Nullable Object getReferenceVolatile(Object object, long offset);
 
@@ -64,10 +77,22 @@ public abstract class RawAccess {
 
   /** Adds to an element atomically. */
   public static void add(long[] array, int index, long delta) {
+    getAndAdd(array, index, delta);
+  }
+
+  /** Sets an element, if it is still the expected one. */
+  public static boolean replace(long[] array, int index, long expected, long value) {
+    return array[index] == expected
+        && RAW.compareAndSetLong(
+            array, LONG_ARRAY_BASE + (long) index * Long.BYTES, expected, value);
+  }
+
+  /** Adds to an element atomically, and returns what it was. */
+  public static long getAndAdd(long[] array, int index, long delta) {
     if (index < 0 || index >= array.length) {
       throw new ArrayIndexOutOfBoundsException(index);
     }
-    RAW.getAndAddLong(array, LONG_ARRAY_BASE + (long) index * Long.BYTES, delta);
+    return RAW.getAndAddLong(array, LONG_ARRAY_BASE + (long) index * Long.BYTES, delta);
   }
 
   /**

@@ -37,5 +37,5 @@ public final class Linux {
   static native void append(int descriptor, byte[] bytes, int offset, int length)
       throws IOException;
 
-  static native void close(int descriptor);
+  public static native void close(int descriptor);
 }

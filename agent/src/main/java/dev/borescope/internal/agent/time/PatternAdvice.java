@@ -12,7 +12,6 @@ import java.util.StringJoiner;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ConcurrentSkipListSet;
 import org.objectweb.asm.MethodVisitor;
-import org.objectweb.asm.Opcodes;
 
 /** Picks the methods that match, numbers them, and keeps track of those that got no probes. */
 abstract class PatternAdvice implements Advice {
@@ -84,15 +83,7 @@ abstract class PatternAdvice implements Advice {
     return any;
   }
 
-  /** Avoids the constant pool, which the JVM would let grow with every recording. */
   void pushId(MethodName method, MethodVisitor code) {
-    int id = methods.named(method).id;
-    code.visitIntInsn(Opcodes.SIPUSH, id & Short.MAX_VALUE);
-    if (id > Short.MAX_VALUE) {
-      code.visitIntInsn(Opcodes.SIPUSH, (short) (id >> 15));
-      code.visitIntInsn(Opcodes.BIPUSH, 15);
-      code.visitInsn(Opcodes.ISHL);
-      code.visitInsn(Opcodes.IOR);
-    }
+    Advice.push(methods.named(method).id, code);
   }
 }

@@ -1,5 +1,7 @@
 package dev.borescope.internal.cli.attach;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.borescope.internal.recording.BadInputException;
 import dev.borescope.internal.recording.control.Protocol;
 import dev.borescope.internal.recording.threads.ThreadDump;
@@ -57,6 +59,20 @@ public final class AgentConnection implements AutoCloseable {
     } catch (IOException e) {
       throw explained(target, e);
     }
+  }
+
+  /** Changes the options of a running trace, and returns the agent's answer. */
+  public static String configureTrace(Target target, Path library, String options) {
+    try (AgentConnection connection = new AgentConnection(target, library)) {
+      connection.request(Protocol.CONFIGURE_TRACE, 0, options);
+      return new String(connection.socket.readAllBytes(), UTF_8);
+    } catch (IOException e) {
+      throw explained(target, e);
+    }
+  }
+
+  void acknowledge() throws IOException {
+    socket.send(new byte[] {Protocol.HOLDING_BOX});
   }
 
   /** The time since the request, which is never less than the agent has counted. */

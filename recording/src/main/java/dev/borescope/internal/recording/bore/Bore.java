@@ -13,6 +13,9 @@ package dev.borescope.internal.recording.bore;
 public final class Bore {
   public static final int VERSION = 1;
 
+  /** That of a recording with a trace, whose chunks follow its black box. */
+  public static final int BOX_VERSION = 2;
+
   // The keys of properties.
   public static final String PID = "pid";
   public static final String PROGRAM = "program";
@@ -39,7 +42,7 @@ public final class Bore {
   public static final String JVMTI_SAMPLER = "jvmti";
 
   /** The bytes 0x89, BORE, CR, LF, Ctrl-Z, little-endian. A transfer as text alters them. */
-  static final long MAGIC = 0x1A0A0D45524F4289L;
+  public static final long MAGIC = 0x1A0A0D45524F4289L;
 
   static final int VERSION_OFFSET = Long.BYTES;
   static final int FILE_HEADER_LENGTH = VERSION_OFFSET + Integer.BYTES;
@@ -68,6 +71,7 @@ public final class Bore {
   static final int WALL_STATE = 13;
   static final int CALL_TIMES = 14;
   static final int SKIPPED = 15;
+  static final int TRACE_NAME = 32;
 
   private Bore() {}
 

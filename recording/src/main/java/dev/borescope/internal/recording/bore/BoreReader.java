@@ -2,6 +2,7 @@ package dev.borescope.internal.recording.bore;
 
 import dev.borescope.internal.recording.BadInputException;
 import dev.borescope.internal.recording.Profiles;
+import dev.borescope.internal.recording.trace.Sighting;
 import java.io.BufferedInputStream;
 import java.io.FileInputStream;
 import java.io.FileNotFoundException;
@@ -13,7 +14,9 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.zip.GZIPInputStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads recordings, plain or gzipped, in one pass, so a pipe will do. A file that is missing,
@@ -26,7 +29,13 @@ public final class BoreReader {
 
   /** Adds a recording's measurements to the profiles of their kinds. */
   public static void readInto(Profiles profiles, Path file) {
+    readInto(profiles, file, null);
+  }
+
+  /** Also hands over each CPU sample, change of state and lock wait. */
+  public static void readInto(Profiles profiles, Path file, @Nullable Consumer<Sighting> watcher) {
     ProfileBuilder builder = new ProfileBuilder(profiles);
+    builder.watcher = watcher;
     read(file, builder);
     finish(builder, file.toString());
   }
@@ -79,6 +88,15 @@ public final class BoreReader {
         ByteBuffer.wrap(Arrays.copyOf(start, Long.BYTES)).order(ByteOrder.LITTLE_ENDIAN).getLong());
   }
 
+  /** Whether a recording has a trace. Reads its header. */
+  public static boolean hasBox(Path file) {
+    try (InputStream in = new FileInputStream(file.toFile())) {
+      return isRecording(file) && new ChunkReader(unpacked(in), file.toString()).hasBox;
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
   private static void read(Path file, BoreRecords records, long chunkLimit) {
     try (InputStream in = new FileInputStream(file.toFile())) {
       read(unpacked(in), file.toString(), records, chunkLimit);
@@ -92,6 +110,9 @@ public final class BoreReader {
   private static void read(InputStream in, String name, BoreRecords records, long chunkLimit)
       throws IOException {
     ChunkReader chunks = new ChunkReader(in, name);
+    if (chunks.hasBox) {
+      records.box(chunks.readBox(records.wantsBox()));
+    }
     RecordDecoder decoder = new RecordDecoder(records);
     ByteBuffer payload;
     for (long count = 0; count < chunkLimit && (payload = chunks.next()) != null; count++) {

@@ -4,6 +4,8 @@ import dev.borescope.internal.recording.FrameKind;
 import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.recording.Method;
 import dev.borescope.internal.recording.timing.CallTimes;
+import dev.borescope.internal.recording.trace.BlackBox;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Receives the records of a recording, in order. Whatever a record refers to came before it. Times
@@ -64,6 +66,17 @@ public interface BoreRecords {
   default void note(Kind kind, String sentence) {
     note(sentence);
   }
+
+  /** Whether {@link #box} is wanted, which costs the box's size in memory. */
+  default boolean wantsBox() {
+    return false;
+  }
+
+  /** Gives the black box of a traced recording, before any record; null if it is not wanted. */
+  default void box(@Nullable BlackBox box) {}
+
+  /** Gives a name for which the black box had no room. */
+  default void traceName(int kind, int id, String text) {}
 
   /** Says that the recording was closed. Nothing follows. */
   default void end() {}

@@ -40,11 +40,16 @@ public final class BoreWriter implements BoreRecords {
 
   /** Writes the file's header. The caller closes the stream. */
   public BoreWriter(OutputStream out) {
+    this(out, true);
+  }
+
+  /** A file that starts with a black box has its header already. */
+  public BoreWriter(OutputStream out, boolean withHeader) {
     this.out = out;
     putInt(0, (int) Bore.MAGIC);
     putInt(Integer.BYTES, (int) (Bore.MAGIC >>> 32));
     putInt(Bore.VERSION_OFFSET, Bore.VERSION);
-    write(Bore.FILE_HEADER_LENGTH);
+    write(withHeader ? Bore.FILE_HEADER_LENGTH : 0);
   }
 
   /** The number that the next frame will have. */
@@ -179,6 +184,15 @@ public final class BoreWriter implements BoreRecords {
     begin(Bore.SKIPPED);
     putVarint(methodKey);
     putText(reason);
+    commit();
+  }
+
+  @Override
+  public void traceName(int kind, int id, String text) {
+    begin(Bore.TRACE_NAME);
+    putVarint(kind);
+    putVarint(id);
+    putText(text);
     commit();
   }
 

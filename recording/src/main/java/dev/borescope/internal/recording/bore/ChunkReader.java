@@ -1,11 +1,14 @@
 package dev.borescope.internal.recording.bore;
 
 import dev.borescope.internal.recording.BadInputException;
+import dev.borescope.internal.recording.trace.BlackBox;
+import dev.borescope.internal.recording.trace.Box;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +26,7 @@ final class ChunkReader {
   private final ByteBuffer header =
       ByteBuffer.allocate(Bore.CHUNK_HEADER_LENGTH).order(ByteOrder.LITTLE_ENDIAN);
   private byte[] payload = new byte[64 << 10];
+  final boolean hasBox;
   private long chunkOffset;
   private long nextOffset = Bore.FILE_HEADER_LENGTH;
 
@@ -44,15 +48,52 @@ final class ChunkReader {
       throw new BadInputException(name + " has had its line ends changed; copy it again as binary");
     }
     int version = header.getInt(Bore.VERSION_OFFSET);
-    if (version < 1 || version > Bore.VERSION) {
+    if (version < 1 || version > Bore.BOX_VERSION) {
       throw new BadInputException(
           "%s has format version %s, and this Borescope reads up to %d; use a newer one"
-              .formatted(name, Integer.toUnsignedString(version), Bore.VERSION));
+              .formatted(name, Integer.toUnsignedString(version), Bore.BOX_VERSION));
     }
+    hasBox = version == Bore.BOX_VERSION;
   }
 
   static boolean startsLikeRecording(long firstBytes) {
     return ((firstBytes ^ Bore.MAGIC) & MAGIC_NAME_MASK) == 0;
+  }
+
+  /** Reads as much of the black box as the file has. Returns it only if it is wanted. */
+  @Nullable BlackBox readBox(boolean wanted) throws IOException {
+    ByteBuffer start =
+        ByteBuffer.allocate(Box.HEADER_WORDS * Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+    int rest = start.capacity() - Bore.FILE_HEADER_LENGTH;
+    if (fill(payload, rest) < rest) {
+      throw new BadInputException(name + " is cut off inside its header; copy or record it again");
+    }
+    int length =
+        start.put(Bore.FILE_HEADER_LENGTH, payload, 0, rest).getInt(Bore.FILE_HEADER_LENGTH);
+    if (length < start.capacity() || length > Box.MAX_BYTES || length % Long.BYTES != 0) {
+      throw new BadInputException(name + " is damaged in its header; copy it again");
+    }
+    long[] words = new long[wanted ? length / Long.BYTES : Box.HEADER_WORDS];
+    start.asLongBuffer().get(words, 0, Box.HEADER_WORDS);
+    int done = start.capacity();
+    for (int count;
+        done < length && (count = fill(payload, Math.min(payload.length, length - done))) > 0;
+        done += count) {
+      if (wanted) {
+        ByteBuffer.wrap(payload)
+            .order(ByteOrder.LITTLE_ENDIAN)
+            .asLongBuffer()
+            .get(words, done / Long.BYTES, count / Long.BYTES);
+      }
+    }
+    nextOffset = length;
+    try {
+      return wanted
+          ? new BlackBox(done < length ? Arrays.copyOf(words, done / Long.BYTES) : words)
+          : null;
+    } catch (IllegalArgumentException e) {
+      throw new BadInputException(name + " is damaged (" + e.getMessage() + "); copy it again");
+    }
   }
 
   /** Returns the next payload, valid until the next call, or null where the whole chunks end. */

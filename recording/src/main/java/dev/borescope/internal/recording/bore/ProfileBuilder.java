@@ -11,6 +11,8 @@ import dev.borescope.internal.recording.Profiles;
 import dev.borescope.internal.recording.Source;
 import dev.borescope.internal.recording.names.DisplayNames;
 import dev.borescope.internal.recording.timing.CallTimes;
+import dev.borescope.internal.recording.trace.BlackBox;
+import dev.borescope.internal.recording.trace.Sighting;
 import java.time.Instant;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -18,6 +20,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,6 +50,8 @@ final class ProfileBuilder implements BoreRecords {
   private long probeNanos = -1;
   private long cpuIntervalNanos;
   private boolean complete;
+  private boolean traced;
+  @Nullable Consumer<Sighting> watcher;
 
   /** Null unless calls were only counted. */
   private @Nullable SampledTimes sampledTimes;
@@ -168,6 +173,7 @@ final class ProfileBuilder implements BoreRecords {
       cpu.walks += walked ? 1 : 0;
     }
     if (walked) {
+      show(Kind.CPU, time, named.name, node, 0, cpuIntervalNanos * weight);
       rescued.dropUpTo(time);
     }
     durationNanos = Math.max(durationNanos, time);
@@ -180,6 +186,9 @@ final class ProfileBuilder implements BoreRecords {
     Tally tally = tally(kind);
     int node = definitions.nodeOf(stack, name);
     tally.add(node, groupOf(tally, name, label), count, value);
+    if (kind == Kind.LOCKS) {
+      show(kind, time, name, node, label, value);
+    }
     if (kind == Kind.CALLS && sampledTimes != null) {
       sampledTimes.addCalls(node, count);
     }
@@ -203,6 +212,7 @@ final class ProfileBuilder implements BoreRecords {
       long since = before == null ? time : Math.max(time, before.since());
       stays.put(tid, new Stay(since, definitions.nodeOf(stack, name), groupOf(wall, name, label)));
       wall.walks++;
+      show(Kind.WALL, time, name, stays.get(tid).node(), label, 0);
     }
   }
 
@@ -250,6 +260,11 @@ final class ProfileBuilder implements BoreRecords {
     complete = true;
   }
 
+  @Override
+  public void box(@Nullable BlackBox box) {
+    traced = true;
+  }
+
   /** Settles what was still open, and adds this recording to its profiles' sources. */
   void finish(String name) {
     addRescued();
@@ -265,7 +280,7 @@ final class ProfileBuilder implements BoreRecords {
               "The recording has no end: its JVM was killed or is still running, or the file was cut"
                   + " off. This is what it holds."));
     }
-    if (tallies.isEmpty()) {
+    if (tallies.isEmpty() && !traced) {
       tally(Kind.CPU);
     }
     tallies.forEach((kind, tally) -> tally.profile.addSource(source(name, kind, tally)));
@@ -351,6 +366,12 @@ final class ProfileBuilder implements BoreRecords {
           profiles.timings().addPattern(pattern, key.equals(Bore.TIME_MATCHED));
         }
       }
+    }
+  }
+
+  private void show(Kind kind, long time, String thread, int node, int label, long nanos) {
+    if (watcher != null && !Bore.isOwnThread(thread)) {
+      watcher.accept(new Sighting(kind, time, thread, node, labels.getOrDefault(label, ""), nanos));
     }
   }
 

@@ -75,6 +75,7 @@ final class RecordDecoder {
       case Bore.PROGRESS -> records.progress(varint(in), varint(in), varint(in));
       case Bore.RESCUED -> records.rescued(varint(in), varints(in));
       case Bore.NOTE -> decodeNote(in);
+      case Bore.TRACE_NAME -> records.traceName(count(in), count(in), text(in));
       case Bore.END -> {
         ended = true;
         records.end();

@@ -21,6 +21,12 @@ public final class Protocol {
   public static final byte RECORD = 'R';
   public static final byte THREADS = 'T';
 
+  /** Changes a running trace's options. The answer is text in UTF-8. */
+  public static final byte CONFIGURE_TRACE = 'C';
+
+  /** A recording with a trace waits for this byte, which says that the command has its box. */
+  public static final byte HOLDING_BOX = 'B';
+
   public static final byte ACCEPTED = 'A';
   public static final byte REFUSED = 'N';
 

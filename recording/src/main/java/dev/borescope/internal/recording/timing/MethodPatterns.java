@@ -154,7 +154,7 @@ public final class MethodPatterns {
   }
 
   /** Whether the text, from an index on, fits a glob in which '*' stands for any characters. */
-  private static boolean globs(String glob, String text, int from) {
+  public static boolean globs(String glob, String text, int from) {
     int at = 0;
     int star = -1;
     int starEnd = from;

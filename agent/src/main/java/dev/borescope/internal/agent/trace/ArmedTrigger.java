@@ -1,0 +1,68 @@
+package dev.borescope.internal.agent.trace;
+
+import dev.borescope.internal.agent.instrument.RawAccess;
+import dev.borescope.internal.recording.Method;
+import dev.borescope.internal.recording.trace.Box;
+import dev.borescope.internal.recording.trace.MethodSpec;
+import dev.borescope.internal.recording.trace.Names;
+import dev.borescope.internal.recording.trace.Trigger;
+import java.util.Arrays;
+
+/** A trigger with its counts. Thread-safe. */
+final class ArmedTrigger {
+  private static final int HITS = 0;
+  private static final int ACTIONS = 1;
+  private static final byte MATCHES = 1;
+  private static final byte DIFFERS = 2;
+
+  final Trigger trigger;
+  private final long[] counts = new long[2];
+
+  /** By method, once it has been asked. Threads that race store the same answers. */
+  private byte[] answers = new byte[0];
+
+  ArmedTrigger(Trigger trigger) {
+    this.trigger = trigger;
+  }
+
+  boolean watches(int methodId, Names names) {
+    MethodSpec spec = trigger.method;
+    if (spec == null) {
+      return false;
+    }
+    int index = methodId >>> Box.METHOD_FLAG_BITS;
+    byte[] known = answers;
+    if (index >= known.length) {
+      known = Arrays.copyOf(known, 2 * index + 1);
+      answers = known;
+    }
+    if (known[index] == 0) {
+      Method method = names.method(methodId);
+      known[index] = spec.matches(method.className(), method.name()) ? MATCHES : DIFFERS;
+    }
+    return known[index] == MATCHES;
+  }
+
+  /** Counts a hit towards the delay. */
+  void hit() {
+    if (counts[HITS] <= trigger.delay) {
+      RawAccess.getAndAdd(counts, HITS, 1);
+    }
+  }
+
+  /** Counts an action towards the limit, and returns whether it may run. */
+  boolean allowsAction() {
+    return counts[HITS] > trigger.delay
+        && counts[ACTIONS] < trigger.limit
+        && RawAccess.getAndAdd(counts, ACTIONS, 1) < trigger.limit;
+  }
+
+  /** Counts a hit, and returns whether its action runs. Exact among threads. */
+  boolean fires() {
+    if (counts[HITS] - trigger.delay >= trigger.limit) {
+      return false;
+    }
+    long past = RawAccess.getAndAdd(counts, HITS, 1) - trigger.delay;
+    return past >= 0 && past < trigger.limit;
+  }
+}

@@ -1,0 +1,110 @@
+package dev.borescope.internal.agent.trace;
+
+import static dev.borescope.internal.agent.instrument.RawAccess.RAW;
+
+import dev.borescope.internal.agent.os.Linux;
+import dev.borescope.internal.agent.stacks.StartTime;
+import dev.borescope.internal.recording.BadInputException;
+import dev.borescope.internal.recording.trace.Box;
+import dev.borescope.internal.recording.trace.TraceOptions;
+import java.io.IOException;
+
+/**
+ * The mapped {@link Box}, by word. It may turn to zeros at any moment, if its file is truncated, so
+ * nothing that steers the engine is kept in it. Bound in {@code black_box.c}.
+ */
+final class BoxMemory {
+  final long address;
+  final int words;
+  final int blockWords;
+  final int firstBlock;
+  final StartTime start;
+  private final int memoryFile;
+
+  /**
+   * @param descriptor an empty file, or -1 for one in memory that an attached command can open
+   */
+  BoxMemory(int descriptor, TraceOptions options, StartTime start) {
+    this.start = start;
+    words = options.boxBytes() / Long.BYTES;
+    byte[] header =
+        Box.newHeader(
+            options.boxBytes(),
+            options.blockBytes(),
+            start.nanoTime(),
+            start.epochMillis() * 1_000_000);
+    int created = -1;
+    try {
+      created = descriptor < 0 ? createMemoryFile(Box.MEMORY_FILE) : -1;
+      address = map(Math.max(descriptor, created), header, options.boxBytes());
+    } catch (IOException e) {
+      Linux.close(created);
+      throw new BadInputException(
+          "cannot reserve "
+              + options.boxBytes() / 1024
+              + "k for the black box ("
+              + e.getMessage()
+              + "); make room, or lower blackbox=");
+    }
+    memoryFile = created;
+    blockWords = options.blockBytes() / Long.BYTES;
+    firstBlock = Box.firstBlock(options.boxBytes());
+  }
+
+  /** False if a command is attached, and holds the box. */
+  boolean isInRecording() {
+    return memoryFile < 0;
+  }
+
+  int blockCount() {
+    return (words - firstBlock) / blockWords;
+  }
+
+  long addressOf(int word) {
+    return address + (long) word * Long.BYTES;
+  }
+
+  /** The word at which a block starts. */
+  int startOf(int block) {
+    return firstBlock + block * blockWords;
+  }
+
+  long get(int word) {
+    return RAW.getLongVolatile(null, addressOf(word));
+  }
+
+  void set(int word, long value) {
+    RAW.putLongRelease(null, addressOf(word), value);
+  }
+
+  void add(int word, long delta) {
+    RAW.getAndAddLong(null, addressOf(word), delta);
+  }
+
+  /** Copies all of it outside the heap, for {@link #free}. Returns zero if there is no room. */
+  long copy() {
+    return copy(address, words);
+  }
+
+  /** Reads words in rising order, from the box or a copy. */
+  static void read(long from, long[] to) {
+    for (int at = 0; at < to.length; at++) {
+      to[at] = RAW.getLongVolatile(null, from + (long) at * Long.BYTES);
+    }
+  }
+
+  /** Lets go of the file. Later stores are harmless. Call it once. */
+  void close() {
+    release(memoryFile);
+  }
+
+  static native void free(long copy);
+
+  private static native int createMemoryFile(String name) throws IOException;
+
+  private static native long map(int descriptor, byte[] header, int length) throws IOException;
+
+  private static native void release(int memoryFile);
+
+  private static native long copy(long address, int words);
+}

@@ -1,0 +1,60 @@
+package dev.borescope.internal.agent.trace;
+
+import dev.borescope.internal.boot.TraceProbe;
+import dev.borescope.internal.recording.trace.Box;
+import org.jspecify.annotations.Nullable;
+
+/** One level of a thread's stack of traced calls, which each call at that depth uses in turn. */
+final class Call extends TraceProbe.Token {
+  static final int NOT_DELEGATING = -1;
+
+  final ThreadTrace thread;
+  final int depth;
+
+  /** {@link Box#ENTRY}, {@link Box#POINT_ENTRY}, or {@link Box#POINT} for what is no call. */
+  int kind;
+
+  /** A method's id with its flags, or a tracepoint's index. */
+  int id;
+
+  /** Where its entry's record is among the thread's words. */
+  int start;
+
+  /** The constructor that this one has called as {@code super()} or {@code this()}. */
+  int delegate = NOT_DELEGATING;
+
+  Call(ThreadTrace thread, int depth) {
+    this.thread = thread;
+    this.depth = depth;
+  }
+
+  @Override
+  protected void onNumber(long bits, char type) {
+    if (kind == Box.ENTRY) {
+      thread.putBits(bits);
+    } else {
+      thread.putNumber(bits, type);
+    }
+  }
+
+  @Override
+  protected void onObject(@Nullable Object value) {
+    thread.putObject(value, kind, id);
+  }
+
+  @Override
+  protected TraceProbe.@Nullable Token onCommit() {
+    return thread.commit(this);
+  }
+
+  @Override
+  protected void onExit(char type, long bits, @Nullable Object object) {
+    thread.exit(this, type, bits, object);
+  }
+
+  @Override
+  protected void onDelegate(int constructor) {
+    delegate = constructor;
+    thread.hasDelegated = true;
+  }
+}

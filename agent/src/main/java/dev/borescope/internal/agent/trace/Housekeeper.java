@@ -1,0 +1,103 @@
+package dev.borescope.internal.agent.trace;
+
+import dev.borescope.internal.agent.Recording;
+import dev.borescope.internal.recording.trace.Box;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * The tracer's own thread: it writes output files and dumps, and takes back what ended threads
+ * held. It is apart from the recording's, which a slow disk or a heap dump must not hold up, and
+ * which may fail while the black box goes on.
+ */
+final class Housekeeper implements Runnable {
+  private static final long SWEEP_PERIOD_NANOS = 100_000_000;
+  private static final long POLL_NANOS = 10_000_000;
+  private static final long TICK_NANOS = 1_000_000;
+  private static final long STOP_PATIENCE_MILLIS = 4_000;
+
+  private final Engine engine;
+  private final Errands errands;
+  private final Streams streams;
+  private final Runnable chores;
+  private final Thread thread = Recording.newThread(this, "borescope trace");
+  private volatile boolean stopping;
+
+  /** The chores run ten times a second. */
+  Housekeeper(Engine engine, Errands errands, Streams streams, Runnable chores) {
+    this.engine = engine;
+    this.errands = errands;
+    this.streams = streams;
+    this.chores = chores;
+  }
+
+  void start(boolean withClock) {
+    thread.start();
+    if (withClock) {
+      Recording.newThread(new Clock(), "borescope clock").start();
+    }
+  }
+
+  /** Returns once the output files are complete, or it has waited long enough. */
+  void stop() {
+    stopping = true;
+    if (thread.getState() == Thread.State.NEW) {
+      streams.close();
+    }
+    LockSupport.unpark(thread);
+    for (long start = System.nanoTime();
+        thread.isAlive() && System.nanoTime() - start < STOP_PATIENCE_MILLIS * 1_000_000; ) {
+      ThisProcess.nap(TICK_NANOS);
+    }
+    if (thread.isAlive()) {
+      engine.names.note("The recording ended before an output file or a dump was complete.");
+    }
+    errands.close();
+  }
+
+  @Override
+  public void run() {
+    engine.mute(true);
+    long sweptAt = System.nanoTime();
+    for (boolean last = false; !last; ) {
+      last = stopping;
+      try {
+        engine.box.set(Box.HEARTBEAT, System.nanoTime());
+        errands.runAll(streams);
+        if (last || System.nanoTime() - sweptAt > SWEEP_PERIOD_NANOS) {
+          sweptAt = System.nanoTime();
+          engine.threads.sweep();
+          chores.run();
+        }
+        if (last) {
+          streams.close();
+        } else if (!streams.pump()) {
+          pause(POLL_NANOS);
+        }
+      } catch (OutOfMemoryError e) {
+        // Each attempt to allocate in a full heap costs the application a collection.
+        sweptAt = System.nanoTime() + 10 * SWEEP_PERIOD_NANOS;
+        pause(last ? 0 : SWEEP_PERIOD_NANOS);
+      } catch (RuntimeException | Error e) {
+        engine.names.note("The tracer's thread met an error (" + e + "); please report it.");
+        pause(last ? 0 : SWEEP_PERIOD_NANOS);
+      }
+    }
+  }
+
+  /** Applications do interrupt every thread that they can find. */
+  private static void pause(long nanos) {
+    Thread.interrupted();
+    LockSupport.parkNanos(nanos);
+  }
+
+  private final class Clock implements Runnable {
+    @Override
+    public void run() {
+      engine.mute(true);
+      while (!stopping) {
+        engine.coarseTime = System.nanoTime();
+        pause(TICK_NANOS);
+      }
+    }
+  }
+}

@@ -1,0 +1,209 @@
+package dev.borescope.internal.agent.trace;
+
+import static dev.borescope.internal.recording.trace.Tracepoints.*;
+
+import dev.borescope.internal.agent.instrument.RawAccess;
+import dev.borescope.internal.boot.SleepProbe;
+import dev.borescope.internal.jvmti.Environment;
+import dev.borescope.internal.jvmti.Observer;
+import dev.borescope.internal.jvmti.Observers;
+import dev.borescope.internal.recording.bore.Bore;
+import dev.borescope.jvmti.Capability;
+import dev.borescope.jvmti.DirectEvent;
+import dev.borescope.jvmti.Event;
+import dev.borescope.jvmti.JvmMethod;
+import dev.borescope.jvmti.Jvmti;
+import dev.borescope.jvmti.Listener;
+import dev.borescope.jvmti.QueuedEvent;
+import dev.borescope.jvmti.Subscription;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Fires the tracepoints that JVMTI's events stand behind. Only those that are on cost anything. */
+final class JvmEvents implements Listener<Event>, Observer {
+  private final Engine engine;
+  private final Jvmti jvmti = Environment.open("borescope");
+  private final Map<Integer, Subscription> subscriptions = new HashMap<>();
+  private long pauseStart;
+  private boolean sleepBound;
+
+  JvmEvents(Engine engine) {
+    this.engine = engine;
+  }
+
+  void follow(Plan plan) {
+    for (int index = METHOD_POINTS; index < COUNT; index++) {
+      boolean wanted =
+          plan.routes[index] != 0
+              || (index == GC_START && plan.routes[GC_END] != 0)
+              || (index == GC_END && plan.routes[HEAP_SIZE] != 0)
+              || (index == EXHAUSTED && plan.hasThrowTriggers);
+      if (!wanted && subscriptions.containsKey(index)) {
+        subscriptions.remove(index).close();
+      } else if (wanted && !subscriptions.containsKey(index)) {
+        subscribe(index);
+      }
+    }
+    Observers.install(plan.wants(JVMTI_CALL) || plan.wants(JVMTI_EVENT) ? this : null);
+    bindSleep(plan.wants(SLEEP));
+  }
+
+  void close() {
+    Observers.install(null);
+    bindSleep(false);
+    jvmti.close();
+  }
+
+  @Override
+  public void called(String agent, String function, int error) {
+    engine.fire(JVMTI_CALL, System.nanoTime(), agent, function, error);
+  }
+
+  @Override
+  public void delivering(String agent, String event) {
+    engine.fire(JVMTI_EVENT, System.nanoTime(), agent, event);
+  }
+
+  @Override
+  public void onEvent(Event event) {
+    if (event instanceof QueuedEvent queued) {
+      onQueued(queued, queued.nanoTime());
+    } else {
+      onDirect(event, System.nanoTime());
+    }
+  }
+
+  private void onDirect(Event event, long now) {
+    if (event instanceof DirectEvent.ThreadStart it) {
+      fireLife(THREAD_START, now, it.thread());
+    } else if (event instanceof DirectEvent.ThreadEnd it) {
+      fireLife(THREAD_END, now, it.thread());
+    } else if (event instanceof DirectEvent.ClassLoad it) {
+      if (it.type().getClassLoader() != JvmEvents.class.getClassLoader()) {
+        engine.fire(CLASS_LOAD, now, it.type().getName(), it.type().getClassLoader());
+      }
+    } else if (event instanceof DirectEvent.ClassPrepare it) {
+      if (it.type().getClassLoader() != JvmEvents.class.getClassLoader()) {
+        engine.fire(CLASS_PREPARE, now, it.type().getName());
+      }
+    } else if (event instanceof DirectEvent.MonitorContendedEnter it) {
+      engine.fire(BLOCK, now, it.monitor());
+    } else if (event instanceof DirectEvent.MonitorContendedEntered it) {
+      engine.fire(UNBLOCK, now, it.monitor());
+    } else if (event instanceof DirectEvent.MonitorWait it) {
+      engine.fire(WAIT, now, it.monitor(), it.timeout().toMillis());
+    } else if (event instanceof DirectEvent.MonitorWaited it) {
+      engine.fire(WAITED, now, it.monitor(), it.timedOut());
+    } else if (event instanceof DirectEvent.VirtualThreadStart it) {
+      engine.fire(VIRTUAL_START, now, RawAccess.idOf(it.thread()));
+    } else if (event instanceof DirectEvent.VirtualThreadEnd it) {
+      engine.fire(VIRTUAL_END, now, RawAccess.idOf(it.thread()));
+    }
+  }
+
+  private void fireLife(int tracepoint, long now, Thread thread) {
+    String name = thread.getName();
+    if (name != null && !Bore.isOwnThread(name)) {
+      engine.fire(tracepoint, now, name);
+    }
+  }
+
+  private void onQueued(QueuedEvent event, long time) {
+    if (event instanceof QueuedEvent.GarbageCollectionStart) {
+      pauseStart = time;
+      engine.fire(GC_START, time);
+    } else if (event instanceof QueuedEvent.GarbageCollectionFinish) {
+      Runtime heap = Runtime.getRuntime();
+      engine.fire(GC_END, time, pauseStart == 0 ? 0 : (time - pauseStart) / 1000);
+      engine.fire(
+          HEAP_SIZE,
+          time,
+          heap.totalMemory() - heap.freeMemory(),
+          heap.totalMemory(),
+          heap.maxMemory());
+    } else if (event instanceof QueuedEvent.ResourceExhausted it) {
+      engine.fire(EXHAUSTED, time, it.description());
+      engine.thrown(OutOfMemoryError.class, EXHAUSTED);
+    } else if (event instanceof QueuedEvent.ClassUnload it) {
+      engine.fire(CLASS_UNLOAD, time, it.internalName().replace('/', '.'));
+    } else if (event instanceof QueuedEvent.CompiledMethodLoad it) {
+      engine.fire(CODE_LOAD, time, nameOf(it.method().orElse(null)), it.codeSize(), it.codeId());
+    } else if (event instanceof QueuedEvent.CompiledMethodUnload it) {
+      engine.fire(CODE_UNLOAD, time, it.codeId());
+    } else if (event instanceof QueuedEvent.DynamicCodeGenerated it) {
+      engine.fire(STUB, time, it.name(), it.codeSize());
+    }
+  }
+
+  private static String nameOf(@Nullable JvmMethod method) {
+    return method == null
+        ? "an unloaded method"
+        : method.declaringClass().getName() + '.' + method.name() + method.descriptor();
+  }
+
+  private void subscribe(int index) {
+    Class<? extends Event> type = eventOf(index);
+    if (type == null) {
+      return;
+    }
+    if (index == GC_START || index == GC_END) {
+      jvmti.addCapabilities(Capability.GENERATE_GARBAGE_COLLECTION_EVENTS);
+    } else if (index == CODE_LOAD || index == CODE_UNLOAD) {
+      jvmti.addCapabilities(Capability.GENERATE_COMPILED_METHOD_LOAD_EVENTS);
+    } else if (index >= WAIT && index <= UNBLOCK) {
+      jvmti.addCapabilities(Capability.GENERATE_MONITOR_EVENTS);
+    } else if (index == VIRTUAL_START || index == VIRTUAL_END) {
+      if (Runtime.version().feature() < 21) {
+        return;
+      }
+      jvmti.addCapabilities(Capability.SUPPORT_VIRTUAL_THREADS);
+    }
+    subscriptions.put(index, jvmti.events().subscribe(type, this));
+  }
+
+  private static @Nullable Class<? extends Event> eventOf(int index) {
+    if (index == CLASS_LOAD || index == CLASS_PREPARE) {
+      return index == CLASS_LOAD ? DirectEvent.ClassLoad.class : DirectEvent.ClassPrepare.class;
+    } else if (index == CLASS_UNLOAD) {
+      return QueuedEvent.ClassUnload.class;
+    } else if (index == GC_START || index == GC_END) {
+      return index == GC_START
+          ? QueuedEvent.GarbageCollectionStart.class
+          : QueuedEvent.GarbageCollectionFinish.class;
+    } else if (index == EXHAUSTED) {
+      return QueuedEvent.ResourceExhausted.class;
+    } else if (index == CODE_LOAD || index == CODE_UNLOAD) {
+      return index == CODE_LOAD
+          ? QueuedEvent.CompiledMethodLoad.class
+          : QueuedEvent.CompiledMethodUnload.class;
+    } else if (index == STUB) {
+      return QueuedEvent.DynamicCodeGenerated.class;
+    } else if (index == THREAD_START || index == THREAD_END) {
+      return index == THREAD_START ? DirectEvent.ThreadStart.class : DirectEvent.ThreadEnd.class;
+    } else if (index == VIRTUAL_START || index == VIRTUAL_END) {
+      return index == VIRTUAL_START
+          ? DirectEvent.VirtualThreadStart.class
+          : DirectEvent.VirtualThreadEnd.class;
+    } else if (index == WAIT || index == WAITED) {
+      return index == WAIT ? DirectEvent.MonitorWait.class : DirectEvent.MonitorWaited.class;
+    } else if (index == BLOCK || index == UNBLOCK) {
+      return index == BLOCK
+          ? DirectEvent.MonitorContendedEnter.class
+          : DirectEvent.MonitorContendedEntered.class;
+    }
+    return null;
+  }
+
+  private void bindSleep(boolean traced) {
+    if (traced != sleepBound && Runtime.version().feature() == 17) {
+      SleepProbe.install(SLEEP, traced);
+      sleepBound = traced;
+    }
+  }
+
+  /** How many events the JVM's queue has dropped. */
+  long lostCount() {
+    return jvmti.events().lostCount();
+  }
+}

@@ -1,0 +1,128 @@
+package dev.borescope.internal.agent.trace;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.borescope.internal.agent.Messages;
+import dev.borescope.internal.formats.trace.TrcExport;
+import dev.borescope.internal.formats.trc.TrcHeader;
+import dev.borescope.internal.formats.trc.TrcWriter;
+import dev.borescope.internal.recording.BadInputException;
+import dev.borescope.internal.recording.trace.Block;
+import dev.borescope.internal.recording.trace.Box;
+import dev.borescope.internal.recording.trace.OutputSpec;
+import dev.borescope.internal.recording.trace.TraceOptions;
+import java.io.IOException;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Carries full blocks to the files of {@code output=} and {@code exception.output=}. For one
+ * thread.
+ */
+final class Streams {
+  private final Engine engine;
+  private final long[] words;
+  private @Nullable TrcExport output;
+  private @Nullable TrcExport exceptionOutput;
+
+  /** Throws {@link BadInputException} if a file cannot be created. */
+  Streams(Engine engine, TraceOptions options) {
+    this.engine = engine;
+    words =
+        new long
+            [options.output() == null && options.exceptionOutput() == null
+                ? 0
+                : engine.box.blockWords];
+    try {
+      output = openOrExplain(options.output());
+      exceptionOutput = openOrExplain(options.exceptionOutput());
+    } catch (BadInputException e) {
+      close();
+      throw e;
+    }
+  }
+
+  static TrcExport open(Engine engine, OutputSpec spec) throws IOException {
+    TrcHeader header =
+        TrcExport.header(engine.names.names, engine.box.start.epochMillis(), engine.box.blockWords);
+    TrcWriter writer =
+        TrcWriter.toFile(Dumps.expand(spec.name()), header, spec.maxBytes(), spec.generations());
+    return new TrcExport(writer, engine.names.names, engine.box.start.nanoTime());
+  }
+
+  /** Writes the blocks that are full, and returns whether there were any. */
+  boolean pump() {
+    if (words.length == 0) {
+      return false;
+    }
+    Map<Long, Integer> waiting = engine.blocks.awaitingOutput();
+    for (Map.Entry<Long, Integer> entry : waiting.entrySet()) {
+      if (engine.blocks.collect(entry.getValue(), entry.getKey(), words)) {
+        write();
+      }
+    }
+    return !waiting.isEmpty();
+  }
+
+  /** Writes the rest, blocks in use included. It may be called again. */
+  void close() {
+    pump();
+    for (Lane lane : engine.threads.lanes()) {
+      if (lane.copyUnsealed(words)) {
+        write();
+      }
+    }
+    closeFiles();
+  }
+
+  private @Nullable TrcExport openOrExplain(@Nullable OutputSpec spec) {
+    try {
+      return spec == null ? null : open(engine, spec);
+    } catch (IOException | IllegalArgumentException e) {
+      throw new BadInputException(
+          "cannot write the trace to "
+              + requireNonNull(spec).name()
+              + " ("
+              + e
+              + "); give another output");
+    }
+  }
+
+  private void write() {
+    Block block = Block.at(words, 0, words.length);
+    TrcExport file =
+        block != null && block.lane() == Box.EXCEPTION_LANE && exceptionOutput != null
+            ? exceptionOutput
+            : output;
+    try {
+      if (block != null && file != null) {
+        file.add(block);
+      }
+    } catch (IOException e) {
+      explain(e);
+      closeFiles();
+    }
+  }
+
+  private void closeFiles() {
+    for (TrcExport file : new TrcExport[] {output, exceptionOutput}) {
+      try {
+        if (file != null) {
+          file.close();
+        }
+      } catch (IOException e) {
+        explain(e);
+      }
+    }
+    output = null;
+    exceptionOutput = null;
+  }
+
+  private void explain(IOException failure) {
+    if (engine.names.note(
+        "The output file could not be written (" + failure.getMessage() + "), so it ends early.")) {
+      Messages.print(
+          "cannot write the trace's output (" + failure.getMessage() + "); the black box goes on");
+    }
+  }
+}

@@ -1,0 +1,345 @@
+package dev.borescope.internal.agent.trace;
+
+import dev.borescope.internal.agent.instrument.RawAccess;
+import dev.borescope.internal.agent.instrument.ThreadTable;
+import dev.borescope.internal.boot.TraceProbe;
+import dev.borescope.internal.recording.Method;
+import dev.borescope.internal.recording.trace.Box;
+import dev.borescope.internal.recording.trace.Tracepoints;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One thread's side of the engine; only that thread uses it. Its words hold the entry of each call
+ * in progress and, from {@link #top}, the record that is being built. A platform thread keeps this
+ * for life and allocates nothing once warm. A virtual thread has one only inside a traced call.
+ *
+ * <p>Any call below may overflow the stack. Each step leaves a state that the next probe can use.
+ */
+final class ThreadTrace extends ThreadTable.Entry {
+  /** A record takes no more values past this length, which keeps it well inside a block. */
+  private static final int MAX_RECORD_WORDS = 200;
+
+  private static final int FIRST_VALUE = 2;
+  private static final int WITHOUT_VALUES = Box.HEAD | Box.HEAD_DATA;
+  private static final int WITH_VALUES = WITHOUT_VALUES | Box.DETAIL | Box.DETAIL_DATA;
+
+  final Engine engine;
+  final long id;
+  final boolean virtual;
+
+  /** Whether it is kept only for one event, because too many virtual threads are inside calls. */
+  final boolean detached;
+
+  long[] words;
+  int top;
+  int cursor;
+  int depth;
+  private @Nullable Call[] calls = new Call[4];
+
+  /** Above zero while the thread does the agent's work, which is not traced. */
+  int busy;
+
+  /** What {@code suspendthis} and {@code resumethis} have added up to. */
+  int suspensions;
+
+  int indent;
+  long lastTime = Long.MIN_VALUE;
+  long events;
+  boolean hasDelegated;
+
+  /** Null until the first event, and for good if the thread has to share. */
+  @Nullable Lane ownLane;
+
+  @Nullable Lane lastLane;
+  boolean sharesLane;
+
+  /** Of mt, by number. Null until something is counted. */
+  long @Nullable [] counts;
+
+  private Counting @Nullable [] countings;
+
+  ThreadTrace(Engine engine, Thread thread, boolean detached) {
+    super(thread);
+    this.engine = engine;
+    this.detached = detached;
+    id = RawAccess.idOf(thread);
+    virtual = RawAccess.isVirtual(thread);
+    words = new long[virtual ? 16 : 128];
+  }
+
+  TraceProbe.@Nullable Token beginMethod(int methodId, @Nullable Object receiver) {
+    if (busy > 0) {
+      return null;
+    }
+    Plan plan = engine.plan;
+    if (plan.onlyCounts && !virtual && isLive(plan)) {
+      Counting[] tokens = countings != null ? countings : newCountings();
+      return tokens[methodId & (Box.IS_STATIC | Box.HAS_VALUES)].enter(receiver instanceof String);
+    }
+    if (hasDelegated) {
+      endFailedConstructors(methodId);
+    }
+    Call call = begin(Box.ENTRY, methodId);
+    if ((methodId & Box.IS_STATIC) == 0) {
+      if ((methodId & Box.HAS_VALUES) != 0) {
+        putObject(receiver, Box.ENTRY, methodId);
+      } else {
+        putBits(Box.value(Box.OBJECT, 0, System.identityHashCode(receiver)));
+      }
+    }
+    return call;
+  }
+
+  Call begin(int kind, int callId) {
+    Call call = depth < calls.length ? calls[depth] : null;
+    if (call == null) {
+      call = newLevel();
+    }
+    call.kind = kind;
+    call.id = callId;
+    call.start = top;
+    beginRecord();
+    return call;
+  }
+
+  void putBits(long bits) {
+    if (cursor - top < MAX_RECORD_WORDS) {
+      reserve(1)[cursor++] = bits;
+    }
+  }
+
+  void putNumber(long bits, char type) {
+    if (cursor - top < MAX_RECORD_WORDS) {
+      reserve(2)[cursor++] = type;
+      words[cursor++] = bits;
+    }
+  }
+
+  void putObject(@Nullable Object value, int kind, int callId) {
+    if (cursor - top < MAX_RECORD_WORDS) {
+      int maxChars = kind == Box.ENTRY ? engine.plan.maxChars : Values.MAX_CHARS;
+      boolean ofJdk = kind == Box.POINT_ENTRY && callId != Tracepoints.PARK;
+      reserve(2 + (maxChars + Box.CHARS_PER_WORD - 1) / Box.CHARS_PER_WORD);
+      busy++;
+      try {
+        cursor =
+            Values.put(
+                ofJdk ? Values.describe(value) : value, maxChars, engine.names, words, cursor);
+      } finally {
+        busy--;
+      }
+    }
+  }
+
+  TraceProbe.@Nullable Token commit(Call call) {
+    Plan plan = engine.plan;
+    stamp(engine.now(this));
+    Lane lane = ownLane;
+    if (plan.onlyBuffers && call.kind == Box.ENTRY && lane != null && isLive(plan)) {
+      int flags = (call.id & Box.HAS_VALUES) != 0 ? WITH_VALUES : WITHOUT_VALUES;
+      words[top] = Box.header(Box.ENTRY, flags, depth, call.id, cursor - top);
+      lane.appendOwn(this, cursor - top);
+      push();
+      return call;
+    }
+    return commitSlowly(plan, call);
+  }
+
+  void exit(Call call, char type, long bits, @Nullable Object object) {
+    if (call.depth != depth - 1 && !unwindTo(call)) {
+      return;
+    }
+    Plan plan = engine.plan;
+    Lane lane = ownLane;
+    stageExit(call.kind, call.id, type, bits, object);
+    if (plan.onlyBuffers && call.kind == Box.ENTRY && type != 'T' && lane != null && isLive(plan)) {
+      int flags = cursor > top + FIRST_VALUE ? WITH_VALUES : WITHOUT_VALUES;
+      words[top] = Box.header(Box.EXIT, flags, call.depth, call.id, cursor - top);
+      lane.appendOwn(this, cursor - top);
+      pop(call);
+    } else {
+      exitSlowly(plan, call, type == 'T', object);
+    }
+  }
+
+  void exitDetached(int kind, int callId, char type, long bits, @Nullable Object object) {
+    try {
+      stageExit(kind, callId, type, bits, object);
+      engine.dispatch.exit(this, engine.plan, kind, callId, type == 'T', null);
+    } finally {
+      leaveIfIdle();
+    }
+  }
+
+  /** Starts a record at the top, where it replaces any that was being built. */
+  void beginRecord() {
+    cursor = top;
+    reserve(FIRST_VALUE);
+    cursor = top + FIRST_VALUE;
+  }
+
+  /** No two events of a thread have one time, so their order survives any clock and any merge. */
+  void stamp(long time) {
+    lastTime = time > lastTime ? time : lastTime + 1;
+    words[top + 1] = lastTime;
+  }
+
+  /** Keeps the staged record as the entry of a call in progress. */
+  void push() {
+    top = cursor;
+    depth++;
+  }
+
+  void pop(Call call) {
+    top = call.start;
+    depth = call.depth;
+  }
+
+  /** Where the entry at a depth starts, or for the current depth, where the next would. */
+  int startOf(int level) {
+    Call call = level < depth ? calls[level] : null;
+    return call == null ? top : call.start;
+  }
+
+  boolean isLive(Plan plan) {
+    return suspensions + plan.threadSuspensions <= 0 && !engine.suspended;
+  }
+
+  long[] counts() {
+    if (counts == null) {
+      // With a cache line to spare, since the collector may put two threads' side by side.
+      counts = new long[Tracepoints.METHOD_POINTS + 8];
+    }
+    return counts;
+  }
+
+  void leaveIfIdle() {
+    if (virtual && depth == 0 && busy == 0 && (suspensions == 0 || detached)) {
+      engine.threads.forget(this);
+    }
+  }
+
+  private TraceProbe.@Nullable Token commitSlowly(Plan plan, Call call) {
+    int kind = call.kind;
+    int callId = call.id;
+    try {
+      engine.dispatch.enter(this, plan, kind, callId);
+      return kind == Box.POINT ? null : detached ? engine.detachedCall(kind, callId) : call;
+    } finally {
+      leaveIfIdle();
+    }
+  }
+
+  private void exitSlowly(Plan plan, Call call, boolean thrown, @Nullable Object object) {
+    int callId = call.id;
+    try {
+      engine.dispatch.exit(this, plan, call.kind, callId, thrown, call);
+    } finally {
+      pop(call);
+      leaveIfIdle();
+    }
+    // No handler may cover super(), so the constructor that made this call gets no exit.
+    Call caller = thrown && depth > 0 ? calls[depth - 1] : null;
+    if (caller != null && caller.delegate == callId >>> Box.METHOD_FLAG_BITS) {
+      caller.delegate = Call.NOT_DELEGATING;
+      exit(caller, 'T', 0, object);
+    }
+  }
+
+  private void stageExit(int kind, int callId, char type, long bits, @Nullable Object object) {
+    beginRecord();
+    if (type != 'V' && (kind != Box.ENTRY || (callId & Box.HAS_VALUES) != 0)) {
+      if (type == 'L' || type == 'T') {
+        putObject(object, kind == Box.ENTRY ? kind : Box.POINT_EXIT, callId);
+      } else if (kind == Box.ENTRY) {
+        putBits(bits);
+      } else {
+        putNumber(bits, type);
+      }
+    }
+    stamp(engine.now(this));
+  }
+
+  /** Drops the calls inside one whose exits were missed. Returns false if it has ended itself. */
+  private boolean unwindTo(Call call) {
+    while (depth > call.depth + 1) {
+      Call inner = calls[depth - 1];
+      if (inner != null) {
+        inner.delegate = Call.NOT_DELEGATING;
+        pop(inner);
+      }
+    }
+    return depth > call.depth;
+  }
+
+  /** A constructor whose {@code super()} has no probes may have thrown unseen. */
+  private void endFailedConstructors(int entering) {
+
+    for (Call call;
+        depth > 0 && (call = calls[depth - 1]) != null && call.delegate != Call.NOT_DELEGATING; ) {
+      if (call.delegate == entering >>> Box.METHOD_FLAG_BITS || isConstructing(call)) {
+        return;
+      }
+      call.delegate = Call.NOT_DELEGATING;
+      // Being busy keeps a virtual thread's state for the call that is beginning.
+      busy++;
+      try {
+        exit(call, 'T', 0, null);
+      } finally {
+        busy--;
+      }
+    }
+  }
+
+  private boolean isConstructing(Call constructor) {
+    busy++;
+    try {
+      String className = engine.names.names.method(constructor.id).className();
+      int open = 0;
+      for (int level = 0; level < depth; level++) {
+        Call call = calls[level];
+        Method method =
+            call == null || call.kind != Box.ENTRY ? null : engine.names.names.method(call.id);
+        open +=
+            method != null && method.name().equals("<init>") && method.className().equals(className)
+                ? 1
+                : 0;
+      }
+      return Frames.mayHoldConstructors(className, open);
+    } finally {
+      busy--;
+    }
+  }
+
+  private long[] reserve(int count) {
+    if (cursor + count > words.length) {
+      long[] longer = new long[2 * (cursor + count)];
+      System.arraycopy(words, 0, longer, 0, words.length);
+      words = longer;
+    }
+    return words;
+  }
+
+  private Call newLevel() {
+    if (depth >= Box.UNKNOWN_DEPTH - 1) {
+      throw new StackOverflowError();
+    }
+    if (depth == calls.length) {
+      @Nullable Call[] longer = new Call[2 * depth];
+      System.arraycopy(calls, 0, longer, 0, depth);
+      calls = longer;
+    }
+    Call call = new Call(this, depth);
+    calls[depth] = call;
+    return call;
+  }
+
+  private Counting[] newCountings() {
+    Counting[] tokens = new Counting[1 << Box.METHOD_FLAG_BITS];
+    for (int flags = 0; flags < tokens.length; flags++) {
+      tokens[flags] = new Counting(counts(), flags);
+    }
+    countings = tokens;
+    return tokens;
+  }
+}

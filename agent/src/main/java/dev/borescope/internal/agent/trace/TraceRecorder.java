@@ -1,0 +1,268 @@
+package dev.borescope.internal.agent.trace;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.borescope.internal.agent.Messages;
+import dev.borescope.internal.agent.Recorder;
+import dev.borescope.internal.agent.instrument.Advice;
+import dev.borescope.internal.agent.instrument.Instrumenter;
+import dev.borescope.internal.agent.os.Linux;
+import dev.borescope.internal.agent.os.RecordingFile;
+import dev.borescope.internal.agent.stacks.Output;
+import dev.borescope.internal.agent.stacks.StartTime;
+import dev.borescope.internal.boot.TraceLink;
+import dev.borescope.internal.boot.TraceProbe;
+import dev.borescope.internal.recording.BadInputException;
+import dev.borescope.internal.recording.Kind;
+import dev.borescope.internal.recording.trace.Action;
+import dev.borescope.internal.recording.trace.Box;
+import dev.borescope.internal.recording.trace.TraceHelp;
+import dev.borescope.internal.recording.trace.TraceOptions;
+import dev.borescope.internal.recording.trace.Tracepoints;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+
+/** J9's trace engine as a recorder. It starts, changes and stops the parts. */
+public final class TraceRecorder implements Recorder, Runnable {
+  private static volatile @Nullable TraceRecorder running;
+
+  private final BoxMemory box;
+  private final Engine engine;
+  private final MethodAdvice methods;
+  private final HookAdvice hooks;
+  private final Applications applications;
+  private final Housekeeper housekeeper;
+  private final JvmEvents events;
+  private volatile @Nullable Instrumenter methodInstrumenter;
+  private @Nullable Instrumenter hookInstrumenter;
+  private @Nullable Output output;
+  private boolean stopped;
+  private long failures = TraceProbe.failures;
+  private long lostEvents;
+
+  /**
+   * Returns when the classes that are loaded have their probes.
+   *
+   * @param descriptor the recording's file, which is still empty; -1 if it goes to a command
+   */
+  public TraceRecorder(
+      TraceOptions options, int descriptor, StartTime start, Map<String, String> properties) {
+    Errands errands = new Errands();
+    box = new BoxMemory(descriptor, options, start);
+    try {
+      engine = new Engine(box, options, errands);
+      for (Map.Entry<String, String> property : properties.entrySet()) {
+        engine.names.property(property.getKey(), property.getValue());
+      }
+      describe(options);
+      if (options.hasCoarseClock()) {
+        engine.names.property(Box.CLOCK, "coarse");
+      }
+      housekeeper = new Housekeeper(engine, errands, new Streams(engine, options), this);
+    } catch (RuntimeException | Error e) {
+      box.close();
+      throw e;
+    }
+    methods = new MethodAdvice(engine);
+    hooks = new HookAdvice(engine);
+    applications = new Applications(engine, this, descriptor >= 0);
+    events = new JvmEvents(engine);
+    start(options, descriptor < 0);
+  }
+
+  /** Changes the options of the trace that is running, and returns what they asked to be shown. */
+  public static String configureRunning(String text) {
+    TraceRecorder recorder = running;
+    if (recorder == null) {
+      throw new BadInputException(
+          "this JVM is not being traced; start with 'borescope attach PID --trace OPTIONS'");
+    }
+    return recorder.configure(text, false);
+  }
+
+  /** Nothing changes if any option is wrong. */
+  synchronized String configure(String text, boolean prints) {
+    engine.mute(true);
+    try {
+      TraceOptions options = engine.plan.options.plus(text);
+      if (stopped) {
+        throw new BadInputException("the trace has ended; start another");
+      }
+      engine.follow(options);
+      follow(options);
+      if (options.asks("suspend") || options.asks("resume")) {
+        engine.suspended = options.suspends();
+      }
+      describe(options);
+      String answer = answer(options);
+      if (prints) {
+        Printer.write(answer);
+      }
+      return options.asks("snap") ? answer + engine.actions.runNow(Action.SNAP) + '\n' : answer;
+    } finally {
+      engine.mute(false);
+      engine.fire(Tracepoints.OPTIONS, System.nanoTime(), text);
+    }
+  }
+
+  @Override
+  public List<Kind> kinds() {
+    return List.of();
+  }
+
+  @Override
+  public void begin(Output output) {
+    engine.mute(true);
+    this.output = output;
+  }
+
+  @Override
+  public long drain() {
+    Queue<NameTable.Late> late = engine.names.late;
+    for (NameTable.Late name; (name = late.peek()) != null; late.remove()) {
+      requireNonNull(output).writer.traceName(name.kind(), name.id(), name.text());
+    }
+    return Output.CALM_WAIT_NANOS;
+  }
+
+  @Override
+  public boolean outlivesTheStream() {
+    return true;
+  }
+
+  /** The housekeeper's chores. */
+  @Override
+  public void run() {
+    long failed = TraceProbe.failures;
+    long lost = events.lostCount();
+    box.add(Box.DROPPED, failed - failures + lost - lostEvents);
+    failures = failed;
+    lostEvents = lost;
+    Instrumenter instrumenter = methodInstrumenter;
+    if (instrumenter != null) {
+      instrumenter.catchUp();
+    }
+  }
+
+  @Override
+  public void stop() {
+    end(false);
+  }
+
+  @Override
+  public void stopAtExit() {
+    end(true);
+  }
+
+  @Override
+  public void finish() {
+    drain();
+  }
+
+  private synchronized void start(TraceOptions options, boolean attached) {
+    engine.mute(true);
+    try {
+      follow(options);
+      housekeeper.start(options.hasCoarseClock());
+      engine.install(true);
+      TraceLink.install(applications);
+      applications.announce();
+      running = this;
+      if (!attached) {
+        Printer.write(answer(options));
+      }
+    } catch (RuntimeException | Error e) {
+      end(false);
+      throw e;
+    } finally {
+      engine.mute(false);
+    }
+  }
+
+  private void follow(TraceOptions options) {
+    engine.rehearse();
+    if (methods.follow(options)) {
+      methodInstrumenter = refreshed(methodInstrumenter, methods);
+    }
+    if (hooks.follow(engine.plan)) {
+      hookInstrumenter = refreshed(hookInstrumenter, hooks);
+    }
+    events.follow(engine.plan);
+  }
+
+  private static Instrumenter refreshed(@Nullable Instrumenter started, Advice advice) {
+    if (started != null) {
+      started.refresh();
+      return started;
+    }
+    Instrumenter instrumenter = new Instrumenter(advice);
+    instrumenter.start();
+    return instrumenter;
+  }
+
+  private void describe(TraceOptions options) {
+    String inForce = String.join("\n", options.inForce());
+    if (!inForce.equals(engine.names.names.property(Box.OPTIONS))) {
+      engine.names.property(Box.OPTIONS, inForce);
+    }
+  }
+
+  private String answer(TraceOptions options) {
+    StringBuilder text = new StringBuilder(options.asks("help") ? TraceHelp.text() : "");
+    if (options.asks("what")) {
+      text.append("Trace engine configuration\n");
+      for (String option : options.inForce()) {
+        text.append("  -Xtrace:").append(option).append('\n');
+      }
+      text.append(engine.suspended ? "  -Xtrace:suspend\n" : "").append(engine.counts());
+    }
+    return text.toString();
+  }
+
+  private synchronized void end(boolean exiting) {
+    if (stopped) {
+      return;
+    }
+    stopped = true;
+    running = null;
+    try {
+
+      TraceLink.install(null);
+      engine.install(false);
+      housekeeper.stop();
+      methods.noteGaps();
+      applications.noteUnknown(engine.plan.options);
+      saveCounts(exiting);
+      box.set(Box.HEARTBEAT, System.nanoTime());
+      engine.names.property(Box.ENDED, exiting ? "exit" : "stop");
+    } finally {
+      box.close();
+      events.close();
+      for (Instrumenter instrumenter : new Instrumenter[] {methodInstrumenter, hookInstrumenter}) {
+        if (instrumenter != null && exiting) {
+          instrumenter.abandon();
+        } else if (instrumenter != null) {
+          instrumenter.close();
+        }
+      }
+    }
+  }
+
+  /** J9 leaves them in a file at exit. A JVM that was only attached to gets no file. */
+  private void saveCounts(boolean exiting) {
+    String counts = engine.counts();
+    engine.names.property(Box.COUNTS, counts);
+    if (exiting && !counts.isEmpty() && box.isInRecording()) {
+      try (RecordingFile file = RecordingFile.create("utTrcCounters", Linux.pid())) {
+        file.write(counts.getBytes(UTF_8));
+      } catch (IOException e) {
+        Messages.print(
+            "cannot write utTrcCounters (" + e.getMessage() + "); the recording has the counts");
+      }
+    }
+  }
+}

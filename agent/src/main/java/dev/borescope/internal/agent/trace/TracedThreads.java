@@ -1,0 +1,172 @@
+package dev.borescope.internal.agent.trace;
+
+import static dev.borescope.internal.agent.instrument.RawAccess.RAW;
+
+import dev.borescope.internal.agent.instrument.RawAccess;
+import dev.borescope.internal.agent.instrument.ThreadTable;
+import dev.borescope.internal.recording.trace.Box;
+import dev.borescope.internal.recording.trace.TraceOptions;
+import dev.borescope.internal.recording.trace.Tracepoints;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Finds each thread's state and lane, and keeps both within their limits. */
+final class TracedThreads {
+  /** What a virtual thread inside a few calls takes of the heap, roughly. */
+  private static final int VIRTUAL_THREAD_BYTES = 512;
+
+  private static final long CARRIER = carrierOffset();
+
+  final Lane exceptionLane;
+  private final Engine engine;
+  private final Blocks blocks;
+  private final boolean hasOutput;
+  private final Lane sharedLane;
+  private final ThreadTable<ThreadTrace> table = new ThreadTable<>();
+  private final long maxVirtual;
+  private final long[] virtualCount = new long[1];
+
+  /** What ended threads counted. Guarded by this. */
+  private final long[] endedCounts = new long[Tracepoints.METHOD_POINTS];
+
+  private volatile boolean anyShared;
+  private volatile boolean anyDetached;
+
+  TracedThreads(Engine engine, Blocks blocks, TraceOptions options) {
+    this.engine = engine;
+    this.blocks = blocks;
+    hasOutput = options.output() != null;
+    sharedLane = new Lane(blocks, Box.SHARED_LANE, hasOutput);
+    exceptionLane =
+        new Lane(blocks, Box.EXCEPTION_LANE, hasOutput || options.exceptionOutput() != null);
+    maxVirtual =
+        Math.min(options.boxBytes(), Runtime.getRuntime().maxMemory() / 32) / VIRTUAL_THREAD_BYTES;
+  }
+
+  /** Null if there is no room for it. */
+  @Nullable ThreadTrace of(Thread thread) {
+    ThreadTrace found = table.find(thread);
+    return found != null ? found : register(thread);
+  }
+
+  /** Where the thread's next record goes. A virtual thread cannot leave its carrier in a write. */
+  Lane laneOf(ThreadTrace thread) {
+    ThreadTrace owner = thread;
+    if (thread.virtual) {
+      owner =
+          RAW.getReferenceVolatile(thread.thread, CARRIER) instanceof Thread carrier
+              ? of(carrier)
+              : null;
+    }
+    if (owner != null && owner.ownLane == null && !owner.sharesLane) {
+      Lane lane = new Lane(blocks, owner.id, hasOutput);
+      owner.sharesLane = !blocks.reserveLane();
+      owner.ownLane = owner.sharesLane ? null : lane;
+      if (owner.sharesLane) {
+        anyShared = true;
+      }
+    }
+    Lane own = owner == null ? null : owner.ownLane;
+    return own != null ? own : sharedLane;
+  }
+
+  /** Takes a virtual thread's state out of the table, if it is still there. */
+  void forget(ThreadTrace thread) {
+    if (table.find(thread.thread) == thread) {
+      table.remove(thread);
+      RawAccess.getAndAdd(virtualCount, 0, thread.detached ? 0 : -1);
+    }
+  }
+
+  /** Takes back what ended threads held, and notes any limit that was reached. */
+  synchronized void sweep() {
+    for (ThreadTrace thread : table.entries()) {
+      if (!thread.thread.isAlive()) {
+        end(thread);
+      }
+    }
+    if (anyShared) {
+      engine.names.note(
+          "More than "
+              + blocks.maxOwnLanes()
+              + " threads were traced at once. The rest shared a buffer, where their last events can be overwritten; raise blackbox=.");
+    }
+    if (anyDetached) {
+      engine.names.note(
+          "More than "
+              + maxVirtual
+              + " virtual threads were inside traced calls at once. Of the rest, only the calls whose entries remain are known.");
+    }
+  }
+
+  /** The counts of mt, by number. */
+  synchronized long[] counts() {
+    long[] sums = endedCounts.clone();
+    for (ThreadTrace thread : table.entries()) {
+      addCounts(thread, sums);
+    }
+    return sums;
+  }
+
+  List<Lane> lanes() {
+    List<Lane> lanes = new ArrayList<>(List.of(exceptionLane, sharedLane));
+    for (ThreadTrace thread : table.entries()) {
+      Lane lane = thread.ownLane;
+      if (lane != null) {
+        lanes.add(lane);
+      }
+    }
+    return lanes;
+  }
+
+  private @Nullable ThreadTrace register(Thread thread) {
+    // A thread that attaches through JNI runs Java code before it has an id.
+    if (RawAccess.idOf(thread) == 0) {
+      return null;
+    }
+    boolean virtual = RawAccess.isVirtual(thread);
+    ThreadTrace trace = new ThreadTrace(engine, thread, virtual && virtualCount[0] >= maxVirtual);
+    if (!table.add(trace)) {
+      blocks.box.add(Box.DROPPED, 1);
+      return null;
+    }
+    if (trace.detached) {
+      anyDetached = true;
+    } else if (virtual) {
+      RawAccess.getAndAdd(virtualCount, 0, 1);
+    }
+    return trace;
+  }
+
+  private void end(ThreadTrace thread) {
+    if (thread.virtual) {
+      forget(thread);
+      return;
+    }
+    table.remove(thread);
+    addCounts(thread, endedCounts);
+    if (thread.events > 0) {
+      thread.top = 0;
+      thread.depth = 0;
+      thread.stamp(thread.lastTime);
+      thread.words[0] = Box.header(Box.THREAD_END, 0, 0, 0, 2);
+      laneOf(thread).append(thread, 2, false);
+    }
+    if (thread.ownLane != null) {
+      thread.ownLane.close();
+    }
+  }
+
+  private static void addCounts(ThreadTrace thread, long[] sums) {
+    long[] counts = thread.counts;
+    for (int index = 0; counts != null && index < sums.length; index++) {
+      sums[index] += counts[index];
+    }
+  }
+
+  private static long carrierOffset() {
+    Class<?> virtual = Class.forName(Object.class.getModule(), "java.lang.VirtualThread");
+    return virtual == null ? 0 : RAW.objectFieldOffset(virtual, "carrierThread");
+  }
+}

@@ -1,0 +1,113 @@
+package dev.borescope.internal.agent.trace;
+
+import static dev.borescope.internal.agent.instrument.RawAccess.RAW;
+
+import dev.borescope.internal.recording.trace.Box;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** Turns objects into words of a record. It runs none of the application's code. */
+final class Values {
+  /** The longest string in any record but a method's. */
+  static final int MAX_CHARS = 256;
+
+  /** The most that one value takes. */
+  static final int MAX_WORDS = 2 + MAX_CHARS / Box.CHARS_PER_WORD;
+
+  /** Read as a field, since an application can override {@code getMessage}. */
+  private static final long MESSAGE = RAW.objectFieldOffset(Throwable.class, "detailMessage");
+
+  private Values() {}
+
+  /** Returns the position after the value. The thread must be marked as busy. */
+  static int put(@Nullable Object value, int maxChars, NameTable names, long[] words, int at) {
+    if (value == null) {
+      words[at] = Box.NULL;
+      return at + 1;
+    }
+    if (value instanceof String text) {
+      return putString(text, System.identityHashCode(text), maxChars, words, at);
+    }
+    int tag = tagOf(value);
+    Class<?> type =
+        value instanceof Enum<?> constant ? constant.getDeclaringClass() : value.getClass();
+    words[at] = Box.value(tag, names.idOf(type), System.identityHashCode(value));
+    if (tag == Box.OBJECT) {
+      return at + 1;
+    }
+    if (tag != Box.LABELLED) {
+      words[at + 1] = bitsOf(value);
+      return at + 2;
+    }
+    Object label =
+        value instanceof Enum<?> constant
+            ? constant.name()
+            : RAW.getReferenceVolatile(value, MESSAGE);
+    if (label instanceof String text && maxChars > 0) {
+      return putString(text, 0, maxChars, words, at + 1);
+    }
+    words[at + 1] = Box.NULL;
+    return at + 2;
+  }
+
+  static int putString(String text, int hash, int maxChars, long[] words, int start) {
+    int length = Math.min(text.length(), maxChars);
+    int at = start;
+    words[at++] = Box.value(Box.STRING, length | (length < text.length() ? Box.CUT : 0), hash);
+    for (int from = 0; from < length; from += Box.CHARS_PER_WORD) {
+      long word = 0;
+      for (int index = Math.min(from + Box.CHARS_PER_WORD, length) - 1; index >= from; index--) {
+        word = word << Character.SIZE | text.charAt(index);
+      }
+      words[at++] = word;
+    }
+    return at;
+  }
+
+  /** What the JDK's own tracepoints show of an argument. It calls only the JDK's code. */
+  static @Nullable Object describe(@Nullable Object value) {
+    if (value instanceof byte[] bytes) {
+      return bytes.length;
+    } else if (value instanceof ByteBuffer buffer) {
+      return buffer.remaining();
+    } else if (value instanceof InetSocketAddress address) {
+      return address.getHostString() + ':' + address.getPort();
+    }
+    boolean named = value instanceof Duration || value instanceof Path;
+    return value != null && named && value.getClass().getClassLoader() == null
+        ? value.toString()
+        : value;
+  }
+
+  private static int tagOf(Object value) {
+    Class<?> type = value.getClass();
+    if (type == Integer.class) {
+      return 'I';
+    } else if (type == Long.class) {
+      return 'J';
+    } else if (type == Boolean.class) {
+      return 'Z';
+    } else if (type == Character.class) {
+      return 'C';
+    } else if (type == Short.class || type == Byte.class) {
+      return type == Short.class ? 'S' : 'B';
+    } else if (type == Double.class || type == Float.class) {
+      return type == Double.class ? 'D' : 'F';
+    }
+    return value instanceof Enum<?> || value instanceof Throwable ? Box.LABELLED : Box.OBJECT;
+  }
+
+  private static long bitsOf(Object boxed) {
+    if (boxed instanceof Boolean truth) {
+      return truth ? 1 : 0;
+    } else if (boxed instanceof Character c) {
+      return c;
+    } else if (boxed instanceof Double || boxed instanceof Float) {
+      return Double.doubleToRawLongBits(((Number) boxed).doubleValue());
+    }
+    return ((Number) boxed).longValue();
+  }
+}

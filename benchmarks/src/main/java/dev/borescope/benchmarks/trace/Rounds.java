@@ -1,0 +1,72 @@
+package dev.borescope.benchmarks.trace;
+
+import com.sun.management.ThreadMXBean;
+import dev.borescope.benchmarks.time.CallCost;
+import dev.borescope.trace.Trace;
+import java.lang.management.ManagementFactory;
+import java.util.Collections;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+
+/**
+ * Runs rounds of {@link CallCost}, or of an application's tracepoint, on threads that start each
+ * round together. Prints the best round's nanoseconds a call on its slowest thread, and the bytes a
+ * call that the last round allocated.
+ *
+ * <p>Usage: Rounds THREADS [application]
+ */
+public final class Rounds {
+  static final int ROUNDS = 15;
+  private static final int HANDLE =
+      Trace.registerApplication("Bench", new String[] {Trace.EVENT + "step %d"});
+
+  static volatile long sink;
+
+  private Rounds() {}
+
+  public static void main(String[] arguments) throws Exception {
+    int threads = Integer.parseInt(arguments[0]);
+    CyclicBarrier together = new CyclicBarrier(threads);
+    ExecutorService pool = Executors.newFixedThreadPool(threads);
+    long best = Long.MAX_VALUE;
+    long allocated = 0;
+    for (int round = 0; round < ROUNDS; round++) {
+      long slowest = 0;
+      allocated = 0;
+      for (Future<long[]> result :
+          pool.invokeAll(
+              Collections.<Callable<long[]>>nCopies(
+                  threads, () -> measure(together, arguments.length > 1)))) {
+        slowest = Math.max(slowest, result.get()[0]);
+        allocated += result.get()[1];
+      }
+      best = Math.min(best, slowest);
+    }
+    pool.shutdown();
+    System.out.println((double) best / CallCost.CALLS + " " + (double) allocated / CallCost.CALLS);
+  }
+
+  private static long[] measure(CyclicBarrier together, boolean application) throws Exception {
+    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    together.await();
+    long bytes = threads.getCurrentThreadAllocatedBytes();
+    long start = System.nanoTime();
+    sink = application ? applicationRound() : CallCost.round();
+    long nanos = System.nanoTime() - start;
+    bytes = threads.getCurrentThreadAllocatedBytes() - bytes;
+    return new long[] {nanos, bytes};
+  }
+
+  /** The arithmetic is that of {@link CallCost}. */
+  private static long applicationRound() {
+    long seed = 1;
+    for (int step = 0; step < CallCost.CALLS; step++) {
+      Trace.trace(HANDLE, 0, step);
+      seed = seed * 6364136223846793005L + step;
+    }
+    return seed;
+  }
+}

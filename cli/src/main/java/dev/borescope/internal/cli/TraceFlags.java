@@ -1,0 +1,72 @@
+package dev.borescope.internal.cli;
+
+import dev.borescope.internal.recording.BadInputException;
+import dev.borescope.internal.recording.trace.TraceOptions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.TypeConversionException;
+
+/** Trace options on the command line: after {@code --trace}, or as J9's flag in a command. */
+final class TraceFlags implements ITypeConverter<String> {
+  private static final String FLAG = "-Xtrace";
+  private static final Set<String> TAKE_A_VALUE =
+      Set.of(
+          "-cp",
+          "-classpath",
+          "--class-path",
+          "-p",
+          "--module-path",
+          "--upgrade-module-path",
+          "--add-modules",
+          "--add-opens",
+          "--add-exports",
+          "--add-reads",
+          "--patch-module",
+          "--limit-modules",
+          "--enable-native-access",
+          "--source");
+
+  /** Checks the options, and puts any properties file's in its place. */
+  @Override
+  public String convert(String text) {
+    try {
+      return TraceOptions.parse(withoutPrefix(text)).latest();
+    } catch (BadInputException e) {
+      throw new TypeConversionException(e.getMessage());
+    }
+  }
+
+  static String withoutPrefix(String text) {
+    return isFlag(text) ? text.substring(Math.min(text.length(), FLAG.length() + 1)) : text;
+  }
+
+  /**
+   * Removes J9's flags from a command, since HotSpot would refuse them, and returns their options.
+   * What follows the main class or jar of a {@code java} is the application's, and stays.
+   */
+  static List<String> lift(List<String> command) {
+    List<String> lifted = new ArrayList<>();
+    boolean inJava = false;
+    for (int index = 0; index < command.size(); index++) {
+      String word = command.get(index);
+      String flag = word.startsWith("-J") ? word.substring(2) : word;
+      if (index > 0 && isFlag(flag)) {
+        lifted.add(withoutPrefix(flag));
+        command.remove(index--);
+      } else if (!inJava) {
+        inJava = word.equals("java") || word.endsWith("/java");
+      } else if (TAKE_A_VALUE.contains(word)) {
+        index++;
+      } else if (!word.startsWith("-") && !word.startsWith("@")) {
+        break;
+      }
+    }
+    return lifted;
+  }
+
+  private static boolean isFlag(String word) {
+    return word.equals(FLAG) || word.startsWith(FLAG + ":");
+  }
+}

@@ -1,0 +1,102 @@
+// The natives of the class BoxMemory: the mapping that holds a trace's buffers.
+#include "black_box.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "guard.h"
+#include "linux.h"
+#include "natives.h"
+
+#define CLOSE_ON_EXEC 1  // MFD_CLOEXEC, which older C libraries lack
+
+// One recording runs at a time.
+static char *_Atomic box;
+static size_t box_length;
+
+// A probe may be about to store here, so the addresses stay valid for the life of the process.
+static bool cut_loose(char *start) {
+  int flags = MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
+  return mmap(start, box_length, PROT_READ | PROT_WRITE, flags, -1, 0) != MAP_FAILED;
+}
+
+bool black_box_absorbs_fault(const void *address) {
+  char *start = box;
+  int error = errno;
+  bool ours = start != NULL && (size_t)((const char *)address - start) < box_length;
+  bool absorbed = ours && cut_loose(start);
+  errno = error;
+  return absorbed;
+}
+
+static jint create_memory_file(STATIC_NATIVE, jstring name) {
+  const char *text = (*jni)->GetStringUTFChars(jni, name, NULL);
+  if (text == NULL) return -1;
+  int descriptor = syscall(SYS_memfd_create, text, CLOSE_ON_EXEC);
+  if (descriptor < 0) throw_errno(jni);
+  (*jni)->ReleaseStringUTFChars(jni, name, text);
+  return descriptor;
+}
+
+// A store to a page that has no disk block would fault once the disk is full.
+static bool reserve(int descriptor, jint length) {
+  // Where the file system cannot reserve, the C library writes, and refuses to if that appends.
+  int flags = fcntl(descriptor, F_GETFL);
+  fcntl(descriptor, F_SETFL, flags & ~O_APPEND);
+  int error = posix_fallocate(descriptor, 0, length);
+  fcntl(descriptor, F_SETFL, flags);
+  errno = error;
+  return error == 0;
+}
+
+static jlong map(STATIC_NATIVE, jint descriptor, jbyteArray header, jint length) {
+  jbyte bytes[256];
+  jsize count = (*jni)->GetArrayLength(jni, header);
+  (*jni)->GetByteArrayRegion(jni, header, 0, count, bytes);
+  void *start = MAP_FAILED;
+  if (write(descriptor, bytes, count) == count && reserve(descriptor, length)) {
+    start = mmap(NULL, length, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
+  }
+  if (start == MAP_FAILED) {
+    throw_errno(jni);
+    return ftruncate(descriptor, 0);
+  }
+  guard_install();
+  box_length = length;
+  box = start;
+  return (jlong)start;
+}
+
+static void release(STATIC_NATIVE, jint memory_file) {
+  cut_loose(box);
+  box = NULL;
+  if (memory_file >= 0) close(memory_file);
+}
+
+// In rising order, which memcpy does not promise, so that a block's two tickets show a reuse.
+static jlong copy(STATIC_NATIVE, jlong address, jint words) {
+  jlong *to = malloc(words * sizeof(jlong));
+  _Atomic jlong *from = (_Atomic jlong *)address;
+  for (jint at = 0; to != NULL && at < words; at++) {
+    to[at] = atomic_load_explicit(from + at, memory_order_acquire);
+  }
+  return (jlong)to;
+}
+
+static void free_copy(STATIC_NATIVE, jlong address) {
+  free((void *)address);
+}
+
+static const JNINativeMethod box_methods[] = {
+    {"createMemoryFile", "(Ljava/lang/String;)I", create_memory_file},
+    {"map", "(I[BI)J", map},
+    {"release", "(I)V", release},
+    {"copy", "(JI)J", copy},
+    {"free", "(J)V", free_copy},
+};
+BIND_NATIVES("dev/borescope/internal/agent/trace/BoxMemory", box_methods);

@@ -1,0 +1,340 @@
+package dev.borescope.internal.recording.trace;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.borescope.internal.recording.BadInputException;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What follows {@code -Xtrace:} in OpenJ9, which the command checks and the agent applies. An
+ * instance never changes once it is handed out. Wrong text is a {@link BadInputException}.
+ */
+public final class TraceOptions implements Cloneable {
+  private static final String DEFAULTS = "maximal=all{level2},exception=gc{gclogger}";
+  private static final String KEYWORDS =
+      " maximal minimal exception count print iprint external none methods trigger buffers"
+          + " blackbox clock output exception.output maxstringlength stackdepth sleeptime suspend"
+          + " resume suspendcount resumecount properties what help snap ";
+  private static final int MAX_PROPERTIES_BYTES = 32 << 10;
+
+  /** Switches destinations on or off. */
+  private record Rule(String text, int routes, boolean on, List<Selector> selectors) {}
+
+  private List<String> inForce = new ArrayList<>();
+  private List<String> latest = new ArrayList<>();
+  private List<Rule> rules = new ArrayList<>();
+  private List<MethodSpec> methods = new ArrayList<>();
+  private List<Trigger> triggers = new ArrayList<>();
+  private boolean running;
+  private int blockBytes = 8 << 10;
+  private int boxBytes = 16 << 20;
+  private boolean dynamic = true;
+  private boolean coarseClock;
+  private @Nullable OutputSpec output;
+  private @Nullable OutputSpec exceptionOutput;
+  private int maxStringLength = 32;
+  private int stackDepth = Integer.MAX_VALUE;
+  private long sleepNanos = 30_000_000_000L;
+  private int threadSuspensions;
+  private String countKeyword = "";
+
+  private TraceOptions() {}
+
+  /** The defaults, and then these options. */
+  public static TraceOptions parse(String text) {
+    TraceOptions options = new TraceOptions();
+    options.applyAll(DEFAULTS);
+    options.latest.clear();
+    options.applyAll(text);
+    if (options.boxBytes < 32L * options.blockBytes) {
+      throw Syntax.wrong("blackbox", "holds fewer than 32 buffers", "raise it, or lower buffers=");
+    }
+    return options;
+  }
+
+  /** These options, and then some that are given to a running JVM. */
+  public TraceOptions plus(String text) {
+    TraceOptions next;
+    try {
+      next = (TraceOptions) clone();
+    } catch (CloneNotSupportedException e) {
+      throw new AssertionError(e);
+    }
+    next.inForce = new ArrayList<>(inForce);
+    next.latest = new ArrayList<>();
+    next.rules = new ArrayList<>(rules);
+    next.methods = new ArrayList<>(methods);
+    next.triggers = new ArrayList<>(triggers);
+    next.running = true;
+    next.applyAll(text);
+    return next;
+  }
+
+  public static boolean isKeyword(String word) {
+    return KEYWORDS.contains(' ' + Syntax.lowerCase(word.strip()) + ' ');
+  }
+
+  /** The {@link Route} bits of a tracepoint. */
+  public int routesOf(Declaration point) {
+    int routes = 0;
+    for (Rule rule : rules) {
+      for (Selector selector : rule.selectors) {
+        if (selector.selects(point)) {
+          routes = rule.on ? routes | rule.routes : routes & ~rule.routes;
+        }
+      }
+    }
+    return routes;
+  }
+
+  /** The components that are switched on by name and are not built in, in lower case. */
+  public Set<String> applications() {
+    Set<String> names = new TreeSet<>();
+    for (Rule rule : rules) {
+      for (Selector selector : rule.selectors) {
+        String name = selector.application();
+        if (rule.on && name != null) {
+          names.add(name);
+        }
+      }
+    }
+    return names;
+  }
+
+  /** Every option that still has an effect, in order, the defaults included. */
+  public List<String> inForce() {
+    return List.copyOf(inForce);
+  }
+
+  /** The options that were last given, with the contents of any properties file. */
+  public String latest() {
+    return String.join(",", latest);
+  }
+
+  /** Whether the last options included a word such as {@code what}, which asks for one deed. */
+  public boolean asks(String keyword) {
+    return latest.contains(keyword);
+  }
+
+  public boolean suspends() {
+    return latest.lastIndexOf("suspend") > latest.lastIndexOf("resume");
+  }
+
+  public List<MethodSpec> methods() {
+    return List.copyOf(methods);
+  }
+
+  public List<Trigger> triggers() {
+    return List.copyOf(triggers);
+  }
+
+  /** The size of one buffer. */
+  public int blockBytes() {
+    return blockBytes;
+  }
+
+  public int boxBytes() {
+    return boxBytes;
+  }
+
+  /** Whether a thread waits for an output file that lags, where it could drop events. */
+  public boolean isDynamic() {
+    return dynamic;
+  }
+
+  public boolean hasCoarseClock() {
+    return coarseClock;
+  }
+
+  public @Nullable OutputSpec output() {
+    return output;
+  }
+
+  public @Nullable OutputSpec exceptionOutput() {
+    return exceptionOutput;
+  }
+
+  public int maxStringLength() {
+    return maxStringLength;
+  }
+
+  public int stackDepth() {
+    return stackDepth;
+  }
+
+  public long sleepNanos() {
+    return sleepNanos;
+  }
+
+  /** Each thread's count before any action. It traces while the count is zero or less. */
+  public int threadSuspensions() {
+    return threadSuspensions;
+  }
+
+  private void applyAll(String text) {
+    for (String option : Syntax.split(text)) {
+      if (!option.isEmpty()) {
+        apply(option, false);
+      }
+    }
+  }
+
+  private void apply(String option, boolean inFile) {
+    int equals = option.indexOf('=');
+    String keyword = Syntax.lowerCase((equals < 0 ? option : option.substring(0, equals)).strip());
+    String value = equals < 0 ? "" : option.substring(equals + 1).strip();
+    if (keyword.equals("properties")) {
+      if (inFile) {
+        throw Syntax.wrong(option, "is inside a properties file", "name each file on its own");
+      }
+      applyFile(value.isEmpty() ? "IBMTRACE.properties" : Syntax.list(value).get(0));
+      return;
+    }
+    if (!isKeyword(keyword)) {
+      throw Syntax.wrong(
+          keyword, "is not an option", "the option 'help' lists them, and a list needs braces");
+    }
+    boolean deed = List.of("suspend", "resume", "what", "help", "snap").contains(keyword);
+    if (deed ? equals >= 0 : value.isEmpty() && !keyword.equals("none")) {
+      throw Syntax.wrong(
+          option, deed ? "takes no value" : "needs a value", "the option 'help' shows the forms");
+    }
+    String text = value.isEmpty() ? keyword : keyword + '=' + value;
+    if (Route.named(keyword) != 0) {
+      addRule(text, Route.named(keyword), value.isEmpty() ? "all" : value);
+    } else if (!deed) {
+      set(keyword, value);
+    } else if (keyword.equals("snap") && !running) {
+      throw Syntax.wrong(
+          keyword, "needs a JVM that is being traced", "give it to 'borescope trace'");
+    }
+    latest.add(text);
+    if (!deed) {
+      // An option that is given again undoes nothing, so switching to and fro takes no memory.
+      inForce.remove(text);
+      inForce.add(text);
+    }
+  }
+
+  private void set(String keyword, String value) {
+    switch (keyword) {
+      case "methods" -> addMethods(value);
+      case "trigger" -> addTriggers(value);
+      case "buffers" -> setBuffers(value);
+      case "blackbox" ->
+          boxBytes =
+              (int) Syntax.size(fixed(keyword, value), 256 << 10, Box.MAX_BYTES, "256k to 1g")
+                  & -4096;
+      case "clock" -> coarseClock = isSecond(fixed(keyword, value), "precise", "coarse");
+      case "output" -> output = OutputSpec.parse(fixed(keyword, value), true);
+      case "exception.output" -> exceptionOutput = OutputSpec.parse(fixed(keyword, value), false);
+      case "maxstringlength" -> maxStringLength = Syntax.number(value, 0, 128);
+      case "stackdepth" -> stackDepth = Syntax.number(value, 1, Integer.MAX_VALUE);
+      case "sleeptime" -> sleepNanos = Syntax.nanos(value);
+      default -> setThreadCount(keyword, Syntax.number(value, 0, 1_000_000));
+    }
+  }
+
+  private String fixed(String keyword, String value) {
+    if (running) {
+      throw Syntax.wrong(
+          keyword + '=' + value, "cannot change while tracing", "give it at the start");
+    }
+    return value;
+  }
+
+  private static boolean isSecond(String word, String first, String second) {
+    if (!word.equalsIgnoreCase(first) && !word.equalsIgnoreCase(second)) {
+      throw Syntax.wrong(word, "is not a choice", "use " + first + " or " + second);
+    }
+    return word.equalsIgnoreCase(second);
+  }
+
+  private void setBuffers(String value) {
+    for (String field : Syntax.list(value)) {
+      if (!field.isEmpty() && Character.isDigit(field.charAt(0))) {
+        int bytes = (int) Syntax.size(fixed("buffers", field), 1000, 16 << 20, "1000 to 16m");
+        blockBytes = Math.max(Box.MIN_BLOCK_BYTES, (bytes + 63) & -64);
+      } else {
+        dynamic = isSecond(field, "nodynamic", "dynamic");
+      }
+    }
+  }
+
+  private void setThreadCount(String keyword, int count) {
+    if (!countKeyword.isEmpty() && !countKeyword.equals(keyword)) {
+      throw Syntax.wrong(keyword, "contradicts " + countKeyword, "give only one of them");
+    }
+    countKeyword = keyword;
+    threadSuspensions = keyword.equals("resumecount") ? count : 1 - count;
+  }
+
+  private void addRule(String text, int routes, String value) {
+    boolean negated = value.startsWith("!");
+    List<String> specs = Syntax.list(negated ? value.substring(1).strip() : value);
+    negated |= specs.get(0).startsWith("!");
+    List<Selector> selectors = new ArrayList<>();
+    for (String spec : specs) {
+      selectors.addAll(Selector.parse(negated && spec.startsWith("!") ? spec.substring(1) : spec));
+    }
+    for (int index = rules.size() - 1; index >= 0; index--) {
+      if (rules.get(index).text.equals(text)) {
+        rules.remove(index);
+      }
+    }
+    rules.add(new Rule(text, routes, !negated && routes != Route.ALL, selectors));
+  }
+
+  private void addMethods(String value) {
+    for (String text : Syntax.list(value)) {
+      for (int index = methods.size() - 1; index >= 0; index--) {
+        if (methods.get(index).text.equals(text)) {
+          methods.remove(index);
+        }
+      }
+      methods.add(new MethodSpec(text));
+    }
+  }
+
+  /** A clause that is given again starts its counts again. */
+  private void addTriggers(String value) {
+    for (String text : Syntax.list(value)) {
+      boolean clears = text.equalsIgnoreCase("none");
+      for (int index = triggers.size() - 1; index >= 0; index--) {
+        if (clears || triggers.get(index).text.equals(text)) {
+          triggers.remove(index);
+        }
+      }
+      if (!clears) {
+        triggers.add(new Trigger(text));
+      }
+    }
+  }
+
+  private void applyFile(String name) {
+    byte[] bytes;
+    try (InputStream in = new FileInputStream(name)) {
+      bytes = in.readNBytes(MAX_PROPERTIES_BYTES + 1);
+    } catch (IOException e) {
+      throw new BadInputException(
+          "cannot read the trace options in " + e.getMessage() + "; give another properties=");
+    }
+    if (bytes.length > MAX_PROPERTIES_BYTES) {
+      throw Syntax.wrong(name, "is longer than 32 kB", "give a file of options, one a line");
+    }
+    for (String line : new String(bytes, UTF_8).replace("\uFEFF", "").split("\n", -1)) {
+      for (String option : Syntax.split(line.strip().startsWith("//") ? "" : line)) {
+        if (!option.isEmpty()) {
+          apply(option, true);
+        }
+      }
+    }
+  }
+}

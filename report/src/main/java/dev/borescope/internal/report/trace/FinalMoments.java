@@ -1,0 +1,161 @@
+package dev.borescope.internal.report.trace;
+
+import dev.borescope.internal.recording.Frame;
+import dev.borescope.internal.recording.Kind;
+import dev.borescope.internal.recording.Profiles;
+import dev.borescope.internal.recording.Source;
+import dev.borescope.internal.recording.trace.History;
+import dev.borescope.internal.recording.trace.Sighting;
+import dev.borescope.internal.recording.trace.Track;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Each thread's end, from a trace and from samples, in the order that {@code last} shows them. */
+public final class FinalMoments implements Consumer<Sighting> {
+  private static final int LOCK_WAITS_KEPT = 3;
+
+  /** Every thread has a start and an end. */
+  private static final int LIFE_EVENTS = 2;
+
+  /**
+   * One thread.
+   *
+   * @param track null if it was only sampled
+   * @param sightings its last sample of each kind and its last lock waits, the oldest first
+   */
+  record Ending(String name, @Nullable Track track, List<Sighting> sightings) {}
+
+  /** For the reader of the samples to fill. */
+  public final Profiles profiles = new Profiles();
+
+  private final Map<String, Deque<Sighting>> sightings = new LinkedHashMap<>();
+  private final String threadFilter;
+  private @Nullable History history;
+
+  /** Takes part of the names of the threads to show, which may be empty. */
+  public FinalMoments(String threadFilter) {
+    this.threadFilter = threadFilter;
+  }
+
+  @Override
+  public void accept(Sighting sighting) {
+    Deque<Sighting> kept =
+        sightings.computeIfAbsent(sighting.thread(), absent -> new ArrayDeque<>());
+    int same = 0;
+    for (Iterator<Sighting> newestFirst = kept.descendingIterator(); newestFirst.hasNext(); ) {
+      if (newestFirst.next().kind() == sighting.kind()
+          && ++same >= (sighting.kind() == Kind.LOCKS ? LOCK_WAITS_KEPT : 1)) {
+        newestFirst.remove();
+      }
+    }
+    kept.add(sighting);
+  }
+
+  public void setTrace(History traced) {
+    history = traced;
+  }
+
+  @Nullable History trace() {
+    return history;
+  }
+
+  Source source() {
+    return history != null ? history.source() : sampled().get(0);
+  }
+
+  List<String> warnings() {
+    Set<String> warnings = new LinkedHashSet<>(source().warnings());
+    sampled().forEach(source -> warnings.addAll(source.warnings()));
+    // The heading says so.
+    warnings.removeIf(warning -> warning.startsWith("The recording has no end"));
+    return List.copyOf(warnings);
+  }
+
+  long endTime() {
+    long sampledUntil = sampled().isEmpty() ? 0 : epochNanos(sampled().get(0).durationNanos());
+    return Math.max(sampledUntil, history == null ? 0 : history.endTime());
+  }
+
+  /** A sighting's time as nanoseconds since 1970. */
+  long epochNanos(long sinceStart) {
+    return Duration.between(Instant.EPOCH, source().start()).toNanos() + sinceStart;
+  }
+
+  /** The innermost first. */
+  List<String> framesOf(Sighting sighting) {
+    List<String> frames = new ArrayList<>();
+    for (Frame frame : profiles.stacks().path(sighting.stack())) {
+      String place =
+          frame.line() == Frame.NO_LINE
+              ? ""
+              : "(" + frame.method().file() + ":" + frame.line() + ")";
+      frames.add(frame.method().qualifiedName() + place);
+    }
+    Collections.reverse(frames);
+    return frames;
+  }
+
+  /** Those inside calls come first, and those with least to tell last; then the latest first. */
+  List<Ending> threads() {
+    List<Track> tracks = new ArrayList<>(history == null ? List.of() : history.tracks());
+    tracks.sort(Comparator.comparingLong(Track::lastTime).reversed());
+    Map<String, Long> namesakes =
+        tracks.stream()
+            .collect(Collectors.groupingBy(track -> track.thread().name(), Collectors.counting()));
+    Map<String, Deque<Sighting>> left = new LinkedHashMap<>(sightings);
+    List<Ending> endings = new ArrayList<>();
+    for (Track track : tracks) {
+      // Samples know a thread only by its name.
+      String name = track.thread().name();
+      endings.add(
+          new Ending(
+              name,
+              track,
+              namesakes.getOrDefault(name, 0L) == 1 ? inOrder(left.remove(name)) : List.of()));
+    }
+    left.forEach((name, kept) -> endings.add(new Ending(name, null, inOrder(kept))));
+    endings.removeIf(ending -> !ending.name.contains(threadFilter));
+    endings.sort(
+        Comparator.comparingInt(FinalMoments::rank)
+            .thenComparing(Comparator.comparingLong(this::lastTime).reversed()));
+    return endings;
+  }
+
+  private static List<Sighting> inOrder(@Nullable Deque<Sighting> kept) {
+    return kept == null
+        ? List.of()
+        : kept.stream().sorted(Comparator.comparingLong(Sighting::time)).toList();
+  }
+
+  private static int rank(Ending ending) {
+    Track track = ending.track;
+    if (track == null || (track.depth() == 0 && track.events() <= LIFE_EVENTS)) {
+      return ending.sightings.isEmpty() ? 5 : 4;
+    }
+    return track.hasEnded() ? 3 : track.isDoubtful() ? 2 : track.depth() > 0 ? 0 : 1;
+  }
+
+  private long lastTime(Ending ending) {
+    return ending.track != null
+        ? ending.track.lastTime()
+        : epochNanos(ending.sightings.get(ending.sightings.size() - 1).time());
+  }
+
+  private List<Source> sampled() {
+    return profiles.kinds().stream().flatMap(kind -> profiles.of(kind).sources().stream()).toList();
+  }
+}

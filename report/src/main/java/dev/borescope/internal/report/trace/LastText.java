@@ -1,0 +1,188 @@
+package dev.borescope.internal.report.trace;
+
+import dev.borescope.internal.recording.Method;
+import dev.borescope.internal.recording.Source;
+import dev.borescope.internal.recording.trace.History;
+import dev.borescope.internal.recording.trace.Moment;
+import dev.borescope.internal.recording.trace.Sighting;
+import dev.borescope.internal.recording.trace.TraceThread;
+import dev.borescope.internal.recording.trace.Track;
+import dev.borescope.internal.report.Text;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+
+/** The final moments as plain text. */
+public final class LastText {
+  private static final int THREADS_SHOWN = 20;
+  private static final int CALLS_SHOWN = 30;
+  private static final int FRAMES_SHOWN = 4;
+  private static final int MAX_INDENT = 20;
+  private static final DateTimeFormatter CLOCK =
+      DateTimeFormatter.ofPattern("HH:mm:ss.SSSSSS", Locale.ROOT).withZone(ZoneOffset.UTC);
+
+  private final FinalMoments moments;
+  private final boolean all;
+  private final long endTime;
+  private final StringBuilder out = new StringBuilder();
+
+  private LastText(FinalMoments moments, boolean all) {
+    this.moments = moments;
+    this.all = all;
+    endTime = moments.endTime();
+  }
+
+  public static String of(FinalMoments moments, boolean all) {
+    LastText text = new LastText(moments, all);
+    text.heading();
+    List<FinalMoments.Ending> threads = moments.threads();
+    threads.stream().limit(all ? threads.size() : THREADS_SHOWN).forEach(text::thread);
+    if (threads.isEmpty()) {
+      text.line("");
+      text.line("No thread has anything to show.");
+    } else if (!all && threads.size() > THREADS_SHOWN) {
+      text.line("");
+      text.line(
+          Text.count(threads.size() - THREADS_SHOWN, "more thread")
+              + "; add --all, or --thread NAME.");
+    }
+    return text.out.toString();
+  }
+
+  /** A moment in one line, without its arrow. */
+  static String describe(Moment moment) {
+    Moment.Detail detail = moment.detail().get();
+    Method method = moment.method();
+    if (method == null) {
+      return detail.text();
+    }
+    List<String> values = detail.values();
+    String list = values == null ? "" : String.join(", ", values);
+    return method.qualifiedName()
+        + switch (moment.type()) {
+          case CALL ->
+              (values == null ? "" : "(" + list + ")")
+                  + (detail.receiver().isEmpty() ? "" : " on " + detail.receiver());
+          case THROW -> list.isEmpty() || list.equals("null") ? " threw" : " threw " + list;
+          default -> list.isEmpty() ? "" : " = " + list;
+        };
+  }
+
+  private void heading() {
+    Source source = moments.source();
+    line(TraceSummary.source(source));
+    line(
+        source.complete()
+            ? "It ends at " + clock(endTime) + " UTC."
+            : "It has no end: the JVM was killed, crashed or still runs. Last seen at "
+                + clock(endTime)
+                + " UTC.");
+    History trace = moments.trace();
+    line(
+        trace == null
+            ? "It has no trace; record with --trace to see calls and arguments."
+            : TraceSummary.headline(trace));
+    moments.warnings().forEach(warning -> line("Warning: " + warning));
+  }
+
+  private void thread(FinalMoments.Ending ending) {
+    Track track = ending.track();
+    line("");
+    line(track == null ? '"' + ending.name() + '"' : title(track));
+    if (track != null) {
+      inside(track);
+      events(track);
+    }
+    ending.sightings().forEach(this::sighting);
+  }
+
+  private static String title(Track track) {
+    TraceThread thread = track.thread();
+    String id = thread.id() >>> 24 == 0 ? "#" + thread.id() : "0x" + Long.toHexString(thread.id());
+    return (thread.name().isEmpty() ? "" : '"' + thread.name() + "\" ")
+        + id
+        + (thread.virtual() ? ", virtual" : "")
+        + (track.hasEnded() ? ", ended" : "")
+        + (track.isDoubtful() ? "; its later events may have been overwritten" : "");
+  }
+
+  private void inside(Track track) {
+    List<Moment> calls = track.inside();
+    if (calls.isEmpty()) {
+      return;
+    }
+    line("  Inside, innermost first:");
+    int depth = track.depth();
+    for (int index = calls.size() - 1; index >= 0; index--) {
+      Moment call = calls.get(index);
+      if (all || calls.size() - index < CALLS_SHOWN || index == 0) {
+        gap(depth - call.depth() - 1);
+        depth = call.depth();
+        row(call.time(), "for " + Text.briefDuration(endTime - call.time()), describe(call));
+      }
+    }
+    gap(depth);
+  }
+
+  private void gap(int calls) {
+    if (calls > 0) {
+      line(" ".repeat(33) + "... " + Text.count(calls, "call") + " not shown or not kept");
+    }
+  }
+
+  private void events(Track track) {
+    List<Track.Step> steps = track.recent();
+    if (steps.isEmpty()) {
+      return;
+    }
+    line(
+        "  Last "
+            + steps.size()
+            + " of "
+            + Text.count(track.events() + track.earlierEvents(), "event")
+            + ":");
+    int outermost = steps.stream().mapToInt(step -> step.moment().depth()).min().orElse(0);
+    for (Track.Step step : steps) {
+      Moment moment = step.moment();
+      String arrow =
+          moment.type() == Moment.Type.EVENT ? "" : moment.type() == Moment.Type.CALL ? "> " : "< ";
+      String took = step.nanos() < 0 ? "" : ", after " + Text.briefDuration(step.nanos());
+      String indent = "  ".repeat(Math.min(MAX_INDENT, moment.depth() - outermost));
+      row(moment.time(), moment.tracepoint(), indent + arrow + describe(moment) + took);
+    }
+  }
+
+  private void sighting(Sighting sighting) {
+    line(
+        switch (sighting.kind()) {
+          case LOCKS ->
+              "  Blocked on "
+                  + sighting.label()
+                  + " for "
+                  + Text.briefDuration(sighting.nanos())
+                  + ":";
+          case WALL -> "  Last seen " + sighting.label() + ", since:";
+          default -> "  Last CPU sample:";
+        });
+    List<String> frames = moments.framesOf(sighting);
+    row(moments.epochNanos(sighting.time()), sighting.kind().id(), frames.get(0));
+    frames.stream()
+        .limit(all ? frames.size() : FRAMES_SHOWN)
+        .skip(1)
+        .forEach(frame -> line(" ".repeat(33) + frame));
+  }
+
+  private void row(long time, String label, String text) {
+    line(String.format(Locale.ROOT, "    %s  %-11s ", clock(time), label) + text);
+  }
+
+  private static String clock(long epochNanos) {
+    return CLOCK.format(Instant.EPOCH.plusNanos(epochNanos));
+  }
+
+  private void line(String text) {
+    out.append(Text.printable(text)).append('\n');
+  }
+}

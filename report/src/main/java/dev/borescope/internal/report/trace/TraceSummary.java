@@ -1,0 +1,122 @@
+package dev.borescope.internal.report.trace;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.borescope.internal.recording.Source;
+import dev.borescope.internal.recording.trace.History;
+import dev.borescope.internal.report.Text;
+import java.io.IOException;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** What a trace holds and has lost, for {@code report} and for the end of a recording. */
+public final class TraceSummary {
+  private static final DateTimeFormatter TIME =
+      DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss 'UTC'", Locale.ROOT)
+          .withZone(ZoneOffset.UTC);
+
+  private TraceSummary() {}
+
+  /** With the file's name and warnings if it stands alone, and up to so many rows in each table. */
+  public static String text(History trace, boolean alone, int rows) {
+    List<String> lines =
+        new ArrayList<>(List.of(alone ? source(trace.source()) : "", headline(trace)));
+    if (alone) {
+      trace.source().warnings().forEach(warning -> lines.add("Warning: " + warning));
+    }
+    addTable(
+        "Tracepoints in " + trace.source().name() + ", each with its first text",
+        trace.held(),
+        rows,
+        lines);
+    addTable("Counted", trace.counted(), rows, lines);
+    return lines.stream().map(Text::printable).collect(joining("\n", "", "\n"));
+  }
+
+  /** Writes the field {@code traces}, unless there are none. */
+  public static void writeAll(List<History> traces, JsonGenerator json) throws IOException {
+    if (!traces.isEmpty()) {
+      json.writeArrayFieldStart("traces");
+      for (History trace : traces) {
+        json.writeStartObject();
+        json.writeStringField("file", trace.source().name());
+        LastJson.writeTexts("warnings", trace.source().warnings(), json);
+        writeFields(trace, json);
+        json.writeEndObject();
+      }
+      json.writeEndArray();
+    }
+  }
+
+  static void writeFields(History trace, JsonGenerator json) throws IOException {
+    json.writeNumberField("heldEvents", trace.events());
+    json.writeNumberField("overwrittenEvents", trace.losses().overwritten());
+    json.writeNumberField("droppedEvents", trace.losses().dropped());
+    json.writeNumberField("eventsMissingFromOutput", trace.losses().notInOutput());
+    writeTallies("held", trace.held(), json);
+    writeTallies("counted", trace.counted(), json);
+  }
+
+  /** A {@code .trc} file names no program and no process. */
+  static String source(Source source) {
+    Stream<String> parts =
+        Stream.of(
+            source.program(),
+            source.pid() == 0 ? "" : "pid " + source.pid(),
+            source.jvm().lines().findFirst().orElse(""),
+            TIME.format(source.start()));
+    return parts.filter(part -> !part.isEmpty()).collect(joining(", ", source.name() + ": ", ""));
+  }
+
+  static String headline(History trace) {
+    History.Losses losses = trace.losses();
+    return Text.count(trace.events(), "event")
+        + " of "
+        + Text.count(trace.tracks().size(), "thread")
+        + " in "
+        + Text.briefDuration(trace.endTime() - trace.firstTime())
+        + lost(losses.overwritten(), "older overwritten")
+        + lost(losses.dropped(), "dropped for want of stack, heap or a buffer")
+        + lost(losses.notInOutput(), "missing from the output file")
+        + ".";
+  }
+
+  private static String lost(long count, String how) {
+    return count == 0 ? "" : String.format(Locale.ROOT, "; %,d %s", count, how);
+  }
+
+  private static void addTable(
+      String title, List<History.Tally> tallies, int rows, List<String> lines) {
+    if (tallies.isEmpty()) {
+      return;
+    }
+    lines.add("");
+    lines.add(title);
+    for (History.Tally tally : tallies.subList(0, Math.min(rows, tallies.size()))) {
+      lines.add(
+          String.format(
+              Locale.ROOT,
+              "%14s  %-12s %s",
+              String.format(Locale.ROOT, "%,d", tally.count()),
+              tally.tracepoint(),
+              tally.example()));
+    }
+    if (tallies.size() > rows) {
+      lines.add(" ".repeat(16) + Text.count(tallies.size() - rows, "other") + "; --json has all");
+    }
+  }
+
+  private static void writeTallies(String field, List<History.Tally> tallies, JsonGenerator json)
+      throws IOException {
+    json.writeObjectFieldStart(field);
+    for (History.Tally tally : tallies) {
+      json.writeNumberField(tally.tracepoint(), tally.count());
+    }
+    json.writeEndObject();
+  }
+}

@@ -1,0 +1,153 @@
+package dev.borescope.tests.trace;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.borescope.tests.attach.Commands;
+import dev.borescope.tests.attach.JsonValue;
+import dev.borescope.tests.harness.Fork;
+import dev.borescope.tests.harness.Jdk;
+import dev.borescope.tests.locks.Contention;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class TraceCommandsTest {
+  private static final String JAVA = Jdk.current().tool("java");
+
+  @TempDir Path directory;
+
+  @Test
+  void liftsJ9sFlagAndReadsWhatItRecorded() throws IOException {
+    Files.writeString(
+        directory.resolve("IBMTRACE.properties"), "// The till\r\n\r\nMETHODS={*/Till.*()}\r\n");
+    Fork.Result run =
+        borescope(
+            "run",
+            "-o",
+            "till.bore",
+            "--",
+            JAVA,
+            "-Xtrace:maximal=mt,blackbox=1m",
+            "-cp",
+            Traced.classPath(),
+            "-Xtrace:properties",
+            Till.class.getName(),
+            "-Xtrace:mine");
+
+    assertThat(run.exitCode()).as(run.err()).isZero();
+    assertThat(run.err()).contains("mt.3", "Last moments:");
+    assertThat(Traced.plain(borescope("last", "till.bore").out()))
+        .contains("\"main\" #", "> Till.close(\"-Xtrace:mine\")");
+    assertThat(borescope("convert", "till.bore", "-o", "till.trc").exitCode()).isZero();
+    for (String file : List.of("till.bore", "till.trc")) {
+      assertThat(borescope("report", file).out())
+          .containsPattern("\n +5 .* dev.borescope.tests.trace.Till.price\n")
+          .contains("Tracepoints in " + file);
+    }
+    JsonValue last =
+        JsonValue.parse(
+            borescope("last", "till.trc", "--json", "--events", "3", "--thread", "main").out());
+    assertThat(Traced.texts(last.list("threads").get(0).list("events")))
+        .containsExactly("Till.close", "Till.main", "thread main ended");
+  }
+
+  @Test
+  void refusesAMisspeltOptionBeforeAnythingRuns() {
+    for (Fork.Result result :
+        List.of(
+            borescope("run", "--trace", "maximl=mt", "--", JAVA, "-version"),
+            borescope("run", "--", JAVA, "-Xtrace:maximl=mt", "-version"))) {
+      assertThat(result.err())
+          .startsWith("borescope: ")
+          .contains("'maximl' is not an option")
+          .hasLineCount(1);
+      assertThat(result.exitCode()).isEqualTo(2);
+    }
+    assertThat(Traced.files(directory, ".*")).isEmpty();
+  }
+
+  @Test
+  void changesTheMethodsOfARunningJvm() throws IOException {
+    try (Fork till =
+        new Fork(
+            Traced.java(Jdk.current(), directory, "blackbox=1m", List.of(), Till.class, "wait"))) {
+      long pid = till.process().pid();
+      till.awaitOutput("waiting");
+      assertThat(borescope("trace", pid, "buffers=64k").err())
+          .contains("cannot change while tracing");
+      assertThat(borescope("trace", pid, "maximal=mt,methods=*/Till.price(),what").out())
+          .contains("-Xtrace:methods=*/Till.price()");
+      OutputStream in = till.process().getOutputStream();
+      in.write('\n');
+      in.flush();
+      till.awaitOutput("price 90");
+      assertThat(borescope("trace", pid, "methods=!*,snap").out()).matches("wrote .*/Snap.*trc\n");
+      in.write('\n');
+      in.close();
+
+      assertThat(till.await().out()).endsWith("price 90\nprice 90\n");
+      assertThat(new Traced(directory, till.await()).mainEvents())
+          .containsExactly("Till.price(9)", "Till.price = 90");
+    }
+  }
+
+  @Test
+  void keepsTheBlackBoxOfAnAttachedJvmThatIsKilled() {
+    try (Fork steps =
+        new Fork(
+            Fork.java(
+                Jdk.current(), directory, List.of(), Steps.class, "1", "" + Long.MAX_VALUE))) {
+      steps.awaitOutput("running");
+      try (Fork attach =
+          new Fork(
+              Commands.borescope(
+                  directory,
+                  "attach",
+                  steps.process().pid(),
+                  "--trace",
+                  "blackbox=1m,maximal=mt,methods=*/Steps.step()",
+                  "-o",
+                  "steps.bore"))) {
+        attach.awaitOutput("until Ctrl-C");
+        steps.process().destroyForcibly();
+        assertThat(attach.await().exitCode()).isZero();
+      }
+    }
+    assertThat(borescope("last", "steps.bore").out())
+        .contains("It has no end", "\"worker-0\"", "Steps.step = -");
+  }
+
+  @Test
+  void showsSamplesAndLockWaitsBesideTheTrace() {
+    Fork.Result run =
+        borescope(
+            "run",
+            "--wall",
+            "--locks",
+            "--trace",
+            "blackbox=1m,maximal=thread",
+            "-o",
+            "all.bore",
+            "--",
+            JAVA,
+            "-cp",
+            Traced.classPath(),
+            Contention.class.getName(),
+            "platform",
+            "2",
+            "5000",
+            "200");
+
+    assertThat(run.exitCode()).as(run.err()).isZero();
+    assertThat(borescope("last", "all.bore").out())
+        .contains("blocked on monitor", "  Blocked on ", "  Last seen ");
+  }
+
+  private Fork.Result borescope(Object... arguments) {
+    return Fork.run(Commands.borescope(directory, arguments));
+  }
+}

@@ -1,0 +1,92 @@
+package dev.borescope.tests.trace;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.borescope.tests.OnEachJdk;
+import dev.borescope.tests.attach.JsonValue;
+import dev.borescope.tests.harness.Fork;
+import dev.borescope.tests.harness.Jdk;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class TriggersTest {
+  @TempDir Path directory;
+
+  @Test
+  void tracesOnlyBetweenAMethodsEntryAndExitWithinDelayAndLimit() {
+    String options =
+        "none,maximal=mt,methods=*.price(),resumecount=1,trigger=method{*/Till.scan,resumethis,suspendthis,1,4}";
+    Traced traced = Traced.run(Jdk.current(), directory, options, Till.class);
+
+    assertThat(traced.mainEvents())
+        .containsExactly(
+            "Till.scan",
+            "Till.price(2)",
+            "Till.price = 20",
+            "Till.scan",
+            "Till.scan",
+            "Till.price(3)",
+            "Till.price = 30",
+            "Till.scan");
+  }
+
+  @Test
+  void switchesOnTracepointsAndGroups() {
+    String options =
+        "maximal=mt,suspend,stackdepth=2,trigger={tpnid{mt.25,resume},group{throw,jstacktrace,0,1},tpnid{mt.22,suspend}},";
+    Traced traced = Traced.run(Jdk.current(), directory, options + Traced.TILL, Till.class);
+
+    assertThat(traced.mainEvents().stream().map(text -> text.replaceAll(":\\d+|\\(\".*", "")))
+        .containsExactly(
+            "Till.check threw IllegalStateException",
+            "jstacktrace:",
+            "[1] Till.check (Till.java)",
+            "[2] Till.refund (Till.java)",
+            "Till.refund threw IllegalStateException");
+  }
+
+  @OnEachJdk
+  void savesTheMomentsBeforeAThrowAndASlowCall(Jdk jdk) {
+    String options =
+        "maximal=mt,trigger={throw{IllegalStateException,snap},slow{*/Till.close,500ms,snap},slow{*/Till.main,1h,abort}},";
+    Traced.run(jdk, directory, options + Traced.TILL, Till.class, "slow");
+
+    List<Path> snaps = Traced.files(directory, "Snap\\.\\d{8}\\.\\d{6}\\.\\d+\\.000[12]\\.trc");
+    assertThat(snaps).hasSize(2);
+    assertThat(Traced.texts(Traced.thread(Traced.last(snaps.get(0)), "main").list("inside")))
+        .endsWith("Till.refund((int)7) on Till@", "Till.check((int)7)");
+    assertThat(Traced.lines(snaps.get(1)))
+        .endsWith(
+            "mt.9 <Till.close(Ljava/lang/String;)V bytecode static method",
+            "trace.0 trigger slow{*/Till.close,500ms,snap} fired: snap");
+  }
+
+  @Test
+  void dumpsSleepsAndAborts() throws IOException {
+    String triggers =
+        "method{*.price,javadump,heapdump,0,2},method{*.primitives,sleep},method{*/Till.close,abort}";
+    String options = "maximal=mt,sleeptime=150,output=till.trc,trigger={" + triggers + "}";
+    ProcessBuilder java = Traced.java(Jdk.current(), directory, options, List.of(), Till.class);
+    java.command().addAll(0, List.of("bash", "-c", "ulimit -c 0 && exec \"$@\"", "bash"));
+
+    assertThat(Fork.run(java).exitCode()).isEqualTo(134);
+    assertThat(Files.readString(Traced.files(directory, "javacore.*0001.txt").get(0)))
+        .contains("\"main\" #", "Till.price(Till.java");
+    assertThat(Files.readAllBytes(Traced.files(directory, "heapdump.*0002.hprof").get(0)))
+        .startsWith("JAVA PROFILE".getBytes(UTF_8));
+    List<JsonValue> events =
+        Traced.thread(Traced.last(directory.resolve("till.trc")), "main").list("events");
+    assertThat(events)
+        .anyMatch(
+            event ->
+                event.text("text").endsWith("primitives")
+                    && event.text("type").equals("return")
+                    && event.number("nanos") >= 150_000_000);
+    assertThat(events.get(events.size() - 1).text("text")).endsWith("fired: abort");
+  }
+}
