@@ -42,6 +42,11 @@
       <artifactId>borescope-example-agents</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>tools.profiler</groupId>
+      <artifactId>async-profiler</artifactId>
+      <scope>test</scope>
+    </dependency>
     <!-- Other compilers' bytecode, which must verify once instrumented. -->
     <dependency>
       <groupId>org.jetbrains.kotlin</groupId>

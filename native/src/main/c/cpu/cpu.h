@@ -37,6 +37,10 @@ uintptr_t load_word(uintptr_t address);
 // If the context is a fault inside load_word, makes it return zero.
 bool cpu_skip_faulting_load(void *context);
 
+// When two signals arrive together, as timers' do on a tick, the second interrupts the first one's
+// handler before it has begun. Returns the context of the code that was really running.
+const void *cpu_outermost_context(const void *context);
+
 Position cpu_interrupted_at(const void *context);
 
 // The callers of frames that are whole.

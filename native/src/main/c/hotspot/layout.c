@@ -111,15 +111,7 @@ static void resolve_threads(void) {
 }
 
 // HotSpot keeps the current thread under a pthread key for its own signal handlers.
-static bool find_thread_key(JNIEnv *jni, jobject current_thread) {
-  jclass thread_class = (*jni)->FindClass(jni, "java/lang/Thread");
-  jfieldID eetop = thread_class ? (*jni)->GetFieldID(jni, thread_class, "eetop", "J") : NULL;
-  if (eetop == NULL) {
-    (*jni)->ExceptionClear(jni);
-    return false;
-  }
-  uintptr_t thread = (*jni)->GetLongField(jni, current_thread, eetop);
-  layout.thread_address = eetop;
+static bool find_thread_key(JNIEnv *jni, uintptr_t thread) {
   layout.thread_jni = (uintptr_t)jni - thread;
   layout.jni_functions = (uintptr_t)*jni;
   for (pthread_key_t key = 0; thread != 0 && key < PTHREAD_KEYS_MAX; key++) {
@@ -131,7 +123,7 @@ static bool find_thread_key(JNIEnv *jni, jobject current_thread) {
   return false;
 }
 
-const char *layout_resolve(JNIEnv *jni, jobject current_thread) {
+const char *layout_resolve(JNIEnv *jni, uintptr_t current_thread) {
   intptr_t release = field("Abstract_VM_Version", "_vm_major_version");
   if (release == VM_ABSENT) return first_missing;
   layout.release = *(const int *)release;

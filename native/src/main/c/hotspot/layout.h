@@ -32,15 +32,14 @@ typedef struct {
 
   // HotSpot's key for the current Thread, and how to tell a JavaThread: by the JNIEnv inside it.
   pthread_key_t thread_key;
-  jfieldID thread_address;  // Thread.eetop
   intptr_t thread_jni;
   uintptr_t jni_functions;
 } Layout;
 
 extern Layout layout;
 
-// Returns NULL, or a phrase that says why this JVM cannot be walked. Call on a platform thread.
-const char *layout_resolve(JNIEnv *jni, jobject current_thread);
+// Returns NULL, or a phrase that says why this JVM cannot be walked. Only walker_prepare calls it.
+const char *layout_resolve(JNIEnv *jni, uintptr_t current_thread);
 
 // The value of a boolean -XX flag; false if there is none of that name.
 bool vm_flag_is_on(const char *name);

@@ -1,5 +1,6 @@
 #include "jvmti/deoptimisation.h"
 
+#include "hotspot/thread_address.h"
 #include "hotspot/vm_structs.h"
 #include "jvmti/bridge.h"
 #include "jvmti/os_thread.h"
@@ -19,6 +20,6 @@ NATIVE(jboolean, canSeeDeoptimisation, "()Z") {
   jthread current = os_thread_current(jni);
   if (offset == VM_ABSENT || current == NULL) return false;
   const ThreadFields *fields = (const ThreadFields *)jni;
-  return os_thread_address(jni, current) + offset == (uintptr_t)&fields->vframe_array_head &&
+  return thread_address(jni, current) + offset == (uintptr_t)&fields->vframe_array_head &&
          fields->deopt_mark == NULL && fields->deopt_nmethod == NULL;
 }

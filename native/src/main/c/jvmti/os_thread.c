@@ -4,6 +4,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "hotspot/thread_address.h"
 #include "hotspot/vm_structs.h"
 #include "jvmti/bridge.h"
 
@@ -27,12 +28,6 @@ jthread os_thread_current(JNIEnv *jni) {
   return (*jni)->ExceptionCheck(jni) ? NULL : thread;
 }
 
-uintptr_t os_thread_address(JNIEnv *jni, jthread thread) {
-  jclass type = (*jni)->FindClass(jni, "java/lang/Thread");
-  jfieldID eetop = type == NULL ? NULL : (*jni)->GetFieldID(jni, type, "eetop", "J");
-  return eetop == NULL ? 0 : (*jni)->GetLongField(jni, thread, eetop);
-}
-
 // The thread may end and be freed at any moment. Through a pipe, a bad address is only an error.
 static bool copy_safely(const int pipe_ends[2], void *to, intptr_t from, ssize_t length) {
   return write(pipe_ends[1], (void *)from, length) == length &&
@@ -43,7 +38,7 @@ static bool copy_safely(const int pipe_ends[2], void *to, intptr_t from, ssize_t
 NATIVE(jint, osThreadId, "(" OBJECT ")I", jthread thread) {
   if (thread == NULL) return syscall(SYS_gettid);
   pthread_once(&offsets_found, find_offsets);
-  uintptr_t java_thread = os_thread_address(jni, thread);
+  uintptr_t java_thread = thread_address(jni, thread);
   if (java_thread == 0) return 0;
   int pipe_ends[2];
   if (os_thread_offset == VM_ABSENT || id_offset == VM_ABSENT || pipe2(pipe_ends, O_CLOEXEC) != 0) {
@@ -58,5 +53,5 @@ NATIVE(jint, osThreadId, "(" OBJECT ")I", jthread thread) {
   close(pipe_ends[0]);
   close(pipe_ends[1]);
   // The field is cleared before the thread is freed, so if it is unchanged the copies are true.
-  return copied && os_thread_address(jni, thread) == java_thread ? id : 0;
+  return copied && thread_address(jni, thread) == java_thread ? id : 0;
 }

@@ -9,12 +9,13 @@
 #include <unistd.h>
 
 #include "guard.h"
-#include "hotspot/code_cache.h"
 #include "hotspot/layout.h"
+#include "hotspot/thread_address.h"
 #include "linux.h"
 #include "natives.h"
 #include "sampler/ring.h"
 #include "walker/method_names.h"
+#include "walker/preparation.h"
 #include "walker/walker.h"
 
 // A handler can be preempted, so more than one per CPU may be in use. Unused ones cost no memory.
@@ -91,7 +92,7 @@ static jboolean sample_here(STATIC_NATIVE, jlong ticket) {
 // holds if the thread did not run meanwhile, or if it ran and a second walk agrees.
 static jint sample_other(STATIC_NATIVE, jobject thread, jint tid, jlong cpu_before) {
   static Stack first, second;
-  uintptr_t address = (*jni)->GetLongField(jni, thread, layout.thread_address);
+  uintptr_t address = thread_address(jni, thread);
   if (address == 0) return WALKED;
   int count = walk_from_outside(address, first);
   if (count >= 0 && (clock_nanos(thread_cpu_clock(tid)) == cpu_before ||
@@ -110,9 +111,12 @@ static bool claim_signal(void) {
   const int choices[] = {SIGSTKFLT, SIGPWR, SIGVTALRM, SIGPROF};
   sigset_t blocked;
   pthread_sigmask(SIG_BLOCK, NULL, &blocked);
+  // Another profiler's timer fires on the same tick, and would otherwise only ever see our handler.
+  struct sigaction current, ours = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_RESTART};
   for (size_t index = 0; index < LENGTH_OF(choices); index++) {
-    struct sigaction current,
-        ours = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_RESTART};
+    sigaddset(&ours.sa_mask, choices[index]);
+  }
+  for (size_t index = 0; index < LENGTH_OF(choices); index++) {
     if (!sigismember(&blocked, choices[index]) && sigaction(choices[index], NULL, &current) == 0 &&
         current.sa_handler == SIG_DFL && sigaction(choices[index], &ours, NULL) == 0) {
       sampler_signal = choices[index];
@@ -123,13 +127,10 @@ static bool claim_signal(void) {
 }
 
 static const char *find_obstacle(JNIEnv *jni, jobject current_thread) {
-  if (!cpu_is_supported) return "the stack walker knows only x86-64";
-  const char *mismatch = layout_resolve(jni, current_thread);
+  const char *mismatch = walker_prepare(jni, current_thread);
   if (mismatch != NULL) return mismatch;
   if (vm_flag_is_on("CheckJNICalls")) return "-Xcheck:jni objects to the walker's fault handler";
-  if (!guard_install()) return "the fault handler could not be installed";
   if (!ring_create()) return "there is no memory for the sample buffer";
-  code_cache_init();
   if (!walker_passes_self_check(scratch[0])) {
     return "this JVM's stacks are not laid out as expected";
   }

@@ -197,7 +197,7 @@ static int end_walk(Walk *walk, Outcome outcome) {
 
 int walk_stack(const void *context, Stack stack) {
   Walk walk = begin_walk(0, stack);
-  return end_walk(&walk, walk_interrupted(&walk, context));
+  return end_walk(&walk, walk_interrupted(&walk, cpu_outermost_context(context)));
 }
 
 int walk_from_outside(uintptr_t thread, Stack stack) {

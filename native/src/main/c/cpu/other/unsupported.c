@@ -11,6 +11,7 @@ const _Bool cpu_is_supported = 0;
 
 NEVER_CALLED(load_word)
 NEVER_CALLED(cpu_skip_faulting_load)
+NEVER_CALLED(cpu_outermost_context)
 NEVER_CALLED(cpu_interrupted_at)
 NEVER_CALLED(cpu_caller_by_size)
 NEVER_CALLED(cpu_caller_by_link)

@@ -1,5 +1,20 @@
 // Frames that are whole, which all but the interrupted one are.
+#include <signal.h>
+
 #include "cpu/x86_64/registers.h"
+
+// The kernel's own ucontext, which is shorter than the C library's.
+#define KERNEL_CONTEXT_BYTES 304
+
+// A handler starts below its return address, context and siginfo, with the last two as arguments.
+const void *cpu_outermost_context(const void *context) {
+  while (REGISTER(context, RDX) == REGISTER(context, RSP) + WORD && REGISTER(context, RAX) == 0 &&
+         REGISTER(context, RSI) == REGISTER(context, RDX) + KERNEL_CONTEXT_BYTES &&
+         REGISTER(context, RDI) - 1 < NSIG) {
+    context = (const void *)REGISTER(context, RDX);
+  }
+  return context;
+}
 
 Position cpu_interrupted_at(const void *context) {
   return (Position){REGISTER(context, RIP), REGISTER(context, RSP), REGISTER(context, RBP)};
