@@ -339,7 +339,8 @@ public final class TerminalReport {
   }
 
   private void row(String share, String time, String otherShare, String name) {
-    line(String.format(Locale.ROOT, "%8s %9s %7s  %s", share, time, otherShare, name));
+    String format = summary.kind() == Kind.CALLS ? "%8s %14s %7s  %s" : "%8s %9s %7s  %s";
+    line(String.format(Locale.ROOT, format, share, time, otherShare, name));
   }
 
   private void row(long value, String name) {

@@ -1,6 +1,7 @@
 package dev.borescope.internal.report;
 
 import dev.borescope.internal.recording.Kind;
+import dev.borescope.internal.recording.names.DisplayNames;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.List;
@@ -21,7 +22,7 @@ public final class Text {
     StringBuilder out = new StringBuilder(text.length());
     for (int at = 0; at < text.length(); ) {
       int codePoint = text.codePointAt(at);
-      if (isInvisible(codePoint)) {
+      if (DisplayNames.isInvisible(codePoint)) {
         for (char unit : Character.toChars(codePoint)) {
           out.append(String.format(Locale.ROOT, "\\u%04x", (int) unit));
         }
@@ -81,17 +82,5 @@ public final class Text {
   /** A number and a noun whose plural ends in s. */
   public static String count(long number, String noun) {
     return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
-  }
-
-  private static boolean isInvisible(int codePoint) {
-    return switch (Character.getType(codePoint)) {
-      case Character.CONTROL,
-          Character.FORMAT,
-          Character.SURROGATE,
-          Character.LINE_SEPARATOR,
-          Character.PARAGRAPH_SEPARATOR ->
-          true;
-      default -> false;
-    };
   }
 }

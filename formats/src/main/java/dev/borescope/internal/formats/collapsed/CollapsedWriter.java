@@ -8,6 +8,7 @@ import dev.borescope.internal.recording.Method;
 import dev.borescope.internal.recording.Profile;
 import dev.borescope.internal.recording.Source;
 import dev.borescope.internal.recording.StackTree;
+import dev.borescope.internal.recording.names.DisplayNames;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
@@ -106,19 +107,8 @@ public final class CollapsedWriter {
   /** The format has no escapes, so what could end a frame or a line, or hide, is replaced. */
   private static String withoutSyntax(String name) {
     StringBuilder safe = new StringBuilder();
-    name.codePoints().forEach(c -> safe.appendCodePoint(c == ';' || isInvisible(c) ? '_' : c));
+    name.codePoints()
+        .forEach(c -> safe.appendCodePoint(c == ';' || DisplayNames.isInvisible(c) ? '_' : c));
     return safe.isEmpty() ? "_" : safe.toString();
-  }
-
-  private static boolean isInvisible(int codePoint) {
-    return switch (Character.getType(codePoint)) {
-      case Character.CONTROL,
-          Character.FORMAT,
-          Character.SURROGATE,
-          Character.LINE_SEPARATOR,
-          Character.PARAGRAPH_SEPARATOR ->
-          true;
-      default -> false;
-    };
   }
 }

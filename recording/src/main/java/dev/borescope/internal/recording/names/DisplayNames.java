@@ -23,4 +23,17 @@ public final class DisplayNames {
   public static String ofClass(String name) {
     return name.contains("0x") ? HIDDEN_SUFFIX.matcher(name).replaceFirst("") : name;
   }
+
+  /** Whether a character could move the cursor, reorder a line or hide in it. */
+  public static boolean isInvisible(int codePoint) {
+    return switch (Character.getType(codePoint)) {
+      case Character.CONTROL,
+          Character.FORMAT,
+          Character.SURROGATE,
+          Character.LINE_SEPARATOR,
+          Character.PARAGRAPH_SEPARATOR ->
+          true;
+      default -> false;
+    };
+  }
 }

@@ -50,6 +50,21 @@ class BoreReaderTest {
   }
 
   @Test
+  void aNoteOfOneKindGoesToItsReportAndItsCompanionsAlone() throws IOException {
+    Consumer<BoreWriter> notes =
+        writer -> {
+          writer.property(Bore.KINDS, "cpu,locks,holders");
+          writer.note("For all.");
+          writer.note(Kind.LOCKS, "For locks.");
+          writer.end();
+        };
+    Profile cpu = read(recording(notes));
+    assertThat(cpu.sources().get(0).warnings()).containsExactly("For all.");
+    assertThat(cpu.family().of(Kind.HOLDERS).sources().get(0).warnings())
+        .containsExactly("For all.", "For locks.");
+  }
+
+  @Test
   void aStackWithNoJavaFrameStandsUnderItsThread() throws IOException {
     Profile profile =
         read(

@@ -3,13 +3,17 @@ package dev.borescope.internal.recording.bore;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.borescope.internal.recording.Kind;
+import dev.borescope.internal.recording.Method;
 import dev.borescope.internal.recording.Profile;
 import dev.borescope.internal.recording.Profiles;
+import dev.borescope.internal.recording.timing.CallTimes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -36,6 +40,57 @@ class FixturesTest {
     assertThat(BoreReaderTest.rows(profile)).isEqualTo(expected);
     assertThat(profile.sources().get(0).program()).isEqualTo(program);
     assertThat(profile.sources().get(0).complete()).isEqualTo(complete);
+  }
+
+  /** Two threads each serve 40 requests, under a monitor and then under a lock. */
+  @Test
+  void everyKindOpensWithItsTimings() {
+    Profiles profiles = read("v1-every-kind");
+    assertThat(totals(profiles))
+        .isEqualTo(
+            Map.of(
+                Kind.CPU, 490_000_000L,
+                Kind.WALL, 11_260_000_000L,
+                Kind.ALLOC, 29_086_194L,
+                Kind.LOCKS, 741_847_725L,
+                Kind.TIME, 2_202_537_351L,
+                Kind.CALLS, 205L,
+                Kind.LIVE, 8_062_390L,
+                Kind.HOLDERS, 565_927_759L));
+    CallTimes book = timesOf(profiles, "book");
+    assertThat(List.of(book.calls(), book.ended())).containsExactly(40L, 40L);
+    assertThat(book.percentile(50) / 100_000).isEqualTo(128);
+    assertThat(profiles.timings().unmatchedPatterns()).containsExactly("Absent.method");
+  }
+
+  /** The same program under {@code time=*,depth=2}. */
+  @Test
+  void countedCallsOpenWithTimesFromTheirSamples() {
+    Profiles profiles = read("v1-counted");
+    assertThat(totals(profiles)).isEqualTo(Map.of(Kind.TIME, 8_000_000L, Kind.CALLS, 205L));
+    assertThat(BoreReaderTest.rows(profiles.of(Kind.CALLS)))
+        .containsEntry("[broken: callers beyond a depth of 2];Bank.book;Bank.nap", 40L);
+    assertThat(timesOf(profiles, "print").total()).isEqualTo(7_000_000);
+    assertThat(profiles.timings().sampledAgentNanos()).hasValue(360_000_000);
+  }
+
+  private static Profiles read(String name) {
+    Profiles profiles = new Profiles();
+    BoreReader.readInto(profiles, FIXTURES.resolve(name + ".bore"));
+    return profiles;
+  }
+
+  private static Map<Kind, Long> totals(Profiles profiles) {
+    Map<Kind, Long> totals = new HashMap<>();
+    for (Kind kind : profiles.kinds()) {
+      Profile profile = profiles.of(kind);
+      totals.put(kind, IntStream.range(0, profile.rowCount()).mapToLong(profile::value).sum());
+    }
+    return totals;
+  }
+
+  private static CallTimes timesOf(Profiles profiles, String method) {
+    return profiles.timings().methods().get(new Method("Bank", method, "()V", "Bank.java"));
   }
 
   @Test
