@@ -27,6 +27,7 @@ public final class AgentOptions {
   private int contextDepth;
   private final List<String> traced = new ArrayList<>();
   private @Nullable TraceOptions trace;
+  private boolean hasVirtualThreads;
 
   /** Throws {@link BadInputException} for an option that is unknown or has a wrong value. */
   public AgentOptions(String text, long pid) {
@@ -80,6 +81,19 @@ public final class AgentOptions {
   /** Whether to make a recording, which agents alone do not. */
   public boolean records() {
     return cpu || namesOtherRecorder() || agents.isEmpty();
+  }
+
+  /** Says that the JVM is running virtual threads, and may never have had a JVMTI environment. */
+  public void noteVirtualThreads() {
+    hasVirtualThreads = true;
+  }
+
+  /**
+   * The first environment slows every mount and unmount for the rest of the JVM's life, so CPU
+   * alone is then sampled without one.
+   */
+  boolean sparesJvmti() {
+    return hasVirtualThreads && !namesOtherRecorder() && agents.isEmpty();
   }
 
   /** CPU is the default, where nothing else is asked for. */

@@ -12,7 +12,6 @@ import dev.borescope.internal.recording.bore.Bore;
 import dev.borescope.internal.recording.bore.BoreWriter;
 import dev.borescope.internal.recording.trace.TraceOptions;
 import dev.borescope.jvmti.DirectEvent;
-import dev.borescope.jvmti.Jvmti;
 import dev.borescope.jvmti.Listener;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -26,6 +25,7 @@ import java.util.StringJoiner;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Owns a recording's stream and the one thread that writes it. No application thread ever waits for
@@ -41,7 +41,6 @@ public final class Recording implements Runnable, Listener<DirectEvent.VmDeath> 
   /** The ring and the signal serve one recording at a time. */
   private static final AtomicBoolean RUNNING = new AtomicBoolean();
 
-  private final Jvmti jvmti;
   private final OutputStream out;
   private final int descriptor;
   private final String run;
@@ -55,15 +54,15 @@ public final class Recording implements Runnable, Listener<DirectEvent.VmDeath> 
   private final Thread thread;
   private final AtomicLong flushesAsked = new AtomicLong();
   private volatile long flushesDone;
+  private @Nullable Thread exitHook;
   private volatile boolean closing;
   private volatile boolean exiting;
 
-  private Recording(Jvmti jvmti, AgentOptions options, OutputStream out, int descriptor) {
-    this.jvmti = jvmti;
+  private Recording(AgentOptions options, OutputStream out, int descriptor) {
     this.out = out;
     this.descriptor = descriptor;
     this.run = options.run();
-    this.measurements = new Measurements(jvmti, options.jvmtiSampler());
+    this.measurements = measurementsFor(options);
     this.start = StartTime.now();
     this.boxed = options.trace() != null && descriptor >= 0;
     thread = newThread(this, "borescope");
@@ -93,20 +92,18 @@ public final class Recording implements Runnable, Listener<DirectEvent.VmDeath> 
    * @throws BadInputException if a recording is running, or a recorder cannot start
    */
   public static Recording start(AgentOptions options, OutputStream out, int descriptor) {
-    Jvmti jvmti = Environment.open("borescope");
     if (!RUNNING.compareAndSet(false, true)) {
-      jvmti.close();
       throw new BadInputException("this JVM is already being recorded; wait for that to end");
     }
     Recording recording = null;
     try {
-      recording = new Recording(jvmti, options, out, descriptor);
+      recording = new Recording(options, out, descriptor);
       Recorders.start(options, recording.measurements, recording.recorders);
       TraceOptions trace = options.trace();
       if (trace != null) {
         recording.recorders.add(new TraceRecorder(trace, descriptor, recording.start, identity()));
       }
-      jvmti.events().subscribe(DirectEvent.VmDeath.class, recording);
+      recording.watchForExit();
       recording.thread.start();
       for (int index = 0; index < recording.recorders.size(); index++) {
         recording.recorders.get(index).started();
@@ -115,8 +112,8 @@ public final class Recording implements Runnable, Listener<DirectEvent.VmDeath> 
     } catch (RuntimeException | Error e) {
       if (recording != null) {
         recording.stopRecorders();
+        recording.release();
       }
-      jvmti.close();
       RUNNING.set(false);
       throw e;
     }
@@ -169,7 +166,35 @@ public final class Recording implements Runnable, Listener<DirectEvent.VmDeath> 
       // Nothing may reach the application's handler for uncaught exceptions.
     } finally {
       RUNNING.set(false);
-      jvmti.close();
+      release();
+    }
+  }
+
+  private static Measurements measurementsFor(AgentOptions options) {
+    Measurements plain =
+        options.sparesJvmti() ? new Measurements(null, options.jvmtiSampler()) : null;
+    return plain != null && plain.usesWalker()
+        ? plain
+        : new Measurements(Environment.open("borescope"), options.jvmtiSampler());
+  }
+
+  private void watchForExit() {
+    if (measurements.hasJvmti()) {
+      measurements.jvmti().events().subscribe(DirectEvent.VmDeath.class, this);
+    } else {
+      exitHook = newThread(this::close, "borescope exit");
+      Runtime.getRuntime().addShutdownHook(exitHook);
+    }
+  }
+
+  private void release() {
+    measurements.close();
+    try {
+      if (exitHook != null) {
+        Runtime.getRuntime().removeShutdownHook(exitHook);
+      }
+    } catch (IllegalStateException exitHasBegun) {
+      // The hook is running, and waits for this thread.
     }
   }
 

@@ -25,8 +25,8 @@ import java.util.stream.Stream;
 public final class Main {
   private static final List<String> PARTS = List.of("pause", "virtual", "threads");
 
-  /** Nothing of ours runs then, so it shows what the JVM charges for having had any agent. */
-  private static final String AFTER_ATTACH = "after an attach";
+  private static final String NO_AGENT = "no agent";
+  private static final String ATTACHED = "attach --cpu";
 
   private final Jdk jdk;
   private final Path directory;
@@ -72,16 +72,26 @@ public final class Main {
     }
   }
 
+  /** Each way to change classes has a JVM of its own, since the first change costs most. */
   private void pause() throws IOException, InterruptedException {
+    pause(
+        "attach PID --duration 0.5s --cpu --wall --alloc",
+        "threads PID",
+        "attach PID --duration 0.5s --locks");
+    pause("attach PID --duration 0.5s --time java.util.concurrent.*");
+  }
+
+  private void pause(String... commands) throws IOException, InterruptedException {
     try (Fork jvm = start(ManyClasses.class, List.of())) {
-      long pid = jvm.process().pid();
+      List<String> names = new ArrayList<>(List.of("left alone"));
       Thread.sleep(1000);
       askForResult(jvm);
-      borescope("attach " + pid + " --duration 0.5s --cpu --wall --alloc");
-      askForResult(jvm);
-      borescope("threads " + pid);
-      askForResult(jvm);
-      addResults(jvm, "longest gap, left alone", "longest gap, attach", "longest gap, threads");
+      for (String command : commands) {
+        borescope(command.replace("PID", Long.toString(jvm.process().pid())));
+        askForResult(jvm);
+        names.add(command.replaceAll(" PID| --duration \\S+", ""));
+      }
+      addResults(jvm, names.toArray(String[]::new));
     }
   }
 
@@ -91,24 +101,23 @@ public final class Main {
   }
 
   private void virtual() throws IOException {
-    Map<String, List<String>> cases =
-        Map.of(
-            "no agent",
-            List.of(),
-            AFTER_ATTACH,
-            List.of(),
-            "dormant",
-            List.of(Project.agent("dormant")),
-            "sampling",
-            List.of(Project.agent("cpu")));
-    List<String> order = new ArrayList<>(cases.keySet());
+    List<String> order =
+        new ArrayList<>(List.of(NO_AGENT, ATTACHED, "dormant", "cpu", "alloc", "locks"));
     Collections.shuffle(order);
     for (String name : order) {
-      try (Fork jvm = start(ShortVirtualThreads.class, cases.getOrDefault(name, List.of()))) {
-        if (name.equals(AFTER_ATTACH)) {
-          borescope("attach " + jvm.process().pid() + " --duration 1ms");
+      boolean loads = !name.equals(NO_AGENT) && !name.equals(ATTACHED);
+      List<String> options = loads ? List.of(Project.agent(name)) : List.of();
+      try (Fork jvm = start(ShortVirtualThreads.class, options)) {
+        if (name.equals(ATTACHED)) {
+          try (Fork attach =
+              new Fork(Commands.borescope(directory, "attach", jvm.process().pid()))) {
+            attach.awaitOutput("until Ctrl-C");
+            addResults(jvm, name);
+            attach.await();
+          }
+        } else {
+          addResults(jvm, loads ? "-agentpath with " + name : name);
         }
-        addResults(jvm, "a million threads, " + name);
       }
     }
   }

@@ -20,6 +20,7 @@ public final class ShortVirtualThreads {
   public static void main(String[] args)
       throws IOException, InterruptedException, ReflectiveOperationException {
     ThreadFactory factory = Tangles.virtualFactory();
+    run(factory, BATCH);
     System.out.println("ready");
     System.in.readAllBytes();
     run(factory, THREADS / 2);

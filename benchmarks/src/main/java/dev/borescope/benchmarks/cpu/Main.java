@@ -101,7 +101,16 @@ public final class Main {
 
   private static void compile(Jdk jdk, Profiler profiler, Results results)
       throws IOException, InterruptedException {
-    try (Trial trial = new Trial(jdk, profiler, FIXED_HEAP, CompileLoop.class, "classes", "50")) {
+    javac(jdk, profiler, profiler.options(), "50", results);
+  }
+
+  private static void javac(
+      Jdk jdk, Profiler profiler, List<String> agent, String rounds, Results results)
+      throws IOException, InterruptedException {
+    List<String> options = new ArrayList<>(FIXED_HEAP);
+    options.addAll(agent);
+    try (Trial trial =
+        new Trial(jdk, Profiler.NONE, options, CompileLoop.class, "classes", rounds)) {
       results.add("Settled round, ms", profiler, trial.printed("ms/round"));
       results.add("CPU of the process, s", profiler, trial.cpuSeconds);
       addCosts(trial, profiler, results);
@@ -127,13 +136,9 @@ public final class Main {
     if (profiler == Profiler.BORESCOPE_BARE || profiler == Profiler.JFR) {
       return;
     }
-    List<String> options = new ArrayList<>(FIXED_HEAP);
-    options.addAll(profiler.options("cpu,alloc,locks", "event=cpu,alloc,lock,jfr,file=out.jfr"));
-    try (Trial trial = new Trial(jdk, Profiler.NONE, options, CompileLoop.class, "classes", "30")) {
-      results.add("Settled round, ms", profiler, trial.printed("ms/round"));
-      results.add("CPU of the process, s", profiler, trial.cpuSeconds);
-      addCosts(trial, profiler, results);
-    }
+    List<String> agent =
+        profiler.options("cpu,alloc,locks", "event=cpu,alloc,lock,jfr,file=out.jfr");
+    javac(jdk, profiler, agent, "30", results);
   }
 
   private static void wall(Jdk jdk, Profiler profiler, Results results)

@@ -1,15 +1,22 @@
 package dev.borescope.tests.attach;
 
+import dev.borescope.tests.threads.Tangles;
 import java.io.IOException;
 
-/** Works half of the time in one known method, and exits at the end of its input. */
+/**
+ * Works half of the time in one known method, and exits at the end of its input. With {@code
+ * -Dvirtual=true} the work is on a virtual thread.
+ */
 public final class Service implements Runnable {
   static volatile long sink;
 
   private Service() {}
 
-  public static void main(String[] args) throws IOException {
-    Thread worker = new Thread(new Service(), "worker");
+  public static void main(String[] args) throws IOException, ReflectiveOperationException {
+    Thread worker =
+        Boolean.getBoolean("virtual")
+            ? Tangles.virtualFactory().newThread(new Service())
+            : new Thread(new Service(), "worker");
     worker.setDaemon(true);
     worker.start();
     System.out.println("ready");

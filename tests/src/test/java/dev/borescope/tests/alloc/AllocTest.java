@@ -2,13 +2,16 @@ package dev.borescope.tests.alloc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.borescope.internal.recording.Kind;
+import dev.borescope.tests.OnEachJdk;
 import dev.borescope.tests.harness.Fork;
 import dev.borescope.tests.harness.Jdk;
 import dev.borescope.tests.harness.Project;
 import dev.borescope.tests.harness.Samples;
 import dev.borescope.tests.workloads.KnownAllocation;
+import dev.borescope.tests.workloads.ResumedAllocation;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -47,6 +50,7 @@ class AllocTest {
     List<Long> truth = result.out().lines().map(Long::valueOf).toList();
 
     Samples all = Samples.read(directory.resolve("x.bore"), Kind.ALLOC).onThread("main");
+    assertThat(all.rows()).noneMatch(row -> row.toString().contains("borescope.internal"));
     assertThat(all.source().warnings()).isEmpty();
     // Sampling error is about 2%. Under ZGC, HotSpot also picks middling objects 7% too often.
     int allowed = flag.contains("ZGC") ? 16 : 10;
@@ -68,5 +72,21 @@ class AllocTest {
         .isCloseTo(KnownAllocation.KEPT_BYTES, withinPercentage(22));
     assertThat(live.under(".keepForAWhile").rows()).isNotEmpty();
     assertThat(live.percent(row -> row.has(".keep"))).isGreaterThan(90);
+  }
+
+  @OnEachJdk
+  void aResumedVirtualThreadHasItsWholeStackAndTheAgentsThreadsAreLeftOut(Jdk jdk) {
+    assumeTrue(jdk.feature() >= 21);
+    // Timing makes the agent's own thread allocate.
+    List<String> agent = List.of(Project.agent("alloc,time=java.util.concurrent.*,output=x.bore"));
+    assertThat(Fork.run(Fork.java(jdk, directory, agent, ResumedAllocation.class)).err()).isEmpty();
+    Samples all = Samples.read(directory.resolve("x.bore"), Kind.ALLOC);
+    assertThat(all.rows())
+        .noneMatch(
+            row ->
+                (row.thread() + row + row.label()).matches("borescope.*|.*borescope\\.internal.*"));
+    assertThat(all.under("ResumedAllocation.descend").rows())
+        .isNotEmpty()
+        .allMatch(row -> !row.isBroken() && row.frames().size() > ResumedAllocation.DEPTH);
   }
 }

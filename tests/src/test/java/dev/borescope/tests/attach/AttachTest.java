@@ -1,6 +1,7 @@
 package dev.borescope.tests.attach;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.borescope.tests.OnEachJdk;
 import dev.borescope.tests.harness.Fork;
@@ -12,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongSupplier;
 import java.util.spi.ToolProvider;
 import org.junit.jupiter.api.Test;
@@ -72,6 +74,25 @@ class AttachTest extends AttachTestBase {
       assertThat(result.err()).contains("the recording ended after");
       assertThat(result.exitCode()).isZero();
       assertThat(isComplete("open.bore")).isTrue();
+    }
+  }
+
+  @OnEachJdk
+  void virtualThreadsAreSampledWithoutTheCostOfJvmti(Jdk jdk) throws IOException {
+    assumeTrue(jdk.feature() >= 21);
+    Path classes = directory.resolve("classes.log");
+    try (Fork service = service(jdk, "-Dvirtual=true", "-Xlog:class+load:file=" + classes);
+        Fork command = openRecording(service.process().pid())) {
+      await("samples", () -> read(classes).contains("SampleWriter"));
+      LockSupport.parkNanos(500_000_000);
+      assertUnharmed(service);
+      assertThat(command.await().out()).contains("To keep virtual threads fast");
+      assertThat(read(classes)).doesNotContain("dev.borescope.internal.jvmti.");
+      Samples samples = Samples.read(directory.resolve("open.bore"));
+      assertThat(samples.source().complete()).isTrue();
+      assertThat(samples.under("Service.handleRequest").rows())
+          .isNotEmpty()
+          .allMatch(row -> row.thread().startsWith("ForkJoinPool-1-worker-"));
     }
   }
 

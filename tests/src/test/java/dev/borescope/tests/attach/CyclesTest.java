@@ -18,11 +18,18 @@ import java.util.regex.Pattern;
 
 /** Attaches 200 times through the command's own classes, which spares 200 starts of a JVM. */
 class CyclesTest extends AttachTestBase {
+  private static final String SAMPLERS = "cpu,wall,alloc,interval=1ms";
+  private static final String EVERYTHING = SAMPLERS + ",locks,time=Service.handleRequest";
   private static final int WARM_UP = 20;
   private static final int CYCLES = 200;
 
   private record Footprint(
-      int descriptors, long heapBytes, long classes, long globalReferences, long residentBytes) {}
+      int descriptors,
+      long heapBytes,
+      long classes,
+      long metaspaceKilobytes,
+      long globalReferences,
+      long residentBytes) {}
 
   @OnEachJdk
   void twoHundredCyclesLeakNothing(Jdk jdk) throws IOException {
@@ -30,14 +37,15 @@ class CyclesTest extends AttachTestBase {
     try (Fork service =
         service(jdk, "-Xms32m", "-Xmx32m", "-XX:+AlwaysPreTouch", "-XX:+UseSerialGC", "-Xint")) {
       long pid = service.process().pid();
-      cycle(pid, WARM_UP);
+      cycle(jdk, pid, WARM_UP);
       Footprint before = footprint(jdk, pid);
-      cycle(pid, CYCLES);
+      cycle(jdk, pid, CYCLES);
       Footprint after = footprint(jdk, pid);
       System.out.println(jdk + ": " + before + " then " + after);
       assertThat(after.descriptors).isEqualTo(before.descriptors);
       assertThat(after.globalReferences).isLessThan(before.globalReferences + CYCLES / 10);
       assertThat(after.classes).isLessThan(before.classes + CYCLES / 10);
+      assertThat(after.metaspaceKilobytes).isLessThan(before.metaspaceKilobytes + CYCLES * 5);
       assertThat(after.heapBytes).isLessThan(before.heapBytes + CYCLES * 100);
       assertThat(after.residentBytes).isLessThan(before.residentBytes + CYCLES * 30_000);
       assertRecords(pid);
@@ -45,12 +53,13 @@ class CyclesTest extends AttachTestBase {
     }
   }
 
-  private static void cycle(long pid, int count) {
+  /** Changing classes makes a cycle much longer, so on the further JDKs only some do. */
+  private static void cycle(Jdk jdk, long pid, int count) {
     ByteBuffer buffer = ByteBuffer.allocate(1 << 16);
     for (int cycle = 0; cycle < count; cycle++) {
+      String options = jdk.equals(Jdk.current()) || cycle % 10 == 0 ? EVERYTHING : SAMPLERS;
       try (AgentConnection agent =
-          AgentConnection.record(
-              Target.runningJvm(pid), Project.LIBRARY, "cpu,wall,alloc,interval=1ms", 2_000_000)) {
+          AgentConnection.record(Target.runningJvm(pid), Project.LIBRARY, options, 2_000_000)) {
         int received;
         do {
           received = agent.receive(buffer.clear(), Duration.ofMinutes(1));
@@ -69,6 +78,7 @@ class CyclesTest extends AttachTestBase {
         descriptors,
         number(histogram, "Total +\\d+ +(\\d+)"),
         number(histogram, "(\\d+) +\\d+ +java.lang.Class "),
+        number(jcmd(jdk, pid, "VM.metaspace basic scale=K"), "Both: +(\\d+)\\.\\d+ KB used"),
         number(jcmd(jdk, pid, "Thread.print"), "JNI global refs: (\\d+)"),
         resident);
   }

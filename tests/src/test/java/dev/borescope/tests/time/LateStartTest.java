@@ -19,19 +19,14 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Probes go into a JVM that is running, and come out again. */
 class LateStartTest {
   private static final String OPTIONS = "locks,time=Watchful.*";
-  private static final int CYCLES = 200;
 
   @TempDir Path directory;
-
-  private record Footprint(long heapBytes, long classes, long metaspaceKilobytes) {}
 
   @OnEachJdk
   void loadedClassesGetProbesAndThenTheirOwnCodeBack(Jdk jdk) throws Exception {
@@ -45,15 +40,12 @@ class LateStartTest {
   }
 
   @Test
-  void twoHundredCyclesLeakNothing() throws Exception {
-    try (Fork service = watchful(Jdk.current(), "-Xmx32m", "-XX:+UseSerialGC", "-Xint")) {
-      Footprint before = cycle(service, 10);
-      Footprint after = cycle(service, CYCLES);
-      System.out.println(before + " then " + after);
-      assertThat(after.heapBytes).isLessThan(before.heapBytes + CYCLES * 100);
-      assertThat(after.classes).isLessThan(before.classes + CYCLES / 10);
-      assertThat(after.metaspaceKilobytes).isLessThan(before.metaspaceKilobytes + CYCLES * 5);
-      ask(service, "1: original");
+  void aWholeProgramCanBeCountedLateAndGetsItsOwnCodeBack() throws Exception {
+    try (Fork service = watchful(Jdk.current())) {
+      Path file =
+          record(service, "time=*,depth=2", 1_000_000_000, () -> ask(service, "1: changed"));
+      ask(service, "2: original");
+      assertThat(new Timed(file, List.of()).times("Watchful.position").calls()).isOne();
     }
   }
 
@@ -72,8 +64,8 @@ class LateStartTest {
     }
   }
 
-  private Fork watchful(Jdk jdk, String... flags) {
-    Fork service = new Fork(Fork.java(jdk, directory, List.of(flags), Watchful.class));
+  private Fork watchful(Jdk jdk) {
+    Fork service = new Fork(Fork.java(jdk, directory, List.of(), Watchful.class));
     service.awaitOutput("ready");
     return service;
   }
@@ -101,28 +93,5 @@ class LateStartTest {
       }
     }
     return file;
-  }
-
-  private Footprint cycle(Fork service, int count) throws Exception {
-    for (int cycle = 0; cycle < count; cycle++) {
-      record(service, OPTIONS, 2_000_000, () -> true);
-    }
-    String histogram = jcmd(service, "GC.class_histogram");
-    return new Footprint(
-        number(histogram, "Total +\\d+ +(\\d+)"),
-        number(histogram, "(\\d+) +\\d+ +java.lang.Class "),
-        number(jcmd(service, "VM.metaspace basic scale=K"), "Both: +(\\d+)\\.\\d+ KB used"));
-  }
-
-  private String jcmd(Fork service, String command) {
-    String pid = Long.toString(service.process().pid());
-    return Fork.run(Fork.command(directory, List.of(Jdk.current().tool("jcmd"), pid, command)))
-        .out();
-  }
-
-  private static long number(String text, String pattern) {
-    Matcher matcher = Pattern.compile(pattern).matcher(text);
-    assertThat(matcher.find()).as(text).isTrue();
-    return Long.parseLong(matcher.group(1));
   }
 }

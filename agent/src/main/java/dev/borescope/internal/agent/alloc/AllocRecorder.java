@@ -26,6 +26,9 @@ public final class AllocRecorder implements Recorder, Listener<DirectEvent.Sampl
   private final Survivors survivors = new Survivors();
   private @Nullable Output output;
 
+  /** Until then the starting thread allocates for the other recorders. */
+  private volatile boolean started;
+
   public AllocRecorder(Measurements measurements) {
     this.measurements = measurements;
     try {
@@ -44,6 +47,9 @@ public final class AllocRecorder implements Recorder, Listener<DirectEvent.Sampl
    */
   @Override
   public void onEvent(DirectEvent.SampledObjectAlloc event) {
+    if (!started || Output.isOwnThread(Thread.currentThread())) {
+      return;
+    }
     double objects = -1 / Math.expm1(-(double) event.size() / MEAN_GAP_BYTES);
     // Rounded at random, since a large object stands for only a little more than one.
     double random = ((System.nanoTime() * 0x9E3779B97F4A7C15L) >>> 11) * 0x1p-53;
@@ -55,6 +61,11 @@ public final class AllocRecorder implements Recorder, Listener<DirectEvent.Sampl
   @Override
   public List<Kind> kinds() {
     return List.of(Kind.ALLOC, Kind.LIVE);
+  }
+
+  @Override
+  public void started() {
+    started = true;
   }
 
   @Override

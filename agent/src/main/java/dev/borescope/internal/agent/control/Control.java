@@ -6,6 +6,7 @@ import dev.borescope.internal.agent.AgentOptions;
 import dev.borescope.internal.agent.Recording;
 import dev.borescope.internal.agent.os.Linux;
 import dev.borescope.internal.agent.plugin.Plugin;
+import dev.borescope.internal.agent.threads.PlatformThreads;
 import dev.borescope.internal.agent.threads.ThreadDumper;
 import dev.borescope.internal.agent.trace.TraceRecorder;
 import dev.borescope.internal.recording.BadInputException;
@@ -83,6 +84,9 @@ final class Control {
   }
 
   private void record(AgentOptions options, long durationNanos) throws IOException {
+    if (PlatformThreads.haveCarriers()) {
+      options.noteVirtualThreads();
+    }
     // No descriptor for native code: on a full socket its chunks could land inside one of ours.
     Recording recording = Recording.start(options, new Answer(false), -1);
     try {

@@ -10,6 +10,7 @@ import dev.borescope.internal.agent.stacks.NativeStacks;
 import dev.borescope.internal.agent.stacks.Output;
 import dev.borescope.internal.agent.stacks.RingReader;
 import dev.borescope.internal.agent.stacks.StartTime;
+import dev.borescope.internal.agent.threads.PlatformThreads;
 import dev.borescope.internal.jvmti.Environment;
 import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.recording.bore.Bore;
@@ -19,6 +20,7 @@ import dev.borescope.jvmti.Listener;
 import dev.borescope.jvmti.Subscription;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +36,10 @@ public final class CpuRecorder implements Recorder, Listener<DirectEvent>, RingR
   /** Threads that have ended hold their timers, which the kernel rations, until the next look. */
   private static final long MAX_DISCOVERY_REST_NANOS = 500_000_000;
 
-  private final Jvmti jvmti = Environment.open("borescope");
+  // Threads are heard of through the first, or else looked for through the second.
+  private final @Nullable Jvmti jvmti;
+  private final @Nullable PlatformThreads platformThreads;
+
   private final long intervalNanos;
   private final boolean makesProfile;
   private final boolean usesTimers;
@@ -57,8 +62,12 @@ public final class CpuRecorder implements Recorder, Listener<DirectEvent>, RingR
     this.intervalNanos = intervalNanos;
     usesTimers = measurements.usesWalker();
     threads = new ThreadTable(intervalNanos, usesTimers);
-    jvmti.events().subscribe(DirectEvent.ThreadStart.class, this);
-    threadEnds = jvmti.events().subscribe(DirectEvent.ThreadEnd.class, this);
+    jvmti = measurements.hasJvmti() ? Environment.open("borescope") : null;
+    platformThreads = jvmti == null ? new PlatformThreads() : null;
+    if (jvmti != null) {
+      jvmti.events().subscribe(DirectEvent.ThreadStart.class, this);
+      threadEnds = jvmti.events().subscribe(DirectEvent.ThreadEnd.class, this);
+    }
     threads.add(Linux.tid(), true).started(Thread.currentThread());
   }
 
@@ -98,6 +107,12 @@ public final class CpuRecorder implements Recorder, Listener<DirectEvent>, RingR
       fallback = new ClockWatcher(threads, output, samples, intervalNanos);
     }
     discover(true);
+    if (jvmti == null) {
+      note(
+          "To keep virtual threads fast, platform threads were looked for a few times a second, so"
+              + " those that came and went in between are missing.");
+      return;
+    }
     for (Thread thread : jvmti.threads().all()) {
       OptionalInt tid = jvmti.threads().osThreadId(thread);
       if (tid.isPresent()) {
@@ -139,7 +154,9 @@ public final class CpuRecorder implements Recorder, Listener<DirectEvent>, RingR
     if (usesTimers) {
       NativeStacks.stopRescue();
     }
-    jvmti.close();
+    if (jvmti != null) {
+      jvmti.close();
+    }
   }
 
   @Override
@@ -153,7 +170,7 @@ public final class CpuRecorder implements Recorder, Listener<DirectEvent>, RingR
   }
 
   private void noticeCarrier(Thread thread) {
-    if (thread.getClass().getName().equals("jdk.internal.misc.CarrierThread")) {
+    if (PlatformThreads.isCarrier(thread)) {
       hasCarriers = true;
     }
   }
@@ -181,6 +198,11 @@ public final class CpuRecorder implements Recorder, Listener<DirectEvent>, RingR
           "Native threads may be missing: /proc/self/task was unreadable ("
               + e.getMessage()
               + ").");
+    }
+    if (platformThreads != null) {
+      for (Map.Entry<Integer, Thread> found : platformThreads.findNew().entrySet()) {
+        threads.add(found.getKey(), predatesRecording).foundRunning(found.getValue());
+      }
     }
     long rest = DISCOVERY_REST_FACTOR * (Linux.threadCpuNanos(Linux.tid()) - before);
     // The first look loads classes, which says nothing about the next.

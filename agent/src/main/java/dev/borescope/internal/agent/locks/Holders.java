@@ -1,6 +1,7 @@
 package dev.borescope.internal.agent.locks;
 
 import dev.borescope.internal.agent.stacks.Output;
+import dev.borescope.internal.agent.threads.PlatformThreads;
 import dev.borescope.internal.recording.Kind;
 import dev.borescope.jvmti.JvmtiException;
 import dev.borescope.jvmti.Threads;
@@ -69,9 +70,7 @@ final class Holders {
     }
     Thread holder = wait.isMonitor ? threads.monitorUsage(lock).owner() : JdkLocks.ownerOf(lock);
     // JDK 21 names the carrier of a virtual holder, whose stack shows only the scheduler.
-    return holder != null && holder.getClass().getName().equals("jdk.internal.misc.CarrierThread")
-        ? null
-        : holder;
+    return holder != null && PlatformThreads.isCarrier(holder) ? null : holder;
   }
 
   private static String whyNoHolder(Wait wait) {

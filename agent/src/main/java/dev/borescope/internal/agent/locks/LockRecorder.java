@@ -59,7 +59,7 @@ public final class LockRecorder implements Recorder {
   }
 
   public LockRecorder(Measurements measurements) {
-    jvmti = measurements.jvmti;
+    jvmti = measurements.jvmti();
     jvmti.addCapabilities(Capability.GET_MONITOR_INFO);
     waits = new Waits(measurements);
     // Loading a class takes locks, which a thread must not need in the middle of taking another.
@@ -173,10 +173,12 @@ public final class LockRecorder implements Recorder {
   private void noteGaps(Output output) {
     String trouble = advice.trouble;
     if (trouble != null) {
-      output.note(trouble);
+      output.note(Kind.LOCKS, trouble);
     }
     if (waits.overflowed) {
-      output.note("More threads waited at once than could be followed, so some waits are missing.");
+      output.note(
+          Kind.LOCKS,
+          "More threads waited at once than could be followed, so some waits are missing.");
     }
   }
 }

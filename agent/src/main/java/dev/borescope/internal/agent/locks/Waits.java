@@ -1,6 +1,5 @@
 package dev.borescope.internal.agent.locks;
 
-import dev.borescope.internal.agent.instrument.RawAccess;
 import dev.borescope.internal.agent.instrument.ThreadTable;
 import dev.borescope.internal.agent.stacks.Measurement;
 import dev.borescope.internal.agent.stacks.Measurements;
@@ -101,12 +100,7 @@ final class Waits extends LockProbe {
       // It stands for weight / length waits. The clock's low bits round that without bias.
       double random = ((now * 0x9E3779B97F4A7C15L) >>> 11) * 0x1p-53;
       long count = from == wait.start ? (long) ((double) weight / (now - from) + random) : 0;
-      Measurement measurement = new Measurement(Kind.LOCKS, wait.lockClass, count, weight);
-      if (RawAccess.isVirtual(wait.thread)) {
-        measurements.addResumed(measurement);
-      } else {
-        measurements.add(measurement);
-      }
+      measurements.add(new Measurement(Kind.LOCKS, wait.lockClass, count, weight));
     }
   }
 }

@@ -23,6 +23,11 @@ public class Measurement {
     this.value = value;
   }
 
+  /** What a probe allocates is the agent's, but a wait that it reports is the application's. */
+  boolean countsInProbes() {
+    return kind != Kind.ALLOC;
+  }
+
   /** Called on the recording's thread once this is written, with the number of its stack. */
   protected void written(int stack) {}
 }

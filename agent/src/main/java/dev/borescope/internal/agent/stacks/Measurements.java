@@ -4,6 +4,7 @@ import dev.borescope.jvmti.Capability;
 import dev.borescope.jvmti.Jvmti;
 import dev.borescope.jvmti.JvmtiException;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ConcurrentSkipListMap;
@@ -22,8 +23,7 @@ public final class Measurements {
   /** Never reused, so that a stack left in the ring by an earlier recording matches nothing. */
   private static final AtomicLong TICKETS = new AtomicLong();
 
-  /** The recording's environment, which stays open until every recorder has finished. */
-  public final Jvmti jvmti;
+  private final @Nullable Jvmti jvmti;
 
   private final @Nullable String obstacle;
 
@@ -37,11 +37,31 @@ public final class Measurements {
   private final AtomicInteger waiting = new AtomicInteger();
   private final AtomicLong lost = new AtomicLong();
 
-  /** Prepares the stack walker, unless the user asked for JVMTI. */
-  public Measurements(Jvmti jvmti, boolean jvmtiRequested) {
+  /**
+   * Prepares the stack walker, unless the user asked for JVMTI.
+   *
+   * @param jvmti null only if the walker can be used, and nothing but CPU is recorded
+   */
+  public Measurements(@Nullable Jvmti jvmti, boolean jvmtiRequested) {
     this.jvmti = jvmti;
     obstacle =
         jvmtiRequested ? "cpu=jvmti was given" : NativeStacks.prepare(Thread.currentThread());
+  }
+
+  /** False only for a recording of nothing but CPU. */
+  public boolean hasJvmti() {
+    return jvmti != null;
+  }
+
+  /** The recording's environment, which stays open until every recorder has finished. */
+  public Jvmti jvmti() {
+    return Objects.requireNonNull(jvmti);
+  }
+
+  public void close() {
+    if (jvmti != null) {
+      jvmti.close();
+    }
   }
 
   /** Whether stacks come from our walker, and so whether {@link NativeStacks} may be used. */
@@ -53,22 +73,20 @@ public final class Measurements {
   public void keepPreciseDebugInfo(boolean applicationHasRun) {
     if (usesWalker() && !NativeStacks.keepsAllDebugInfo()) {
       hasImpreciseCode = applicationHasRun;
-      jvmti.addCapabilities(Capability.GENERATE_COMPILED_METHOD_LOAD_EVENTS);
-      jvmti.events().keepPreciseDebugInfo();
+      if (jvmti != null) {
+        jvmti.addCapabilities(Capability.GENERATE_COMPILED_METHOD_LOAD_EVENTS);
+        jvmti.events().keepPreciseDebugInfo();
+      }
     }
   }
 
-  /** Hands over a measurement with the calling thread's stack. It never blocks for long. */
-  public void add(Measurement measurement) {
-    add(measurement, usesWalker());
-  }
-
   /**
-   * The same, for a virtual thread that has just been resumed. Its older frames are still in the
-   * heap, where only JVMTI finds them. This takes no lock.
+   * Hands over a measurement with the calling thread's stack. It never blocks for long. A virtual
+   * thread that has been resumed has its older frames in the heap, where only JVMTI finds them.
    */
-  public void addResumed(Measurement measurement) {
-    add(measurement, false);
+  public void add(Measurement measurement) {
+    boolean virtual = Thread.currentThread().getClass().getName().equals("java.lang.VirtualThread");
+    add(measurement, usesWalker() && !virtual);
   }
 
   private void add(Measurement measurement, boolean walks) {
@@ -83,7 +101,7 @@ public final class Measurements {
       }
     } else {
       try {
-        measurement.trace = jvmti.stacks().trace(Thread.currentThread(), JvmtiFrames.TO_ASK_FOR);
+        measurement.trace = jvmti().stacks().trace(Thread.currentThread(), JvmtiFrames.TO_ASK_FOR);
         traced.add(measurement);
       } catch (JvmtiException closed) {
         drop();

@@ -56,7 +56,9 @@ public final class Output {
   public long collect() {
     long words = measurements.usesWalker() ? ring.drain() : 0;
     for (Measurement next; (next = measurements.firstTraced()) != null; words += 64) {
-      write(next, tracedStack(next));
+      if (next.countsInProbes() || !isInProbe(next.trace)) {
+        write(next, tracedStack(next));
+      }
       measurements.firstTracedWritten();
     }
     long now = System.nanoTime();
@@ -83,7 +85,8 @@ public final class Output {
     } else if (measurements.hasImpreciseCode) {
       note(
           kind,
-          "In code that was compiled before this recording, an inlined method's time can go to its"
+          (measurements.hasJvmti() ? "In code that was compiled before this recording, an" : "An")
+              + " inlined method's time can go to its"
               + " caller. Start the JVM with -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints.");
     }
   }
@@ -95,7 +98,7 @@ public final class Output {
    */
   public int stackOf(Thread thread) {
     return jvmtiFrames()
-        .stackOf(measurements.jvmti.stacks().trace(thread, JvmtiFrames.TO_ASK_FOR), false);
+        .stackOf(measurements.jvmti().stacks().trace(thread, JvmtiFrames.TO_ASK_FOR), false);
   }
 
   /** Numbers a stack that JVMTI gave, innermost first. */
@@ -169,6 +172,20 @@ public final class Output {
 
   static boolean isOwnClass(String name) {
     return name.startsWith("dev/borescope/internal/") || name.startsWith("dev.borescope.internal.");
+  }
+
+  static boolean isProbeClass(String name) {
+    return name.startsWith("dev/borescope/internal/boot/")
+        || name.startsWith("dev.borescope.internal.boot.");
+  }
+
+  private static boolean isInProbe(List<Location> trace) {
+    for (Location location : trace) {
+      if (isProbeClass(location.method().declaringClass().getName())) {
+        return true;
+      }
+    }
+    return false;
   }
 
   void write(Measurement it, int stack) {

@@ -12,11 +12,13 @@ public final class RingReader implements RawSamples.Listener {
   /** The agent's listeners and probes are never deeper than this. */
   private static final int MAX_OWN_FRAMES = 24;
 
+  private static final int PROBE = 1;
+
   private final Output output;
   private final Measurements measurements;
   private final CodeNames codeNames;
 
-  /** The keys of the agent's own methods, of which there are too few for this to forget any. */
+  /** The keys of the agent's own methods, too few for this to forget any; a probe's has 1. */
   private final LongIntCache ownMethods = new LongIntCache(1 << 14);
 
   private @Nullable Receiver cpu;
@@ -62,7 +64,7 @@ public final class RingReader implements RawSamples.Listener {
   @Override
   public void method(long key, Method method) {
     if (Output.isOwnClass(method.className()) && ownMethods.get(key) == LongIntCache.ABSENT) {
-      ownMethods.put(key, 0);
+      ownMethods.put(key, Output.isProbeClass(method.className()) ? PROBE : 0);
     }
     output.writer.method(key, method);
   }
@@ -88,12 +90,17 @@ public final class RingReader implements RawSamples.Listener {
       return;
     }
     int first = from;
+    boolean inProbe = false;
     for (int index = from; index < to && index < from + MAX_OWN_FRAMES; index++) {
-      if (ownMethods.get(RawSamples.key(frames[index])) != LongIntCache.ABSENT) {
+      int own = ownMethods.get(RawSamples.key(frames[index]));
+      if (own != LongIntCache.ABSENT) {
         first = index + 1;
+        inProbe |= own == PROBE;
       }
     }
-    output.write(measurement, output.stacks.stackOf(frames, first, to));
+    if (!inProbe || measurement.countsInProbes()) {
+      output.write(measurement, output.stacks.stackOf(frames, first, to));
+    }
     measurements.ticketWritten(ticket);
   }
 

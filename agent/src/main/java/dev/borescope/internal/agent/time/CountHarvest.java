@@ -50,8 +50,7 @@ final class CountHarvest {
     records = 0;
     for (CountedThread.Entry entry : counter.threads.entries()) {
       CountedThread counted = entry.counted;
-      // A thread that attaches through JNI is counted before it has a name, or is alive.
-      boolean ended = counted.thread.getState() == Thread.State.TERMINATED;
+      boolean ended = !counted.thread.isAlive();
       CallTable newest = counted.table;
       for (CallTable older; (older = newest.older) != null; newest.older = older.older) {
         read(older, counted.thread);

@@ -88,7 +88,9 @@ public final class WallRecorder
       addStarted();
       if (usesWalker && !NativeStacks.ownsSignal()) {
         usesWalker = false;
-        output.note("Other code took the sampler's signal, so later stacks are from safepoints.");
+        output.note(
+            Kind.WALL,
+            "Other code took the sampler's signal, so later stacks are from safepoints.");
       }
       schedule.run(previous, now, threads.values(), this);
       tick = now;
@@ -197,7 +199,7 @@ public final class WallRecorder
 
   private void add(Thread thread, int tid, long nanoTime) {
     // The agent's own threads would only show it waiting for its next tick.
-    if (!thread.getName().startsWith("borescope")) {
+    if (!Output.isOwnThread(thread)) {
       WallThread added = new WallThread(thread, tid, requireNonNull(output).since(nanoTime));
       threads.put(tid, added);
       schedule.add(added);
