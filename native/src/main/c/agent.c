@@ -7,6 +7,7 @@
 
 #include "classes.h"
 #include "control/control.h"
+#include "hprof/load.h"
 #include "jvmti/events.h"
 #include "jvmti/load.h"
 #include "natives.h"
@@ -20,7 +21,8 @@ static char *agent_options;
 static jboolean call_entry_point(JNIEnv *jni) {
   jclass entry_class = classes_load_entry_point(jni, ENTRY_CLASS);
   if (entry_class == NULL) return JNI_FALSE;
-  jmethodID start = (*jni)->GetStaticMethodID(jni, entry_class, "start", "([B)V");
+  const char *name = hprof_is_selected() ? "startHprof" : "start";
+  jmethodID start = (*jni)->GetStaticMethodID(jni, entry_class, name, "([B)V");
   if (start == NULL) return JNI_FALSE;
   jsize length = strlen(agent_options);
   jbyteArray options = (*jni)->NewByteArray(jni, length);
@@ -50,13 +52,15 @@ static void JNICALL on_vm_init(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread UNUS
 
 // Always returns JNI_OK, since anything else stops the JVM.
 JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *reserved UNUSED) {
-  if (control_load_dormant(vm, options)) return JNI_OK;
-  if (agent_options != NULL) {
+  bool hprof = hprof_is_selected();
+  if (!hprof && control_load_dormant(vm, options)) return JNI_OK;
+  if (!hprof && agent_options != NULL) {
     fputs(SECOND_LOAD, stderr);
     return JNI_OK;
   }
   agent_vm = vm;
-  agent_options = strdup(options == NULL ? "" : options);
+  if (options == NULL) options = "";
+  agent_options = hprof ? hprof_load(vm, options) : strdup(options);
   jvmtiEnv *jvmti;
   jvmtiEventCallbacks callbacks = {.VMStart = events_note_vm_start, .VMInit = on_vm_init};
   if (agent_options == NULL || (*vm)->GetEnv(vm, (void **)&jvmti, JVMTI_VERSION_1_2) != JNI_OK ||
@@ -67,6 +71,6 @@ JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *reserved UN
     return JNI_OK;
   }
   (*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, JVMTI_EVENT_VM_START, NULL);
-  load_prepare_agents(jvmti, agent_options);
+  if (!hprof) load_prepare_agents(jvmti, agent_options);
   return JNI_OK;
 }

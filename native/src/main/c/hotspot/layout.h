@@ -43,3 +43,6 @@ const char *layout_resolve(JNIEnv *jni, uintptr_t current_thread);
 
 // The value of a boolean -XX flag; false if there is none of that name.
 bool vm_flag_is_on(const char *name);
+
+// The same as -XX:+NAME or -XX:-NAME. Only for use at load, before the JVM has another thread.
+void vm_flag_set(const char *name, bool on);

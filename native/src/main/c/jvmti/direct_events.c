@@ -109,9 +109,11 @@ static void JNICALL on_class_file(jvmtiEnv *jvmti, JNIEnv *jni, jclass redefined
                                   unsigned char **new_file) {
   jint event = JVMTI_EVENT_CLASS_FILE_LOAD_HOOK;
   if (!upcall_allowed(jvmti, event) || upcall_is_own_loader(jni, loader)) return;
+  upcall_hide_allocations(true);
   // The callbacks of other environments get the same references, so ours must not be deleted.
   jobject file = TUPLE(new_string(jni, name), new_bytes(jni, length, bytes),
                        (*jni)->ExceptionCheck(jni) ? NULL : (*jni)->NewLocalRef(jni, domain));
+  upcall_hide_allocations(false);
   if (file == NULL) {
     (*jni)->ExceptionClear(jni);
     return;

@@ -30,6 +30,8 @@ static __thread struct {
   jlong location, last_handle;
 } redirected;
 
+static __thread bool hides_allocations;
+
 static jclass dispatcher;
 static jmethodID dispatch;
 static jobject own_loader;
@@ -47,7 +49,12 @@ bool upcall_is_own_loader(JNIEnv *jni, jobject loader) {
   return (*jni)->IsSameObject(jni, loader, own_loader);
 }
 
+void upcall_hide_allocations(bool hides) {
+  hides_allocations = hides;
+}
+
 bool upcall_allowed(jvmtiEnv *jvmti, jint event) {
+  if (event == JVMTI_EVENT_SAMPLED_OBJECT_ALLOC && hides_allocations) return false;
   if (listening == NULL || event == JVMTI_EVENT_VM_DEATH || event == JVMTI_EVENT_VM_INIT) {
     return true;
   }

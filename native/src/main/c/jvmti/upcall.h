@@ -15,6 +15,9 @@ typedef struct {
 // exception, since a class loads only once: all but the listener's own subscription get them.
 bool upcall_allowed(jvmtiEnv *jvmti, jint event);
 
+// Marks a stretch in which this thread allocates only to prepare an upcall.
+void upcall_hide_allocations(bool hides);
+
 // Delivers an event if that is allowed, and returns Java's answer. Leaves no new exception pending.
 jobject upcall(jvmtiEnv *jvmti, JNIEnv *jni, jint event, EventData data);
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "guard.h"
+#include "hash.h"
 #include "hotspot/layout.h"
 #include "hotspot/scopes.h"
 #include "walker/java_frames.h"
@@ -211,6 +212,33 @@ int walk_resting_thread(uintptr_t thread, Stack stack) {
   Walk walk = {stack, 0, thread, high - load_word(thread + layout.thread_stack_size), high, true};
   walk_from_anchor(&walk);
   return walk.count;
+}
+
+uint64_t walk_fingerprint(int depth) {
+  Walk walk = begin_walk(0, NULL);
+  if (walk.thread == 0) return 0;
+  Position at;
+  Outcome outcome = step_to_anchor(&walk, walk.thread + layout.thread_anchor, &at);
+  uint64_t hash = depth;
+  for (uintptr_t previous_sp = 0; outcome == GO_ON && depth > 0;) {
+    if (!in_stack(&walk, at.sp) || at.sp <= previous_sp) return 0;
+    previous_sp = at.sp;
+    Code code = code_at(at.pc);
+    if (code.kind == CODE_METHOD) {
+      uintptr_t pc = nmethod_original_pc(&code, at.pc, at.sp);
+      hash = hash_mix(hash + pc, nmethod_identity(&code));
+      at = cpu_caller_by_size(at, code.frame_bytes);
+      depth--;
+    } else if (code.kind == CODE_INTERPRETER) {
+      InterpreterFrame frame = cpu_interpreter_frame(at);
+      hash = hash_mix(hash + frame.bcp, frame.method);
+      at = frame.caller;
+      depth--;
+    } else {
+      outcome = step(&walk, &at);
+    }
+  }
+  return outcome == GO_ON || outcome == WALK_COMPLETE ? hash | 1 : 0;
 }
 
 bool walker_passes_self_check(Stack scratch) {

@@ -63,5 +63,10 @@ int walk_resting_thread(uintptr_t thread, Stack stack);
 // meanwhile, the result is garbage.
 int walk_from_outside(uintptr_t thread, Stack stack);
 
+// A hash of where the calling thread, now outside Java, is in its innermost physical frames. Equal
+// hashes mean that at least so many Java frames are equal, until a collection unloads classes
+// and their memory is used again. Zero if the frames cannot be read.
+uint64_t walk_fingerprint(int depth);
+
 // Whether the calling thread's last Java frames lead to its root. It tests the layout.
 _Bool walker_passes_self_check(Stack scratch);

@@ -2,6 +2,7 @@ package dev.borescope.internal.agent;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.borescope.internal.agent.hprof.HprofAgent;
 import dev.borescope.internal.agent.os.Linux;
 import dev.borescope.internal.agent.os.RecordingFile;
 import dev.borescope.internal.agent.plugin.Plugin;
@@ -37,6 +38,16 @@ final class Agent {
     if (options.records()) {
       starting = true;
       record(options);
+      starting = false;
+    }
+  }
+
+  /** Called in its place if the library's file is named {@code libhprof.so}. */
+  static void startHprof(byte[] optionText) throws IOException {
+    starting = true;
+    try {
+      HprofAgent.start(new String(optionText, UTF_8));
+    } finally {
       starting = false;
     }
   }

@@ -28,6 +28,7 @@ public final class AgentOptions {
   private final List<String> traced = new ArrayList<>();
   private @Nullable TraceOptions trace;
   private boolean hasVirtualThreads;
+  private int maxFrames = Integer.MAX_VALUE;
 
   /** Throws {@link BadInputException} for an option that is unknown or has a wrong value. */
   public AgentOptions(String text, long pid) {
@@ -53,6 +54,15 @@ public final class AgentOptions {
     if (contextDepth > 0 && (timedMethods == null || !timedMethods.isWholeProgram())) {
       throw new BadInputException("the agent option 'depth' goes only with time=*");
     }
+  }
+
+  /** Cuts sampled stacks, for a reader that wants no more and must keep each one that it meets. */
+  public void keepInnermostFrames(int count) {
+    maxFrames = count;
+  }
+
+  int maxFrames() {
+    return maxFrames;
   }
 
   long intervalNanos() {

@@ -16,13 +16,18 @@ public final class Messages {
   private Messages() {}
 
   public static void print(String message) {
-    StringBuilder line = new StringBuilder("borescope: ");
+    write("borescope: " + message, true);
+  }
+
+  /** Writes without the agent's name, for HPROF, which has its own forms. */
+  public static void write(String message, boolean endsLine) {
+    StringBuilder line = new StringBuilder();
     for (int index = 0; index < message.length(); index++) {
       char c = message.charAt(index);
       line.append(Character.isISOControl(c) ? '?' : c);
     }
     try {
-      STANDARD_ERROR.write(line.append('\n').toString().getBytes(UTF_8));
+      STANDARD_ERROR.write(line.append(endsLine ? "\n" : "").toString().getBytes(UTF_8));
     } catch (IOException closed) {
       // There is no one left to tell.
     }

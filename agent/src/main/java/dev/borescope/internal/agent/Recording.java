@@ -48,6 +48,7 @@ public final class Recording implements Runnable, Listener<DirectEvent.VmDeath> 
   /** Whether the file starts with a black box, which has its header. */
   private final boolean boxed;
 
+  private final int maxFrames;
   private final Measurements measurements;
   private final StartTime start;
   private final List<Recorder> recorders = new ArrayList<>();
@@ -62,6 +63,7 @@ public final class Recording implements Runnable, Listener<DirectEvent.VmDeath> 
     this.out = out;
     this.descriptor = descriptor;
     this.run = options.run();
+    this.maxFrames = options.maxFrames();
     this.measurements = measurementsFor(options);
     this.start = StartTime.now();
     this.boxed = options.trace() != null && descriptor >= 0;
@@ -202,7 +204,9 @@ public final class Recording implements Runnable, Listener<DirectEvent.VmDeath> 
     BoreWriter writer = null;
     try {
       writer = new BoreWriter(out, !boxed);
-      record(new Output(writer, descriptor, start, measurements));
+      Output output = new Output(writer, descriptor, start, measurements);
+      output.stacks.maxFrames = maxFrames;
+      record(output);
     } catch (UncheckedIOException e) {
       goOnWithoutStream(
           "cannot write " + out + " (" + Objects.requireNonNull(e.getCause()).getMessage() + ")");

@@ -9,6 +9,9 @@ import java.nio.file.Path;
 final class AgentLibrary {
   static final String NAME = "libborescope.so";
 
+  /** Under this name the same library takes HPROF's options. */
+  static final String HPROF_NAME = "libhprof.so";
+
   private AgentLibrary() {}
 
   static Path find() {

@@ -1,6 +1,7 @@
 package dev.borescope.internal.cli;
 
 import dev.borescope.internal.formats.collapsed.CollapsedWriter;
+import dev.borescope.internal.formats.hprof.write.ProfileExport;
 import dev.borescope.internal.recording.Profile;
 import dev.borescope.internal.recording.Source;
 import dev.borescope.internal.report.Text;
@@ -14,6 +15,8 @@ import picocli.CommandLine.TypeConversionException;
 
 @Command(name = "convert", description = "Writes recordings in another tool's format.")
 final class ConvertCommand implements Runnable {
+  private static final String HPROF_TEXT = ".hprof.txt";
+
   @Mixin Inputs inputs = new Inputs();
 
   @Option(
@@ -21,7 +24,8 @@ final class ConvertCommand implements Runnable {
       paramLabel = "OUT",
       required = true,
       converter = FormatName.class,
-      description = "The file to write. Its ending picks the format: .collapsed or .trc.")
+      description =
+          "The file to write. Its ending picks the format: .collapsed, .hprof.txt or .trc.")
   Path output = Path.of("");
 
   @Option(names = "--json", description = "Print the result as JSON.")
@@ -39,7 +43,10 @@ final class ConvertCommand implements Runnable {
 
   private long writeProfile() {
     Profile profile = inputs.read();
-    long bytes = OutputFile.write(output, out -> CollapsedWriter.write(profile, out));
+    long bytes =
+        hasEnding(output.toString(), HPROF_TEXT)
+            ? OutputFile.write(output, out -> ProfileExport.write(profile, out))
+            : OutputFile.write(output, out -> CollapsedWriter.write(profile, out));
     warn(profile);
     return bytes;
   }
@@ -63,14 +70,18 @@ final class ConvertCommand implements Runnable {
     }
   }
 
+  private static boolean hasEnding(String name, String ending) {
+    return name.toLowerCase(Locale.ROOT).endsWith(ending);
+  }
+
   static final class FormatName implements ITypeConverter<Path> {
     @Override
     public Path convert(String name) {
-      if (!name.toLowerCase(Locale.ROOT).endsWith(".collapsed") && !isTrace(name)) {
+      if (!hasEnding(name, ".collapsed") && !hasEnding(name, HPROF_TEXT) && !isTrace(name)) {
         throw new TypeConversionException(
             "'"
                 + name
-                + "' names no known format; end it in .collapsed or .trc, or use report for .html");
+                + "' names no known format; end it in .collapsed, .hprof.txt or .trc, or use report for .html");
       }
       return Path.of(name);
     }

@@ -10,12 +10,12 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "lib", description = "Writes the agent, for use with -agentpath.")
+@Command(name = "lib", description = "Writes the agent, for -agentpath and -agentlib:hprof.")
 final class LibCommand implements Runnable {
   private static final String TRACE_JAR = "borescope-trace.jar";
   private static final String USAGE =
       """
-      Wrote %s. It needs no other file.
+      Wrote %s and %s. Each needs no other file.
 
       Record CPU into borescope-PID.bore in the working directory:
         java %s -jar app.jar
@@ -26,10 +26,13 @@ final class LibCommand implements Runnable {
       The JVM does less work while it compiles if you also add:
         -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints
 
-      Then:
-        borescope report FILE.bore
+      Or use any of HPROF's options, which write java.hprof.txt:
+        LD_LIBRARY_PATH=%s java -agentlib:hprof=cpu=samples -jar app.jar
 
-      borescope-trace.jar, beside it, is for an application that has tracepoints of its own.
+      Then:
+        borescope report FILE
+
+      borescope-trace.jar, beside them, is for an application that has tracepoints of its own.
       """;
 
   @Parameters(paramLabel = "DIR", description = "Where to write it. Created if missing.")
@@ -45,20 +48,25 @@ final class LibCommand implements Runnable {
     String option = AgentLibrary.agentPath(library);
     long bytes = install(shipped, library);
     install(shipped.resolveSibling(TRACE_JAR), library.resolveSibling(TRACE_JAR));
+    Path hprof = library.resolveSibling(AgentLibrary.HPROF_NAME);
+    install(shipped, hprof);
     if (json) {
       Json.Fields result =
           fields -> {
             fields.writeStringField("output", library.toString());
             fields.writeNumberField("bytes", bytes);
             fields.writeStringField("jvmOption", option);
+            fields.writeStringField("hprof", hprof.toString());
           };
       Terminal.result(Json.object(result) + "\n");
     } else {
       Terminal.result(
           USAGE.formatted(
               Terminal.quoted(library.toString()),
+              AgentLibrary.HPROF_NAME,
               Terminal.quoted(option),
-              Terminal.quoted(option + "=cpu,interval=10ms,output=app-%p.bore")));
+              Terminal.quoted(option + "=cpu,interval=10ms,output=app-%p.bore"),
+              Terminal.quoted(directory.toAbsolutePath().toString())));
     }
   }
 

@@ -11,6 +11,7 @@ import dev.borescope.jvmti.Capability;
 import dev.borescope.jvmti.Classes;
 import dev.borescope.jvmti.Extensions;
 import dev.borescope.jvmti.Heap;
+import dev.borescope.jvmti.JvmMethod;
 import dev.borescope.jvmti.Jvmti;
 import dev.borescope.jvmti.Modules;
 import dev.borescope.jvmti.Stacks;
@@ -73,6 +74,11 @@ public final class Environment implements Jvmti {
       throw e;
     }
     return environment;
+  }
+
+  /** For native code of the agent's own that got an id from JVMTI, and keeps its class loaded. */
+  public static JvmMethod methodOf(Jvmti jvmti, long id) {
+    return ((Environment) jvmti).methods().get(id);
   }
 
   @Override

@@ -80,6 +80,12 @@ public final class AllocRecorder implements Recorder, Listener<DirectEvent.Sampl
   }
 
   @Override
+  public void flush() {
+    Objects.requireNonNull(output).collect();
+    survivors.update(output, true);
+  }
+
+  @Override
   public void stop() {
     jvmti.close();
   }

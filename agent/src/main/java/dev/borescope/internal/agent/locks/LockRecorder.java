@@ -140,6 +140,12 @@ public final class LockRecorder implements Recorder {
   }
 
   @Override
+  public void flush() {
+    Session session = Objects.requireNonNull(this.session);
+    session.longWaits.write(session.inProgress(), System.nanoTime(), true);
+  }
+
+  @Override
   public void stop() {
     try {
       stopListening();

@@ -39,6 +39,15 @@ public final class RecordingFile extends OutputStream {
     throw new IOException("it exists, as do the other names tried");
   }
 
+  /** Creates a file under this name or not at all. */
+  public static RecordingFile createExactly(String path) throws IOException {
+    int descriptor = Linux.createFile(path.getBytes(UTF_8));
+    if (descriptor == Linux.EXISTS) {
+      throw new IOException("it exists");
+    }
+    return new RecordingFile(path, descriptor);
+  }
+
   @Override
   public String toString() {
     return path;

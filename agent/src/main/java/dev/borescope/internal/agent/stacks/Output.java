@@ -170,7 +170,8 @@ public final class Output {
     return Bore.isOwnThread(nameOf(thread));
   }
 
-  static boolean isOwnClass(String name) {
+  /** Takes a name with slashes or dots. */
+  public static boolean isOwnClass(String name) {
     return name.startsWith("dev/borescope/internal/") || name.startsWith("dev.borescope.internal.");
   }
 

@@ -19,6 +19,9 @@ public final class StackTable {
   /** The walker's keys have bit 43 set, so keys made here stay below it. */
   private static final long MADE_KEY_LIMIT = 1L << 43;
 
+  /** How many of a stack's innermost frames are kept. */
+  public int maxFrames = Integer.MAX_VALUE;
+
   private final BoreWriter writer;
   private final LongIntCache frames = new LongIntCache(MAX_STACK_SLOTS / 4);
   private final LongIntCache stacks = new LongIntCache(MAX_STACK_SLOTS);
@@ -39,7 +42,7 @@ public final class StackTable {
   /** Returns the stack of {@code words[from]} to {@code words[to - 1]}, innermost first. */
   public int stackOf(long[] words, int from, int to) {
     int stack = EMPTY;
-    for (int index = to - 1; index >= from; index--) {
+    for (int index = from + Math.min(maxFrames, to - from) - 1; index >= from; index--) {
       stack = push(stack, frameOf(words[index]));
     }
     return stack;

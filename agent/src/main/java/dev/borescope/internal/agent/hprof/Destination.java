@@ -1,0 +1,79 @@
+package dev.borescope.internal.agent.hprof;
+
+import dev.borescope.internal.agent.os.Linux;
+import dev.borescope.internal.agent.os.Peer;
+import dev.borescope.internal.agent.os.RecordingFile;
+import dev.borescope.internal.recording.BadInputException;
+import java.io.File;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+
+/** Where the output goes: a new file, a device or a peer. */
+final class Destination {
+  private static final int MAX_PORT = 65_535;
+
+  final OutputStream stream;
+
+  /** What a message calls it. */
+  final String name;
+
+  private final boolean isFile;
+
+  /** Throws {@link BadInputException} with the text that follows "HPROF ERROR: ". */
+  Destination(HprofOptions options) {
+    if (options.host != null) {
+      name = options.host + ':' + options.port;
+      stream = connect(options.host, options.port);
+      isFile = false;
+      return;
+    }
+    String wanted =
+        options.file != null ? options.file : options.binary ? "java.hprof" : "java.hprof.txt";
+    File file = new File(wanted);
+    // The original replaced even /dev/null with a file.
+    isFile = !file.exists() || !("/dev".equals(file.getParent()) || wanted.startsWith("/dev/fd/"));
+    name = isFile && !options.force && file.exists() ? withPid(wanted, options.binary) : wanted;
+    try {
+      stream = isFile ? replace(name) : new FileOutputStream(file, true);
+    } catch (IOException e) {
+      throw new BadInputException(
+          "can't create profile file: " + name + " (" + e.getMessage() + ")");
+    }
+  }
+
+  /** A name for the JVM's own dump, which must end as it does here. */
+  File scratch() {
+    return isFile
+        ? new File(name + ".TMP.hprof")
+        : new File(
+            System.getProperty("java.io.tmpdir"),
+            "hprof-" + Linux.pid() + '-' + System.nanoTime() + ".TMP.hprof");
+  }
+
+  /** The new file is made exclusively, so a link that is planted meanwhile is never followed. */
+  private static OutputStream replace(String path) throws IOException {
+    File old = new File(path);
+    if (!old.isDirectory()) {
+      old.delete();
+    }
+    return RecordingFile.createExactly(path);
+  }
+
+  private static String withPid(String name, boolean binary) {
+    String stem = !binary && name.endsWith(".txt") ? name.substring(0, name.length() - 4) : name;
+    return stem + '.' + Linux.pid() + (binary ? "" : ".txt");
+  }
+
+  private static Peer connect(String host, String port) {
+    try {
+      int number = Integer.parseInt(port);
+      if (number > 0 && number <= MAX_PORT) {
+        return new Peer(host, number);
+      }
+    } catch (IOException | NumberFormatException e) {
+      // Refused below, in the same words.
+    }
+    throw new BadInputException("can't connect to " + host + ':' + port);
+  }
+}

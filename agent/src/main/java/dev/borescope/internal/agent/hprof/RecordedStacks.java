@@ -1,0 +1,60 @@
+package dev.borescope.internal.agent.hprof;
+
+import dev.borescope.internal.recording.Frame;
+import dev.borescope.internal.recording.FrameKind;
+import dev.borescope.internal.recording.Method;
+import dev.borescope.internal.recording.StackTree;
+import dev.borescope.internal.recording.names.DisplayNames;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** A recording's stacks as HPROF sees them: only their Java frames, however those were compiled. */
+final class RecordedStacks {
+  private static final int NOT_JAVA = -1;
+
+  private final StackTree tree = new StackTree();
+  private final Map<Long, Method> methods = new HashMap<>();
+
+  // By the recording's numbers, the tree's.
+  private int[] frames = new int[256];
+  private int[] nodes = new int[256];
+  private int frameCount;
+  private int stackCount = 1;
+
+  void addMethod(long key, Method method) {
+    if (method.className().isEmpty()) {
+      methods.remove(key);
+    } else {
+      methods.put(key, DisplayNames.of(method));
+    }
+  }
+
+  void addFrame(long methodKey, int line, FrameKind kind) {
+    frames = frameCount < frames.length ? frames : Arrays.copyOf(frames, 2 * frameCount);
+    Method method = kind.isJava() ? methods.get(methodKey) : null;
+    FrameKind shown = kind == FrameKind.NATIVE_METHOD ? kind : FrameKind.JAVA;
+    frames[frameCount++] =
+        method == null ? NOT_JAVA : tree.addFrame(new Frame(method, line, shown));
+  }
+
+  void addStack(int parent, int frame) {
+    nodes = stackCount < nodes.length ? nodes : Arrays.copyOf(nodes, 2 * stackCount);
+    int outer = nodes[parent];
+    nodes[stackCount++] = frames[frame] == NOT_JAVA ? outer : tree.push(outer, frames[frame]);
+  }
+
+  /** At most so many of a stack's frames, innermost first. */
+  List<Frame> innermost(int stack, int limit) {
+    List<Frame> path = new ArrayList<>();
+    for (int node = nodes[Objects.checkIndex(stack, stackCount)];
+        node != StackTree.ROOT && path.size() < limit;
+        node = tree.parent(node)) {
+      path.add(tree.leaf(node));
+    }
+    return path;
+  }
+}

@@ -1,0 +1,151 @@
+package dev.borescope.internal.agent.hprof;
+
+import dev.borescope.internal.agent.alloc.Census;
+import dev.borescope.internal.agent.os.Peer;
+import dev.borescope.internal.jvmti.Environment;
+import dev.borescope.jvmti.DirectEvent;
+import dev.borescope.jvmti.Event;
+import dev.borescope.jvmti.Jvmti;
+import dev.borescope.jvmti.Listener;
+import dev.borescope.jvmti.QueuedEvent;
+import java.io.IOException;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Owns the one thread that writes the output. Signals, the peer and the JVM's exit only give it
+ * tasks, so dumps never overlap. A failure ends the profiling alone.
+ */
+final class Session implements Runnable, Listener<Event> {
+  private static final long PERIOD_NANOS = 200_000_000;
+
+  /** An exit waits as long as the dump makes progress, but no longer than this for a stuck one. */
+  private static final int MAX_STUCK_PERIODS = 100;
+
+  /** Something to do with the profiler, on the session's thread. */
+  interface Task {
+    void run(Profiler profiler) throws IOException;
+  }
+
+  private final Jvmti jvmti = Environment.open("borescope");
+  private final HprofOptions options;
+  private final Destination destination;
+  private final Console console;
+  private final Profiler profiler;
+  private final Queue<Task> tasks = new ConcurrentLinkedQueue<>();
+
+  /** Signals that come faster than dumps are written ask for one more, and no backlog grows. */
+  private final AtomicBoolean dumpWanted = new AtomicBoolean();
+
+  private volatile @Nullable Thread thread;
+  private volatile @Nullable Thread exiting;
+  private volatile boolean collectorStopped;
+  private volatile boolean ended;
+
+  Session(HprofOptions options, Destination destination) {
+    this.options = options;
+    this.destination = destination;
+    console = new Console(options.verbose);
+    profiler = new Profiler(jvmti, options, destination, console);
+  }
+
+  /** Call on the main thread, before the application starts. */
+  void start() {
+    profiler.listen();
+    jvmti.events().subscribe(QueuedEvent.DataDumpRequest.class, this);
+    jvmti.events().subscribe(DirectEvent.VmDeath.class, this);
+    Host.addLastShutdownHook(
+        new Runnable() {
+          @Override
+          public void run() {
+            awaitEnd();
+          }
+        });
+    if (destination.stream instanceof Peer peer) {
+      jvmti.threads().startAgentThread("borescope hprof commands", new Commands(peer, this));
+    }
+    profiler.startRecorders();
+    thread = jvmti.threads().startAgentThread("borescope hprof", this);
+  }
+
+  void submit(Task task) {
+    tasks.add(task);
+    LockSupport.unpark(thread);
+  }
+
+  /** Whether tasks wait. One who makes them without end should wait too. */
+  boolean isBusy() {
+    return !tasks.isEmpty() && !ended;
+  }
+
+  @Override
+  public void onEvent(Event event) {
+    if (event instanceof DirectEvent.VmDeath) {
+      // Only after Runtime.halt is there anything left to do here.
+      collectorStopped = Host.collectsConcurrently();
+      awaitEnd();
+    } else {
+      dumpWanted.set(true);
+      LockSupport.unpark(thread);
+    }
+  }
+
+  @Override
+  public void run() {
+    try (destination.stream) {
+      profiler.begin();
+      while (exiting == null) {
+        attempt(false);
+        Thread.interrupted();
+        LockSupport.parkNanos(PERIOD_NANOS);
+      }
+      attempt(true);
+    } catch (IOException e) {
+      giveUp("can't write to " + destination.name + " (" + e.getMessage() + ")");
+    } catch (RuntimeException | Error e) {
+      giveUp("the agent failed (" + e + ")");
+    } finally {
+      ended = true;
+      LockSupport.unpark(exiting);
+    }
+  }
+
+  private void attempt(boolean atExit) throws IOException {
+    profiler.keepUp();
+    for (Task task; (task = tasks.poll()) != null; ) {
+      task.run(profiler);
+    }
+    if (collectorStopped) {
+      profiler.forbidCollections();
+    }
+    if (dumpWanted.getAndSet(false)) {
+      profiler.dumpAll();
+    }
+    if (atExit && options.dumpOnExit) {
+      profiler.dumpAll();
+    }
+    profiler.flush();
+  }
+
+  private void giveUp(String cause) {
+    profiler.stop();
+    console.error(cause + "; profiling has stopped and the application runs on");
+  }
+
+  private void awaitEnd() {
+    Census.numberThisThread(Census.UNCOUNTED);
+    exiting = Thread.currentThread();
+    Thread writer = thread;
+    LockSupport.unpark(writer);
+    for (int stuck = 0; writer != null && !ended && stuck < MAX_STUCK_PERIODS; ) {
+      Thread.interrupted();
+      LockSupport.parkNanos(PERIOD_NANOS);
+      stuck = writer.getState() == Thread.State.RUNNABLE ? 0 : stuck + 1;
+    }
+    // A second wait, at the JVM's death, would be in vain too.
+    ended = true;
+  }
+}
