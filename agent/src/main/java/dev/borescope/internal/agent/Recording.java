@@ -95,7 +95,9 @@ public final class Recording implements Runnable, Listener<DirectEvent.VmDeath> 
    */
   public static Recording start(AgentOptions options, OutputStream out, int descriptor) {
     if (!RUNNING.compareAndSet(false, true)) {
-      throw new BadInputException("this JVM is already being recorded; wait for that to end");
+      throw new BadInputException(
+          "this JVM is already being recorded; wait for that to end"
+              + (options.trace() == null ? "" : ", or change its trace with 'borescope trace'"));
     }
     Recording recording = null;
     try {

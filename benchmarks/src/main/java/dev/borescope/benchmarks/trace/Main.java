@@ -60,6 +60,7 @@ public final class Main {
     measure("no agent", List.of(), "1");
     for (String threads : List.of("1", "2")) {
       String suffix = threads.equals("1") ? "" : ", two threads";
+      measure("two clock reads alone" + suffix, List.of(), threads, "clock");
       if (jdk.feature() >= 25) {
         String trace =
             "jdk.MethodTrace#filter="

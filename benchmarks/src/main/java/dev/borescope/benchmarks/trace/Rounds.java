@@ -16,7 +16,7 @@ import java.util.concurrent.Future;
  * round together. Prints the best round's nanoseconds a call on its slowest thread, and the bytes a
  * call that the last round allocated.
  *
- * <p>Usage: Rounds THREADS [application]
+ * <p>Usage: Rounds THREADS [application|clock]
  */
 public final class Rounds {
   static final int ROUNDS = 15;
@@ -39,7 +39,7 @@ public final class Rounds {
       for (Future<long[]> result :
           pool.invokeAll(
               Collections.<Callable<long[]>>nCopies(
-                  threads, () -> measure(together, arguments.length > 1)))) {
+                  threads, () -> measure(together, arguments.length > 1 ? arguments[1] : "")))) {
         slowest = Math.max(slowest, result.get()[0]);
         allocated += result.get()[1];
       }
@@ -49,15 +49,28 @@ public final class Rounds {
     System.out.println((double) best / CallCost.CALLS + " " + (double) allocated / CallCost.CALLS);
   }
 
-  private static long[] measure(CyclicBarrier together, boolean application) throws Exception {
+  private static long[] measure(CyclicBarrier together, String work) throws Exception {
     ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     together.await();
     long bytes = threads.getCurrentThreadAllocatedBytes();
     long start = System.nanoTime();
-    sink = application ? applicationRound() : CallCost.round();
+    sink =
+        work.isEmpty()
+            ? CallCost.round()
+            : work.equals("clock") ? clockRound() : applicationRound();
     long nanos = System.nanoTime() - start;
     bytes = threads.getCurrentThreadAllocatedBytes() - bytes;
     return new long[] {nanos, bytes};
+  }
+
+  /** The floor for any precise trace, which also shows what the machine makes of two threads. */
+  private static long clockRound() {
+    long sum = 0;
+    for (int step = 0; step < CallCost.CALLS; step++) {
+      sum -= System.nanoTime();
+      sum += System.nanoTime();
+    }
+    return sum;
   }
 
   /** The arithmetic is that of {@link CallCost}. */

@@ -1,6 +1,5 @@
 package dev.borescope.internal.cli;
 
-import dev.borescope.internal.formats.ProfileFiles;
 import dev.borescope.internal.recording.BadInputException;
 import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.recording.Profiles;
@@ -112,7 +111,7 @@ final class DiffCommand implements Callable<Integer> {
 
   private static Profiles read(Path file) {
     Profiles profiles = new Profiles();
-    ProfileFiles.readInto(profiles, file);
+    Traces.readInto(profiles, file);
     return profiles;
   }
 

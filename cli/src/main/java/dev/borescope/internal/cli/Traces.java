@@ -71,18 +71,13 @@ final class Traces {
     }
     Path companion = Catalogues.companionOf(output);
     OutputFile.check(companion);
-    long bytes;
-    try {
-      bytes =
-          OutputFile.write(
-              output,
-              out -> {
-                Catalogue catalogue = TrcExport.write(box, out);
-                OutputFile.write(companion, catalogue::writeTo);
-              });
-    } catch (IllegalArgumentException e) {
-      throw new BadInputException(input + " is damaged (" + e.getMessage() + "); copy it again");
-    }
+    long bytes =
+        OutputFile.write(
+            output,
+            out -> {
+              Catalogue catalogue = TrcExport.write(box, out);
+              OutputFile.write(companion, catalogue::writeTo);
+            });
     box.warnings().forEach(warning -> Terminal.error(input + ": " + warning));
     if (box.overwritten() > 0) {
       Terminal.error(

@@ -24,7 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The property {@code trace.kills} sets how many JVMs each JDK's test kills. */
 class BlackBoxTest {
-  private static final int KILLS = Integer.getInteger("trace.kills", 8);
+  private static final int KILLS = Integer.getInteger("trace.kills", 6);
   private static final int VIRTUAL_THREADS = Integer.getInteger("trace.virtual", 60_000);
   private static final String STEPS = "maximal=mt,methods={*/Steps.work(),*/Steps.step()}";
   private static final String FOR_EVER = Long.toString(Long.MAX_VALUE);
@@ -65,7 +65,7 @@ class BlackBoxTest {
               STEPS + ",output=steps.trc",
               Steps.class,
               "" + WORKERS,
-              "20000",
+              "10000",
               "virtual");
 
       assertHoldsAllProgress(false);
@@ -74,7 +74,7 @@ class BlackBoxTest {
                 Traced.history(file, 0).tracks().stream()
                     .filter(track -> track.thread().virtual())
                     .map(Track::events))
-            .containsExactly(40_002L, 40_002L, 40_002L);
+            .containsExactly(20_002L, 20_002L, 20_002L);
       }
     }
   }

@@ -165,7 +165,8 @@ class MethodTraceTest {
 
   @OnEachJdk
   void outlastsStackOverflowsAndKeepsBothEndsOfADeepStack(Jdk jdk) {
-    String options = "maximal=mt,methods=*/Overflow.*()";
+    // Few blocks, so that one lost to each overflow would soon leave none.
+    String options = "blackbox=256k,maximal=mt,methods=*/Overflow.*()";
     Fork.Result result =
         Fork.run(Traced.java(jdk, directory, options, List.of("-Xss256k"), Overflow.class));
 

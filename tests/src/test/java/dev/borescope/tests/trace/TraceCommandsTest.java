@@ -52,7 +52,7 @@ class TraceCommandsTest {
         JsonValue.parse(
             borescope("last", "till.trc", "--json", "--events", "3", "--thread", "main").out());
     assertThat(Traced.texts(last.list("threads").get(0).list("events")))
-        .containsExactly("Till.close", "Till.main", "thread main ended");
+        .containsExactly("Till.close((String)@ - \"-Xtrace:mine\")", "Till.close", "Till.main");
   }
 
   @Test

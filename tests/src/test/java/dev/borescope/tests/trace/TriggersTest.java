@@ -89,4 +89,23 @@ class TriggersTest {
                     && event.number("nanos") >= 150_000_000);
     assertThat(events.get(events.size() - 1).text("text")).endsWith("fired: abort");
   }
+
+  @OnEachJdk
+  void savesASnapWhenTheHeapIsFull(Jdk jdk) {
+    String options = "maximal=mt,trigger=throw{OutOfMemoryError,snap,,1}," + Traced.TILL;
+    assertThat(
+            Fork.run(Traced.java(jdk, directory, options, List.of("-Xmx48m"), Till.class, "oom"))
+                .exitCode())
+        .isEqualTo(1);
+
+    assertThat(
+            Traced.texts(
+                Traced.thread(Traced.last(Traced.files(directory, "Snap.*trc").get(0)), "main")
+                    .list("inside")))
+        .endsWith("Till.close((String)@ - \"oom\")");
+    assertThat(
+            Traced.texts(
+                Traced.thread(Traced.last(directory.resolve(Traced.FILE)), "main").list("events")))
+        .contains("Till.close threw OutOfMemoryError(\"Java heap space\")");
+  }
 }

@@ -33,9 +33,9 @@ final class Actions {
    */
   String run(ThreadTrace thread, Action action, String trigger, int routes) {
     if (action == Action.SUSPEND || action == Action.RESUME) {
-      engine.suspended = action == Action.SUSPEND;
+      engine.suspend(action == Action.SUSPEND);
     } else if (action == Action.SUSPENDTHIS || action == Action.RESUMETHIS) {
-      thread.suspensions += action == Action.SUSPENDTHIS ? 1 : -1;
+      thread.suspend(action == Action.SUSPENDTHIS ? 1 : -1);
     } else if (action == Action.JSTACKTRACE) {
       traceStack(thread, routes != 0 ? routes : Route.MAXIMAL);
     } else {

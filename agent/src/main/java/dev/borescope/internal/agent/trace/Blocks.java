@@ -71,14 +71,14 @@ final class Blocks {
       long ticket = RawAccess.getAndAdd(counters, TICKETS, 1);
       int block = (int) (ticket % held.length);
       if (RawAccess.replace(held, block, 0, 1)) {
-        accountFor(block);
-        int start = box.startOf(block);
-        box.set(start + Box.COMMIT, 0);
-        box.set(start + box.blockWords - 1, ticket + 1);
-        box.set(start + Box.LANE, lane);
-        box.set(start + Box.SEQUENCE, sequence);
-        box.set(start + Box.TICKET, ticket + 1);
-        RAW.storeFence();
+        try {
+          accountFor(block);
+          begin(box.startOf(block), ticket + 1, lane, sequence);
+        } catch (StackOverflowError e) {
+          // This is the deepest that a probe goes, so an overflow would leak a block each time.
+          held[block] = 0;
+          throw e;
+        }
         return block;
       }
     }
@@ -119,6 +119,15 @@ final class Blocks {
     BoxMemory.read(box.addressOf(box.startOf(block)), copy);
     writerStuck = false;
     return RawAccess.replace(unwritten, block, place, 0);
+  }
+
+  private void begin(int start, long ticket, long lane, long sequence) {
+    box.set(start + Box.COMMIT, 0);
+    box.set(start + box.blockWords - 1, ticket);
+    box.set(start + Box.LANE, lane);
+    box.set(start + Box.SEQUENCE, sequence);
+    box.set(start + Box.TICKET, ticket);
+    RAW.storeFence();
   }
 
   private void accountFor(int block) {

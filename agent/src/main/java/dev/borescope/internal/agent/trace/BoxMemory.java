@@ -56,6 +56,11 @@ final class BoxMemory {
     return memoryFile < 0;
   }
 
+  /** Whether a fault has replaced the file by memory, which starts as zeros. */
+  boolean isCutLoose() {
+    return get(0) == 0;
+  }
+
   int blockCount() {
     return (words - firstBlock) / blockWords;
   }

@@ -3,33 +3,51 @@ package dev.borescope.internal.agent.trace;
 import dev.borescope.internal.boot.TraceProbe;
 import dev.borescope.internal.recording.trace.Box;
 import dev.borescope.internal.recording.trace.TraceRecord;
+import dev.borescope.internal.recording.trace.Tracepoints;
 import org.jspecify.annotations.Nullable;
 
 /** Stands for every call of one sort on one thread, while calls are counted and nothing more. */
 final class Counting extends TraceProbe.Token {
-  private final long[] counts;
-  private final int flags;
+  private long entries;
+  private long entriesOfStrings;
+  private long voidReturns;
+  private long otherReturns;
+  private long thrown;
 
-  /** Takes the low bits of a method's id. */
-  Counting(long[] counts, int flags) {
-    this.counts = counts;
-    this.flags = flags;
+  /** One for each value of the low bits of a method's id. */
+  static Counting[] newSet() {
+    return new Counting[] {new Counting(), new Counting(), new Counting(), new Counting()};
   }
 
   Counting enter(boolean ofString) {
-    counts[TraceRecord.headOf(Box.ENTRY, flags)]++;
-    if ((flags & Box.HAS_VALUES) != 0) {
-      counts[TraceRecord.detailOf(Box.ENTRY, flags, ofString)]++;
+    entries++;
+    if (ofString) {
+      entriesOfStrings++;
     }
     return this;
   }
 
   @Override
   protected void onExit(char type, long bits, @Nullable Object object) {
-    int kind = type == 'T' ? Box.THROWN : Box.EXIT;
-    counts[TraceRecord.headOf(kind, flags)]++;
-    if ((flags & Box.HAS_VALUES) != 0 && type != 'V') {
-      counts[TraceRecord.detailOf(kind, flags, false)]++;
+    if (type == 'V') {
+      voidReturns++;
+    } else if (type == 'T') {
+      thrown++;
+    } else {
+      otherReturns++;
+    }
+  }
+
+  /** Adds to the counts of mt's tracepoints. */
+  void addTo(long[] sums, int flags) {
+    sums[TraceRecord.headOf(Box.ENTRY, flags)] += entries;
+    sums[TraceRecord.headOf(Box.EXIT, flags)] += voidReturns + otherReturns;
+    sums[TraceRecord.headOf(Box.THROWN, flags)] += thrown;
+    if ((flags & Box.HAS_VALUES) != 0) {
+      sums[TraceRecord.detailOf(Box.ENTRY, flags, false)] += entries - entriesOfStrings;
+      sums[Tracepoints.STRING_ARGUMENTS] += entriesOfStrings;
+      sums[Tracepoints.RETURN_VALUE] += otherReturns;
+      sums[Tracepoints.THROWN_VALUE] += thrown;
     }
   }
 }

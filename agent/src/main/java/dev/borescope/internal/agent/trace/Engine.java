@@ -1,5 +1,6 @@
 package dev.borescope.internal.agent.trace;
 
+import static dev.borescope.internal.agent.instrument.RawAccess.RAW;
 import static java.util.Objects.requireNonNull;
 
 import dev.borescope.internal.agent.instrument.RawAccess;
@@ -37,6 +38,7 @@ final class Engine extends TraceProbe {
         VirtualMachineError.class,
         LinkageError.class,
         StackOverflowError.class,
+        OutOfMemoryError.class,
         Class.class,
         Enum.class,
         Number.class,
@@ -63,6 +65,7 @@ final class Engine extends TraceProbe {
         TraceLink.Listener.class);
   }
 
+  private static final long EPOCH = RAW.objectFieldOffset(Engine.class, "epoch");
   private static final int DETACHED_CALLS = 1024;
 
   final BoxMemory box;
@@ -86,7 +89,15 @@ final class Engine extends TraceProbe {
 
   volatile Plan plan;
   volatile boolean suspended;
-  volatile long coarseTime = System.nanoTime();
+
+  /**
+   * Rises after each change of the plan or of {@link #suspended}, so a probe need check no more.
+   * Like the coarse time it is not volatile: each probe has just read one that is, and more would
+   * slow it.
+   */
+  long epoch;
+
+  private long coarseTime = System.nanoTime();
   private boolean installed;
   private @Nullable Printer printer;
 
@@ -120,16 +131,15 @@ final class Engine extends TraceProbe {
       call.thread.putObject(created, Box.POINT, Tracepoints.THROWABLE);
       call.thread.commit(call);
     }
-    thrown(created.getClass(), Tracepoints.THROWABLE);
+    ThreadTrace thread = plan.hasThrowTriggers ? current() : null;
+    if (thread != null && thread.busy == 0) {
+      thrown(thread, created.getClass(), Tracepoints.THROWABLE);
+    }
   }
 
   /** Sets off the triggers that wait for this class of throwable. */
-  void thrown(Class<?> type, int tracepoint) {
+  void thrown(ThreadTrace thread, Class<?> type, int tracepoint) {
     Plan now = plan;
-    ThreadTrace thread = now.hasThrowTriggers ? current() : null;
-    if (thread == null || thread.busy > 0) {
-      return;
-    }
     thread.busy++;
     try {
       for (ArmedTrigger armed : now.triggers) {
@@ -167,7 +177,28 @@ final class Engine extends TraceProbe {
 
   /** A virtual thread forgets its last time between calls, so only the precise clock orders it. */
   long now(ThreadTrace thread) {
-    return coarse && !thread.virtual ? coarseTime : System.nanoTime();
+    return thread.virtual ? System.nanoTime() : platformTime();
+  }
+
+  /** Reads the epoch before anything that follows. */
+  long epochNow() {
+    return RAW.getLongVolatile(this, EPOCH);
+  }
+
+  /** Sets the coarse clock. */
+  void tick() {
+    coarseTime = System.nanoTime();
+    RAW.storeFence();
+  }
+
+  long platformTime() {
+    return coarse ? coarseTime : System.nanoTime();
+  }
+
+  /** Stops or restarts tracing on every thread. */
+  void suspend(boolean stops) {
+    suspended = stops;
+    RAW.getAndAddLong(this, EPOCH, 1);
   }
 
   /** Stops or resumes tracing the current thread. Such stretches may nest. */
@@ -217,6 +248,9 @@ final class Engine extends TraceProbe {
     for (Object value : new Object[] {"", 0, Action.SNAP, new Error(""), words}) {
       Values.put(Values.describe(value), 1, names, words, 2);
     }
+    // There will be no room to name these when they are thrown.
+    names.idOf(OutOfMemoryError.class);
+    names.idOf(StackOverflowError.class);
     for (int index = 0; index < plan.routes.length; index++) {
       if ((plan.routes[index] & Route.SHOWN) != 0) {
         printer().rehearse();
@@ -254,6 +288,7 @@ final class Engine extends TraceProbe {
 
   synchronized void follow(TraceOptions options) {
     plan = new Plan(options, points, plan);
+    RAW.getAndAddLong(this, EPOCH, 1);
     blocks.waitsForWriter = installed && options.isDynamic();
     for (Map.Entry<boolean[], Integer> entry : switches.entrySet()) {
       for (int number = 0; number < entry.getKey().length; number++) {

@@ -32,6 +32,11 @@ final class Errands {
   private final Queue<Errand> waiting = new ConcurrentLinkedQueue<>();
   private volatile boolean closed;
 
+  /** The tracer's thread runs its own errands at once. */
+  private @Nullable Thread runner;
+
+  private @Nullable Streams streams;
+
   Errands() {
     RawAccess.preload(Errand.class, Task.class);
   }
@@ -40,6 +45,10 @@ final class Errands {
   String await(@Nullable Task task) {
     Errand errand = new Errand(task);
     waiting.add(errand);
+    Streams own = streams;
+    if (own != null && Thread.currentThread() == runner) {
+      runAll(own);
+    }
     for (long start = System.nanoTime();
         errand.result == null && !closed && System.nanoTime() - start < PATIENCE_NANOS; ) {
       ThisProcess.nap(NAP_NANOS);
@@ -48,12 +57,14 @@ final class Errands {
   }
 
   /** On the tracer's thread. */
-  void runAll(Streams streams) {
+  void runAll(Streams output) {
+    runner = Thread.currentThread();
+    streams = output;
     for (Errand errand; (errand = waiting.poll()) != null; ) {
       String result = "it failed";
       try {
         if (errand.task == null) {
-          streams.close();
+          output.close();
         } else {
           result = errand.task.run();
           Messages.print(result);

@@ -13,20 +13,23 @@ final class Housekeeper implements Runnable {
   private static final long SWEEP_PERIOD_NANOS = 100_000_000;
   private static final long POLL_NANOS = 10_000_000;
   private static final long TICK_NANOS = 1_000_000;
-  private static final long STOP_PATIENCE_MILLIS = 4_000;
+  private static final long STOP_PATIENCE_NANOS = 4_000_000_000L;
 
   private final Engine engine;
   private final Errands errands;
   private final Streams streams;
+  private final Exhaustion exhaustion;
   private final Runnable chores;
   private final Thread thread = Recording.newThread(this, "borescope trace");
   private volatile boolean stopping;
 
   /** The chores run ten times a second. */
-  Housekeeper(Engine engine, Errands errands, Streams streams, Runnable chores) {
+  Housekeeper(
+      Engine engine, Errands errands, Streams streams, Exhaustion exhaustion, Runnable chores) {
     this.engine = engine;
     this.errands = errands;
     this.streams = streams;
+    this.exhaustion = exhaustion;
     this.chores = chores;
   }
 
@@ -44,14 +47,27 @@ final class Housekeeper implements Runnable {
       streams.close();
     }
     LockSupport.unpark(thread);
-    for (long start = System.nanoTime();
-        thread.isAlive() && System.nanoTime() - start < STOP_PATIENCE_MILLIS * 1_000_000; ) {
-      ThisProcess.nap(TICK_NANOS);
-    }
+    awaitEnd();
     if (thread.isAlive()) {
       engine.names.note("The recording ended before an output file or a dump was complete.");
     }
     errands.close();
+  }
+
+  /**
+   * Waits for as long as a stopping thread gets on with its output, of which there is at most a
+   * boxful.
+   */
+  void awaitEnd() {
+    long written = -1;
+    for (long since = 0; stopping && thread.isAlive(); ThisProcess.nap(TICK_NANOS)) {
+      if (written != streams.blocksWritten()) {
+        written = streams.blocksWritten();
+        since = System.nanoTime();
+      } else if (System.nanoTime() - since > STOP_PATIENCE_NANOS) {
+        return;
+      }
+    }
   }
 
   @Override
@@ -63,6 +79,7 @@ final class Housekeeper implements Runnable {
       try {
         engine.box.set(Box.HEARTBEAT, System.nanoTime());
         errands.runAll(streams);
+        exhaustion.poll();
         if (last || System.nanoTime() - sweptAt > SWEEP_PERIOD_NANOS) {
           sweptAt = System.nanoTime();
           engine.threads.sweep();
@@ -95,7 +112,7 @@ final class Housekeeper implements Runnable {
     public void run() {
       engine.mute(true);
       while (!stopping) {
-        engine.coarseTime = System.nanoTime();
+        engine.tick();
         pause(TICK_NANOS);
       }
     }

@@ -28,8 +28,9 @@ final class JvmEvents implements Listener<Event>, Observer {
   private long pauseStart;
   private boolean sleepBound;
 
-  JvmEvents(Engine engine) {
+  JvmEvents(Engine engine, Listener<DirectEvent.VmDeath> atExit) {
     this.engine = engine;
+    jvmti.events().subscribe(DirectEvent.VmDeath.class, atExit);
   }
 
   void follow(Plan plan) {
@@ -37,8 +38,7 @@ final class JvmEvents implements Listener<Event>, Observer {
       boolean wanted =
           plan.routes[index] != 0
               || (index == GC_START && plan.routes[GC_END] != 0)
-              || (index == GC_END && plan.routes[HEAP_SIZE] != 0)
-              || (index == EXHAUSTED && plan.hasThrowTriggers);
+              || (index == GC_END && plan.routes[HEAP_SIZE] != 0);
       if (!wanted && subscriptions.containsKey(index)) {
         subscriptions.remove(index).close();
       } else if (wanted && !subscriptions.containsKey(index)) {
@@ -124,7 +124,7 @@ final class JvmEvents implements Listener<Event>, Observer {
           heap.maxMemory());
     } else if (event instanceof QueuedEvent.ResourceExhausted it) {
       engine.fire(EXHAUSTED, time, it.description());
-      engine.thrown(OutOfMemoryError.class, EXHAUSTED);
+
     } else if (event instanceof QueuedEvent.ClassUnload it) {
       engine.fire(CLASS_UNLOAD, time, it.internalName().replace('/', '.'));
     } else if (event instanceof QueuedEvent.CompiledMethodLoad it) {

@@ -16,6 +16,7 @@ final class Lane {
   private static final int SPINS = 200;
   private static final int NAPS = 200;
   private static final long NAP_NANOS = 50_000;
+  private static final int SHORT_WORDS = 3;
   private static final int MAX_NAME_CHARS = 64;
   private static final int THREAD_WORDS = 5 + MAX_NAME_CHARS / Box.CHARS_PER_WORD;
 
@@ -35,6 +36,10 @@ final class Lane {
   private @Nullable ThreadTrace writer;
   private int current = Blocks.NONE;
   private int previous = Blocks.NONE;
+
+  /** The next block, if the stack overflowed between taking it and using it. */
+  private int taken = Blocks.NONE;
+
   private long sequence;
   private long address;
   private long virtualTime;
@@ -51,10 +56,23 @@ final class Lane {
     commit = capacity;
   }
 
-  /** Writes the record that a platform thread has staged to its own lane. */
-  void appendOwn(ThreadTrace thread, int length) {
+  /** Writes to a platform thread's own lane a record whose values it has staged. */
+  void appendOwn(ThreadTrace thread, long header, long time, int length) {
     if ((writer == thread && (int) commit + length <= capacity) || prepare(thread, length)) {
-      store(thread.words, thread.top, length, Box.ONE_EVENT);
+      store(header, time, thread.words, thread.top, length, Box.ONE_EVENT);
+      thread.events++;
+    }
+  }
+
+  /** The same for a record with one value or none. An unwanted value lies past the commit. */
+  void appendShort(ThreadTrace thread, long header, long time, long value) {
+    if ((writer == thread && (int) commit + SHORT_WORDS <= capacity)
+        || prepare(thread, SHORT_WORDS)) {
+      long to = address + (long) (int) commit * Long.BYTES;
+      RAW.putLong(null, to, header);
+      RAW.putLong(null, to + Long.BYTES, time);
+      RAW.putLong(null, to + 2 * Long.BYTES, value);
+      advance(Box.length(header) + Box.ONE_EVENT);
       thread.events++;
     }
   }
@@ -85,6 +103,7 @@ final class Lane {
     seal();
     blocks.release(previous);
     blocks.release(current);
+    blocks.release(taken);
     blocks.releaseLane();
   }
 
@@ -98,10 +117,14 @@ final class Lane {
   }
 
   private void store(long[] words, int from, int length, long events) {
+    store(words[from], words[from + 1], words, from, length, events);
+  }
+
+  private void store(long header, long time, long[] words, int from, int length, long events) {
     long to = address + (long) (int) commit * Long.BYTES;
     // Most records are short, and a loop's set-up would cost them more than its work.
-    RAW.putLong(null, to, words[from]);
-    RAW.putLong(null, to + Long.BYTES, words[from + 1]);
+    RAW.putLong(null, to, header);
+    RAW.putLong(null, to + Long.BYTES, time);
     if (length > 2) {
       RAW.putLong(null, to + 2 * Long.BYTES, words[from + 2]);
     }
@@ -111,7 +134,11 @@ final class Lane {
     for (int at = 4; at < length; at++) {
       RAW.putLong(null, to + (long) at * Long.BYTES, words[from + at]);
     }
-    long next = commit + length + events;
+    advance(length + events);
+  }
+
+  private void advance(long step) {
+    long next = commit + step;
     RAW.putLongRelease(null, address + Box.COMMIT * Long.BYTES, next);
     commit = next;
   }
@@ -147,7 +174,7 @@ final class Lane {
       thread.busy--;
     }
     introduction[0] = Box.header(Box.THREAD, 0, depth, thread.virtual ? 1 : 0, length);
-    introduction[1] = thread.words[thread.top + 1];
+    introduction[1] = thread.lastTime;
     introduction[2] = thread.id;
     introduction[3] = thread.events;
     store(introduction, 0, length, 0);
@@ -177,7 +204,8 @@ final class Lane {
   }
 
   private boolean nextBlock() {
-    int next = blocks.take(id, sequence);
+    taken = taken == Blocks.NONE ? blocks.take(id, sequence) : taken;
+    int next = taken;
     if (next == Blocks.NONE) {
       return false;
     }
@@ -186,6 +214,7 @@ final class Lane {
     int oldest = previous;
     previous = current;
     current = next;
+    taken = Blocks.NONE;
     sequence++;
     address = nextAddress;
     virtualTime = 0;

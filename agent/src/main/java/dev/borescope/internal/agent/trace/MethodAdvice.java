@@ -25,6 +25,9 @@ final class MethodAdvice implements Advice {
   private static final int MAX_METHODS = 1 << 22;
   private static final int MAX_SKIPS_NAMED = 10;
 
+  /** With these, the longest record still fits the smallest block. */
+  private static final int MAX_ARGUMENTS = 64;
+
   private final Engine engine;
   private final Map<String, Integer> ids = new ConcurrentSkipListMap<>();
   private final AtomicInteger lastId = new AtomicInteger();
@@ -94,7 +97,9 @@ final class MethodAdvice implements Advice {
     }
     ProbeCode.begin(code);
     int slot = isStatic ? 0 : 1;
-    for (Type type : values == 0 ? new Type[0] : Type.getArgumentTypes(method.descriptor())) {
+    Type[] types = Type.getArgumentTypes(method.descriptor());
+    for (Type type :
+        Arrays.copyOf(types, values == 0 ? 0 : Math.min(types.length, MAX_ARGUMENTS))) {
       code.visitVarInsn(type.getOpcode(Opcodes.ILOAD), slot);
       ProbeCode.value(type, code);
       slot += type.getSize();

@@ -24,6 +24,12 @@ final class NameTable {
 
   private static final int CLASS_SLOTS = 1 << 15;
   private static final int CLASS_PROBES = 16;
+  private static final int UNNAMED = CLASS_SLOTS + 1;
+  private static final int RETRY = -1;
+
+  /** Each attempt to allocate in a full heap costs the application a collection. */
+  private static final long FULL_HEAP_WAIT_NANOS = 1_000_000_000;
+
   private static final int MAX_NOTES = 50;
 
   final Names names = new Names();
@@ -37,6 +43,8 @@ final class NameTable {
 
   /** No name is free before this word. */
   private volatile int searchFrom = Box.HEADER_WORDS;
+
+  private long fullHeapAt = System.nanoTime() - FULL_HEAP_WAIT_NANOS;
 
   NameTable(BoxMemory box) {
     this.box = box;
@@ -69,22 +77,45 @@ final class NameTable {
     return added;
   }
 
+  /** A class that cannot be named gets an id that has no name. */
   int idOf(Class<?> type) {
+    try {
+      int id = find(type);
+      while (id == RETRY) {
+        id = find(type);
+      }
+      return id;
+    } catch (OutOfMemoryError e) {
+      fullHeapAt = System.nanoTime();
+      return UNNAMED;
+    }
+  }
+
+  private int find(Class<?> type) {
     String name = type.getName();
     int hash = (name.hashCode() * 0x9E3779B9) >>> 16;
     for (int probe = 0; probe < CLASS_PROBES; probe++) {
       int slot = (hash + probe) & (CLASS_SLOTS - 1);
       KnownClass known = classes[slot];
       if (known == null) {
-        if (RawAccess.replace(classes, slot, null, new KnownClass(name, slot + 1))) {
-          define(Box.CLASS, slot + 1, name);
-          return slot + 1;
-        }
+        return add(name, slot);
       } else if (known.name.equals(name)) {
         return known.id;
       }
     }
-    return CLASS_SLOTS + 1;
+    return UNNAMED;
+  }
+
+  private int add(String name, int slot) {
+    if (System.nanoTime() - fullHeapAt < FULL_HEAP_WAIT_NANOS) {
+      return UNNAMED;
+    }
+
+    if (!RawAccess.replace(classes, slot, null, new KnownClass(name, slot + 1))) {
+      return RETRY;
+    }
+    define(Box.CLASS, slot + 1, name);
+    return slot + 1;
   }
 
   /** The claim holds the length, so a reader can pass a name that a kill left unfinished. */

@@ -13,6 +13,7 @@ import dev.borescope.internal.recording.trace.OutputSpec;
 import dev.borescope.internal.recording.trace.TraceOptions;
 import java.io.IOException;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class Streams {
   private final Engine engine;
   private final long[] words;
+  private final AtomicLong blocksWritten = new AtomicLong();
   private @Nullable TrcExport output;
   private @Nullable TrcExport exceptionOutput;
 
@@ -64,6 +66,11 @@ final class Streams {
     return !waiting.isEmpty();
   }
 
+  /** For any thread. */
+  long blocksWritten() {
+    return blocksWritten.get();
+  }
+
   /** Writes the rest, blocks in use included. It may be called again. */
   void close() {
     pump();
@@ -89,6 +96,7 @@ final class Streams {
   }
 
   private void write() {
+    blocksWritten.incrementAndGet();
     Block block = Block.at(words, 0, words.length);
     TrcExport file =
         block != null && block.lane() == Box.EXCEPTION_LANE && exceptionOutput != null

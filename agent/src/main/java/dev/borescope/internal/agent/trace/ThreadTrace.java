@@ -17,9 +17,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class ThreadTrace extends ThreadTable.Entry {
   /** A record takes no more values past this length, which keeps it well inside a block. */
-  private static final int MAX_RECORD_WORDS = 200;
+  private static final int MAX_RECORD_WORDS = 160;
 
   private static final int FIRST_VALUE = 2;
+  private static final long NEVER = -1;
   private static final int WITHOUT_VALUES = Box.HEAD | Box.HEAD_DATA;
   private static final int WITH_VALUES = WITHOUT_VALUES | Box.DETAIL | Box.DETAIL_DATA;
 
@@ -40,7 +41,14 @@ final class ThreadTrace extends ThreadTable.Entry {
   int busy;
 
   /** What {@code suspendthis} and {@code resumethis} have added up to. */
-  int suspensions;
+  private int suspensions;
+
+  /**
+   * The engine's epoch in which this thread may take the short path to its lane, or to its counts.
+   */
+  private long buffersIn = NEVER;
+
+  private long countsIn = NEVER;
 
   int indent;
   long lastTime = Long.MIN_VALUE;
@@ -56,7 +64,8 @@ final class ThreadTrace extends ThreadTable.Entry {
   /** Of mt, by number. Null until something is counted. */
   long @Nullable [] counts;
 
-  private Counting @Nullable [] countings;
+  /** Null until the short path counts something. */
+  Counting @Nullable [] countings;
 
   ThreadTrace(Engine engine, Thread thread, boolean detached) {
     super(thread);
@@ -71,9 +80,8 @@ final class ThreadTrace extends ThreadTable.Entry {
     if (busy > 0) {
       return null;
     }
-    Plan plan = engine.plan;
-    if (plan.onlyCounts && !virtual && isLive(plan)) {
-      Counting[] tokens = countings != null ? countings : newCountings();
+    Counting[] tokens = countings;
+    if (tokens != null && countsIn == engine.epoch) {
       return tokens[methodId & (Box.IS_STATIC | Box.HAS_VALUES)].enter(receiver instanceof String);
     }
     if (hasDelegated) {
@@ -102,10 +110,12 @@ final class ThreadTrace extends ThreadTable.Entry {
     return call;
   }
 
+  /** A method has few enough of these that they need no limit of their own. */
   void putBits(long bits) {
-    if (cursor - top < MAX_RECORD_WORDS) {
-      reserve(1)[cursor++] = bits;
-    }
+    int at = cursor;
+    long[] to = at < words.length ? words : reserve(1);
+    to[at] = bits;
+    cursor = at + 1;
   }
 
   void putNumber(long bits, char type) {
@@ -132,34 +142,47 @@ final class ThreadTrace extends ThreadTable.Entry {
   }
 
   TraceProbe.@Nullable Token commit(Call call) {
-    Plan plan = engine.plan;
-    stamp(engine.now(this));
     Lane lane = ownLane;
-    if (plan.onlyBuffers && call.kind == Box.ENTRY && lane != null && isLive(plan)) {
-      int flags = (call.id & Box.HAS_VALUES) != 0 ? WITH_VALUES : WITHOUT_VALUES;
-      words[top] = Box.header(Box.ENTRY, flags, depth, call.id, cursor - top);
-      lane.appendOwn(this, cursor - top);
-      push();
-      return call;
+    if (buffersIn != engine.epoch || call.kind != Box.ENTRY || lane == null) {
+      return commitSlowly(call);
     }
-    return commitSlowly(plan, call);
+    long time = nextTime(engine.platformTime());
+    int flags = (call.id & Box.HAS_VALUES) != 0 ? WITH_VALUES : WITHOUT_VALUES;
+    int length = cursor - top;
+    long header = Box.header(Box.ENTRY, flags, depth, call.id, length);
+    words[top + 1] = time;
+    words[top] = header;
+    lane.appendOwn(this, header, time, length);
+    push();
+    return call;
   }
 
   void exit(Call call, char type, long bits, @Nullable Object object) {
-    if (call.depth != depth - 1 && !unwindTo(call)) {
+    Lane lane = ownLane;
+    boolean hasResult = type != 'V' && (call.id & Box.HAS_VALUES) != 0;
+    if (buffersIn != engine.epoch
+        || call.kind != Box.ENTRY
+        || call.depth != depth - 1
+        || type == 'T'
+        || lane == null) {
+      exitSlowly(call, type, bits, object);
       return;
     }
-    Plan plan = engine.plan;
-    Lane lane = ownLane;
-    stageExit(call.kind, call.id, type, bits, object);
-    if (plan.onlyBuffers && call.kind == Box.ENTRY && type != 'T' && lane != null && isLive(plan)) {
-      int flags = cursor > top + FIRST_VALUE ? WITH_VALUES : WITHOUT_VALUES;
-      words[top] = Box.header(Box.EXIT, flags, call.depth, call.id, cursor - top);
-      lane.appendOwn(this, cursor - top);
-      pop(call);
+    if (hasResult && type == 'L') {
+      stageExit(Box.ENTRY, call.id, type, bits, object);
+      lane.appendOwn(
+          this,
+          Box.header(Box.EXIT, WITH_VALUES, call.depth, call.id, cursor - top),
+          lastTime,
+          cursor - top);
     } else {
-      exitSlowly(plan, call, type == 'T', object);
+      int flags = hasResult ? WITH_VALUES : WITHOUT_VALUES;
+      long header =
+          Box.header(
+              Box.EXIT, flags, call.depth, call.id, hasResult ? FIRST_VALUE + 1 : FIRST_VALUE);
+      lane.appendShort(this, header, nextTime(engine.platformTime()), bits);
     }
+    pop(call);
   }
 
   void exitDetached(int kind, int callId, char type, long bits, @Nullable Object object) {
@@ -173,15 +196,27 @@ final class ThreadTrace extends ThreadTable.Entry {
 
   /** Starts a record at the top, where it replaces any that was being built. */
   void beginRecord() {
-    cursor = top;
-    reserve(FIRST_VALUE);
     cursor = top + FIRST_VALUE;
+    if (cursor > words.length) {
+      reserve(0);
+    }
+  }
+
+  void stamp(long time) {
+    words[top + 1] = nextTime(time);
   }
 
   /** No two events of a thread have one time, so their order survives any clock and any merge. */
-  void stamp(long time) {
+  private long nextTime(long time) {
     lastTime = time > lastTime ? time : lastTime + 1;
-    words[top + 1] = lastTime;
+    return lastTime;
+  }
+
+  /** Adds to the count of {@code suspendthis}. */
+  void suspend(int count) {
+    suspensions += count;
+    buffersIn = NEVER;
+    countsIn = NEVER;
   }
 
   /** Keeps the staged record as the entry of a call in progress. */
@@ -207,8 +242,8 @@ final class ThreadTrace extends ThreadTable.Entry {
 
   long[] counts() {
     if (counts == null) {
-      // With a cache line to spare, since the collector may put two threads' side by side.
-      counts = new long[Tracepoints.METHOD_POINTS + 8];
+
+      counts = new long[Tracepoints.METHOD_POINTS];
     }
     return counts;
   }
@@ -219,7 +254,9 @@ final class ThreadTrace extends ThreadTable.Entry {
     }
   }
 
-  private TraceProbe.@Nullable Token commitSlowly(Plan plan, Call call) {
+  private TraceProbe.@Nullable Token commitSlowly(Call call) {
+    Plan plan = review();
+    stamp(engine.now(this));
     int kind = call.kind;
     int callId = call.id;
     try {
@@ -230,10 +267,29 @@ final class ThreadTrace extends ThreadTable.Entry {
     }
   }
 
-  private void exitSlowly(Plan plan, Call call, boolean thrown, @Nullable Object object) {
+  /** Returns the plan, having seen whether it allows a short path from now on. */
+  private Plan review() {
+    long epoch = engine.epochNow();
+    Plan plan = engine.plan;
+    if (!virtual && isLive(plan)) {
+      buffersIn = plan.onlyBuffers ? epoch : NEVER;
+      if (plan.onlyCounts) {
+        countings = countings != null ? countings : Counting.newSet();
+        countsIn = epoch;
+      }
+    }
+    return plan;
+  }
+
+  private void exitSlowly(Call call, char type, long bits, @Nullable Object object) {
+    if (!unwindTo(call)) {
+      return;
+    }
     int callId = call.id;
+    boolean thrown = type == 'T';
     try {
-      engine.dispatch.exit(this, plan, call.kind, callId, thrown, call);
+      stageExit(call.kind, callId, type, bits, object);
+      engine.dispatch.exit(this, review(), call.kind, callId, thrown, call);
     } finally {
       pop(call);
       leaveIfIdle();
@@ -332,14 +388,5 @@ final class ThreadTrace extends ThreadTable.Entry {
     Call call = new Call(this, depth);
     calls[depth] = call;
     return call;
-  }
-
-  private Counting[] newCountings() {
-    Counting[] tokens = new Counting[1 << Box.METHOD_FLAG_BITS];
-    for (int flags = 0; flags < tokens.length; flags++) {
-      tokens[flags] = new Counting(counts(), flags);
-    }
-    countings = tokens;
-    return tokens;
   }
 }

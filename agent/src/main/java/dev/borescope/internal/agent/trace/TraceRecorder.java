@@ -20,14 +20,22 @@ import dev.borescope.internal.recording.trace.Box;
 import dev.borescope.internal.recording.trace.TraceHelp;
 import dev.borescope.internal.recording.trace.TraceOptions;
 import dev.borescope.internal.recording.trace.Tracepoints;
+import dev.borescope.jvmti.DirectEvent;
+import dev.borescope.jvmti.Listener;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /** J9's trace engine as a recorder. It starts, changes and stops the parts. */
-public final class TraceRecorder implements Recorder, Runnable {
+public final class TraceRecorder implements Recorder, Runnable, Listener<DirectEvent.VmDeath> {
+  private static final String CUT_LOOSE =
+      "The black box could no longer be written to its file, so the trace ends early.";
+
+  private static final int LAST_WORDS_MILLIS = 500;
+
   private static volatile @Nullable TraceRecorder running;
 
   private final BoxMemory box;
@@ -37,10 +45,11 @@ public final class TraceRecorder implements Recorder, Runnable {
   private final Applications applications;
   private final Housekeeper housekeeper;
   private final JvmEvents events;
+  private final Exhaustion exhaustion;
   private volatile @Nullable Instrumenter methodInstrumenter;
-  private @Nullable Instrumenter hookInstrumenter;
+  private volatile @Nullable Instrumenter hookInstrumenter;
   private @Nullable Output output;
-  private boolean stopped;
+  private volatile boolean stopped;
   private long failures = TraceProbe.failures;
   private long lostEvents;
 
@@ -62,7 +71,9 @@ public final class TraceRecorder implements Recorder, Runnable {
       if (options.hasCoarseClock()) {
         engine.names.property(Box.CLOCK, "coarse");
       }
-      housekeeper = new Housekeeper(engine, errands, new Streams(engine, options), this);
+      exhaustion = new Exhaustion(engine);
+      housekeeper =
+          new Housekeeper(engine, errands, new Streams(engine, options), exhaustion, this);
     } catch (RuntimeException | Error e) {
       box.close();
       throw e;
@@ -70,7 +81,7 @@ public final class TraceRecorder implements Recorder, Runnable {
     methods = new MethodAdvice(engine);
     hooks = new HookAdvice(engine);
     applications = new Applications(engine, this, descriptor >= 0);
-    events = new JvmEvents(engine);
+    events = new JvmEvents(engine, this);
     start(options, descriptor < 0);
   }
 
@@ -95,7 +106,7 @@ public final class TraceRecorder implements Recorder, Runnable {
       engine.follow(options);
       follow(options);
       if (options.asks("suspend") || options.asks("resume")) {
-        engine.suspended = options.suspends();
+        engine.suspend(options.suspends());
       }
       describe(options);
       String answer = answer(options);
@@ -122,6 +133,9 @@ public final class TraceRecorder implements Recorder, Runnable {
 
   @Override
   public long drain() {
+    if (!stopped && box.isCutLoose() && engine.names.note(CUT_LOOSE)) {
+      engine.names.late.add(new NameTable.Late(Box.NOTE, 0, CUT_LOOSE));
+    }
     Queue<NameTable.Late> late = engine.names.late;
     for (NameTable.Late name; (name = late.peek()) != null; late.remove()) {
       requireNonNull(output).writer.traceName(name.kind(), name.id(), name.text());
@@ -142,9 +156,17 @@ public final class TraceRecorder implements Recorder, Runnable {
     box.add(Box.DROPPED, failed - failures + lost - lostEvents);
     failures = failed;
     lostEvents = lost;
-    Instrumenter instrumenter = methodInstrumenter;
-    if (instrumenter != null) {
+    for (Instrumenter instrumenter : instrumenters()) {
       instrumenter.catchUp();
+    }
+  }
+
+  /** The recording has had its few seconds by now, but an output file may need longer. */
+  @Override
+  public void onEvent(DirectEvent.VmDeath event) {
+    housekeeper.awaitEnd();
+    for (int naps = 0; naps < LAST_WORDS_MILLIS && stopped && !box.isCutLoose(); naps++) {
+      ThisProcess.nap(1_000_000);
     }
   }
 
@@ -192,6 +214,17 @@ public final class TraceRecorder implements Recorder, Runnable {
       hookInstrumenter = refreshed(hookInstrumenter, hooks);
     }
     events.follow(engine.plan);
+    exhaustion.follow(options.triggers());
+  }
+
+  private List<Instrumenter> instrumenters() {
+    List<Instrumenter> started = new ArrayList<>();
+    for (Instrumenter instrumenter : new Instrumenter[] {methodInstrumenter, hookInstrumenter}) {
+      if (instrumenter != null) {
+        started.add(instrumenter);
+      }
+    }
+    return started;
   }
 
   private static Instrumenter refreshed(@Nullable Instrumenter started, Advice advice) {
@@ -233,6 +266,7 @@ public final class TraceRecorder implements Recorder, Runnable {
 
       TraceLink.install(null);
       engine.install(false);
+      exhaustion.follow(List.of());
       housekeeper.stop();
       methods.noteGaps();
       applications.noteUnknown(engine.plan.options);
@@ -242,10 +276,10 @@ public final class TraceRecorder implements Recorder, Runnable {
     } finally {
       box.close();
       events.close();
-      for (Instrumenter instrumenter : new Instrumenter[] {methodInstrumenter, hookInstrumenter}) {
-        if (instrumenter != null && exiting) {
+      for (Instrumenter instrumenter : instrumenters()) {
+        if (exiting) {
           instrumenter.abandon();
-        } else if (instrumenter != null) {
+        } else {
           instrumenter.close();
         }
       }

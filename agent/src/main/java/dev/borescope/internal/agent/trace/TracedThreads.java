@@ -163,6 +163,10 @@ final class TracedThreads {
     for (int index = 0; counts != null && index < sums.length; index++) {
       sums[index] += counts[index];
     }
+    Counting[] countings = thread.countings;
+    for (int flags = 0; countings != null && flags < countings.length; flags++) {
+      countings[flags].addTo(sums, flags);
+    }
   }
 
   private static long carrierOffset() {

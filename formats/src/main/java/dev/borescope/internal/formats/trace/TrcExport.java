@@ -6,6 +6,7 @@ import dev.borescope.internal.formats.trc.Tracepoint;
 import dev.borescope.internal.formats.trc.TracepointType;
 import dev.borescope.internal.formats.trc.TrcHeader;
 import dev.borescope.internal.formats.trc.TrcWriter;
+import dev.borescope.internal.recording.BadInputException;
 import dev.borescope.internal.recording.bore.Bore;
 import dev.borescope.internal.recording.trace.BlackBox;
 import dev.borescope.internal.recording.trace.Block;
@@ -75,6 +76,15 @@ public final class TrcExport implements Closeable {
 
   /** Writes a whole box to a stream, which stays open, and returns its catalogue. */
   public static Catalogue write(BlackBox box, OutputStream out) throws IOException {
+    try {
+      return writeSound(box, out);
+    } catch (IllegalArgumentException e) {
+      throw new BadInputException(
+          "the black box is damaged (" + e.getMessage() + "); copy the recording again");
+    }
+  }
+
+  private static Catalogue writeSound(BlackBox box, OutputStream out) throws IOException {
     TrcHeader header =
         header(
             box.names(),
@@ -94,6 +104,7 @@ public final class TrcExport implements Closeable {
     Long next = expected.put(block.lane(), block.sequence() + 1);
     long missed = next == null ? 0 : block.sequence() - next;
     boolean ownsLane = false;
+    boolean ended = false;
     long thread = 0;
     for (int at = block.first(); at < block.limit(); at = block.next(at)) {
       TraceRecord record = new TraceRecord(block.words(), at, names);
@@ -101,10 +112,14 @@ public final class TrcExport implements Closeable {
         thread = select(block, record, missed);
         ownsLane = thread == block.lane();
         missed = 0;
+        ended = false;
+      } else if (ended) {
+        throw new IllegalArgumentException("a thread goes on after its end");
       } else if (record.kind() == Box.THREAD_END) {
         writer.write(PURGE, record.time() - startTime, arguments.clear());
         writer.endThread(thread);
         expected.remove(thread);
+        ended = true;
       } else if (!record.has(Box.OPEN)
           || (ownsLane && next == null && block.sequence() > 0 && isInPreamble(block, at))) {
         write(record, false, record.has(Box.HEAD), record.has(Box.HEAD_DATA));

@@ -69,7 +69,7 @@ public final class TrcHistory {
       if (!events.sites().stream()
           .allMatch(site -> site.isCatalogued() || site.id().startsWith("dg."))) {
         warnings.add(
-            "No catalogue beside the file describes some of its tracepoints, so they are shown raw.");
+            "Some tracepoints are in no catalogue. Put the J9TraceFormat.dat and OMRTraceFormat.dat of the file's JVM beside it.");
       }
       if (!file.isOrdered()) {
         warnings.add(
@@ -123,7 +123,10 @@ public final class TrcHistory {
     } else if (ofMethod && (point.type().isEntry() || point.type().isExit())) {
       addMethod(thread, point);
     } else if (!ofMethod || previous == null || !attachValues(previous, point.number())) {
-      Moment.Detail detail = Moment.Detail.of(events.text(Style.MENDED).strip());
+      String text = events.text(Style.MENDED).strip();
+      boolean unreadable =
+          !events.site().isCatalogued() && text.chars().anyMatch(c -> c < ' ' || c == '\uFFFD');
+      Moment.Detail detail = Moment.Detail.of(unreadable ? "(not in any catalogue)" : text);
       add(thread, Moment.Type.EVENT, null, () -> detail);
     }
   }

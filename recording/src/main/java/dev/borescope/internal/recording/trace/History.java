@@ -116,6 +116,7 @@ public final class History {
         track -> track.doubtful = track.thread.virtual() && track.lastTime < virtualHorizon);
     if (profile != null) {
       List<String> warnings = new ArrayList<>(about.warnings());
+      warnings.add("These times come from a trace, and include what tracing cost.");
       if (lost.overwritten > 0) {
         warnings.add(
             "These figures are of the events that the black box still held, which are each thread's last.");

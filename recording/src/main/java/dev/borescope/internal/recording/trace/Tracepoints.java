@@ -56,7 +56,9 @@ public final class Tracepoints {
           1,
           "gclogger",
           "heap soon after: %lld bytes used, %lld committed, %lld at most");
-  public static final int EXHAUSTED = add("gc", EXCEPTION, 1, "", "exhausted: %s");
+
+  /** Not on by default, since HotSpot prints a line on standard output as it reports this. */
+  public static final int EXHAUSTED = add("gc", EXCEPTION, 3, "", "exhausted: %s");
 
   public static final int CODE_LOAD =
       add("jit", EVENT, 3, "compile", "compiled %s into %d bytes at %p");
@@ -64,7 +66,12 @@ public final class Tracepoints {
   public static final int STUB = add("jit", EVENT, 5, "stub", "generated %s, %d bytes");
 
   public static final int THREAD_START = add("thread", EVENT, 2, "life", "thread %s started");
-  public static final int THREAD_END = add("thread", EVENT, 2, "life", "thread %s ended");
+
+  /**
+   * Not on by default, since listening for it makes each virtual thread of JDK 21 slow to start.
+   */
+  public static final int THREAD_END = add("thread", EVENT, 3, "life", "thread %s ended");
+
   public static final int VIRTUAL_START =
       add("thread", EVENT, 6, "virtual", "virtual thread %lld started");
   public static final int VIRTUAL_END =

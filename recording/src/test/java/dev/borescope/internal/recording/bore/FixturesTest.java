@@ -7,6 +7,8 @@ import dev.borescope.internal.recording.Method;
 import dev.borescope.internal.recording.Profile;
 import dev.borescope.internal.recording.Profiles;
 import dev.borescope.internal.recording.timing.CallTimes;
+import dev.borescope.internal.recording.trace.BlackBox;
+import dev.borescope.internal.recording.trace.Block;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -91,6 +93,13 @@ class FixturesTest {
 
   private static CallTimes timesOf(Profiles profiles, String method) {
     return profiles.timings().methods().get(new Method("Bank", method, "()V", "Bank.java"));
+  }
+
+  @Test
+  void aKilledTraceOpens() {
+    BlackBox box = BoxReader.read(FIXTURES.resolve("v" + Bore.BOX_VERSION + "-killed.bore.gz"));
+    assertThat(box.names().property(Bore.PROGRAM)).isEqualTo("dev.borescope.tests.trace.Till");
+    assertThat(box.blocks().stream().mapToLong(Block::events).sum()).isEqualTo(46);
   }
 
   @Test

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class FinalMoments implements Consumer<Sighting> {
   private static final int LOCK_WAITS_KEPT = 3;
 
-  /** Every thread has a start and an end. */
+  /** A start and an end tell little. */
   private static final int LIFE_EVENTS = 2;
 
   /**
