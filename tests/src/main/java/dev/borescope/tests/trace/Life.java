@@ -44,7 +44,7 @@ public final class Life {
     loadAndDrop();
     System.gc();
     // HotSpot reports an unloading from a thread of its own.
-    Thread.sleep(300);
+    Thread.sleep(700);
   }
 
   @SuppressWarnings("WaitNotInLoop")

@@ -80,6 +80,23 @@ class BlackBoxTest {
   }
 
   @OnEachJdk
+  void tracesTheSchedulerOfVirtualThreadsOnOneCarrier(Jdk jdk) throws IOException {
+    if (jdk.feature() >= 21) {
+      String options =
+          STEPS + ",maximal=all,methods={java/util/concurrent/*.*(),java/lang/Thread.*()}";
+      List<String> flags =
+          List.of("-Djdk.virtualThreadScheduler.parallelism=1", "-XX:TieredStopAtLevel=1");
+      Fork.Result result =
+          Fork.run(
+              Traced.java(
+                  jdk, directory, options, flags, Steps.class, "" + WORKERS, "3000", "virtual"));
+
+      assertThat(result.out() + result.err()).isEqualTo("running\nfinished\n");
+      assertHoldsAllProgress(false);
+    }
+  }
+
+  @OnEachJdk
   void keepsManyVirtualThreadsWithinTheCap(Jdk jdk) {
     if (jdk.feature() < 21) {
       return;

@@ -36,6 +36,9 @@ public final class TraceRecorder implements Recorder, Runnable, Listener<DirectE
 
   private static final int LAST_WORDS_MILLIS = 500;
 
+  /** An application that switches options for each request must not use up the room for names. */
+  private static final int MAX_DESCRIPTIONS = 20;
+
   private static volatile @Nullable TraceRecorder running;
 
   private final BoxMemory box;
@@ -52,6 +55,7 @@ public final class TraceRecorder implements Recorder, Runnable, Listener<DirectE
   private volatile boolean stopped;
   private long failures = TraceProbe.failures;
   private long lostEvents;
+  private int descriptions;
 
   /**
    * Returns when the classes that are loaded have their probes.
@@ -239,8 +243,10 @@ public final class TraceRecorder implements Recorder, Runnable, Listener<DirectE
 
   private void describe(TraceOptions options) {
     String inForce = String.join("\n", options.inForce());
-    if (!inForce.equals(engine.names.names.property(Box.OPTIONS))) {
+    if (descriptions++ < MAX_DESCRIPTIONS) {
       engine.names.property(Box.OPTIONS, inForce);
+    } else {
+      engine.names.names.define(Box.PROPERTY, 0, Box.OPTIONS + '\0' + inForce);
     }
   }
 

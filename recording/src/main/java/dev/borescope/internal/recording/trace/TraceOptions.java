@@ -22,6 +22,11 @@ public final class TraceOptions implements Cloneable {
       " maximal minimal exception count print iprint external none methods trigger buffers"
           + " blackbox clock output exception.output maxstringlength stackdepth sleeptime suspend"
           + " resume suspendcount resumecount properties what help snap ";
+
+  /** J9 has these for parts of itself that have no counterpart. They are taken, and do nothing. */
+  private static final String IDLE_KEYWORDS =
+      " fatalassert nofatalassert stackcompressionlevel format debug ";
+
   private static final int MAX_PROPERTIES_BYTES = 32 << 10;
 
   /** Switches destinations on or off. */
@@ -78,7 +83,9 @@ public final class TraceOptions implements Cloneable {
   }
 
   public static boolean isKeyword(String word) {
-    return KEYWORDS.contains(' ' + Syntax.lowerCase(word.strip()) + ' ');
+    String spaced = ' ' + Syntax.lowerCase(word.strip()) + ' ';
+    return spaced.indexOf(' ', 1) == spaced.length() - 1
+        && (KEYWORDS.contains(spaced) || IDLE_KEYWORDS.contains(spaced));
   }
 
   /** The {@link Route} bits of a tracepoint. */
@@ -200,6 +207,9 @@ public final class TraceOptions implements Cloneable {
     if (!isKeyword(keyword)) {
       throw Syntax.wrong(
           keyword, "is not an option", "the option 'help' lists them, and a list needs braces");
+    }
+    if (IDLE_KEYWORDS.contains(' ' + keyword + ' ')) {
+      return;
     }
     boolean deed = List.of("suspend", "resume", "what", "help", "snap").contains(keyword);
     if (deed ? equals >= 0 : value.isEmpty() && !keyword.equals("none")) {

@@ -28,6 +28,7 @@ class TraceOptionsTest {
         .noneMatch(id -> id.matches("(mt|io|thread)\\..*"))
         .contains("gc.0");
     assertThat(printed("print=all,none")).isEmpty();
+    assertThat(printed("nofatalassert,format=/lib,print=gc.0")).containsExactly("gc.0");
   }
 
   @Test
@@ -76,6 +77,7 @@ class TraceOptionsTest {
   void refusesWhatIsWrongAndNamesIt() {
     Map<String, String> faults = new LinkedHashMap<>();
     faults.put("maximl=mt", "'maximl' is not an option");
+    faults.put("maximal minimal=3", "is not an option");
     faults.put("maximal={mt", "unbalanced");
     faults.put("maximal=mt.31", "past the component's last");
     faults.put("maximal=mt{nothing}", "not a level, type or group");
