@@ -61,4 +61,40 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-test</id>
+            <configuration>
+              <excludedGroups>shares-machine</excludedGroups>
+            </configuration>
+          </execution>
+          <!-- Most tests wait for one busy thread in a forked JVM, and would leave a core idle. -->
+          <execution>
+            <id>two-at-a-time</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <groups>shares-machine</groups>
+              <properties>
+                <configurationParameters>
+                  junit.jupiter.execution.parallel.enabled = true
+                  junit.jupiter.execution.parallel.mode.default = concurrent
+                  junit.jupiter.execution.parallel.config.strategy = fixed
+                  junit.jupiter.execution.parallel.config.fixed.parallelism = 2
+                  junit.jupiter.execution.parallel.config.fixed.max-pool-size = 2
+                  jqwik.database = target/jqwik-database
+                </configurationParameters>
+              </properties>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -2,18 +2,18 @@ package dev.borescope.benchmarks.attach;
 
 import dev.borescope.tests.threads.Tangles;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadFactory;
 
 /**
  * At the end of its input, runs a million virtual threads that yield once and do nothing else,
- * several times over. Prints the median time for a million, in nanoseconds.
+ * several times over. Prints the best time for a million in nanoseconds, since rounds can differ
+ * twofold.
  */
 public final class ShortVirtualThreads {
   private static final int THREADS = 1_000_000;
   private static final int BATCH = 10_000;
-  private static final int ROUNDS = 3;
+  private static final long MEASURING_NANOS = 4_000_000_000L;
 
   private ShortVirtualThreads() {}
 
@@ -24,14 +24,13 @@ public final class ShortVirtualThreads {
     System.out.println("ready");
     System.in.readAllBytes();
     run(factory, THREADS / 2);
-    long[] nanos = new long[ROUNDS];
-    for (int round = 0; round < ROUNDS; round++) {
+    long best = Long.MAX_VALUE;
+    for (long end = System.nanoTime() + MEASURING_NANOS; System.nanoTime() - end < 0; ) {
       long start = System.nanoTime();
       run(factory, THREADS);
-      nanos[round] = System.nanoTime() - start;
+      best = Math.min(best, System.nanoTime() - start);
     }
-    Arrays.sort(nanos);
-    System.out.println(nanos[ROUNDS / 2]);
+    System.out.println(best);
   }
 
   @SuppressWarnings("ThreadPriorityCheck") // Yielding unmounts the thread, as any wait would.

@@ -3,6 +3,7 @@ package dev.borescope.tests.attach;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.abort;
 
+import dev.borescope.tests.SharesMachine;
 import dev.borescope.tests.harness.Fork;
 import dev.borescope.tests.harness.Jdk;
 import dev.borescope.tests.harness.Samples;
@@ -17,6 +18,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What the tests of attaching share. Each aims only at processes that it started. */
+@SharesMachine
 abstract class AttachTestBase {
   @TempDir Path directory;
 

@@ -4,6 +4,7 @@ import dev.borescope.internal.recording.FrameKind;
 import dev.borescope.internal.recording.Method;
 import dev.borescope.internal.recording.bore.Bore;
 import dev.borescope.internal.recording.bore.BoreWriter;
+import dev.borescope.tests.SharesMachine;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -14,6 +15,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Gives each test of a command a built launcher and an empty directory. */
+@SharesMachine
 abstract class CommandTestBase {
   Shell shell;
 

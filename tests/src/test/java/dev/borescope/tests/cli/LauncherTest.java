@@ -2,6 +2,7 @@ package dev.borescope.tests.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.borescope.tests.SharesMachine;
 import dev.borescope.tests.cli.Shell.Result;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
@@ -11,6 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs a copy of the launcher in a tiny project, with stand-ins for Maven and Java. */
+@SharesMachine
 class LauncherTest {
   private Shell shell;
 

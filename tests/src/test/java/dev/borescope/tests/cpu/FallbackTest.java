@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.borescope.examples.KnownSplit;
 import dev.borescope.tests.OnEachJdk;
+import dev.borescope.tests.SharesMachine;
 import dev.borescope.tests.harness.Fork;
 import dev.borescope.tests.harness.Jdk;
 import dev.borescope.tests.harness.Project;
@@ -19,6 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Where the walker cannot be used, JVMTI takes over and the recording says so. */
+@SharesMachine
 class FallbackTest {
   @TempDir Path directory;
 

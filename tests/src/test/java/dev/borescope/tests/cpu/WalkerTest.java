@@ -7,6 +7,7 @@ import dev.borescope.examples.CompileLoop;
 import dev.borescope.internal.recording.Frame;
 import dev.borescope.internal.recording.FrameKind;
 import dev.borescope.tests.OnEachJdk;
+import dev.borescope.tests.SharesMachine;
 import dev.borescope.tests.harness.Jdk;
 import dev.borescope.tests.harness.Samples;
 import dev.borescope.tests.workloads.AwkwardCode;
@@ -18,6 +19,7 @@ import java.util.Set;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Stacks are whole and true, or say that they are not. */
+@SharesMachine
 class WalkerTest {
   /** Every chain of calls among the methods of {@link AwkwardCode}, below {@code main}. */
   private static final Set<String> POSSIBLE_CALLS =

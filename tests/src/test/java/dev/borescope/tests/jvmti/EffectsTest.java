@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.DynamicContainer.dynamicContainer;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.borescope.tests.OnEachJdk;
+import dev.borescope.tests.SharesMachine;
 import dev.borescope.tests.harness.Fork;
 import dev.borescope.tests.harness.Jdk;
 import dev.borescope.tests.harness.Project;
@@ -22,6 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 /**
  * Runs the checks of each function's and event's effect, many to a JVM, and reports each by name.
  */
+@SharesMachine
 class EffectsTest {
   private static final List<Class<?>> GROUPS =
       List.of(

@@ -3,6 +3,7 @@ package dev.borescope.tests.jvmti;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.borescope.tests.OnEachJdk;
+import dev.borescope.tests.SharesMachine;
 import dev.borescope.tests.harness.Fork;
 import dev.borescope.tests.harness.Jdk;
 import dev.borescope.tests.harness.Project;
@@ -14,6 +15,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@SharesMachine
 class ExamplesTest {
   private static final String SHOP = Shop.class.getName();
   private static final String USUAL_OUTPUT =

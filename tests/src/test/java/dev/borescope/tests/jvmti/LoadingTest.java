@@ -3,6 +3,7 @@ package dev.borescope.tests.jvmti;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.borescope.tests.OnEachJdk;
+import dev.borescope.tests.SharesMachine;
 import dev.borescope.tests.harness.Fork;
 import dev.borescope.tests.harness.Jdk;
 import dev.borescope.tests.harness.Project;
@@ -13,6 +14,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@SharesMachine
 class LoadingTest {
   private static final String AGENT = "Borescope-Agent";
   private static final String CAPABILITIES = "Borescope-Capabilities";

@@ -8,6 +8,7 @@ import dev.borescope.internal.cli.attach.AgentConnection;
 import dev.borescope.internal.cli.attach.Target;
 import dev.borescope.internal.recording.threads.ThreadDump;
 import dev.borescope.tests.OnEachJdk;
+import dev.borescope.tests.SharesMachine;
 import dev.borescope.tests.attach.Commands;
 import dev.borescope.tests.attach.JsonValue;
 import dev.borescope.tests.harness.Fork;
@@ -22,6 +23,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.io.TempDir;
 
 /** {@code threads} on the known positions of {@link Tangles}. */
+@SharesMachine
 class ThreadsTest {
   @TempDir Path directory;
   private Fork jvm;

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.borescope.internal.recording.Kind;
 import dev.borescope.tests.OnEachJdk;
+import dev.borescope.tests.SharesMachine;
 import dev.borescope.tests.harness.Fork;
 import dev.borescope.tests.harness.Jdk;
 import java.nio.file.Path;
@@ -16,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Every call counts once, under the timed methods that led to it. */
+@SharesMachine
 class CountsTest {
   @TempDir Path directory;
 

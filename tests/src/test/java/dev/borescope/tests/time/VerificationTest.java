@@ -3,6 +3,7 @@ package dev.borescope.tests.time;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.borescope.tests.OnEachJdk;
+import dev.borescope.tests.SharesMachine;
 import dev.borescope.tests.harness.Jdk;
 import dev.borescope.tests.harness.Project;
 import java.nio.file.Path;
@@ -14,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The JVM's verifier accepts the probes in whatever a compiler wrote. */
+@SharesMachine
 class VerificationTest {
   /** The first compiler alone, since compiling every probed method again would take longest. */
   private static final List<String> FLAGS = List.of("-Xverify:all", "-XX:TieredStopAtLevel=1");

@@ -10,6 +10,7 @@ import dev.borescope.internal.recording.bore.BoreReader;
 import dev.borescope.internal.report.Summary;
 import dev.borescope.internal.report.TerminalReport;
 import dev.borescope.tests.OnEachJdk;
+import dev.borescope.tests.SharesMachine;
 import dev.borescope.tests.harness.Jdk;
 import dev.borescope.tests.harness.Samples;
 import java.nio.file.Path;
@@ -19,6 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** With {@code time=*}, every call counts once under its innermost callers, and time is sampled. */
+@SharesMachine
 class WholeProgramTest {
   private static final String CUT = "[broken: callers beyond a depth of 3];";
 
