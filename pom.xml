@@ -126,6 +126,13 @@
   </build>
 
   <profiles>
+    <!-- For tests/hadoop/run. It takes minutes and 100 MB of jars. -->
+    <profile>
+      <id>hadoop</id>
+      <modules>
+        <module>tests/hadoop</module>
+      </modules>
+    </profile>
     <!-- Kept out of the default build: these tools bind to javac's internals, so a new JDK can break them. -->
     <profile>
       <id>lint</id>

@@ -1,5 +1,6 @@
 package dev.borescope.internal.report;
 
+import dev.borescope.internal.recording.FrameKind;
 import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.report.Diff.Change;
 import java.util.ArrayList;
@@ -13,6 +14,7 @@ import java.util.Map;
 public final class DiffText {
   static final List<String> HEADINGS = List.of("Change", "Amount", "Before", "After");
   static final String SELF_TITLE = "Methods, by change in their own code";
+  static final String TOTAL_TITLE = "The application's methods, with all that they call";
 
   private static final int METHOD_ROWS = 12;
   private static final int OTHER_ROWS = 8;
@@ -29,7 +31,7 @@ public final class DiffText {
     DiffText text = new DiffText(diff);
     text.heading();
     text.table(SELF_TITLE, "Method", diff.bySelf(), METHOD_ROWS);
-    text.table("Java methods, with all that they call", "Method", innermost(diff), OTHER_ROWS);
+    text.table(TOTAL_TITLE, "Method", ofApplication(diff), OTHER_ROWS);
     text.table(Terms.of(diff.kind()).labelsTitle(), "", diff.byLabel(), OTHER_ROWS);
     text.line("");
     facts(diff).forEach(fact -> text.line("%-7s %s".formatted(fact.label(), fact.text())));
@@ -83,7 +85,7 @@ public final class DiffText {
   static List<Wording.Fact> facts(Diff diff) {
     boolean sampled = diff.beforeWeight > 0 || diff.afterWeight > 0;
     return List.of(
-        new Wording.Fact("Change", "is a share of the earlier total, so that methods' add up."),
+        new Wording.Fact("Change", "is a share of the earlier total, so the changes in methods' own code add up."),
         new Wording.Fact(
             "Noise",
             (sampled
@@ -114,15 +116,18 @@ public final class DiffText {
     return change.amount() > 0 ? "+" : change.amount() < 0 ? "-" : "";
   }
 
-  /** A chain of callers shares its callee's change, and would fill the table. */
-  private static List<Change> innermost(Diff diff) {
+  /** Of a chain of callers that share one change, only the innermost is kept. */
+  static List<Change> ofApplication(Diff diff) {
     Map<String, Integer> depths = new HashMap<>();
     for (Summary side : List.of(diff.before, diff.after)) {
       side.methods().forEach(method -> depths.put(method.name(), method.depth()));
     }
     Comparator<Change> byDepth =
         Comparator.comparing(change -> depths.getOrDefault(change.name(), 0));
-    List<Change> all = diff.byTotal();
+    List<Change> all =
+        diff.byTotal().stream()
+            .filter(change -> new MethodTable.Entry(change.name(), FrameKind.JAVA, "").isApplication())
+            .toList();
     Map<List<Long>, Change> deepest = new HashMap<>();
     for (Change change : all) {
       deepest.merge(amountsOf(change), change, (a, b) -> byDepth.compare(a, b) < 0 ? b : a);

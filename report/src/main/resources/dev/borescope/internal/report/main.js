@@ -89,9 +89,10 @@ function render() {
 function moveCursor(node) {
   flame.cursor = node;
   flame.draw();
+  const gone = data.diff ? " What is gone has a width only under “before”." : "";
   const hint =
     profile.size > 1
-      ? `Width is ${data.width}, and callers are above. Click a frame to zoom.`
+      ? `Width is ${data.width}, and callers are above. Click a frame to zoom.${gone}`
       : "No samples.";
   const shown = node === NONE && view.zoom !== ROOT ? view.zoom : node;
   statusLine.textContent = shown === NONE ? hint : describeNode(view, shown);
