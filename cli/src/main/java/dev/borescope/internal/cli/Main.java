@@ -19,22 +19,22 @@ import picocli.CommandLine.UnmatchedArgumentException;
     scope = ScopeType.INHERIT,
     mixinStandardHelpOptions = true,
     versionProvider = Main.Version.class,
-    sortOptions = false,
-    subcommands = {
-      RunCommand.class,
-      AttachCommand.class,
-      PsCommand.class,
-      ThreadsCommand.class,
-      TraceCommand.class,
-      ReportCommand.class,
-      DiffCommand.class,
-      LastCommand.class,
-      ConvertCommand.class,
-      TraceFormatCommand.class,
-      LibCommand.class
-    })
+    sortOptions = false)
 public final class Main {
   private static final int FAILURE = 1;
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          RunCommand.class,
+          AttachCommand.class,
+          PsCommand.class,
+          ThreadsCommand.class,
+          TraceCommand.class,
+          ReportCommand.class,
+          DiffCommand.class,
+          LastCommand.class,
+          ConvertCommand.class,
+          TraceFormatCommand.class,
+          LibCommand.class);
 
   private Main() {}
 
@@ -44,10 +44,14 @@ public final class Main {
 
   private static int execute(String[] arguments) {
     CommandLine line = new CommandLine(new Main());
+    addCommands(line, arguments.length > 0 ? arguments[0] : "");
     // An @file is for the recorded command, and javac and java give it their own meaning.
     line.setExpandAtFiles(false);
     line.setCaseInsensitiveEnumValuesAllowed(true);
-    requireNonNull(line.getSubcommands().get("run")).setStopAtPositional(true);
+    CommandLine run = line.getSubcommands().get("run");
+    if (run != null) {
+      run.setStopAtPositional(true);
+    }
     line.getCommandSpec()
         .usageMessage()
         .footer(
@@ -66,6 +70,17 @@ public final class Main {
       Terminal.error("out of memory; give fewer recordings, or use a machine with more memory");
       return FAILURE;
     }
+  }
+
+  /** Each command costs picocli some 15 ms to prepare, so only the one that is named is. */
+  private static void addCommands(CommandLine line, String typed) {
+    for (Class<?> command : COMMANDS) {
+      if (requireNonNull(command.getAnnotation(Command.class)).name().equals(typed)) {
+        line.addSubcommand(command);
+        return;
+      }
+    }
+    COMMANDS.forEach(line::addSubcommand);
   }
 
   private static int wrongUsage(ParameterException wrong) {

@@ -47,6 +47,15 @@ final class OutputFile {
 
   /** Returns the number of bytes written. */
   static long write(Path file, Content content) {
+    return write(file, content, true);
+  }
+
+  /** For large text that is quicker to make again than to wait for: a power cut may lose it. */
+  static long writeUnsynced(Path file, Content content) {
+    return write(file, content, false);
+  }
+
+  private static long write(Path file, Content content, boolean sync) {
     try {
       Path temporary = temporaryBeside(file);
       // This also covers a failure and Ctrl-C.
@@ -55,7 +64,9 @@ final class OutputFile {
         OutputStream out = new BufferedOutputStream(raw, BUFFER_LENGTH);
         content.writeTo(out);
         out.flush();
-        raw.getFD().sync();
+        if (sync) {
+          raw.getFD().sync();
+        }
       }
       long bytes = Files.size(temporary);
       Files.move(temporary, file, ATOMIC_MOVE);

@@ -69,7 +69,7 @@ final class TraceFormatCommand implements Runnable {
         throw OutputFile.refused(output, "it is a binary trace");
       }
       Events events = events(file, Catalogues.read(catalogues));
-      long bytes = OutputFile.write(output, out -> write(file, events, out));
+      long bytes = OutputFile.writeUnsynced(output, out -> write(file, events, out));
       List<String> warnings = warnings(file, events);
       warnings.forEach(warning -> Terminal.error(input + ": " + warning));
       if (flags.verbose || flags.debug > 0) {

@@ -220,22 +220,12 @@ final class Conversion {
       int start = out.length();
       out.append(text.substring(0, shown));
       pad(out, start, shown);
-    } else if (isPlain(bytes, from, count)) {
-      out.append(bytes, from, count);
-    } else if (counted) {
-      out.append(decodeCounted(bytes, from, count));
-    } else {
-      out.append(new String(bytes, from, count, style == Style.OPENJ9 ? US_ASCII : UTF_8));
+    } else if (!out.appendIfPlain(bytes, from, count)) {
+      out.append(
+          counted
+              ? decodeCounted(bytes, from, count)
+              : new String(bytes, from, count, style == Style.OPENJ9 ? US_ASCII : UTF_8));
     }
-  }
-
-  private static boolean isPlain(byte[] bytes, int from, int count) {
-    for (int at = from, stop = from + count; at < stop; at++) {
-      if (bytes[at] <= 0) {
-        return false;
-      }
-    }
-    return true;
   }
 
   /** J9 stores some texts as UTF-16, and only their zero bytes tell. */

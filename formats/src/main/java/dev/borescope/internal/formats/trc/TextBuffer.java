@@ -32,7 +32,34 @@ public final class TextBuffer {
 
   void append(byte[] utf8, int offset, int count) {
     int at = extend(count);
-    System.arraycopy(utf8, offset, bytes, at, count);
+    if (count == 1) {
+      bytes[at] = utf8[offset];
+    } else if (count > 0) {
+      System.arraycopy(utf8, offset, bytes, at, count);
+    }
+  }
+
+  /** Appends bytes if all are ASCII and none is NUL, and says whether it did. */
+  boolean appendIfPlain(byte[] source, int offset, int count) {
+    int start = extend(count);
+    byte[] target = bytes;
+    for (int i = 0; i < count; i++) {
+      byte next = source[offset + i];
+      if (next <= 0) {
+        length = start;
+        return false;
+      }
+      target[start + i] = next;
+    }
+    return true;
+  }
+
+  public void append(TextBuffer other) {
+    append(other.bytes, 0, other.length);
+  }
+
+  public void set(int at, char ascii) {
+    bytes[at] = (byte) ascii;
   }
 
   public void appendAscii(char c) {
@@ -60,11 +87,12 @@ public final class TextBuffer {
   /** Appends exactly so many decimal digits of a value that is not negative. */
   public void appendDigits(int value, int digits) {
     int start = extend(digits);
+    byte[] target = bytes;
     long rest = value;
     for (int at = start + digits - 1; at >= start; at--) {
       // This is rest / 10. The quick compiler would divide, at ten times the cost.
       long tenth = (rest * 0xCCCCCCCDL) >>> 35;
-      bytes[at] = (byte) ('0' + rest - 10 * tenth);
+      target[at] = (byte) ('0' + rest - 10 * tenth);
       rest = tenth;
     }
   }
@@ -73,9 +101,10 @@ public final class TextBuffer {
   public void appendHex(long value, int minimumDigits) {
     int digits = Math.max(minimumDigits, (Long.SIZE + 3 - Long.numberOfLeadingZeros(value)) >> 2);
     int start = extend(digits);
+    byte[] target = bytes;
     long rest = value;
     for (int at = start + digits - 1; at >= start; at--) {
-      bytes[at] = DIGITS[(int) rest & 0xF];
+      target[at] = DIGITS[(int) rest & 0xF];
       rest >>>= 4;
     }
   }
@@ -109,17 +138,19 @@ public final class TextBuffer {
     return new String(bytes, 0, length, UTF_8);
   }
 
-  /** Returns where the new bytes start. */
+  /**
+   * Returns where the new bytes start. It is just small enough for the quick compiler to inline.
+   */
   private int extend(int count) {
     int start = length;
-    length += count;
-    if (length > bytes.length) {
-      grow();
+    if (start + count > bytes.length) {
+      grow(start + count);
     }
+    length = start + count;
     return start;
   }
 
-  private void grow() {
-    bytes = Arrays.copyOf(bytes, 2 * length);
+  private void grow(int needed) {
+    bytes = Arrays.copyOf(bytes, 2 * needed);
   }
 }

@@ -36,6 +36,9 @@ public final class TrcClock {
       return ((ticks >>> 12) - STCK_EPOCH_MICROS) * 1000 + (((ticks & 0xFFF) * 1000) >>> 12);
     }
     long elapsed = ticks - header.startTicks();
+    if (ticksPerMilli == NANOS_PER_MILLI) {
+      return header.startMillis() * NANOS_PER_MILLI + elapsed;
+    }
     long millis = elapsed / ticksPerMilli;
     long rest = elapsed - millis * ticksPerMilli;
     return (header.startMillis() + millis) * NANOS_PER_MILLI

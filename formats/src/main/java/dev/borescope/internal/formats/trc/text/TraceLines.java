@@ -7,13 +7,18 @@ import dev.borescope.internal.formats.trc.Site;
 import dev.borescope.internal.formats.trc.TextBuffer;
 import dev.borescope.internal.formats.trc.TrcFile;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import org.jspecify.annotations.Nullable;
 
 /** The body of OpenJ9's formatted text: column titles, then a line for each event. */
 public final class TraceLines {
-  private static final int BATCH_LENGTH = 256 << 10;
+  private static final int BATCH_LENGTH = 1 << 20;
+  private static final byte[] THREAD_PREFIX = "  0x".getBytes(UTF_8);
   private static final int ID_WIDTH = 19;
   private static final int TYPE_WIDTH = 10;
 
@@ -21,12 +26,16 @@ public final class TraceLines {
   private final FormatOptions options;
   private final TimeColumn time;
   private final int threadDigits;
-  private final TextBuffer text = new TextBuffer();
+  private TextBuffer text = new TextBuffer();
+  private TextBuffer spare = new TextBuffer();
+  private @Nullable FutureTask<TextBuffer> writing;
 
   /** The id and type columns, by site. */
   private final List<byte[]> columns = new ArrayList<>();
 
-  private boolean anyThread;
+  /** The column for a line of the same thread as the last; empty at first. */
+  private final TextBuffer sameThread = new TextBuffer();
+
   private long thread;
 
   /** Writes the titles. */
@@ -54,13 +63,7 @@ public final class TraceLines {
     } else {
       time.append(text, event.ticks());
     }
-    text.appendAscii(' ');
-    text.appendAscii(anyThread && thread == event.threadId() ? ' ' : '*');
-    anyThread = true;
-    thread = event.threadId();
-    text.appendAscii('0');
-    text.appendAscii('x');
-    text.appendHex(thread, threadDigits);
+    appendThread(event.threadId());
     text.append(columnsOf(event.site()));
     if (options.indent()) {
       text.repeat(' ', 2 * event.depth());
@@ -75,13 +78,56 @@ public final class TraceLines {
     }
     text.appendAscii('\n');
     if (text.length() >= BATCH_LENGTH) {
-      flush();
+      handOver();
     }
   }
 
   public void flush() throws IOException {
-    text.writeTo(out);
+    handOver();
+    awaitWrite();
+  }
+
+  /** Another thread writes the full buffer, which takes a fifth as long as filling it. */
+  private void handOver() throws IOException {
+    awaitWrite();
+    TextBuffer full = text;
+    text = spare;
     text.clear();
+    spare = full;
+    writing =
+        new FutureTask<>(
+            () -> {
+              full.writeTo(out);
+              return full;
+            });
+    new Thread(writing, "trace text").start();
+  }
+
+  private void awaitWrite() throws IOException {
+    try {
+      if (writing != null) {
+        writing.get();
+      }
+    } catch (ExecutionException e) {
+      throw new IOException(
+          String.valueOf(e.getCause() == null ? e : e.getCause().getMessage()), e);
+    } catch (InterruptedException e) {
+      throw new InterruptedIOException();
+    }
+  }
+
+  private void appendThread(long id) {
+    if (sameThread.length() > 0 && id == thread) {
+      text.append(sameThread);
+      return;
+    }
+    thread = id;
+    sameThread.clear();
+    sameThread.append(THREAD_PREFIX);
+    sameThread.appendHex(id, threadDigits);
+    int mark = text.length() + 1;
+    text.append(sameThread);
+    text.set(mark, '*');
   }
 
   private byte[] columnsOf(Site site) {
