@@ -11,10 +11,6 @@
   <artifactId>borescope-hadoop-test</artifactId>
   <description>Profiles a real MapReduce job. Built only by the profile "hadoop".</description>
 
-  <properties>
-    <hadoop.version>3.4.2</hadoop.version>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.borescope</groupId>
@@ -22,22 +18,24 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
+    <!-- The shaded hadoop-client-minicluster lacks MapReduce's application master and tasks. -->
     <dependency>
       <groupId>org.apache.hadoop</groupId>
-      <artifactId>hadoop-client-api</artifactId>
-      <version>${hadoop.version}</version>
+      <artifactId>hadoop-minicluster</artifactId>
+      <version>3.4.2</version>
+      <scope>test</scope>
+    </dependency>
+    <!-- The mini cluster uses these without declaring them. -->
+    <dependency>
+      <groupId>junit</groupId>
+      <artifactId>junit</artifactId>
+      <version>4.13.2</version>
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>org.apache.hadoop</groupId>
-      <artifactId>hadoop-client-runtime</artifactId>
-      <version>${hadoop.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.hadoop</groupId>
-      <artifactId>hadoop-client-minicluster</artifactId>
-      <version>${hadoop.version}</version>
+      <groupId>org.mockito</groupId>
+      <artifactId>mockito-core</artifactId>
+      <version>4.11.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -63,10 +63,12 @@ public final class DiffPage {
             "headline", escaped(DiffText.headline(diff)),
             "warnings", HtmlReport.items(diff.warnings().stream()),
             "sources", HtmlReport.items(DiffText.sources(diff).stream()),
-            "timing", "<div class=\"columns even\">"
-                + table("changes", DiffText.SELF_TITLE, diff.bySelf(), METHOD_ROWS)
-                + table("totals", DiffText.TOTAL_TITLE, DiffText.ofApplication(diff), METHOD_ROWS)
-                + "</div>",
+            "timing",
+                "<div class=\"columns even\">"
+                    + table("changes", DiffText.SELF_TITLE, diff.bySelf(), METHOD_ROWS)
+                    + table(
+                        "totals", DiffText.TOTAL_TITLE, DiffText.ofApplication(diff), METHOD_ROWS)
+                    + "</div>",
             "tables", table("labels", labels, diff.byLabel(), LABEL_ROWS),
             "accuracy", HtmlReport.definitions(DiffText.facts(diff))),
         data(),

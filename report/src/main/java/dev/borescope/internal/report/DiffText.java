@@ -85,7 +85,9 @@ public final class DiffText {
   static List<Wording.Fact> facts(Diff diff) {
     boolean sampled = diff.beforeWeight > 0 || diff.afterWeight > 0;
     return List.of(
-        new Wording.Fact("Change", "is a share of the earlier total, so the changes in methods' own code add up."),
+        new Wording.Fact(
+            "Change",
+            "is a share of the earlier total, so the changes in methods' own code add up."),
         new Wording.Fact(
             "Noise",
             (sampled
@@ -126,7 +128,8 @@ public final class DiffText {
         Comparator.comparing(change -> depths.getOrDefault(change.name(), 0));
     List<Change> all =
         diff.byTotal().stream()
-            .filter(change -> new MethodTable.Entry(change.name(), FrameKind.JAVA, "").isApplication())
+            .filter(
+                change -> new MethodTable.Entry(change.name(), FrameKind.JAVA, "").isApplication())
             .toList();
     Map<List<Long>, Change> deepest = new HashMap<>();
     for (Change change : all) {

@@ -82,7 +82,8 @@ class HadoopTest {
   }
 
   private void runJob() throws IOException {
-    List<String> words = IntStream.range(0, WORDS * REPEATS).mapToObj(i -> "w" + i % WORDS).toList();
+    List<String> words =
+        IntStream.range(0, WORDS * REPEATS).mapToObj(i -> "w" + i % WORDS).toList();
     Path input = Files.createDirectory(folder.resolve("in"));
     for (int mapper = 0; mapper < MAPPERS; mapper++) {
       Files.write(input.resolve("words" + mapper), words);
@@ -103,7 +104,9 @@ class HadoopTest {
     cluster.environment().put("JAVA_HOME", jdk);
     try (Fork fork = new Fork(cluster)) {
       Fork.Result result = fork.await(Duration.ofMinutes(10));
-      assertThat(result.exitCode()).as("%s%s%nLogs: %s", result.out(), result.err(), folder).isZero();
+      assertThat(result.exitCode())
+          .as("%s%s%nLogs: %s", result.out(), result.err(), folder)
+          .isZero();
     }
   }
 
