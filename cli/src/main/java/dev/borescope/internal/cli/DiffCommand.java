@@ -109,9 +109,9 @@ final class DiffCommand implements Callable<Integer> {
     return diff;
   }
 
-  private static Profiles read(Path file) {
+  private Profiles read(Path file) {
     Profiles profiles = new Profiles();
-    Traces.readInto(profiles, file);
+    Traces.readInto(profiles, file, kind);
     return profiles;
   }
 

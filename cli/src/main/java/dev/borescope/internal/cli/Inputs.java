@@ -26,7 +26,8 @@ final class Inputs {
   @Parameters(
       paramLabel = "FILE",
       arity = "1..*",
-      description = "A recording, or an HPROF or .trc file, plain or gzipped. Several are merged.")
+      description =
+          "A recording, or an HPROF, .trc or collapsed file, plain or gzipped. Several are merged.")
   List<Path> files = new ArrayList<>();
 
   @Option(
@@ -46,7 +47,7 @@ final class Inputs {
     Set<Object> seen = new HashSet<>();
     for (Path file : files) {
       if (seen.add(identity(file))) {
-        History trace = Traces.readInto(profiles, file);
+        History trace = Traces.readInto(profiles, file, kind);
         if (trace != null) {
           traces.add(trace);
         }

@@ -48,10 +48,10 @@ final class Traces {
   /**
    * Adds a recording or a trace to profiles. Exact times of {@code --time} win over traced ones.
    */
-  static @Nullable History readInto(Profiles profiles, Path file) {
+  static @Nullable History readInto(Profiles profiles, Path file, @Nullable Kind kind) {
     int timed = profiles.of(Kind.TIME).sources().size();
     if (!TrcFile.isTrace(file)) {
-      ProfileFiles.readInto(profiles, file);
+      ProfileFiles.readInto(profiles, file, kind);
     }
     return read(file, 0, profiles.of(Kind.TIME).sources().size() > timed ? null : profiles);
   }

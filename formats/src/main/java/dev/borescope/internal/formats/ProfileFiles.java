@@ -1,9 +1,11 @@
 package dev.borescope.internal.formats;
 
+import dev.borescope.internal.formats.collapsed.CollapsedReader;
 import dev.borescope.internal.formats.hprof.read.HprofReader;
 import dev.borescope.internal.formats.trc.TrcFile;
 import dev.borescope.internal.formats.trc.TrcProfiles;
 import dev.borescope.internal.recording.BadInputException;
+import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.recording.Profiles;
 import dev.borescope.internal.recording.bore.BoreReader;
 import java.io.BufferedInputStream;
@@ -11,10 +13,12 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a profile in any known format, which its content tells and not its name. */
 public final class ProfileFiles {
-  private static final int START_LENGTH = 256;
+  /** Enough for the first line of collapsed stacks. */
+  private static final int START_LENGTH = 1 << 20;
 
   private ProfileFiles() {}
 
@@ -22,6 +26,11 @@ public final class ProfileFiles {
    * Adds a file's measurements to the profiles of their kinds, or throws {@link BadInputException}.
    */
   public static void readInto(Profiles profiles, Path file) {
+    readInto(profiles, file, null);
+  }
+
+  /** The same, with the kind to take a file as if it does not say. Null means CPU. */
+  public static void readInto(Profiles profiles, Path file, @Nullable Kind kind) {
     if (TrcFile.isTrace(file)) {
       TrcProfiles.readInto(profiles, file);
       return;
@@ -33,9 +42,12 @@ public final class ProfileFiles {
         BoreReader.readInto(profiles, file.toString(), in);
       } else if (HprofReader.startsLikeHprof(asText(start))) {
         HprofReader.readInto(profiles, file.toString(), in);
+      } else if (CollapsedReader.startsLikeCollapsed(asText(start))) {
+        CollapsedReader.readInto(
+            profiles, kind == null ? Kind.CPU : kind, file.toString(), InputFiles.text(in));
       } else {
         throw new BadInputException(
-            file + " is not a Borescope recording; give a .bore, HPROF or .trc file");
+            file + " is not a Borescope recording; give a .bore, HPROF, .trc or collapsed file");
       }
     } catch (IOException e) {
       throw InputFiles.unreadable(file, e);

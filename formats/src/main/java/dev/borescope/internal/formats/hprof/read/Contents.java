@@ -1,6 +1,7 @@
 package dev.borescope.internal.formats.hprof.read;
 
 import dev.borescope.internal.recording.Frame;
+import dev.borescope.internal.recording.Kind;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -65,6 +66,15 @@ final class Contents {
       String[] parts = option.split("=", 2);
       options.put(parts[0], parts.length > 1 ? parts[1] : "");
     }
+  }
+
+  /** {@code convert} names the kind, since some share a table. */
+  boolean isOf(Kind kind) {
+    return kind.id().equals(options.get("kind"));
+  }
+
+  boolean hasSampledSites() {
+    return "y".equals(options.get("sampled"));
   }
 
   long option(String name, long otherwise) {

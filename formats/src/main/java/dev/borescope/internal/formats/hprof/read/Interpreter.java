@@ -41,6 +41,8 @@ final class Interpreter {
     final Profile profile;
     final Set<String> warnings = new LinkedHashSet<>();
     long count;
+    long value;
+    long rows;
 
     Tally(Kind kind) {
       profile = profiles.of(kind);
@@ -61,6 +63,8 @@ final class Interpreter {
       if (rowCount > 0 || value > 0) {
         profile.add(stack, profile.addGroup(thread, label), rowCount, value);
         count = Math.addExact(count, rowCount);
+        this.value = Math.addExact(this.value, value);
+        rows++;
       }
     }
 
@@ -109,7 +113,7 @@ final class Interpreter {
       tallies.values().forEach(other -> other.warnings.add(Caveats.NO_SAMPLES));
       return;
     }
-    Tally cpu = tally(Kind.CPU);
+    Tally cpu = tally(contents.isOf(Kind.WALL) ? Kind.WALL : Kind.CPU);
     int used = 0;
     for (int index = 0; index < tables.size(); index++) {
       Table table = tables.get(index);
@@ -156,7 +160,7 @@ final class Interpreter {
   private void addMonitors() {
     for (Table table : contents.monitors) {
       long unit = contents.ours ? NANOS_PER_MILLI : NANOS_PER_MILLI * MONITOR_TIME_ERROR;
-      Tally locks = addShares(Kind.LOCKS, table, unit);
+      Tally locks = addShares(contents.isOf(Kind.HOLDERS) ? Kind.HOLDERS : Kind.LOCKS, table, unit);
       locks.warnIf(contents.monitors.size() > 1, Caveats.SUMMED);
       locks.warnIf(!contents.ours, Caveats.MONITOR_TIME);
     }
@@ -190,6 +194,7 @@ final class Interpreter {
       tally.warnIf(contents.sites.size() > 1, Caveats.LAST_SITES);
       tally.warnIf(!contents.ours && kind == Kind.ALLOC, Caveats.ALLOCATED);
       tally.warnIf(!contents.ours, Caveats.LIVE);
+      tally.warnIf(contents.hasSampledSites(), Caveats.SAMPLED_SITES);
     }
   }
 
@@ -242,7 +247,9 @@ final class Interpreter {
     Duration duration = Duration.between(contents.start, contents.end);
     boolean timed =
         !contents.start.equals(Instant.EPOCH) && duration.compareTo(LEAST_DURATION) >= 0;
-    boolean sampled = kind == Kind.CPU;
+    // Our agent takes the time of counted calls from samples.
+    boolean sampled =
+        kind.hasInterval() || (kind == Kind.TIME && contents.options.containsKey("interval"));
     return new Source(
         name,
         Source.NO_PID,
@@ -253,11 +260,19 @@ final class Interpreter {
         sampled ? intervalNanos : 0,
         sampled && !contents.ours && tally.count > 0,
         tally.count,
-        sampled ? tally.count : 0,
+        sampled ? tally.value / intervalNanos : walksOf(kind, tally),
         0,
         0,
         !contents.cutOff,
         List.copyOf(tally.warnings));
+  }
+
+  /** Zero means that everything was counted. Our agent samples waits where they are very many. */
+  private long walksOf(Kind kind, Tally tally) {
+    if (kind.origin() == Kind.ALLOC) {
+      return contents.hasSampledSites() ? tally.rows : 0;
+    }
+    return kind.origin() == Kind.LOCKS && contents.ours ? tally.count : 0;
   }
 
   private Tally tally(Kind kind) {

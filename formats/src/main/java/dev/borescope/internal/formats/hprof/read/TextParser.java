@@ -82,9 +82,8 @@ final class TextParser {
 
   private static boolean isFrame(String line) {
     int open = line.indexOf('(');
-    int space = line.indexOf(' ');
-    boolean isRecord = space >= 0 && space < open && line.lastIndexOf('.', open) < 0;
-    return open > 0 && line.endsWith(")") && !isRecord && !line.startsWith("WAIT");
+    // No record has a dot before its parenthesis, and every frame does.
+    return open > 0 && line.endsWith(")") && line.lastIndexOf('.', open) > 0;
   }
 
   private void begin(String line) {

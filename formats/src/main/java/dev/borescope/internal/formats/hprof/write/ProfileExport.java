@@ -58,7 +58,7 @@ public final class ProfileExport {
         writer.cpuSamples(table, 0);
       }
       case ALLOC, LIVE -> {
-        writer.header(options("heap=sites"));
+        writer.header(options("heap=sites,sampled=" + (isSampled() ? "y" : "n")));
         add(family(Kind.ALLOC), table, true, ProfileExport::addBoth);
         add(family(Kind.LIVE), table, true, ProfileExport::addLive);
         writer.sites(table, 0, 0);
@@ -137,7 +137,13 @@ public final class ProfileExport {
     return first.family().of(kind);
   }
 
-  private static String options(String table) {
-    return String.join(",", List.of(table, "depth=100000", "cutoff=0", "lineno=y", "thread=y"));
+  private boolean isSampled() {
+    return first.sources().stream().anyMatch(source -> source.walks() > 0);
+  }
+
+  private String options(String table) {
+    String kind = "kind=" + first.kind().id();
+    return String.join(
+        ",", List.of(table, "depth=100000", "cutoff=0", "lineno=y", "thread=y", kind));
   }
 }
