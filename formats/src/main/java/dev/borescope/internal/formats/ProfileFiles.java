@@ -3,7 +3,6 @@ package dev.borescope.internal.formats;
 import dev.borescope.internal.formats.collapsed.CollapsedReader;
 import dev.borescope.internal.formats.hprof.read.HprofReader;
 import dev.borescope.internal.formats.trc.TrcFile;
-import dev.borescope.internal.formats.trc.TrcProfiles;
 import dev.borescope.internal.recording.BadInputException;
 import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.recording.Profiles;
@@ -31,15 +30,14 @@ public final class ProfileFiles {
 
   /** The same, with the kind to take a file as if it does not say. Null means CPU. */
   public static void readInto(Profiles profiles, Path file, @Nullable Kind kind) {
-    if (TrcFile.isTrace(file)) {
-      TrcProfiles.readInto(profiles, file);
-      return;
-    }
     // The file is opened once, so a pipe will do.
     try (BufferedInputStream in = InputFiles.open(file)) {
       byte[] start = InputFiles.peek(in, START_LENGTH);
       if (start.length == 0 || BoreReader.startsLikeRecording(start)) {
         BoreReader.readInto(profiles, file.toString(), in);
+      } else if (TrcFile.startsLikeTrace(start)) {
+        // Only a pipe gets here, since traces have a reader of their own.
+        throw new BadInputException("a trace cannot be read from a pipe; save it first");
       } else if (HprofReader.startsLikeHprof(asText(start))) {
         HprofReader.readInto(profiles, file.toString(), in);
       } else if (CollapsedReader.startsLikeCollapsed(asText(start))) {
