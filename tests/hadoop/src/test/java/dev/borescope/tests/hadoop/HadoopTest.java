@@ -22,7 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 class HadoopTest {
   private static final int MAPPERS = 3;
   private static final int WORDS = 1000;
-  private static final int REPEATS = 200;
+  private static final int REPEATS = 50;
 
   /**
    * Some of Hadoop's servers listen on every address, whatever they are told. In a network

@@ -23,11 +23,14 @@ public final class WordCount {
     cluster.set("yarn.app.mapreduce.am.staging-dir", absolute("staging").toString());
     // The job must not depend on how full the machine's disk is.
     cluster.setBoolean("yarn.nodemanager.disk-health-checker.enable", false);
+    // A job's last task is stopped as the job ends, and by default has 250 ms to write its dump.
+    cluster.setInt("yarn.nodemanager.sleep-delay-before-sigkill.ms", 15_000);
     boolean succeeded;
     try (MiniMRYarnCluster yarn = new MiniMRYarnCluster("cluster")) {
       yarn.init(cluster);
       yarn.start();
       succeeded = job(yarn.getConfig(), arguments[0]).waitForCompletion(true);
+      ProcessHandle.current().descendants().toList().forEach(task -> task.onExit().join());
     }
     System.exit(succeeded ? 0 : 1);
   }
@@ -35,7 +38,7 @@ public final class WordCount {
   private static Job job(Configuration cluster, String libraries) throws Exception {
     Job job = Job.getInstance(cluster, "word count");
     Configuration settings = job.getConfiguration();
-    // These two are all that a user of Hadoop needs.
+    // The profiler's parameters are Hadoop's defaults.
     settings.setBoolean("mapreduce.task.profile", true);
     settings.set("mapreduce.admin.user.env", "LD_LIBRARY_PATH=" + libraries);
     // A second attempt would hide that the first had failed.
