@@ -17,6 +17,7 @@
     <module>formats</module>
     <module>agent</module>
     <module>native</module>
+    <module>heap</module>
     <module>report</module>
     <module>cli</module>
     <module>examples</module>

@@ -18,5 +18,16 @@ public final class HeapTag {
   public static final int OBJECT_ARRAY = 0x22;
   public static final int PRIMITIVE_ARRAY = 0x23;
 
+  // Android's additions, in version 1.0.3.
+  public static final int ROOT_INTERNED_STRING = 0x89;
+  public static final int ROOT_FINALIZING = 0x8A;
+  public static final int ROOT_DEBUGGER = 0x8B;
+  public static final int ROOT_REFERENCE_CLEANUP = 0x8C;
+  public static final int ROOT_VM_INTERNAL = 0x8D;
+  public static final int ROOT_JNI_MONITOR = 0x8E;
+  public static final int UNREACHABLE = 0x90;
+  public static final int PRIMITIVE_ARRAY_WITHOUT_DATA = 0xC3;
+  public static final int HEAP_SWITCH = 0xFE;
+
   private HeapTag() {}
 }

@@ -1,0 +1,25 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.borescope</groupId>
+    <artifactId>borescope-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>borescope-heap</artifactId>
+  <description>Reads heap dumps: objects, dominators, paths to roots and leaks.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.borescope</groupId>
+      <artifactId>borescope-formats</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>it.unimi.dsi</groupId>
+      <artifactId>fastutil-core</artifactId>
+      <version>8.5.15</version>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,35 @@
+package dev.borescope.heap;
+
+import dev.borescope.internal.heap.graph.Heap;
+import dev.borescope.internal.heap.analysis.Suspect;
+
+/** Something that holds much of a heap, or that should be gone. It may well be meant. */
+public final class LeakSuspect {
+  private final Heap heap;
+  private final Suspect suspect;
+
+  LeakSuspect(Heap heap, Suspect suspect) {
+    this.heap = heap;
+    this.suspect = suspect;
+  }
+
+  /** For people: what it is, who holds it and what piles up there. The wording may change. */
+  public String description() {
+    return suspect.description();
+  }
+
+  /** Less any part that is a suspect of its own. */
+  public long retainedBytes() {
+    return suspect.retainedBytes();
+  }
+
+  /** The holder, or the largest if there are several. */
+  public HeapObject holder() {
+    return new HeapObject(heap, heap.find(Long.parseUnsignedLong(suspect.largest().id().substring(2), 16)));
+  }
+
+  @Override
+  public String toString() {
+    return suspect.retainedBytes() + " bytes: " + suspect.description();
+  }
+}

@@ -1,0 +1,291 @@
+package dev.borescope.internal.heap.analysis;
+
+import dev.borescope.internal.heap.dump.Field;
+import dev.borescope.internal.heap.graph.Heap;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.function.IntPredicate;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.function.Predicate;
+import dev.borescope.internal.heap.dump.Type;
+
+/** Reads the JDK's collections. It knows their fields, and gives up on any that lacks them. */
+public final class Contents {
+  private static final int MOST_WRAPPERS = 8;
+
+  /** Each class, and the field that holds the collection behind it. */
+  private static final String[][] WRAPPERS = {
+    {"java.util.HashSet", "map"},
+    {"java.util.TreeSet", "m"},
+    {"java.util.Properties", "map"},
+    {"java.util.Collections$UnmodifiableCollection", "c"},
+    {"java.util.Collections$SynchronizedCollection", "c"},
+    {"java.util.Collections$CheckedCollection", "c"},
+    {"java.util.Collections$UnmodifiableMap", "m"},
+    {"java.util.Collections$SynchronizedMap", "m"},
+    {"java.util.Collections$CheckedMap", "m"},
+    {"java.util.Collections$SetFromMap", "m"},
+    {"java.util.concurrent.CopyOnWriteArraySet", "al"},
+    {"java.util.concurrent.ConcurrentSkipListSet", "m"},
+    {"java.util.concurrent.ConcurrentHashMap$KeySetView", "map"}
+  };
+
+  /** The first elements, or the first keys of a map. */
+  public final IntArrayList keys = new IntArrayList();
+
+  /** Empty unless this is a map. */
+  public final IntArrayList values = new IntArrayList();
+
+  private final Heap heap;
+  private final int limit;
+  private boolean isMap;
+  private long size;
+
+  /** A dump may be damaged, or taken in the middle of a change, so a list may be a cycle. */
+  private long stepsLeft;
+
+  private Contents(Heap heap, int limit) {
+    this.heap = heap;
+    this.limit = limit;
+    this.stepsLeft = heap.graph.size;
+  }
+
+  /** Returns null for anything but an object array or a known collection. Visits all elements. */
+  public static @Nullable Contents of(Heap heap, int object, int limit) {
+    int inner = object;
+    boolean isSet = false;
+    for (int depth = 0, next; depth < MOST_WRAPPERS && (next = wrapped(heap, inner)) != 0; depth++) {
+      isSet |= heap.type(inner).name.contains("Set") || heap.type(inner).isA("java.util.AbstractSet");
+      inner = next;
+    }
+    Contents contents = new Contents(heap, limit);
+    if (!contents.readSequence(inner) && !(contents.isMap = contents.readMap(inner))) {
+      return null;
+    }
+    if (isSet) {
+      contents.isMap = false;
+      contents.values.clear();
+    }
+    return contents;
+  }
+
+  public boolean isMap() {
+    return isMap;
+  }
+
+  public long size() {
+    return size;
+  }
+
+  /** The collection that a set or a view keeps its elements in, or 0. */
+  static int wrapped(Heap heap, int object) {
+    for (String[] wrapper : WRAPPERS) {
+      if (heap.type(object).isA(wrapper[0])) {
+        return heap.follow(object, wrapper[1]);
+      }
+    }
+    return 0;
+  }
+
+  private boolean readSequence(int list) {
+    if (heap.isObjectArray(list)) {
+      return range(list, 0, Long.MAX_VALUE);
+    }
+    for (Type type = heap.type(list); type != null; type = type.parent()) {
+      if (readSequence(list, type.name)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean readSequence(int list, String className) {
+    return switch (className) {
+      case "java.util.ArrayList" -> range(field(list, "elementData"), 0, number(list, "size"));
+      case "java.util.Vector" -> range(field(list, "elementData"), 0, number(list, "elementCount"));
+      case "java.util.Arrays$ArrayList" -> range(field(list, "a"), 0, Long.MAX_VALUE);
+      case "java.util.ImmutableCollections$ListN" -> range(field(list, "elements"), 0, Long.MAX_VALUE);
+      case "java.util.concurrent.CopyOnWriteArrayList" -> range(field(list, "array"), 0, Long.MAX_VALUE);
+      case "java.util.PriorityQueue", "java.util.concurrent.PriorityBlockingQueue" ->
+          range(field(list, "queue"), 0, number(list, "size"));
+      case "java.util.concurrent.ArrayBlockingQueue" ->
+          range(field(list, "items"), number(list, "takeIndex"), number(list, "count"));
+      case "java.util.ArrayDeque" -> range(field(list, "elements"), number(list, "head"), dequeSize(heap, list));
+      case "java.util.ImmutableCollections$SetN" -> table(field(list, "elements"), 1, at -> add(at[0]));
+      case "java.util.ImmutableCollections$List12", "java.util.ImmutableCollections$Set12" -> oneOrTwo(list);
+      case "java.util.Collections$SingletonList", "java.util.Collections$SingletonSet" -> add(field(list, "element"));
+      case "java.util.LinkedList", "java.util.concurrent.LinkedBlockingDeque" ->
+          heap.type(list).field("first") != null && chain(field(list, "first"), "next", node -> add(field(node, "item")));
+      case "java.util.concurrent.LinkedBlockingQueue",
+          "java.util.concurrent.ConcurrentLinkedQueue",
+          "java.util.concurrent.ConcurrentLinkedDeque" ->
+          chain(field(list, "head"), "next", node -> field(node, "item") == 0 || add(field(node, "item")));
+      default -> false;
+    };
+  }
+
+  private boolean readMap(int map) {
+    for (Type type = heap.type(map); type != null; type = type.parent()) {
+      if (readMap(map, type.name)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean readMap(int map, String className) {
+    return switch (className) {
+      case "java.util.LinkedHashMap" ->
+          heap.type(map).field("head") != null && chain(field(map, "head"), "after", this::entry);
+      case "java.util.HashMap",
+          "java.util.Hashtable",
+          "java.util.WeakHashMap",
+          "java.util.concurrent.ConcurrentHashMap",
+          "java.lang.ThreadLocal$ThreadLocalMap" ->
+          // While a concurrent map grows, the bins that have moved are in its next table.
+          heap.type(map).field("table") != null && bins(field(map, "table")) && bins(field(map, "nextTable"));
+      case "java.util.IdentityHashMap", "java.util.ImmutableCollections$MapN" ->
+          table(field(map, "table"), 2, pair -> put(pair[0], pair[1]));
+      case "java.util.ImmutableCollections$Map1" -> put(field(map, "k0"), field(map, "v0"));
+      case "java.util.Collections$SingletonMap" -> put(field(map, "k"), field(map, "v"));
+      case "java.util.EnumMap" -> enumMap(field(map, "keyUniverse"), field(map, "vals"));
+      case "java.util.TreeMap" -> inOrder(field(map, "root"));
+      case "java.util.concurrent.ConcurrentSkipListMap" ->
+          chain(field(field(field(map, "head"), "node"), "next"), "next", this::entry);
+      default -> false;
+    };
+  }
+
+  static long dequeSize(Heap heap, int deque) {
+    int array = heap.follow(deque, "elements");
+    long length = heap.isObjectArray(array) ? heap.arrayLength(array) : 0;
+    return Math.floorMod(heap.number(deque, "tail", 0) - heap.number(deque, "head", 0), Math.max(1, length));
+  }
+
+  /** Goes round at the array's end. */
+  private boolean range(int array, long start, long count) {
+    if (!heap.isObjectArray(array)) {
+      return false;
+    }
+    long length = heap.arrayLength(array);
+    size = Math.max(0, Math.min(count, length));
+    for (long index = 0; index < Math.min(size, limit); index++) {
+      keys.add(heap.slot(array, Math.floorMod(start + index, length)));
+    }
+    return true;
+  }
+
+  /** Hands over each group of slots whose first is not null. */
+  private boolean table(int array, int width, Predicate<int[]> action) {
+    if (!heap.isObjectArray(array)) {
+      return array == 0;
+    }
+    int[] group = new int[width];
+    for (long at = 0, length = heap.arrayLength(array); at + width <= length; at += width) {
+      group[0] = heap.slot(array, at);
+      group[width - 1] = heap.slot(array, at + width - 1);
+      if (group[0] != 0 && !action.test(group)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean bins(int table) {
+    return table(
+        table,
+        1,
+        bin -> {
+          int treeBinFirst = field(bin[0], "first");
+          return chain(treeBinFirst != 0 ? treeBinFirst : bin[0], "next", this::entry);
+        });
+  }
+
+  private boolean chain(int first, String nextField, IntPredicate action) {
+    for (int node = first, next; node != 0; node = next == node ? 0 : next) {
+      if (stepsLeft-- < 0 || !action.test(node)) {
+        return false;
+      }
+      next = ownField(node, nextField);
+    }
+    return true;
+  }
+
+  private boolean inOrder(int root) {
+    IntArrayList above = new IntArrayList();
+    for (int node = root; (node != 0 || !above.isEmpty()) && stepsLeft-- >= 0; ) {
+      if (node != 0) {
+        above.push(node);
+        node = field(node, "left");
+      } else {
+        entry(above.topInt());
+        node = field(above.popInt(), "right");
+      }
+    }
+    return stepsLeft >= 0;
+  }
+
+  private boolean enumMap(int constants, int values) {
+    if (!heap.isObjectArray(constants) || !heap.isObjectArray(values)) {
+      return false;
+    }
+    for (long at = 0; at < Math.min(heap.arrayLength(constants), heap.arrayLength(values)); at++) {
+      if (heap.slot(values, at) != 0) {
+        put(heap.slot(constants, at), heap.slot(values, at));
+      }
+    }
+    return true;
+  }
+
+  /** In place of a second element stands null, or the JDK's own marker. */
+  private boolean oneOrTwo(int list) {
+    add(field(list, "e0"));
+    int second = field(list, "e1");
+    Type owner = heap.types.find("java.util.ImmutableCollections");
+    boolean isMarker = owner != null && heap.graph.slotOf(heap.graph.classObject(owner.index), second) >= Type.FIRST_STATIC_SLOT
+        && heap.type(second).name.equals("java.lang.Object");
+    return second == 0 || isMarker || add(second);
+  }
+
+  /** A concurrent map's nodes have "val", which is null in those that are no entry. */
+  private boolean entry(int node) {
+    Type type = heap.type(node);
+    int key = field(node, type.field("key") != null ? "key" : "referent");
+    if (type.field("val") == null) {
+      return put(key, field(node, "value"));
+    }
+    return field(node, "val") == 0 || put(key, field(node, "val"));
+  }
+
+  private boolean add(int element) {
+    if (size++ < limit) {
+      keys.add(element);
+    }
+    return true;
+  }
+
+  private boolean put(int key, int value) {
+    if (size < limit) {
+      values.add(value);
+    }
+    return add(key);
+  }
+
+  private int field(int object, String name) {
+    return heap.follow(object, name);
+  }
+
+  /** A weak entry's link hides Reference's own field of that name, which is no part of the map. */
+  private int ownField(int node, String name) {
+    for (Field field : heap.described(node) == null ? heap.type(node).references() : List.<Field>of()) {
+      if (field.name().equals(name) && !field.owner().equals("java.lang.ref.Reference")) {
+        return heap.slot(node, field.slot());
+      }
+    }
+    return 0;
+  }
+
+  private long number(int object, String name) {
+    return heap.number(object, name, 0);
+  }
+}

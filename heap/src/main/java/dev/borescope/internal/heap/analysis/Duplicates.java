@@ -1,0 +1,104 @@
+package dev.borescope.internal.heap.analysis;
+
+import java.util.function.Consumer;
+import it.unimi.dsi.fastutil.HashCommon;
+import dev.borescope.internal.heap.graph.Heap;
+import it.unimi.dsi.fastutil.ints.Int2LongOpenHashMap;
+import java.util.function.IntFunction;
+import dev.borescope.internal.heap.store.Ints;
+import dev.borescope.internal.heap.store.Mapped;
+import org.jspecify.annotations.Nullable;
+import dev.borescope.internal.heap.store.Scratch;
+import static java.util.Objects.requireNonNull;
+
+/** Finds objects with equal content, in a hash table of working arrays. */
+final class Duplicates {
+  /** Where an object's content is in the dump. Only those of one kind are compared. */
+  record Content(int kind, long start, long length) {}
+
+  /** Equal objects. The first is the one to keep. */
+  record Group(int first, long copies, long wastedBytes) {}
+
+  private static final int MOST_SLOTS = Integer.MAX_VALUE - 8;
+  private static final long MULTIPLIER = 0x9E37_79B9_7F4A_7C15L;
+
+  private final Heap heap;
+  private final Mapped bytes;
+  private final IntFunction<@Nullable Content> contentOf;
+  private final Ints firsts;
+  private final Ints hashes;
+  private final Ints extras;
+
+  /** In words of eight bytes, with what overflows in {@link #carries}. */
+  private final Ints wasted;
+
+  private final Int2LongOpenHashMap carries = new Int2LongOpenHashMap();
+
+  Duplicates(Heap heap, Scratch scratch, long capacity, IntFunction<@Nullable Content> contentOf) {
+    this.heap = heap;
+    this.bytes = heap.body.bytes;
+    this.contentOf = contentOf;
+    int slots = (int) Math.min(MOST_SLOTS, capacity * 3 / 2 + 1);
+    firsts = scratch.ints(slots);
+    hashes = scratch.ints(slots);
+    extras = scratch.ints(slots);
+    wasted = scratch.ints(slots);
+  }
+
+  /** A copy wastes what it retains, so strings that share their array count only themselves. */
+  void add(int object) {
+    Content content = contentOf.apply(object);
+    if (content == null) {
+      return;
+    }
+    long hash = hash(content);
+    int slot = (int) ((hash >>> Integer.SIZE) * firsts.length() >>> Integer.SIZE);
+    for (; firsts.get(slot) != 0; slot = slot + 1 == firsts.length() ? 0 : slot + 1) {
+      if (hashes.get(slot) == (int) hash && equal(content, requireNonNull(contentOf.apply(firsts.get(slot))))) {
+        extras.set(slot, extras.get(slot) + 1);
+        long words = wasted.get(slot) + heap.retained(object) / Long.BYTES;
+        if (words > Integer.MAX_VALUE) {
+          carries.addTo(slot, words);
+        }
+        wasted.set(slot, words > Integer.MAX_VALUE ? 0 : (int) words);
+        return;
+      }
+    }
+    firsts.set(slot, object);
+    hashes.set(slot, (int) hash);
+  }
+
+  void forEachGroup(Consumer<Group> action) {
+    for (int slot = 0; slot < firsts.length(); slot++) {
+      if (extras.get(slot) > 0) {
+        long words = wasted.get(slot) + carries.get(slot);
+        action.accept(new Group(firsts.get(slot), extras.get(slot) + 1L, words * Long.BYTES));
+      }
+    }
+  }
+
+  private long hash(Content content) {
+    long hash = content.length * MULTIPLIER + content.kind;
+    long at = content.start;
+    long end = at + content.length;
+    for (; at + Long.BYTES <= end; at += Long.BYTES) {
+      hash = Long.rotateLeft((hash ^ bytes.s8(at)) * MULTIPLIER, 29);
+    }
+    for (; at < end; at++) {
+      hash = Long.rotateLeft((hash ^ bytes.u1(at)) * MULTIPLIER, 29);
+    }
+    return HashCommon.murmurHash3(hash);
+  }
+
+  private boolean equal(Content one, Content other) {
+    boolean same = one.kind == other.kind && one.length == other.length;
+    long at = 0;
+    for (; same && at + Long.BYTES <= one.length; at += Long.BYTES) {
+      same = bytes.s8(one.start + at) == bytes.s8(other.start + at);
+    }
+    for (; same && at < one.length; at++) {
+      same = bytes.u1(one.start + at) == bytes.u1(other.start + at);
+    }
+    return same;
+  }
+}

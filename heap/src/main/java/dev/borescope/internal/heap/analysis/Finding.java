@@ -1,0 +1,38 @@
+package dev.borescope.internal.heap.analysis;
+
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import dev.borescope.internal.heap.graph.Tree;
+
+/** A {@link Suspect} before it is described: some disjoint subtrees of the dominator tree. */
+final class Finding {
+  static final int NO_PILE = -1;
+
+  final Suspect.Kind kind;
+  final IntArrayList positions = new IntArrayList();
+
+  /** Subtrees inside those that count for another finding. */
+  final IntArrayList excluded = new IntArrayList();
+
+  long bytes;
+  int pileType = NO_PILE;
+
+  /** The start of the description, where the finder knows more than the tree shows. */
+  String remark = "";
+
+  Finding(Suspect.Kind kind) {
+    this.kind = kind;
+  }
+
+  /** Adds subtrees in the order of their positions, leaving out those that are inside another. */
+  void addOutermost(Tree tree, IntArrayList candidates) {
+    candidates.unstableSort(null);
+    int end = 0;
+    for (int position : candidates.toIntArray()) {
+      if (position != Tree.TOP && position >= end) {
+        end = tree.end(position);
+        positions.add(position);
+        bytes += tree.retained(position);
+      }
+    }
+  }
+}

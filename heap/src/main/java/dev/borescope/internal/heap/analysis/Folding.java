@@ -1,0 +1,182 @@
+package dev.borescope.internal.heap.analysis;
+
+import java.util.ArrayList;
+import dev.borescope.internal.recording.BadInputException;
+import dev.borescope.internal.heap.graph.Heap;
+import java.util.List;
+import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+import dev.borescope.internal.heap.graph.Tree;
+
+/** Folds a part of the dominator tree into {@link Branch}es, in one scan. */
+public final class Folding {
+  private static final int MERGED_DEPTH = 48;
+  private static final int MOST_NODES = 1 << 19;
+
+  /** An object gets a row of its own, and is opened, from this share of what is shown. */
+  private static final int OWN_ROW_DIVISOR = 100;
+
+  /** An element must be larger, or an array's would all have their own. */
+  private static final int OWN_ELEMENT_DIVISOR = 10;
+
+  private static final class Node {
+    final int number;
+    final int likeness;
+    final int link;
+    final int owner;
+    final List<Node> children = new ArrayList<>();
+    int largest;
+    long largestBytes = -1;
+    long objects;
+    long nested;
+    long shallow;
+    long retained;
+
+    Node(int number, int likeness, int link, int owner) {
+      this.number = number;
+      this.likeness = likeness;
+      this.link = link;
+      this.owner = owner;
+    }
+  }
+
+  private final Heap heap;
+  private final Tree tree;
+  private final boolean mergesAll;
+  private final long scope;
+  private final Long2ObjectOpenHashMap<Node> shared = new Long2ObjectOpenHashMap<>();
+  private final Node top = new Node(0, -1, Labels.NONE, 0);
+  private final Node[] open;
+  private final int[] ends;
+  private int height;
+  private int nodeCount = 1;
+
+  private Folding(Heap heap, int position, int depth, boolean mergesAll) {
+    this.heap = heap;
+    this.tree = heap.tree;
+    this.mergesAll = mergesAll;
+    scope = tree.retained(position);
+    open = new Node[depth + 1];
+    ends = new int[depth + 1];
+    open[0] = top;
+    ends[0] = tree.end(position);
+    count(top, position);
+    for (int at = position + 1; at < ends[0]; ) {
+      at = visit(at);
+    }
+  }
+
+  /**
+   * Opens the large objects, and folds their small children by field and class.
+   *
+   * @param object 0 for the whole heap
+   */
+  public static Branch openedAt(Heap heap, int object, int depth, int limit) {
+    if (object != 0 && !heap.isReachable(object)) {
+      throw new BadInputException(
+          Labels.id(heap, object) + " is unreachable, so it retains nothing; 'borescope heap object' shows it");
+    }
+    Folding folding = new Folding(heap, heap.tree.position(object), depth, false);
+    return folding.branch(folding.top, limit, folding.scope / OWN_ROW_DIVISOR / 2);
+  }
+
+  /** Merges like siblings and all below them, and leaves out rows of fewer bytes. */
+  public static Branch merged(Heap heap, long leastBytes) {
+    Folding folding = new Folding(heap, Tree.TOP, MERGED_DEPTH, true);
+    return folding.branch(folding.top, Integer.MAX_VALUE, leastBytes);
+  }
+
+  /** Returns the next position to visit. */
+  private int visit(int position) {
+    while (position >= ends[height]) {
+      height--;
+    }
+    Node parent = open[height];
+    int object = tree.object(position);
+    int likeness = Labels.likeness(heap, object);
+    if (likeness == parent.likeness) {
+      parent.nested++;
+      parent.shallow += tree.shallow(position);
+      return position + 1;
+    }
+    int end = tree.end(position);
+    if (height + 1 == open.length) {
+      return end;
+    }
+    int owner = tree.object(tree.dominator(position));
+    int link = link(owner, object);
+    boolean isLarge =
+        !mergesAll && tree.retained(position) > scope / (link == Labels.ELEMENT ? OWN_ELEMENT_DIVISOR : OWN_ROW_DIVISOR);
+    long key = Labels.childKey(parent.number, link, likeness);
+    Node node = isLarge ? null : shared.get(key);
+    if (node == null) {
+      if (nodeCount == MOST_NODES) {
+        return end;
+      }
+      node = new Node(nodeCount++, likeness, link, owner);
+      parent.children.add(node);
+      if (!isLarge) {
+        shared.put(key, node);
+      }
+    }
+    count(node, position);
+    if (!isLarge && !mergesAll) {
+      return end;
+    }
+    open[++height] = node;
+    ends[height] = end;
+    return position + 1;
+  }
+
+  private void count(Node node, int position) {
+    long retained = tree.retained(position);
+    node.objects++;
+    node.shallow += tree.shallow(position);
+    node.retained += retained;
+    if (retained > node.largestBytes) {
+      node.largestBytes = retained;
+      node.largest = tree.object(position);
+    }
+  }
+
+  private int link(int owner, int object) {
+    if (owner == 0) {
+      return Labels.NONE;
+    }
+    boolean isArray = heap.type(owner).isArray();
+    // A class can have thousands of slots, and millions of children that are in none of them.
+    if ((isArray || heap.described(owner) != null) && heap.paths.before(object) != owner) {
+      return Labels.NONE;
+    }
+    return isArray ? Labels.ELEMENT : Labels.fieldSlot(heap, owner, object);
+  }
+
+  private Branch branch(Node node, int limit, long leastBytes) {
+    node.children.sort((one, other) -> Long.compare(other.retained, one.retained));
+    List<Branch> children = new ArrayList<>();
+    long moreObjects = 0;
+    long moreBytes = 0;
+    for (Node child : node.children) {
+      // What was asked for is listed however small it is.
+      if (children.size() < limit && (child.retained >= leastBytes || (node == top && !mergesAll))) {
+        children.add(branch(child, limit, leastBytes));
+      } else {
+        moreObjects += child.objects;
+        moreBytes += child.retained;
+      }
+    }
+    int object = node.largest;
+    boolean hasName = object != 0 && node.objects == 1;
+    return new Branch(
+        Labels.linkName(heap, node.owner, node.link),
+        object == 0 ? "all roots" : heap.type(object).name,
+        hasName ? Labels.name(heap, object) : null,
+        object == 0 ? null : Labels.id(heap, object),
+        node.objects,
+        node.nested,
+        node.shallow,
+        node.retained,
+        children,
+        moreObjects,
+        moreBytes);
+  }
+}

@@ -1,0 +1,167 @@
+package dev.borescope.internal.heap.analysis;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import dev.borescope.internal.recording.names.DisplayNames;
+import dev.borescope.internal.heap.graph.Heap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.function.ToLongFunction;
+import java.util.TreeMap;
+import dev.borescope.internal.heap.dump.Type;
+import dev.borescope.internal.heap.store.Workers;
+
+/**
+ * What changed between two dumps. Objects move, so only classes and places in the dominator tree
+ * can be matched, by name.
+ */
+public record Growth(
+    long usedBytesBefore,
+    long usedBytesAfter,
+    long objectsBefore,
+    long objectsAfter,
+    List<Holder> holders,
+    List<ClassChange> classes) {
+  /** Places are matched down to this share of the heap. */
+  private static final int DETAIL_DIVISOR = 20_000;
+
+  /** A place is listed from this share of all change. */
+  private static final int LISTED_DIVISOR = 50;
+
+  /**
+   * A place in the dominator tree that grew or shrank.
+   *
+   * @param holder the field that a programmer would look at
+   * @param id that of the largest object there, in the later dump
+   * @param changeBytes less the change of any place below it that is listed too
+   */
+  public record Holder(
+      String holder,
+      String className,
+      @Nullable String id,
+      long objectsBefore,
+      long objectsAfter,
+      long changeBytes,
+      List<String> path) {}
+
+  /** The reachable objects of the classes with one name. */
+  public record ClassChange(String name, long objectsBefore, long objectsAfter, long shallowBytesBefore, long shallowBytesAfter) {
+    public long changeBytes() {
+      return shallowBytesAfter - shallowBytesBefore;
+    }
+  }
+
+  /** One place in both trees. Index 0 is before, and 1 after. */
+  private static final class Place {
+    final long[] objects = new long[2];
+    final long[] bytes = new long[2];
+    final Map<String, Place> children = new LinkedHashMap<>();
+    final Route.Step step;
+    @Nullable String id;
+
+    Place(Route.Step step) {
+      this.step = step;
+    }
+
+    long change() {
+      return bytes[1] - bytes[0];
+    }
+
+    /** Whether it changed mostly because there are more or fewer of them. */
+    boolean isPile() {
+      int larger = objects[1] > objects[0] ? 1 : 0;
+      double byCount = (double) bytes[larger] * Math.abs(objects[1] - objects[0]) / Math.max(1, objects[larger]);
+      return objects[larger] > 2 && byCount >= Math.abs(change()) / 2.0;
+    }
+  }
+
+  /** Each list has the largest changes, growth first. */
+  public static Growth of(Heap before, Heap after, int limit) {
+    List<Heap> heaps = List.of(before, after);
+    long least = Math.max(before.usedBytes(), after.usedBytes()) / DETAIL_DIVISOR;
+    Branch[] trees = new Branch[2];
+    Workers.run(2, side -> trees[side] = Folding.merged(heaps.get(side), least));
+    Place top = new Place(new Route.Step("", "", null, null, false, 0));
+    merge(top, trees[0], 0);
+    merge(top, trees[1], 1);
+    List<ClassChange> classes = classes(heaps);
+    long turnover = classes.stream().mapToLong(row -> Math.abs(row.changeBytes())).sum();
+    List<Holder> holders = new ArrayList<>();
+    explain(top, new ArrayList<>(), Math.max(2 * least + 1, turnover / LISTED_DIVISOR), holders);
+    return new Growth(
+        before.usedBytes(),
+        after.usedBytes(),
+        before.reachableCount(),
+        after.reachableCount(),
+        largest(holders, Holder::changeBytes, limit),
+        largest(classes, ClassChange::changeBytes, limit));
+  }
+
+  private static <T> List<T> largest(List<T> rows, ToLongFunction<T> change, int limit) {
+    return rows.stream()
+        .sorted(Comparator.comparingLong(row -> -Math.abs(change.applyAsLong(row))))
+        .limit(limit)
+        .sorted(Comparator.comparingLong(row -> -change.applyAsLong(row)))
+        .toList();
+  }
+
+  private static void merge(Place place, Branch branch, int side) {
+    place.objects[side] += branch.objects() + branch.nested();
+    place.bytes[side] += branch.retainedBytes();
+    place.id = side == 1 && place.id == null ? branch.id() : place.id;
+    for (Branch child : branch.children()) {
+      // A thread's or a loader's name is there only while it is the only one.
+      String name = child.className().equals("java.lang.Class") && child.name() != null ? stable(child.name()) : null;
+      Route.Step step = new Route.Step(child.field(), stable(child.className()), name, null, false, 0);
+      merge(place.children.computeIfAbsent(label(step), key -> new Place(step)), child, side);
+    }
+  }
+
+  /** Lists the deepest places that account for a change, and returns how much they do. */
+  private static long explain(Place place, List<Route.Step> path, long least, List<Holder> found) {
+    long explained = 0;
+    for (Place child : place.isPile() ? List.<Place>of() : place.children.values()) {
+      path.add(child.step);
+      explained += explain(child, path, least, found);
+      path.remove(path.size() - 1);
+    }
+    long rest = place.change() - explained;
+    if (Math.abs(rest) < least || path.isEmpty()) {
+      return explained;
+    }
+    String holder = Route.holder(path).orElse(path.size() == 1 ? "several roots" : path.get(0).title());
+    List<String> labels = path.stream().map(Growth::label).toList();
+    found.add(new Holder(holder, place.step.title(), place.id, place.objects[0], place.objects[1], rest, labels));
+    return place.change();
+  }
+
+  private static List<ClassChange> classes(List<Heap> heaps) {
+    Map<String, long[]> sums = new TreeMap<>();
+    for (int side = 0; side < 2; side++) {
+      Heap heap = heaps.get(side);
+      for (Type type : heap.types.all()) {
+        long[] sum = sums.computeIfAbsent(stable(type.name), name -> new long[4]);
+        sum[side] += heap.histogram.count(type.index);
+        sum[2 + side] += heap.histogram.shallow(type.index);
+      }
+    }
+    List<ClassChange> changes = new ArrayList<>();
+    sums.forEach(
+        (name, sum) -> {
+          if (sum[0] != sum[1] || sum[2] != sum[3]) {
+            changes.add(new ClassChange(name, sum[0], sum[1], sum[2], sum[3]));
+          }
+        });
+    return changes;
+  }
+
+  private static String label(Route.Step step) {
+    return step.field().isEmpty() ? step.title() : step.field() + ": " + step.title();
+  }
+
+  private static String stable(String className) {
+    return DisplayNames.ofClass(className);
+  }
+}

@@ -1,0 +1,70 @@
+package dev.borescope.internal.heap.analysis;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import dev.borescope.internal.heap.graph.Heap;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The suspects in a dump, the largest first.
+ *
+ * @param leastBytes what a holder must retain to be one
+ */
+public record Leaks(long usedBytes, long leastBytes, List<Suspect> suspects, long moreSuspects) {
+  /** The share of the heap that makes a suspect, unless another is asked for. */
+  public static final double DEFAULT_SHARE = 0.05;
+
+  /** The JDK's own tables reach a twentieth of any small heap. */
+  private static final long LEAST_DEFAULT_BYTES = 500_000;
+
+  /** Thread-locals are named from a smaller share, as few are meant to be large. */
+  private static final int THREAD_LOCAL_DIVISOR = 5;
+
+  /** Looks for holders of the default share. */
+  public static Leaks of(Heap heap, int limit) {
+    long least = (long) (heap.usedBytes() * DEFAULT_SHARE);
+    return of(heap, Math.max(least, LEAST_DEFAULT_BYTES), Math.max(least / THREAD_LOCAL_DIVISOR, LEAST_DEFAULT_BYTES), limit);
+  }
+
+  public static Leaks of(Heap heap, double share, int limit) {
+    long least = Math.max(THREAD_LOCAL_DIVISOR, (long) (heap.usedBytes() * share));
+    return of(heap, least, least / THREAD_LOCAL_DIVISOR, limit);
+  }
+
+  private static Leaks of(Heap heap, long least, long leastThreadLocal, int limit) {
+    List<Finding> findings = new ArrayList<>(ThreadLocalLeaks.find(heap, leastThreadLocal));
+    IntArrayList explained = new IntArrayList();
+    findings.forEach(finding -> explained.addAll(finding.positions));
+    for (Finding loaders : LoaderLeaks.find(heap, least)) {
+      findings.add(loaders);
+      // Copies may all be in use, and then a leak inside one must still be found.
+      loaders.positions.intStream().filter(position -> heap.tree.retained(position) < least).forEach(explained::add);
+    }
+    findings.addAll(mergeAlike(heap, Accumulations.find(heap, least, explained)));
+    findings.sort((one, other) -> Long.compare(other.bytes, one.bytes));
+    List<Finding> shown = findings.subList(0, Math.min(findings.size(), limit));
+    return new Leaks(heap.usedBytes(), least, new Suspects(heap).describe(shown), (long) findings.size() - shown.size());
+  }
+
+  /** Holders of one class in one place, such as a buffer in each worker, are one suspect. */
+  private static Collection<Finding> mergeAlike(Heap heap, List<Finding> findings) {
+    Map<Object, Finding> merged = new LinkedHashMap<>();
+    for (Finding finding : findings) {
+      int object = heap.tree.object(finding.positions.getInt(0));
+      Object key =
+          finding.kind == Suspect.Kind.HOLDER
+              ? List.of(heap.graph.type(object), finding.pileType, new Paths(heap, heap.paths).routeTo(object).holder())
+              : finding;
+      Finding first = merged.putIfAbsent(key, finding);
+      if (first != null) {
+        first.positions.addAll(finding.positions);
+        first.excluded.addAll(finding.excluded);
+        first.bytes += finding.bytes;
+      }
+    }
+    return merged.values();
+  }
+}

@@ -1,0 +1,63 @@
+package dev.borescope.internal.heap.analysis;
+
+import java.util.List;
+import dev.borescope.internal.heap.dump.Names;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * A way from a root to some objects.
+ *
+ * @param root why the first step's object is a root
+ * @param holder the place on it that a programmer would look at, such as {@code Cart.items}
+ * @param objects how many are reached this way
+ * @param strong whether no step is a weak, soft, phantom or final reference
+ */
+public record Route(String root, String holder, long objects, boolean strong, List<Step> steps) {
+  /**
+   * A reference and what it leads to.
+   *
+   * @param field empty for the root
+   * @param id null if several objects are here
+   * @param further how many more steps, in a recursive structure, are folded into this one.
+   *     It is {@link #SOME} if that differs between the objects.
+   */
+  public record Step(
+      String field, String className, @Nullable String name, @Nullable String id, boolean weak, long further) {
+    public static final long SOME = -1;
+
+    public String title() {
+      return Labels.title(className, name);
+    }
+  }
+
+  static Route of(String root, long objects, boolean strong, List<Step> steps) {
+    return new Route(root, holder(steps).orElse("a root (" + root + ")"), objects, strong, steps);
+  }
+
+  /** The last field or frame of the application's, or failing that the last static field. */
+  static Optional<String> holder(List<Step> steps) {
+    String best = null;
+    boolean isApplication = false;
+    for (int at = 1; at < steps.size(); at++) {
+      Step owner = steps.get(at - 1);
+      String field = steps.get(at).field;
+      boolean isStatic = owner.className.equals("java.lang.Class") && owner.name != null;
+      String className = isStatic ? requireNonNull(owner.name) : owner.className;
+      if (field.startsWith("<local")) {
+        String thread = owner.name == null ? "" : " of thread \"" + owner.name + "\"";
+        best = "a local variable" + field.substring("<local".length(), field.length() - 1) + thread;
+      } else if (field.startsWith("<") && !field.startsWith("<resolved")) {
+        // What led to a class or its loader does not hold what that holds.
+        isApplication = false;
+      } else if (!field.isEmpty() && !field.startsWith("[")) {
+        if (!Names.isPlatform(className) || (!isApplication && (isStatic || best == null))) {
+          isApplication = !Names.isPlatform(className);
+          best = className + "." + field;
+        }
+      }
+    }
+    return Optional.ofNullable(best);
+  }
+}

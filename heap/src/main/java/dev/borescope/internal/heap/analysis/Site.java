@@ -1,0 +1,56 @@
+package dev.borescope.internal.heap.analysis;
+
+import java.util.Comparator;
+import dev.borescope.internal.heap.graph.Heap;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import dev.borescope.internal.heap.dump.Names;
+import org.jspecify.annotations.Nullable;
+import dev.borescope.internal.heap.dump.StackFrame;
+import java.util.TreeMap;
+import dev.borescope.internal.heap.dump.Type;
+
+/**
+ * Where objects were allocated. Only dumps from an HPROF agent say.
+ *
+ * @param line the innermost frame of the application's that is not the object's own constructor
+ * @param objects how many of the {@code examined} objects come from that line
+ * @param stack one of their stacks, innermost frame first
+ */
+public record Site(String line, long objects, long examined, List<String> stack) {
+  /** Returns the commonest site of some objects, or null if none has one. */
+  static @Nullable Site of(Heap heap, IntArrayList objects) {
+    Map<Long, Integer> counts = new TreeMap<>();
+    for (int object : objects.toIntArray()) {
+      if (heap.record(object) >= 0) {
+        long serial = heap.body.traceSerial(heap.record(object));
+        counts.merge(serial << Integer.SIZE | heap.graph.type(object), 1, Integer::sum);
+      }
+    }
+    Map<String, Site> sites = new LinkedHashMap<>();
+    counts.forEach(
+        (key, count) -> {
+          List<StackFrame> stack = heap.outline.trace((int) (key >> Integer.SIZE));
+          if (!stack.isEmpty()) {
+            String line = line(stack, heap.types.get(key.intValue())).toString();
+            Site earlier = sites.get(line);
+            List<String> frames = stack.stream().map(StackFrame::toString).toList();
+            sites.put(line, new Site(line, count + (earlier == null ? 0 : earlier.objects), objects.size(), frames));
+          }
+        });
+    return sites.values().stream().max(Comparator.comparingLong(Site::objects)).orElse(null);
+  }
+
+  private static StackFrame line(List<StackFrame> stack, Type type) {
+    List<StackFrame> callers =
+        stack.stream()
+            .dropWhile(frame -> frame.method().equals("<init>") && type.isA(frame.className()))
+            .toList();
+    return callers.stream()
+        .filter(frame -> !Names.isPlatform(frame.className()))
+        .findFirst()
+        .orElse(callers.isEmpty() ? stack.get(stack.size() - 1) : callers.get(0));
+  }
+}

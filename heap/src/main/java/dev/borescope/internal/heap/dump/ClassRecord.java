@@ -1,0 +1,86 @@
+package dev.borescope.internal.heap.dump;
+
+import java.util.ArrayList;
+import java.util.List;
+import static java.util.Objects.requireNonNull;
+
+/** A class's sub-record, which {@link Records} has checked. Names are decoded on demand. */
+final class ClassRecord {
+  final long at;
+  private final Body body;
+
+  ClassRecord(Body body, long at) {
+    this.body = body;
+    this.at = at;
+  }
+
+  /** The tag, id, trace, six more ids and the instance size. */
+  static int fixedLength(int idSize) {
+    return 9 + 7 * idSize;
+  }
+
+  long id() {
+    return body.objectId(at);
+  }
+
+  long superId() {
+    return body.id(at + 5 + body.idSize);
+  }
+
+  long loaderId() {
+    return body.id(at + 5 + 2L * body.idSize);
+  }
+
+  long statedInstanceSize() {
+    return body.bytes.u4(at + fixedLength(body.idSize) - 4);
+  }
+
+  List<Field> statics(String owner) {
+    List<Field> statics = new ArrayList<>();
+    long table = skipValues(at + fixedLength(body.idSize), 2);
+    long next = table + 2;
+    int slot = Type.FIRST_STATIC_SLOT;
+    for (int left = body.bytes.u2(table); left > 0; left--) {
+      Field field = field(owner, next, next + body.idSize + 1, slot);
+      statics.add(field);
+      slot += field.slot() < 0 ? 0 : 1;
+      next = field.offset() + field.type().bytes(body.idSize);
+    }
+    return statics;
+  }
+
+  /** Appends the class's own instance fields to those of its subclasses. */
+  void addFields(String owner, List<Field> fields) {
+    long offset = 0;
+    int slot = 0;
+    for (Field earlier : fields) {
+      offset += earlier.type().bytes(body.idSize);
+      slot += earlier.slot() < 0 ? 0 : 1;
+    }
+    long table = skipValues(skipValues(at + fixedLength(body.idSize), 2), body.idSize);
+    for (int index = 0; index < body.bytes.u2(table); index++) {
+      Field field = field(owner, table + 2 + index * (body.idSize + 1L), offset, slot);
+      fields.add(field);
+      offset += field.type().bytes(body.idSize);
+      slot += field.slot() < 0 ? 0 : 1;
+    }
+  }
+
+  private Field field(String owner, long entry, long offset, int slot) {
+    ValueType type = typeAt(entry + body.idSize);
+    String name = body.outline.string(body.id(entry));
+    return new Field(owner, name, type, offset, type == ValueType.OBJECT ? slot : -1);
+  }
+
+  private long skipValues(long table, int keyLength) {
+    long next = table + 2;
+    for (int left = body.bytes.u2(table); left > 0; left--) {
+      next += keyLength + 1 + typeAt(next + keyLength).bytes(body.idSize);
+    }
+    return next;
+  }
+
+  private ValueType typeAt(long offset) {
+    return requireNonNull(ValueType.of(body.bytes.u1(offset)));
+  }
+}

@@ -1,0 +1,62 @@
+package dev.borescope.internal.heap.dump;
+
+import java.io.ByteArrayInputStream;
+import java.nio.ByteBuffer;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.util.List;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** Turns the names in a dump into those of Java source. */
+public final class Names {
+  private static final List<String> PLATFORM =
+      List.of("java.", "javax.", "jdk.", "sun.", "com.sun.", "android.", "dalvik.", "libcore.");
+
+  private Names() {}
+
+  /** Whether a class is the platform's own, so that a user could not change it. */
+  public static boolean isPlatform(String className) {
+    for (String prefix : PLATFORM) {
+      if (className.startsWith(prefix)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Takes HotSpot's {@code [Ljava/lang/String;} and the agent's {@code java.lang.String[]}. */
+  static String ofClass(String name) {
+    int dimensions = 0;
+    while (dimensions < name.length() && name.charAt(dimensions) == '[') {
+      dimensions++;
+    }
+    String element = name.substring(dimensions).replace('/', '.');
+    if (dimensions == 0) {
+      return element;
+    }
+    if (element.startsWith("L") && element.endsWith(";")) {
+      element = element.substring(1, element.length() - 1);
+    } else if (element.length() == 1) {
+      for (ValueType type : ValueType.values()) {
+        if (element.length() == 1 && type.descriptor == element.charAt(0)) {
+          element = type.keyword();
+        }
+      }
+    }
+    return element + "[]".repeat(dimensions);
+  }
+
+  /** JVMs write modified UTF-8, which differs only where the standard kind fails to decode. */
+  static String decode(byte[] bytes) {
+    String standard = new String(bytes, UTF_8);
+    if (standard.indexOf('\uFFFD') < 0) {
+      return standard;
+    }
+    ByteBuffer counted = ByteBuffer.allocate(2 + bytes.length).putChar((char) bytes.length);
+    try {
+      return new DataInputStream(new ByteArrayInputStream(counted.put(bytes).array())).readUTF();
+    } catch (IOException malformed) {
+      return standard;
+    }
+  }
+}

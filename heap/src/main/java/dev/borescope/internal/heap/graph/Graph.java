@@ -1,0 +1,164 @@
+package dev.borescope.internal.heap.graph;
+
+import java.util.Arrays;
+import dev.borescope.internal.heap.dump.Field;
+import dev.borescope.internal.heap.store.Index;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.nio.IntBuffer;
+import it.unimi.dsi.fastutil.ints.IntOpenHashSet;
+import dev.borescope.internal.heap.store.Mapped;
+import dev.borescope.internal.heap.store.Section;
+import dev.borescope.internal.heap.dump.Type;
+import dev.borescope.internal.heap.dump.Types;
+import dev.borescope.internal.heap.store.Workers;
+
+/**
+ * Objects and their references. Objects are numbered from 1: those of the dump in the order of
+ * their ids, then the boot loader, then any classes that had to be invented. 0 is null.
+ *
+ * <p>An object's slots are its reference fields or its elements, in order and with nulls, so that a
+ * slot's place names it. A thread's are followed by its locals. After them comes the complement of
+ * the object's own number, which ends the list and tells a scan whose it was. The reference from
+ * each object to its class takes no slot.
+ */
+public final class Graph {
+  private static final long TYPE_MASK = (1L << Types.INDEX_BITS) - 1;
+
+  /** Sizes are stored in words of this many bytes. */
+  static final int WORD = 8;
+
+  /** The objects, and one for null. */
+  public final int size;
+
+  private final Mapped shapes;
+  private final Mapped sizes;
+  private final Mapped slots;
+  private final Mapped roots;
+  private final int[] classObjects;
+  private final int[] weakSlots;
+
+  Graph(Index index, Types types, Mapped roots) {
+    this.roots = roots;
+    shapes = index.get(Section.SHAPES);
+    sizes = index.get(Section.SIZES);
+    slots = index.get(Section.SLOTS);
+    size = (int) (shapes.size() / Long.BYTES);
+    classObjects = new int[types.size()];
+    weakSlots = new int[types.size()];
+    Mapped classes = index.get(Section.CLASS_OBJECTS);
+    for (Type type : types.all()) {
+      classObjects[type.index] = (int) classes.longAt(type.index);
+      Field referent = type.isA("java.lang.ref.Reference") ? type.field("referent") : null;
+      weakSlots[type.index] = referent == null ? -1 : referent.slot();
+    }
+  }
+
+  static long shape(int type, long firstSlot) {
+    return firstSlot << Types.INDEX_BITS | type;
+  }
+
+  static int typeIn(long shape) {
+    return (int) (shape & TYPE_MASK);
+  }
+
+  static long firstSlotIn(long shape) {
+    return shape >>> Types.INDEX_BITS;
+  }
+
+  long shape(int object) {
+    return shapes.longAt(object);
+  }
+
+  public int type(int object) {
+    return typeIn(shape(object));
+  }
+
+  public long firstSlot(int object) {
+    return firstSlotIn(shape(object));
+  }
+
+  /** The object in a slot, 0 for null, or a negative number after an object's last slot. */
+  public int slot(long at) {
+    return slots.intAt(at);
+  }
+
+  public long shallow(int object) {
+    return Integer.toUnsignedLong(sizes.intAt(object)) * WORD;
+  }
+
+  public int classObject(int type) {
+    return classObjects[type];
+  }
+
+  /** The slot of the referent in a weak, soft, phantom or final reference, or else -1. */
+  public int weakSlot(int type) {
+    return weakSlots[type];
+  }
+
+  public int rootCount() {
+    return (int) (roots.size() / Integer.BYTES);
+  }
+
+  public int root(int index) {
+    return roots.intAt(index);
+  }
+
+  /** Returns the place of the first slot that holds an object, or -1. */
+  public long slotOf(int owner, int target) {
+    long first = firstSlot(owner);
+    for (long at = first; slot(at) >= 0; at++) {
+      if (slot(at) == target) {
+        return at - first;
+      }
+    }
+    return -1;
+  }
+
+  /** Finds the objects that have this one in a slot, in ascending order, by reading all slots. */
+  public IntArrayList referrers(int target) {
+    long count = slots.size() / Integer.BYTES;
+    IntArrayList[] found = new IntArrayList[Workers.COUNT];
+    Workers.run(
+        found.length,
+        part -> found[part] = owners(target, count * part / found.length, count * (part + 1) / found.length));
+    IntOpenHashSet distinct = new IntOpenHashSet();
+    Arrays.stream(found).forEach(distinct::addAll);
+    IntArrayList sorted = new IntArrayList(distinct);
+    sorted.unstableSort(null);
+    return sorted;
+  }
+
+  private IntArrayList owners(int target, long from, long to) {
+    IntArrayList owners = new IntArrayList();
+    int[] block = new int[1 << 12];
+    for (long at = from; at < to; ) {
+      int length = (int) Math.min(block.length, to - at);
+      IntBuffer copy = IntBuffer.wrap(block);
+      slots.forEachPiece(
+          at * Integer.BYTES, (long) length * Integer.BYTES, piece -> copy.put(piece.asIntBuffer()));
+      long next = at + length;
+      for (int index = find(block, 0, length, target); index < length; ) {
+        long end = at + index;
+        while (slot(end) >= 0) {
+          end++;
+        }
+        // A list that was written again leaves its first version behind.
+        if (firstSlot(~slot(end)) <= at + index) {
+          owners.add(~slot(end));
+        }
+        next = Math.max(next, end);
+        index = find(block, (int) Math.min(end - at, length), length, target);
+      }
+      at = next;
+    }
+    return owners;
+  }
+
+  private static int find(int[] block, int from, int to, int value) {
+    int at = from;
+    while (at < to && block[at] != value) {
+      at++;
+    }
+    return at;
+  }
+}

@@ -1,0 +1,195 @@
+package dev.borescope.internal.heap.graph;
+
+import dev.borescope.internal.heap.dump.Addresses;
+import java.util.ArrayList;
+import dev.borescope.internal.heap.dump.Body;
+import dev.borescope.internal.heap.dump.Field;
+import dev.borescope.internal.heap.dump.Histogram;
+import dev.borescope.internal.heap.store.Index;
+import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
+import java.util.function.IntConsumer;
+import dev.borescope.internal.heap.store.Ints;
+import java.util.List;
+import dev.borescope.internal.heap.store.Mapped;
+import org.jspecify.annotations.Nullable;
+import dev.borescope.internal.heap.dump.Outline;
+import java.nio.file.Path;
+import java.util.function.Predicate;
+import dev.borescope.internal.heap.store.Progress;
+import dev.borescope.internal.heap.store.Scratch;
+import dev.borescope.internal.heap.store.Section;
+import dev.borescope.internal.heap.dump.Type;
+import dev.borescope.internal.heap.dump.Types;
+import dev.borescope.internal.heap.dump.ValueType;
+
+/** An indexed dump. Objects are the numbers of its {@link Graph}, and 0 is null. */
+public final class Heap {
+  public final Opening opening;
+  public final Outline outline;
+  public final Body body;
+  public final Types types;
+  public final Facts facts;
+  public final Graph graph;
+  public final Tree tree;
+  public final RootRecords rootRecords;
+
+  /** These avoid weak references where they can. */
+  public final ShortestPaths paths;
+
+  /** The reachable objects, by type. */
+  public final Histogram histogram;
+
+  /** Sentences about the index that the user should see. */
+  public final List<String> notes = new ArrayList<>();
+
+  private final Path scratchDirectory;
+  private final Mapped offsets;
+  private final Int2ObjectOpenHashMap<Type> described = new Int2ObjectOpenHashMap<>();
+
+  Heap(Index index, Body body, Types types, Opening opening, Path scratchDirectory) {
+    this.opening = opening;
+    this.body = body;
+    this.types = types;
+    this.scratchDirectory = scratchDirectory;
+    outline = body.outline();
+    facts = Facts.of(index.get(Section.FACTS).toLongs());
+    graph = new Graph(index, types, index.get(Section.ROOTS));
+    tree = new Tree(index, graph);
+    rootRecords = new RootRecords(index.get(Section.ROOT_RECORDS));
+    paths = new ShortestPaths(Ints.in(index.get(Section.NEARER)));
+    histogram = new Histogram(index.get(Section.HISTOGRAM).toLongs());
+    offsets = index.get(Section.OFFSETS);
+    for (Type type : types.all()) {
+      described.put(graph.classObject(type.index), type);
+    }
+  }
+
+  public Scratch scratch() {
+    return opening.scratch(scratchDirectory);
+  }
+
+  /** Searches the whole graph again, with weak references as good as any. */
+  public ShortestPaths pathsThroughWeakReferences() {
+    return new ShortestPaths(ShortestPaths.search(graph, scratch(), true));
+  }
+
+  public long usedBytes() {
+    return tree.retained(Tree.TOP);
+  }
+
+  public int reachableCount() {
+    return tree.end(Tree.TOP) - 1;
+  }
+
+  public int bootLoader() {
+    return facts.dumpObjects() + 1;
+  }
+
+  public boolean isReachable(int object) {
+    return tree.position(object) != Tree.TOP;
+  }
+
+  /** Zero for an object that cannot be reached. */
+  public long retained(int object) {
+    return isReachable(object) ? tree.retained(tree.position(object)) : 0;
+  }
+
+  public Type type(int object) {
+    return types.get(graph.type(object));
+  }
+
+  /** The class that a class object stands for, and null for any other object. */
+  public @Nullable Type described(int object) {
+    return graph.type(object) == types.classType().index ? described.get(object) : null;
+  }
+
+  public int loaderOf(Type type) {
+    return graph.slot(graph.firstSlot(graph.classObject(type.index)) + Type.LOADER_SLOT);
+  }
+
+  /** Where an object's record is, or -1 if it was invented. */
+  public long record(int object) {
+    return offsets.longAt(object);
+  }
+
+  /** Its id in the dump. That of the boot loader is 0, and an invented class's is negative. */
+  public long id(int object) {
+    return object >= bootLoader() ? bootLoader() - object : body.objectId(record(object));
+  }
+
+  /** Returns 0 if there is no object with this id. */
+  public int find(long id) {
+    if (id <= 0 && id > bootLoader() - graph.size) {
+      return (int) (bootLoader() - id);
+    }
+    int low = 1;
+    int high = facts.dumpObjects();
+    while (low <= high) {
+      int middle = (low + high) >>> 1;
+      int order = Long.compareUnsigned(Addresses.sortKey(id(middle)), Addresses.sortKey(id));
+      if (order == 0) {
+        return middle;
+      }
+      low = order < 0 ? middle + 1 : low;
+      high = order < 0 ? high : middle - 1;
+    }
+    return 0;
+  }
+
+  public long arrayLength(int array) {
+    return body.arrayLength(record(array));
+  }
+
+  /** Follows a field. Gives 0 if the object is null or has no such reference, so calls can nest. */
+  public int follow(int object, String fieldName) {
+    Field field = instanceField(object, fieldName);
+    return field == null || field.slot() < 0 ? 0 : slot(object, field.slot());
+  }
+
+  /** The caller knows that the object has this slot. */
+  public int slot(int object, long place) {
+    return graph.slot(graph.firstSlot(object) + place);
+  }
+
+  /** Reads a whole-numbered or boolean field, or gives the fallback if there is none. */
+  public long number(int object, String fieldName, long fallback) {
+    Field field = instanceField(object, fieldName);
+    if (field == null || field.slot() >= 0 || record(object) < 0) {
+      return fallback;
+    }
+    Object value = field.type().read(body.bytes, body.values(record(object)) + field.offset());
+    return value instanceof Number number ? number.longValue() : value.equals(true) ? 1 : 0;
+  }
+
+  public boolean isObjectArray(int object) {
+    return object != 0 && type(object).element == ValueType.OBJECT;
+  }
+
+  /** The reachable objects of some types, in the order of their ids. */
+  public void forEachReachable(boolean[] byType, IntConsumer action) {
+    forEachReachable(byType, "looking for objects", action);
+  }
+
+  public void forEachReachable(boolean[] byType, String step, IntConsumer action) {
+    for (int object = 1; object < graph.size; object++) {
+      if ((object & Progress.INTERVAL_MASK) == 0) {
+        opening.progress().report(step, object, graph.size);
+      }
+      if (byType[graph.type(object)] && isReachable(object)) {
+        action.accept(object);
+      }
+    }
+  }
+
+  public boolean[] typesWhere(Predicate<Type> condition) {
+    boolean[] byType = new boolean[types.size()];
+    for (Type type : types.all()) {
+      byType[type.index] = condition.test(type);
+    }
+    return byType;
+  }
+
+  private @Nullable Field instanceField(int object, String name) {
+    return object == 0 || described(object) != null ? null : type(object).field(name);
+  }
+}

@@ -1,0 +1,237 @@
+package dev.borescope.internal.heap.graph;
+
+import dev.borescope.internal.heap.dump.Addresses;
+import java.util.ArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+import dev.borescope.internal.heap.dump.Body;
+import dev.borescope.internal.heap.dump.Census;
+import java.util.function.Consumer;
+import dev.borescope.internal.heap.dump.Field;
+import dev.borescope.internal.formats.hprof.HeapTag;
+import dev.borescope.internal.heap.store.IndexWriter;
+import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import dev.borescope.internal.heap.store.Ints;
+import java.util.List;
+import dev.borescope.internal.heap.store.Output;
+import dev.borescope.internal.heap.store.Progress;
+import dev.borescope.internal.heap.dump.Records;
+import dev.borescope.internal.heap.store.Scratch;
+import dev.borescope.internal.heap.store.Section;
+import dev.borescope.internal.heap.dump.Type;
+import dev.borescope.internal.heap.dump.Types;
+import dev.borescope.internal.heap.dump.ValueType;
+import dev.borescope.internal.heap.store.Workers;
+
+/** The second pass over a dump: turns ids into numbers, and writes the {@link Graph}. */
+final class Linker {
+  /** Threads claim this many slots at a time. What they leave unused is a hole in the file. */
+  private static final int BLOCK_SLOTS = 1 << 16;
+
+  private static final int[] NO_LOCALS = {};
+
+  private final Census census;
+  private final Body body;
+  private final Addresses addresses;
+  private final Types types;
+  private final IndexWriter index;
+  private final Scratch scratch;
+  private final int bootLoader;
+  private final long[] classObjects;
+  private final Plan[] plans;
+
+  // Objects can come in any order, so these are filled in memory and then written.
+  private final Split offsets;
+  private final Split shapes;
+  private final Ints sizes;
+
+  /** Slot 0 is the end of every empty list. */
+  private final AtomicLong claimed = new AtomicLong(1);
+
+  /** How to read the instances of one class. */
+  private record Plan(long size, int[] referenceOffsets, long stackWordsOffset) {}
+
+  /** Longs in two arrays of ints, which later steps can use again. */
+  private record Split(Ints high, Ints low) {
+    long get(int index) {
+      return (long) high.get(index) << Integer.SIZE | Integer.toUnsignedLong(low.get(index));
+    }
+
+    void set(int index, long value) {
+      high.set(index, (int) (value >>> Integer.SIZE));
+      low.set(index, (int) value);
+    }
+
+    void writeTo(Output out) {
+      for (int index = 0; index < low.length(); index++) {
+        out.putInt(low.get(index));
+        out.putInt(high.get(index));
+      }
+    }
+  }
+
+  Linker(Census census, IndexWriter index, Scratch scratch) {
+    this.census = census;
+    this.index = index;
+    this.scratch = scratch;
+    body = census.body;
+    addresses = census.addresses;
+    types = census.types;
+    bootLoader = census.objectCount + 1;
+    int size = bootLoader + 1;
+    classObjects = new long[types.size()];
+    for (Type type : types.all()) {
+      classObjects[type.index] = type.isInvented() ? size++ : addresses.numberOf(type.classId());
+    }
+    plans = new Plan[types.size()];
+    offsets = new Split(scratch.ints(size), scratch.ints(size));
+    shapes = new Split(scratch.ints(size), scratch.ints(size));
+    sizes = scratch.ints(size);
+  }
+
+  void link(Int2ObjectMap<IntArrayList> localsByThread, Progress progress) {
+    // Two threads could mix the records of an id that is used twice.
+    int workers = census.recordCount == census.objectCount ? Workers.COUNT : 1;
+    List<Writer> writers = new ArrayList<>();
+    while (writers.size() < workers) {
+      writers.add(new Writer());
+    }
+    body.scan(writers, "reading references", progress);
+    writers.forEach(writer -> writer.out.flush());
+
+    Writer last = new Writer();
+    for (Int2ObjectMap.Entry<IntArrayList> thread : localsByThread.int2ObjectEntrySet()) {
+      Records record = new Records(body, offsets.get(thread.getIntKey()), body.bytes.size());
+      // No size has been set for a class, should the dump call one a thread.
+      if (sizes.get(thread.getIntKey()) != 0 && record.next()) {
+        last.link(record, thread.getValue().toIntArray());
+      }
+    }
+    types.all().forEach(last::linkClass);
+    Type loader = types.loaderType();
+    last.open(bootLoader, -1, loader, plan(loader).size, loader.references().size());
+    loader.references().forEach(field -> last.out.putInt(0));
+    last.close(bootLoader);
+    long length = last.out.position();
+    last.out.seek(0);
+    last.out.putInt(~0);
+    last.out.flush();
+    index.finish(Section.SLOTS, length);
+    writeColumns();
+  }
+
+  private void writeColumns() {
+    long length = (long) sizes.length() * Long.BYTES;
+    Workers.run(
+        () -> index.write(Section.OFFSETS, length, offsets::writeTo),
+        () -> index.write(Section.SHAPES, length, shapes::writeTo));
+    index.write(Section.SIZES, sizes);
+    index.write(Section.CLASS_OBJECTS, classObjects);
+    scratch.release(offsets.high, offsets.low, shapes.high, shapes.low, sizes);
+  }
+
+  /** A plan is immutable, so a race only repeats the work. */
+  private Plan plan(Type type) {
+    Plan plan = plans[type.index];
+    return plan != null ? plan : makePlan(type);
+  }
+
+  private Plan makePlan(Type type) {
+    int[] references = new int[type.references().size()];
+    for (Field field : type.references()) {
+      references[field.slot()] = (int) field.offset();
+    }
+    Field words = type.name.equals("jdk.internal.vm.StackChunk") ? type.field("size") : null;
+    long wordsOffset = words != null && words.type() == ValueType.INT ? words.offset() : -1;
+    return plans[type.index] = new Plan(census.layout.instanceSize(type), references, wordsOffset);
+  }
+
+  /** One thread's share. */
+  private final class Writer implements Consumer<Records> {
+    final Output out = index.begin();
+    private long room;
+    private boolean hasSlots;
+
+    @Override
+    public void accept(Records records) {
+      while (records.next()) {
+        link(records, NO_LOCALS);
+      }
+    }
+
+    void link(Records record, int[] locals) {
+      int tag = record.tag;
+      if (tag <= HeapTag.CLASS || tag > HeapTag.PRIMITIVE_ARRAY || record.id == 0) {
+        return;
+      }
+      int object = addresses.numberOf(record.id);
+      Type type = types.of(tag, record.classKey);
+      ValueType element = type.element;
+      long values = body.values(record.at);
+      if (element == null) {
+        Plan plan = plan(type);
+        open(object, record.at, type, sizeOf(plan, values), (long) plan.referenceOffsets.length + locals.length);
+        for (int offset : plan.referenceOffsets) {
+          out.putInt(addresses.numberOf(body.id(values + offset)));
+        }
+      } else {
+        long count = element == ValueType.OBJECT ? record.length : 0;
+        open(object, record.at, type, census.layout.arraySize(element, record.length), count + locals.length);
+        putElements(values, count);
+      }
+      for (int local : locals) {
+        out.putInt(local);
+      }
+      close(object);
+    }
+
+    void linkClass(Type type) {
+      int object = (int) classObjects[type.index];
+      IntArrayList targets = new IntArrayList();
+      Type parent = type.parent();
+      targets.add(parent == null ? 0 : (int) classObjects[parent.index]);
+      int loader = addresses.numberOf(type.loaderId());
+      targets.add(loader == 0 ? bootLoader : loader);
+      for (Field field : type.statics()) {
+        if (field.slot() >= 0) {
+          targets.add(addresses.numberOf(body.id(field.offset())));
+        }
+      }
+      open(object, type.offset(), types.classType(), census.layout.classSize(type), targets.size());
+      targets.forEach(out::putInt);
+      close(object);
+    }
+
+    private void putElements(long start, long count) {
+      for (long at = start; at < start + count * body.idSize; at += body.idSize) {
+        out.putInt(addresses.numberOf(body.id(at)));
+      }
+    }
+
+    private long sizeOf(Plan plan, long values) {
+      return plan.stackWordsOffset < 0
+          ? plan.size
+          : census.layout.stackChunkSize(plan.size, body.bytes.u4(values + plan.stackWordsOffset));
+    }
+
+    void open(int object, long offset, Type type, long size, long slotCount) {
+      hasSlots = slotCount > 0;
+      if (hasSlots) {
+        if (room <= slotCount) {
+          room = Math.max(BLOCK_SLOTS, slotCount + 1);
+          out.seek(claimed.getAndAdd(room) * Integer.BYTES);
+        }
+        room -= slotCount + 1;
+      }
+      offsets.set(object, offset);
+      shapes.set(object, Graph.shape(type.index, hasSlots ? out.position() / Integer.BYTES : 0));
+      sizes.set(object, (int) (size / Graph.WORD));
+    }
+
+    void close(int object) {
+      if (hasSlots) {
+        out.putInt(~object);
+      }
+    }
+  }
+}

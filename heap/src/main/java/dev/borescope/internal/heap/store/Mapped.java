@@ -1,0 +1,98 @@
+package dev.borescope.internal.heap.store;
+
+import java.util.Arrays;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.function.Consumer;
+import java.nio.channels.FileChannel;
+import java.io.IOException;
+
+/** A part of a file in memory, with 64-bit offsets. The collector unmaps it. */
+public final class Mapped {
+  private static final int PAGE_BITS = 30;
+  private static final int PAGE_MASK = (1 << PAGE_BITS) - 1;
+
+  /** Each runs this far into the next, so that no number is split. */
+  private static final int OVERLAP = Long.BYTES;
+
+  private final ByteBuffer[] pages;
+  private final long size;
+
+  Mapped(FileChannel file, FileChannel.MapMode mode, long start, long size, ByteOrder order)
+      throws IOException {
+    this.size = size;
+    pages = new ByteBuffer[(int) (size >>> PAGE_BITS) + 1];
+    for (int page = 0; page < pages.length; page++) {
+      long from = (long) page << PAGE_BITS;
+      long length = Math.min(size - from, (1L << PAGE_BITS) + OVERLAP);
+      pages[page] = file.map(mode, start + from, length).order(order);
+    }
+  }
+
+  public static Mapped readOnly(FileChannel file, long start, long size, ByteOrder order)
+      throws IOException {
+    return new Mapped(file, FileChannel.MapMode.READ_ONLY, start, size, order);
+  }
+
+  public long size() {
+    return size;
+  }
+
+  public int u1(long at) {
+    return pages[(int) (at >>> PAGE_BITS)].get((int) at & PAGE_MASK) & 0xFF;
+  }
+
+  public int u2(long at) {
+    return pages[(int) (at >>> PAGE_BITS)].getChar((int) at & PAGE_MASK);
+  }
+
+  public long u4(long at) {
+    return s4(at) & 0xFFFF_FFFFL;
+  }
+
+  public int s4(long at) {
+    return pages[(int) (at >>> PAGE_BITS)].getInt((int) at & PAGE_MASK);
+  }
+
+  public long s8(long at) {
+    return pages[(int) (at >>> PAGE_BITS)].getLong((int) at & PAGE_MASK);
+  }
+
+  /** Reads this as an array of ints. */
+  public int intAt(long index) {
+    return s4(index * Integer.BYTES);
+  }
+
+  /** Reads this as an array of longs. */
+  public long longAt(long index) {
+    return s8(index * Long.BYTES);
+  }
+
+  public long[] toLongs() {
+    long[] all = new long[Math.toIntExact(size / Long.BYTES)];
+    Arrays.setAll(all, this::longAt);
+    return all;
+  }
+
+  public byte[] bytes(long at, int length) {
+    ByteBuffer copy = ByteBuffer.allocate(length);
+    forEachPiece(at, length, copy::put);
+    return copy.array();
+  }
+
+  /** Hands over a range without copying it. */
+  public void forEachPiece(long start, long length, Consumer<ByteBuffer> action) {
+    for (long at = start; at < start + length; ) {
+      ByteBuffer page = pages[(int) (at >>> PAGE_BITS)];
+      int offset = (int) at & PAGE_MASK;
+      int piece = (int) Math.min(start + length - at, (1L << PAGE_BITS) - offset);
+      action.accept(page.slice(offset, piece).order(page.order()));
+      at += piece;
+    }
+  }
+
+  void setIntAt(long index, int value) {
+    long at = index * Integer.BYTES;
+    pages[(int) (at >>> PAGE_BITS)].putInt((int) at & PAGE_MASK, value);
+  }
+}

@@ -1,0 +1,97 @@
+package dev.borescope.internal.heap.store;
+
+import java.util.ArrayList;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.function.Consumer;
+import java.nio.channels.FileChannel;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import java.io.UncheckedIOException;
+
+/**
+ * Working arrays. They are on the Java heap while they fit in half of it, and in nameless files
+ * after that, so the size of the heap changes only the speed.
+ */
+public final class Scratch {
+  private static final int ZEROS_LENGTH = 1 << 20;
+
+  private final Path directory;
+  private final List<Ints> free = new ArrayList<>();
+  private long heapBudget;
+
+  public Scratch(Path directory) {
+    this(directory, unusedHeap() / 2);
+  }
+
+  public Scratch(Path directory, long heapBudget) {
+    this.directory = directory;
+    this.heapBudget = heapBudget;
+  }
+
+  /** Returns an array of zeros. */
+  public Ints ints(int length) {
+    Ints used = takeFree(length);
+    if (used != null) {
+      used.clear();
+      return used;
+    }
+    long bytes = (long) length * Integer.BYTES;
+    return spend(bytes) ? Ints.onHeap(length) : Ints.in(zeros(bytes));
+  }
+
+  /** Lets arrays be handed out again. The collector would take them only once memory ran out. */
+  public synchronized void release(Ints... arrays) {
+    free.addAll(List.of(arrays));
+  }
+
+  /** For what is written once from start to end, and has no length that is known beforehand. */
+  public Mapped written(Consumer<Output> content) {
+    return file(FileChannel.MapMode.READ_ONLY, content);
+  }
+
+  private synchronized @Nullable Ints takeFree(int length) {
+    for (int at = 0; at < free.size(); at++) {
+      if (free.get(at).length() == length) {
+        return free.remove(at);
+      }
+    }
+    return null;
+  }
+
+  private synchronized boolean spend(long bytes) {
+    boolean fits = bytes <= heapBudget;
+    heapBudget -= fits ? bytes : 0;
+    return fits;
+  }
+
+  /** They are really written: a store to a hole in a mapped file is fatal on a full disk. */
+  private Mapped zeros(long bytes) {
+    ByteBuffer zeros = ByteBuffer.allocateDirect(ZEROS_LENGTH);
+    return file(
+        FileChannel.MapMode.READ_WRITE,
+        out -> {
+          while (out.position() < bytes) {
+            out.putBytes(zeros.clear().limit((int) Math.min(ZEROS_LENGTH, bytes - out.position())));
+          }
+        });
+  }
+
+  private Mapped file(FileChannel.MapMode mode, Consumer<Output> content) {
+    try (FileChannel file = PrivateFiles.nameless(directory)) {
+      Output out = new Output(file, 0);
+      content.accept(out);
+      out.flush();
+      return new Mapped(file, mode, 0, out.position(), ByteOrder.LITTLE_ENDIAN);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static long unusedHeap() {
+    Runtime runtime = Runtime.getRuntime();
+    return runtime.maxMemory() - runtime.totalMemory() + runtime.freeMemory();
+  }
+}
