@@ -15,7 +15,7 @@ class ArchitectureTest {
         new ClassFileImporter()
             .importPaths(
                 Stream.of(
-                        "boot", "jvmti", "trace", "recording", "agent", "formats", "report", "cli")
+                        "boot", "jvmti", "trace", "recording", "agent", "formats", "heap", "report", "cli")
                     .map(module -> Project.ROOT.resolve(module + "/target/classes"))
                     .toList());
     var layers = layeredArchitecture().consideringOnlyDependenciesInLayers();
@@ -29,6 +29,8 @@ class ArchitectureTest {
         .definedBy("dev.borescope.trace..")
         .whereLayer("trace")
         .mayOnlyAccessLayers("boot")
+        .layer("heap")
+        .definedBy("dev.borescope.heap..", "dev.borescope.internal.heap..")
         .whereLayer("boot")
         .mayNotAccessAnyLayer()
         .whereLayer("recording")
@@ -39,10 +41,12 @@ class ArchitectureTest {
         .mayOnlyAccessLayers("boot", "jvmti", "recording", "formats")
         .whereLayer("formats")
         .mayOnlyAccessLayers("recording")
+        .whereLayer("heap")
+        .mayOnlyAccessLayers("formats", "recording")
         .whereLayer("report")
-        .mayOnlyAccessLayers("recording")
+        .mayOnlyAccessLayers("recording", "heap")
         .whereLayer("cli")
-        .mayOnlyAccessLayers("formats", "report", "recording")
+        .mayOnlyAccessLayers("formats", "heap", "report", "recording")
         .ensureAllClassesAreContainedInArchitectureIgnoring("jdk.internal.vm.annotation")
         .check(classes);
   }

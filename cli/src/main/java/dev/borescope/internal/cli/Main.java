@@ -32,6 +32,7 @@ public final class Main {
           ReportCommand.class,
           DiffCommand.class,
           LastCommand.class,
+          HeapCommand.class,
           ConvertCommand.class,
           TraceFormatCommand.class,
           LibCommand.class);
@@ -45,6 +46,9 @@ public final class Main {
   private static int execute(String[] arguments) {
     CommandLine line = new CommandLine(new Main());
     addCommands(line, arguments.length > 0 ? arguments[0] : "");
+    if (arguments.length > 0 && arguments[0].equals("heap")) {
+      HeapCommand.addSubcommands(requireNonNull(line.getSubcommands().get("heap")), arguments.length > 1 ? arguments[1] : "");
+    }
     // An @file is for the recorded command, and javac and java give it their own meaning.
     line.setExpandAtFiles(false);
     line.setCaseInsensitiveEnumValuesAllowed(true);
@@ -88,7 +92,7 @@ public final class Main {
     String cause = String.valueOf(wrong.getMessage());
     if (wrong instanceof UnmatchedArgumentException unmatched) {
       String typed = unmatched.getUnmatched().get(0);
-      boolean expectsCommand = wrong.getCommandLine().getParent() == null;
+      boolean expectsCommand = !wrong.getCommandLine().getSubcommands().isEmpty();
       String noun = expectsCommand ? "unknown command" : "unexpected argument";
       cause = (unmatched.isUnknownOption() ? "unknown option" : noun) + " '" + typed + "'";
       List<String> similar = unmatched.getSuggestions();

@@ -1,6 +1,6 @@
 package dev.borescope.internal.report;
 
-import static dev.borescope.internal.report.HtmlReport.escaped;
+import static dev.borescope.internal.report.Page.escaped;
 import static java.util.stream.Collectors.joining;
 
 import dev.borescope.internal.recording.Frame;
@@ -61,8 +61,8 @@ public final class DiffPage {
             "title", escaped(nameOf(diff.before) + " \u2192 " + nameOf(diff.after)),
             "kind", "change in " + Terms.of(diff.kind()).name(),
             "headline", escaped(DiffText.headline(diff)),
-            "warnings", HtmlReport.items(diff.warnings().stream()),
-            "sources", HtmlReport.items(DiffText.sources(diff).stream()),
+            "warnings", Page.items(diff.warnings().stream()),
+            "sources", Page.items(DiffText.sources(diff).stream()),
             "timing",
                 "<div class=\"columns even\">"
                     + table("changes", DiffText.SELF_TITLE, diff.bySelf(), METHOD_ROWS)

@@ -1,5 +1,7 @@
 package dev.borescope.internal.report;
 
+import static dev.borescope.internal.report.Page.escaped;
+import static dev.borescope.internal.report.Page.items;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -19,16 +21,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/**
- * A profile as one HTML file. Its content security policy allows the page's own script and style,
- * by hash, and nothing else, so it can fetch nothing and no name in it can run.
- */
+/** A profile as one HTML file. */
 public final class HtmlReport {
   private static final int LINE_ROWS = 15;
   private static final int TIMING_ROWS = 500;
-  private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\{(\\w+)}}");
 
-  /** The modules, each after those that it imports. They become one, so the imports must go. */
+  /** The modules, each after those that it imports. */
   private static final List<String> SCRIPTS =
       List.of(
           "dom.js",
@@ -39,8 +37,6 @@ public final class HtmlReport {
           "tooltip.js",
           "table.js",
           "main.js");
-
-  private static final Pattern IMPORT = Pattern.compile("^import [^;]*;\n", Pattern.MULTILINE);
 
   private final Summary summary;
   private final String data;
@@ -75,26 +71,9 @@ public final class HtmlReport {
   /** Fills the page's placeholders with markup that is already escaped, and with a graph's data. */
   static void writePage(Map<String, String> markup, String data, OutputStream out)
       throws IOException {
-    StringBuilder modules = new StringBuilder();
-    for (String name : SCRIPTS) {
-      modules.append(IMPORT.matcher(resource(name)).replaceAll(""));
-    }
-    String script = modules.toString();
-    String style = resource("page.css");
     Map<String, String> parts = new HashMap<>(markup);
-    parts.put("policy", "script-src " + hash(script) + "; style-src " + hash(style));
-    parts.put("style", "<style>" + style + "</style>");
-    parts.put("script", "<script type=\"module\">" + script + "</script>");
-    parts.put("data", data.replace("<", "\\u003c"));
-    // One pass, so that a name which looks like a placeholder stays a name.
-    String page = resource("page.html");
-    Matcher placeholder = PLACEHOLDER.matcher(page);
-    int copied = 0;
-    for (; placeholder.find(); copied = placeholder.end()) {
-      out.write(page.substring(copied, placeholder.start()).getBytes(UTF_8));
-      out.write(requireNonNull(parts.get(placeholder.group(1))).getBytes(UTF_8));
-    }
-    out.write(page.substring(copied).getBytes(UTF_8));
+    parts.put("data", Page.data(data));
+    Page.write(out, "page.html", SCRIPTS, parts);
   }
 
   /** These are of all threads, whatever the filter. */
@@ -162,30 +141,5 @@ public final class HtmlReport {
     return facts.stream()
         .map(fact -> "<dt>" + escaped(fact.label()) + "</dt><dd>" + escaped(fact.text()) + "</dd>")
         .collect(joining());
-  }
-
-  static String items(Stream<String> texts) {
-    return texts.map(text -> "<li>" + escaped(text) + "</li>").collect(joining());
-  }
-
-  /** For the content of an element; no text from a target goes into an attribute. */
-  static String escaped(String text) {
-    return Text.printable(text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
-  }
-
-  private static String hash(String source) {
-    try {
-      byte[] digest = MessageDigest.getInstance("SHA-256").digest(source.getBytes(UTF_8));
-      return "'sha256-" + Base64.getEncoder().encodeToString(digest) + "'";
-    } catch (NoSuchAlgorithmException e) {
-      throw new AssertionError("every JDK has SHA-256", e);
-    }
-  }
-
-  /** A browser hashes a script after turning CR LF into LF, so the same is done here. */
-  private static String resource(String name) throws IOException {
-    try (InputStream in = requireNonNull(HtmlReport.class.getResourceAsStream(name), name)) {
-      return new String(in.readAllBytes(), UTF_8).replace("\r\n", "\n");
-    }
   }
 }

@@ -35,7 +35,7 @@ public final class Text {
   }
 
   /** A share with one decimal. Only nothing is 0.0%. */
-  static String percent(long part, long whole) {
+  public static String percent(long part, long whole) {
     double percent = whole == 0 ? 0 : 100.0 * part / whole;
     return percent > 0 && percent < 0.05 ? "<0.1%" : String.format(Locale.ROOT, "%.1f%%", percent);
   }
@@ -63,7 +63,7 @@ public final class Text {
   }
 
   /** A size to three digits, in decimal units. */
-  static String size(long bytes) {
+  public static String size(long bytes) {
     BigDecimal value = BigDecimal.valueOf(bytes).round(THREE_DIGITS);
     int power = Math.min((value.precision() - value.scale() - 1) / 3, SIZE_UNITS.size() - 1);
     String number = value.movePointLeft(3 * power).stripTrailingZeros().toPlainString();

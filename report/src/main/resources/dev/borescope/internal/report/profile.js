@@ -32,7 +32,7 @@ export const NONE = -1;
 
 export class Profile {
   /**
-   * @param {Data} data
+   * @param {Pick<Data, "kinds" | "methods" | "nodeCount" | "rowCount">} data
    * @param {() => number} next gives the next number of the tree
    */
   constructor(data, next) {

@@ -17,6 +17,7 @@ import java.util.function.BooleanSupplier;
 final class AttachListener {
   private static final Duration START_PATIENCE = Duration.ofSeconds(3);
   private static final Duration PATIENCE = Duration.ofSeconds(20);
+  private static final Duration DUMP_PATIENCE = Duration.ofHours(6);
   private static final long POLL_NANOS = 5_000_000;
   private static final int MAX_ANSWER_BYTES = 8192;
 
@@ -30,13 +31,27 @@ final class AttachListener {
 
   /** Has the JVM load an agent, by a path in its own file system, and returns its answer. */
   String load(String library) throws IOException {
-    try (LocalSocket socket = connect()) {
-      socket.send(String.join("\0", "1", "load", library, "true", "", "").getBytes(UTF_8));
-      return new String(socket.readNBytes(MAX_ANSWER_BYTES), UTF_8);
+    try (LocalSocket socket = connect(PATIENCE)) {
+      return ask(socket, "load", library, "true", "");
     }
   }
 
-  private LocalSocket connect() throws IOException {
+  LocalSocket connectForDump() throws IOException {
+    return connect(DUMP_PATIENCE);
+  }
+
+  /** Has the JVM write a heap dump, by a path in its own file system, and returns its answer. */
+  static String dumpHeap(LocalSocket socket, String file, boolean keepsGarbage, boolean isCompressed) throws IOException {
+    return ask(socket, "dumpheap", file, keepsGarbage ? "-all" : "-live", isCompressed ? "1" : "");
+  }
+
+  /** Takes an operation's name and its three arguments. */
+  private static String ask(LocalSocket socket, String... operation) throws IOException {
+      socket.send(("1\0" + String.join("\0", operation) + "\0").getBytes(UTF_8));
+      return new String(socket.readNBytes(MAX_ANSWER_BYTES), UTF_8);
+  }
+
+  private LocalSocket connect(Duration patience) throws IOException {
     if (new JvmFacts(target).disablesAttach()) {
       throw DynamicLoad.denied(target, "-XX:+DisableAttachMechanism");
     }
@@ -44,7 +59,7 @@ final class AttachListener {
       if (!listens(tmp)) {
         wake(tmp);
       }
-      return new LocalSocket(target, tmp, socketName, PATIENCE);
+      return new LocalSocket(target, tmp, socketName, patience);
     }
   }
 

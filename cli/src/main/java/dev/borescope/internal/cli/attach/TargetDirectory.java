@@ -93,12 +93,21 @@ final class TargetDirectory implements Closeable {
   }
 
   byte[] read(String name, int maxBytes) throws IOException {
+    try (InputStream in = openFile(name)) {
+      return in.readNBytes(maxBytes);
+    }
+  }
+
+  InputStream openFile(String name) throws IOException {
     if (!Files.isRegularFile(resolve(name), NOFOLLOW_LINKS)) {
       throw new FileSystemException(name, null, "it is not a regular file");
     }
-    try (InputStream in = Files.newInputStream(resolve(name), READ, NOFOLLOW_LINKS)) {
-      return in.readNBytes(maxBytes);
-    }
+    return Files.newInputStream(resolve(name), READ, NOFOLLOW_LINKS);
+  }
+
+  /** Treats a file that the target is about to create as one that was created here. */
+  synchronized void adopt(String name) {
+    created.add(resolve(name));
   }
 
   void createEmpty(String name) throws IOException {

@@ -70,41 +70,6 @@ public record Classes(boolean reachableOnly, long rowCount, long objects, long s
     return groups.table(groups.sum(census.histogram()), false);
   }
 
-  /** Marks the classes with a full name, or failing that with such a last part. */
-  static boolean[] named(Heap heap, String name) {
-    String dotted = name.replace('/', '.').replace('$', '.');
-    List<String> found = new ArrayList<>();
-    for (Type type : heap.types.all()) {
-      String plain = type.name.replace('$', '.');
-      if (type.name.equals(name) || plain.equals(dotted)) {
-        return heap.typesWhere(other -> other.name.equals(type.name));
-      }
-      if (plain.endsWith("." + dotted) && !found.contains(type.name)) {
-        found.add(type.name);
-      }
-    }
-    if (found.size() == 1) {
-      return heap.typesWhere(type -> type.name.equals(found.get(0)));
-    }
-    throw new BadInputException(
-        found.isEmpty()
-            ? "the dump has no class '" + name + "'; 'borescope heap classes --filter TEXT' finds names"
-            : "'" + name + "' is the name of " + found.size() + " classes; give a full name, such as "
-                + String.join(" or ", found.subList(0, Math.min(4, found.size()))));
-  }
-
-  /** Finds the class object with a name. */
-  public static int classObject(Heap heap, String name) {
-    boolean[] wanted = named(heap, name);
-    int[] objects = IntStream.range(0, wanted.length).filter(type -> wanted[type]).map(heap.graph::classObject).toArray();
-    if (objects.length > 1) {
-      throw new BadInputException(
-          objects.length + " loaders define " + name + "; give the id of one copy, such as "
-              + Arrays.stream(objects).limit(4).mapToObj(object -> Labels.id(heap, object)).collect(joining(" or ")));
-    }
-    return objects[0];
-  }
-
   /** Group 0 takes what the filter leaves out. */
   private static final class Groups {
     final int[] ofType;

@@ -69,7 +69,7 @@ public final class Paths {
 
   /** Merges the shortest paths to all instances of the classes with a name. */
   public static Result toClass(Heap heap, String name, boolean followsWeak, int limit) {
-    boolean[] wanted = Classes.named(heap, name);
+    boolean[] wanted = Selection.types(heap, name);
     ShortestPaths paths = followsWeak ? heap.pathsThroughWeakReferences() : heap.paths;
     MergedPaths merged = new MergedPaths(heap, paths);
     long[] weaklyHeld = {0};

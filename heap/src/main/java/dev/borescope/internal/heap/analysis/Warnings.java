@@ -27,6 +27,20 @@ public final class Warnings {
     return warnings;
   }
 
+  /** For a comparison. */
+  public static List<String> of(Heap before, Heap after) {
+    List<String> warnings = new ArrayList<>();
+    of(before).forEach(warning -> warnings.add("Before: " + warning));
+    of(after).forEach(warning -> warnings.add("After: " + warning));
+    if (after.outline.timeMillis() < before.outline.timeMillis()) {
+      warnings.add("The second dump was taken before the first.");
+    }
+    if (!after.facts.layout().equals(before.facts.layout())) {
+      warnings.add("The dumps differ in layout, so equal objects differ in size.");
+    }
+    return warnings;
+  }
+
   public static List<String> of(Outline outline, int dumpNumber) {
     List<String> warnings = new ArrayList<>();
     if (outline.isCutOff()) {

@@ -1,0 +1,4 @@
+package dev.borescope.internal.report.heap;
+
+/** The result of a command that writes a page. */
+public record Written(String output, long bytes) {}
