@@ -140,7 +140,8 @@ final class Accumulations {
   private void findCrowds(int position, Children children) {
     Int2ObjectOpenHashMap<Finding> crowds = new Int2ObjectOpenHashMap<>();
     for (Int2ObjectMap.Entry<long[]> group : children.groups.int2ObjectEntrySet()) {
-      if (group.getValue()[1] >= least && group.getValue()[0] > 1) {
+      boolean isSystemClasses = position == Tree.TOP && group.getIntKey() == heap.types.classType().index;
+      if (group.getValue()[1] >= least && group.getValue()[0] > 1 && !isSystemClasses) {
         crowds.put(group.getIntKey(), new Finding(Suspect.Kind.MANY));
       }
     }
@@ -203,10 +204,11 @@ final class Accumulations {
 
   private long count(int child, Children children) {
     long weight = weight(child);
-    long[] group = children.groups.get(tree.type(child));
+    int type = tree.type(child);
+    long[] group = children.groups.get(type);
     if (group == null) {
       group = new long[2];
-      children.groups.put(tree.type(child), group);
+      children.groups.put(type, group);
     }
     group[0]++;
     group[1] += weight;

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A row of the dominator tree: one object, or like siblings.
  *
- * @param field the dominator's field that holds them; empty if it holds them only indirectly
+ * @param field the dominator's field that holds them; empty if they are in no one field
  * @param id that of the largest
  * @param objects the siblings
  * @param nested further objects of their class directly below them, as in a linked list

@@ -21,21 +21,22 @@ public final class Folding {
   private static final class Node {
     final int number;
     final int likeness;
-    final int link;
-    final int owner;
+    
     final List<Node> children = new ArrayList<>();
+    
+    /** The position of the largest. */
     int largest;
+
     long largestBytes = -1;
     long objects;
     long nested;
     long shallow;
     long retained;
 
-    Node(int number, int likeness, int link, int owner) {
+    Node(int number, int likeness) {
       this.number = number;
       this.likeness = likeness;
-      this.link = link;
-      this.owner = owner;
+      
     }
   }
 
@@ -43,8 +44,9 @@ public final class Folding {
   private final Tree tree;
   private final boolean mergesAll;
   private final long scope;
+  private final int classType;
   private final Long2ObjectOpenHashMap<Node> shared = new Long2ObjectOpenHashMap<>();
-  private final Node top = new Node(0, -1, Labels.NONE, 0);
+  private final Node top = new Node(0, -1);
   private final Node[] open;
   private final int[] ends;
   private int height;
@@ -55,6 +57,7 @@ public final class Folding {
     this.tree = heap.tree;
     this.mergesAll = mergesAll;
     scope = tree.retained(position);
+    classType = heap.types.classType().index;
     open = new Node[depth + 1];
     ends = new int[depth + 1];
     open[0] = top;
@@ -66,7 +69,7 @@ public final class Folding {
   }
 
   /**
-   * Opens the large objects, and folds their small children by field and class.
+   * Opens the large objects, and folds their small children by class.
    *
    * @param object 0 for the whole heap
    */
@@ -91,8 +94,8 @@ public final class Folding {
       height--;
     }
     Node parent = open[height];
-    int object = tree.object(position);
-    int likeness = Labels.likeness(heap, object);
+    int type = tree.type(position);
+    int likeness = type == classType ? Labels.likeness(heap, tree.object(position)) : type;
     if (likeness == parent.likeness) {
       parent.nested++;
       parent.shallow += tree.shallow(position);
@@ -102,17 +105,19 @@ public final class Folding {
     if (height + 1 == open.length) {
       return end;
     }
-    int owner = tree.object(tree.dominator(position));
-    int link = link(owner, object);
+    // Finding the field takes a look at the graph, so what stays closed is folded by class alone.
+    boolean mayOpen = mergesAll || tree.retained(position) > scope / OWN_ROW_DIVISOR;
+    int link = mayOpen ? link(position) : Labels.NONE;
     boolean isLarge =
-        !mergesAll && tree.retained(position) > scope / (link == Labels.ELEMENT ? OWN_ELEMENT_DIVISOR : OWN_ROW_DIVISOR);
+        mayOpen && !mergesAll && (link != Labels.ELEMENT || tree.retained(position) > scope / OWN_ELEMENT_DIVISOR);
+    link = isLarge || mergesAll ? link : Labels.NONE;
     long key = Labels.childKey(parent.number, link, likeness);
     Node node = isLarge ? null : shared.get(key);
     if (node == null) {
       if (nodeCount == MOST_NODES) {
         return end;
       }
-      node = new Node(nodeCount++, likeness, link, owner);
+      node = new Node(nodeCount++, likeness);
       parent.children.add(node);
       if (!isLarge) {
         shared.put(key, node);
@@ -134,11 +139,13 @@ public final class Folding {
     node.retained += retained;
     if (retained > node.largestBytes) {
       node.largestBytes = retained;
-      node.largest = tree.object(position);
+      node.largest = position;
     }
   }
 
-  private int link(int owner, int object) {
+  private int link(int position) {
+    int owner = tree.object(tree.dominator(position));
+    int object = tree.object(position);
     if (owner == 0) {
       return Labels.NONE;
     }
@@ -164,10 +171,12 @@ public final class Folding {
         moreBytes += child.retained;
       }
     }
-    int object = node.largest;
+    int object = tree.object(node.largest);
+    int link = node == top ? Labels.NONE : link(node.largest);
+    boolean hasField = mergesAll || node.objects == 1 || link == Labels.ELEMENT;
     boolean hasName = object != 0 && node.objects == 1;
     return new Branch(
-        Labels.linkName(heap, node.owner, node.link),
+        hasField ? Labels.linkName(heap, tree.object(tree.dominator(node.largest)), link) : "",
         object == 0 ? "all roots" : heap.type(object).name,
         hasName ? Labels.name(heap, object) : null,
         object == 0 ? null : Labels.id(heap, object),

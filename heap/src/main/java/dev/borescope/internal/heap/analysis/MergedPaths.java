@@ -1,5 +1,7 @@
 package dev.borescope.internal.heap.analysis;
 
+import dev.borescope.internal.heap.dump.Names;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import dev.borescope.internal.heap.graph.Heap;
@@ -16,7 +18,7 @@ import static java.util.Objects.requireNonNull;
  * is looked at once, however many paths it is on.
  */
 final class MergedPaths {
-  /** Beyond this depth, a step that came before is taken for recursion. */
+  /** Beyond this depth, any step that came before is taken for recursion. */
   private static final int PLAIN_DEPTH = 16;
 
   private static final int MOST_DEPTH = 60;
@@ -113,7 +115,9 @@ final class MergedPaths {
       known.hasSeveral = true;
       return known;
     }
-    for (Node above = parent; parent.depth > PLAIN_DEPTH && above.parent != null; above = above.parent) {
+    // A map in a map is more often two different things than a recursion.
+    boolean mayRecur = parent.depth > PLAIN_DEPTH || !Names.isPlatform(heap.type(owner).name);
+    for (Node above = parent; mayRecur && above.parent != null; above = above.parent) {
       if (above.link == link && above.likeness == likeness && above.parent.likeness == parent.likeness) {
         children.put(key, above);
         return recursive(above);

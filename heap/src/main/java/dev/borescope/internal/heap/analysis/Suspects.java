@@ -17,6 +17,7 @@ final class Suspects {
   private static final int CONTENT_ROWS = 4;
   private static final int ROUTES = 3;
   private static final int SAMPLE = 2000;
+  private static final int SAMPLE_REACH = 64;
 
   /** What a scan of a finding's subtrees saw. */
   private record Inside(Histogram histogram, IntArrayList pileSample) {}
@@ -133,7 +134,8 @@ final class Suspects {
     finding.positions.unstableSort(null);
     finding.excluded.unstableSort(null);
     int[] excluded = finding.excluded.toIntArray();
-    long stride = finding.pileType == Finding.NO_PILE ? 1 : 1 + heap.histogram.count(finding.pileType) / (10 * SAMPLE);
+    long span = finding.pileType == Finding.NO_PILE ? 0 : finding.positions.intStream().mapToLong(at -> tree.end(at) - at).sum();
+    long stride = 1 + span / SAMPLE;
     for (int at = 0; at < finding.positions.size(); at++) {
       int from = finding.positions.getInt(at);
       int end = tree.end(from);
@@ -149,13 +151,16 @@ final class Suspects {
     return inside;
   }
 
+  /** Samples the first object of the pile after each of some evenly spread positions. */
   private void scan(int from, int to, int pileType, long stride, Inside inside) {
-    for (int position = from; position < to; position++) {
-      int type = tree.type(position);
-      if (type == pileType && inside.histogram.count(type) % stride == 0) {
-        inside.pileSample.add(tree.object(position));
+    tree.count(from, to, inside.histogram);
+    for (long start = from; pileType != Finding.NO_PILE && start < to; start += stride) {
+      for (int at = (int) start; at < Math.min(to, start + Math.min(stride, SAMPLE_REACH)); at++) {
+        if (tree.type(at) == pileType) {
+          inside.pileSample.add(tree.object(at));
+          break;
+        }
       }
-      inside.histogram.add(type, 1, tree.shallow(position));
     }
   }
 

@@ -142,7 +142,7 @@ public final class Census {
       int tag = record.tag;
       long id = record.id;
       if (tag < HeapTag.CLASS || tag > HeapTag.PRIMITIVE_ARRAY || id == 0) {
-        if (id != 0 && RootKind.of(tag) != null) {
+        if (RootKind.of(tag) != null) {
           rootRecords.add(record.at);
         }
         return;

@@ -3,23 +3,20 @@ package dev.borescope.internal.heap.graph;
 import dev.borescope.internal.recording.BadInputException;
 import dev.borescope.internal.heap.store.Ints;
 import dev.borescope.internal.heap.store.Mapped;
-import dev.borescope.internal.heap.store.Output;
 import dev.borescope.internal.heap.store.Progress;
 import dev.borescope.internal.heap.store.Scratch;
 
 /**
- * Finds immediate dominators by the semi-NCA method, in five ints for each object and with no
- * recursion. Objects become vertices, numbered in depth-first order; vertex 0 is above all roots.
+ * Finds immediate dominators by the semi-NCA method, with no recursion, in five ints for each
+ * object and one for each reference that {@link DepthFirst} notes.
  *
- * <p>No reverse graph is built. Most objects have one referrer, which the search finds as their
- * parent, so only the other references are noted, in a list for each target. The ancestor search
- * uses jump pointers: a plain walk is quadratic on a long list whose elements are also in an array.
+ * <p>The search for ancestors uses jump pointers: a plain walk is quadratic on a long list whose
+ * elements are also in an array.
  */
 final class Dominators {
-  /** References to a root decide nothing, so it keeps this in place of its vertex. */
-  private static final int ROOT = -1;
-
-  private static final long MAX_NOTED = 0xFFFF_FFFFL;
+  private static final int MAX_NOTED = 2_000_000_000;
+  private static final int WINDOW = 64;
+  private static final int LEVELS_AHEAD = 3;
 
   private final Graph graph;
   private final Scratch scratch;
@@ -31,8 +28,7 @@ final class Dominators {
   /** By vertex: the parent in the search, and in the end the immediate dominator. */
   final Ints parents;
 
-  int count = 1;
-  private long noted;
+  int count;
 
   Dominators(Graph graph, Scratch scratch, Progress progress) {
     this.graph = graph;
@@ -45,18 +41,57 @@ final class Dominators {
   void find() {
     Ints first = scratch.ints(graph.size);
     Ints second = scratch.ints(graph.size);
-    Ints lists = scratch.ints(graph.size);
-    Mapped references = scratch.written(out -> new Search(first, second, lists, out).run());
+    
+    Mapped noted =
+        scratch.written(out -> count = new DepthFirst(graph, objects, parents, first, second, out, progress).run());
+    if (noted.size() / Long.BYTES > MAX_NOTED) {
+      throw new BadInputException(
+          "the dump has over " + MAX_NOTED + " references to shared objects; that is Borescope's limit");
+    }
+    Ints third = scratch.ints(graph.size);
     Ints semis = first;
-    new Semis(references, semis, second, lists).run();
-    findAncestors(semis, second, lists);
-    scratch.release(first, second, lists);
+    int total = (int) (noted.size() / Long.BYTES);
+    Ints sources = byTarget(noted, total, third);
+    new Semis(sources, total, semis, second, third).run();
+    findAncestors(semis, second, third);
+    scratch.release(first, second, third, sources);
   }
 
-  private void report(int stage, int done, int total) {
+  private void report(int stage, int done) {
     if ((done & Progress.INTERVAL_MASK) == 0) {
-      progress.report("finding what retains what", (long) stage * total + done, 3L * total);
+      progress.report("finding what retains what", (long) stage * count + done, 2L * count);
     }
+  }
+
+  /** Sorts the sources by counting, and leaves where each target's sources start. */
+  private Ints byTarget(Mapped noted, int total, Ints starts) {
+    noted.forEachIntBlock(
+        0,
+        2L * total,
+        (pairs, length) -> {
+          for (int at = 1; at < length; at += 2) {
+            starts.set(pairs[at], starts.get(pairs[at]) + 1);
+          }
+        });
+    for (int vertex = 1; vertex < count; vertex++) {
+      starts.set(vertex, starts.get(vertex) + starts.get(vertex - 1));
+    }
+    // At the usual length, one that the search for paths has released will do.
+    Ints sources = scratch.ints(Math.max(total, graph.size));
+    noted.forEachIntBlock(
+        0,
+        2L * total,
+        (pairs, length) -> {
+          for (int at = 1; at < length; at += 2) {
+            int place = starts.get(pairs[at]) - 1;
+            starts.set(pairs[at], place);
+            pairs[at] = place;
+          }
+          for (int at = 1; at < length; at += 2) {
+            sources.set(pairs[at], pairs[at - 1]);
+          }
+        });
+    return sources;
   }
 
   /** A vertex's dominator is its parent's nearest one that is not after its semidominator. */
@@ -69,7 +104,7 @@ final class Dominators {
   }
 
   private void findAncestor(int vertex, int semi, Ints depths, Ints jumps) {
-    report(2, vertex, count);
+    report(1, vertex);
     int above = parents.get(vertex);
     while (above > semi) {
       int far = jumps.get(above);
@@ -83,87 +118,28 @@ final class Dominators {
     jumps.set(vertex, depth - depths.get(far) == depths.get(far) - depths.get(farther) ? farther : above);
   }
 
-  /** The depth-first search. Its stack is the chain of parents, with a cursor for each. */
-  private final class Search {
-    private final Ints vertices;
-    private final Ints cursors;
-    private final Ints lists;
-    private final Output references;
-
-    Search(Ints vertices, Ints cursors, Ints lists, Output references) {
-      this.vertices = vertices;
-      this.cursors = cursors;
-      this.lists = lists;
-      this.references = references;
-    }
-
-    void run() {
-      // A list ends at entry 0.
-      references.putLong(0);
-      for (int root = 0; root < graph.rootCount(); root++) {
-        vertices.set(graph.root(root), ROOT);
-      }
-      for (int root = 0; root < graph.rootCount(); root++) {
-        for (int vertex = add(graph.root(root), 0); vertex != 0; ) {
-          vertex = advance(vertex);
-        }
-      }
-    }
-
-    /** Follows references until one leads to a new vertex. Returns that, or else the parent. */
-    private int advance(int vertex) {
-      long shape = graph.shape(objects.get(vertex));
-      long first = Graph.firstSlotIn(shape);
-      // Cursor 0 is the class, and cursor n the slot before n.
-      for (long cursor = Integer.toUnsignedLong(cursors.get(vertex)); ; cursor++) {
-        int target = cursor == 0 ? graph.classObject(Graph.typeIn(shape)) : graph.slot(first + cursor - 1);
-        if (target < 0) {
-          return parents.get(vertex);
-        }
-        int known = target == 0 ? ROOT : vertices.get(target);
-        if (known == 0) {
-          cursors.set(vertex, (int) cursor + 1);
-          vertices.set(target, count);
-          return add(target, vertex);
-        }
-        if (known != ROOT) {
-          note(vertex, known);
-        }
-      }
-    }
-
-    private int add(int object, int parent) {
-      report(0, count, graph.size);
-      objects.set(count, object);
-      parents.set(count, parent);
-      return count++;
-    }
-
-    private void note(int from, int to) {
-      if (++noted > MAX_NOTED) {
-        throw new BadInputException(
-            "the dump has over " + MAX_NOTED + " references; that is Borescope's limit");
-      }
-      references.putInt(from);
-      references.putInt(lists.get(to));
-      lists.set(to, (int) noted);
-    }
-  }
-
   /** Finds semidominators, last vertex first, in a forest whose paths are halved as they are used. */
   private final class Semis {
-    private final Mapped references;
+    private final Ints sources;
     private final Ints semis;
     private final Ints ancestors;
 
-    /** The head of a vertex's list; once it is done, the least semi on the way to its ancestor. */
+    /** Where a vertex's sources start; once it is done, the least semi on the way to its ancestor. */
     private final Ints labels;
 
-    Semis(Mapped references, Ints semis, Ints ancestors, Ints lists) {
-      this.references = references;
+    private final int[] window = new int[WINDOW];
+    private int unread;
+
+    /** Keeps the compiler from dropping loads that only warm the cache. */
+    @SuppressWarnings("unused")
+    private int sink;
+
+    Semis(Ints sources, int total, Ints semis, Ints ancestors, Ints starts) {
+      this.sources = sources;
       this.semis = semis;
       this.ancestors = ancestors;
-      this.labels = lists;
+      this.labels = starts;
+      this.unread = total;
     }
 
     void run() {
@@ -173,17 +149,35 @@ final class Dominators {
     }
 
     private void finish(int vertex) {
-      report(1, count - vertex, count);
+      report(0, count - vertex);
       int parent = parents.get(vertex);
       int semi = parent;
-      for (int entry = labels.get(vertex); entry != 0 && semi > 0; ) {
-        long pair = references.longAt(Integer.toUnsignedLong(entry));
-        semi = Math.min(semi, least((int) pair, vertex));
-        entry = (int) (pair >>> Integer.SIZE);
+      for (int start = labels.get(vertex); unread > start; ) {
+        if (unread % WINDOW == 0) {
+          readAhead(vertex);
+        }
+        semi = Math.min(semi, least(sources.get(--unread), vertex));
       }
       semis.set(vertex, semi);
       labels.set(vertex, semi);
       ancestors.set(vertex, parent);
+    }
+
+    /** Takes the first steps of the next searches together, so that they wait for memory together. */
+    private void readAhead(int current) {
+      int sum = 0;
+      for (int at = 0; at < WINDOW; at++) {
+        window[at] = sources.get(unread - 1 - at);
+      }
+      for (int level = 0; level < LEVELS_AHEAD; level++) {
+        for (int at = 0; at < WINDOW; at++) {
+          // The maximum needs no branch. What is not done yet has no ancestor.
+          int vertex = Math.max(current, window[at]);
+          sum += labels.get(vertex);
+          window[at] = ancestors.get(vertex) & (current - vertex) >> 31;
+        }
+      }
+      sink += sum;
     }
 
     /** The least semi on the path up from a vertex through those that are done. */

@@ -130,28 +130,33 @@ public final class Graph {
 
   private IntArrayList owners(int target, long from, long to) {
     IntArrayList owners = new IntArrayList();
-    int[] block = new int[1 << 12];
-    for (long at = from; at < to; ) {
-      int length = (int) Math.min(block.length, to - at);
-      IntBuffer copy = IntBuffer.wrap(block);
-      slots.forEachPiece(
-          at * Integer.BYTES, (long) length * Integer.BYTES, piece -> copy.put(piece.asIntBuffer()));
-      long next = at + length;
-      for (int index = find(block, 0, length, target); index < length; ) {
-        long end = at + index;
-        while (slot(end) >= 0) {
-          end++;
-        }
-        // A list that was written again leaves its first version behind.
-        if (firstSlot(~slot(end)) <= at + index) {
-          owners.add(~slot(end));
-        }
-        next = Math.max(next, end);
-        index = find(block, (int) Math.min(end - at, length), length, target);
-      }
-      at = next;
-    }
+    // The next slot, and the end of the list that was last found to have the target.
+    long[] cursor = {from, from};
+    slots.forEachIntBlock(
+        from,
+        to,
+        (block, length) -> {
+          for (int at = find(block, 0, length, target); at < length; at = find(block, at + 1, length, target)) {
+            if (cursor[0] + at >= cursor[1]) {
+              cursor[1] = addOwner(cursor[0] + at, owners);
+            }
+          }
+          cursor[0] += length;
+        });
     return owners;
+  }
+
+  /** Returns the end of the list that a slot is in. */
+  private long addOwner(long at, IntArrayList owners) {
+    long end = at;
+    while (slot(end) >= 0) {
+      end++;
+    }
+    // A list that was written again leaves its first version behind.
+    if (firstSlot(~slot(end)) <= at) {
+      owners.add(~slot(end));
+    }
+    return end;
   }
 
   private static int find(int[] block, int from, int to, int value) {

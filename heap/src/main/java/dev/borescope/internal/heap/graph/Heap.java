@@ -54,7 +54,7 @@ public final class Heap {
     outline = body.outline();
     facts = Facts.of(index.get(Section.FACTS).toLongs());
     graph = new Graph(index, types, index.get(Section.ROOTS));
-    tree = new Tree(index, graph);
+    tree = new Tree(index);
     rootRecords = new RootRecords(index.get(Section.ROOT_RECORDS));
     paths = new ShortestPaths(Ints.in(index.get(Section.NEARER)));
     histogram = new Histogram(index.get(Section.HISTOGRAM).toLongs());

@@ -1,5 +1,7 @@
 package dev.borescope.internal.heap.graph;
 
+import dev.borescope.internal.heap.store.Ints;
+
 import dev.borescope.internal.recording.BadInputException;
 import dev.borescope.internal.heap.dump.Body;
 import dev.borescope.internal.heap.dump.Census;
@@ -79,7 +81,9 @@ final class Indexer {
           new TreeWriter(graph, dominators, scratch).write(index, census.types.size());
         },
         () -> {
-          index.write(Section.NEARER, ShortestPaths.search(graph, scratch, false));
+          Ints nearer = ShortestPaths.search(graph, scratch, false);
+          index.write(Section.NEARER, nearer);
+          scratch.release(nearer);
           long repeated = census.recordCount - census.objectCount;
           Facts facts = new Facts(census.layout, census.objectCount, bytes(graph), repeated, stated.size());
           index.write(Section.FACTS, facts.stored());

@@ -38,6 +38,12 @@ public final class RootRecords {
       RootKind kind = requireNonNull(RootKind.of(tag));
       hasSystemClasses |= kind == RootKind.SYSTEM_CLASS;
       int object = census.addresses.numberOf(body.objectId(at));
+      if (body.objectId(at) == 0 && !kind.isLocal()) {
+        // The old agent writes these. As in Eclipse MAT, the object at 0 is the boot loader.
+        roots.add(census.objectCount + 1);
+        rows.add(pair(census.objectCount + 1, HeapTag.ROOT_UNKNOWN));
+        rows.add(pair(0, -1));
+      }
       if (object == 0) {
         continue;
       }

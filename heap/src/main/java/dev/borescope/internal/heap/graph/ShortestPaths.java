@@ -36,6 +36,8 @@ public final class ShortestPaths {
   }
 
   private static final class Search {
+    private static final int WINDOW = 128;
+
     final Ints nearer;
     final Ints queue;
     private final Graph graph;
@@ -44,6 +46,15 @@ public final class ShortestPaths {
     private int sign = 1;
     private int head;
     private int tail;
+
+    private final long[] shapes = new long[WINDOW];
+    private final int[] targets = new int[4 * WINDOW];
+    private final int[] sources = new int[4 * WINDOW];
+    private int pending;
+
+    /** Keeps the compiler from dropping loads that only warm the cache. */
+    @SuppressWarnings("unused")
+    private int sink;
 
     Search(Graph graph, Scratch scratch, boolean followsWeak) {
       this.graph = graph;
@@ -64,9 +75,26 @@ public final class ShortestPaths {
     }
 
     private void drain() {
+      reachPending();
       while (head < tail) {
+        expandSome(Math.min(WINDOW, tail - head));
+      }
+    }
+
+    /** Each loop's loads do not depend on each other, so they wait for memory together. */
+    private void expandSome(int count) {
+      int sum = 0;
+      for (int at = 0; at < count; at++) {
+        shapes[at] = graph.shape(queue.get(head + at));
+      }
+      for (int at = 0; at < count; at++) {
+        sum += graph.slot(Graph.firstSlotIn(shapes[at]));
+      }
+      sink += sum;
+      for (int at = 0; at < count; at++) {
         expand(queue.get(head++));
       }
+      reachPending();
     }
 
     private void expand(int object) {
@@ -86,10 +114,27 @@ public final class ShortestPaths {
     }
 
     private void reach(int object, int from) {
-      if (object != 0 && nearer.get(object) == 0) {
-        nearer.set(object, sign * from);
-        queue.set(tail++, object);
+      if (pending == targets.length) {
+        reachPending();
       }
+      targets[pending] = object;
+      sources[pending] = from;
+      pending += object == 0 ? 0 : 1;
+    }
+
+    private void reachPending() {
+      int sum = 0;
+      for (int at = 0; at < pending; at++) {
+        sum += nearer.get(targets[at]);
+      }
+      sink += sum;
+      for (int at = 0; at < pending; at++) {
+        if (nearer.get(targets[at]) == 0) {
+          nearer.set(targets[at], sign * sources[at]);
+          queue.set(tail++, targets[at]);
+        }
+      }
+      pending = 0;
     }
   }
 }

@@ -13,15 +13,16 @@ public final class Tree {
   /** The position above all roots. It is also that of every object that cannot be reached. */
   public static final int TOP = 0;
 
-  private final Graph graph;
+  private static final int LEAST_BLOCK = 256;
+
+  
   private final Mapped positions;
   private final Mapped objects;
   private final Mapped spans;
   private final Mapped dominators;
   private final Mapped sums;
 
-  Tree(Index index, Graph graph) {
-    this.graph = graph;
+  Tree(Index index) {
     positions = index.get(Section.POSITIONS);
     objects = index.get(Section.OBJECTS);
     spans = index.get(Section.SPANS);
@@ -38,7 +39,7 @@ public final class Tree {
   }
 
   public int type(int position) {
-    return graph.type(object(position));
+    return Graph.typeIn(sums.longAt(position));
   }
 
   /** The position after its subtree, which is its next sibling's if it has one. */
@@ -51,11 +52,43 @@ public final class Tree {
   }
 
   public long shallow(int position) {
-    return sums.longAt(position + 1L) - sums.longAt(position);
+    return bytesBefore(position + 1) - bytesBefore(position);
   }
 
   public long retained(int position) {
-    return sums.longAt(end(position)) - sums.longAt(position);
+    return bytesBefore(end(position)) - bytesBefore(position);
+  }
+
+  /** Adds the objects in a range of positions to a histogram of types. */
+  public void count(int from, int to, Histogram histogram) {
+    if (to - from < LEAST_BLOCK) {
+      for (int position = from; position < to; position++) {
+        histogram.add(type(position), 1, shallow(position));
+      }
+      return;
+    }
+    long[] last = {sums.longAt(from)};
+    sums.forEachIntBlock(
+        2L * (from + 1), 2L * (to + 1), (halves, length) -> last[0] = count(last[0], halves, length, histogram));
+  }
+
+  /** Packs an entry of the sums as a shape is packed, which leaves room for 8 TB. */
+  static long sum(int type, long bytesBefore) {
+    return Graph.shape(type, bytesBefore / Graph.WORD);
+  }
+
+  private long bytesBefore(int position) {
+    return Graph.firstSlotIn(sums.longAt(position)) * Graph.WORD;
+  }
+
+  private static long count(long first, int[] halves, int length, Histogram histogram) {
+    long entry = first;
+    for (int at = 0; at < length; at += 2) {
+      long next = (long) halves[at + 1] << Integer.SIZE | (halves[at] & 0xFFFF_FFFFL);
+      histogram.add(Graph.typeIn(entry), 1, (Graph.firstSlotIn(next) - Graph.firstSlotIn(entry)) * Graph.WORD);
+      entry = next;
+    }
+    return entry;
   }
 
   /**

@@ -35,9 +35,9 @@ final class TreeWriter {
     place();
     invert();
     long length = (long) count * Integer.BYTES;
-    Histogram histogram = new Histogram(typeCount);
+    Summer summer = new Summer(typeCount);
     Workers.run(
-        () -> index.write(Section.SUMS, 2 * length + Long.BYTES, out -> sum(out, histogram)),
+        () -> index.write(Section.SUMS, 2 * length + Long.BYTES, summer::write),
         () -> {
           index.write(Section.OBJECTS, length, out -> byPosition(objects, out));
           index.write(Section.SPANS, length, out -> byPosition(spans, out));
@@ -45,7 +45,7 @@ final class TreeWriter {
           index.write(Section.DOMINATORS, length, out -> byPosition(dominators, out));
           index.write(Section.POSITIONS, positionsByObject(dominators));
         });
-    index.write(Section.HISTOGRAM, histogram.cells());
+    index.write(Section.HISTOGRAM, summer.histogram.cells());
   }
 
   /** A dominator has a lower vertex than all that it dominates, so one sweep does each job. */
@@ -96,33 +96,67 @@ final class TreeWriter {
   }
 
   /**
-   * Also counts by type. An outermost object of a type is open until its subtree ends, and then its
-   * type retains all that was summed meanwhile.
+   * Writes the sums, and counts by type. An outermost object of a type is open until its subtree
+   * ends, and then its type retains all that was summed meanwhile.
    */
-  private void sum(Output out, Histogram histogram) {
-    int[] coveredUntil = new int[histogram.size()];
-    int[] open = new int[histogram.size()];
-    int height = 0;
-    long sum = 0;
-    out.putLong(0);
-    for (int position = 1; ; position++) {
-      out.putLong(sum);
+  private final class Summer {
+    private static final int BLOCK = 1 << 10;
+
+    final Histogram histogram;
+    private final int[] coveredUntil;
+    private final int[] open;
+    private final int[] types = new int[BLOCK];
+    private final long[] sizes = new long[BLOCK];
+    private int height;
+    private long sum;
+
+    Summer(int typeCount) {
+      histogram = new Histogram(typeCount);
+      coveredUntil = new int[typeCount];
+      open = new int[typeCount];
+    }
+
+    void write(Output out) {
+      out.putLong(0);
+      for (int from = 1; from < count; from += BLOCK) {
+        fetch(from, Math.min(BLOCK, count - from));
+        add(from, Math.min(BLOCK, count - from), out);
+      }
+      close(count);
+      out.putLong(Tree.sum(0, sum));
+    }
+
+    /** In a loop of their own, these loads wait for memory together. */
+    private void fetch(int from, int length) {
+      for (int at = 0; at < length; at++) {
+        types[at] = objects.get(vertices.get(from + at));
+      }
+      for (int at = 0; at < length; at++) {
+        sizes[at] = graph.shallow(types[at]);
+        types[at] = graph.type(types[at]);
+      }
+    }
+
+    private void add(int from, int length, Output out) {
+      for (int at = 0; at < length; at++) {
+        int position = from + at;
+        int type = types[at];
+        close(position);
+        out.putLong(Tree.sum(type, sum));
+        histogram.add(type, 1, sizes[at]);
+        if (position >= coveredUntil[type]) {
+          coveredUntil[type] = position + spans.get(vertices.get(position));
+          histogram.addRetained(type, -sum);
+          open[height++] = type;
+        }
+        sum += sizes[at];
+      }
+    }
+
+    private void close(int position) {
       while (height > 0 && coveredUntil[open[height - 1]] <= position) {
         histogram.addRetained(open[--height], sum);
       }
-      if (position == count) {
-        return;
-      }
-      int vertex = vertices.get(position);
-      int type = graph.type(objects.get(vertex));
-      long shallow = graph.shallow(objects.get(vertex));
-      histogram.add(type, 1, shallow);
-      if (position >= coveredUntil[type]) {
-        coveredUntil[type] = position + spans.get(vertex);
-        histogram.addRetained(type, -sum);
-        open[height++] = type;
-      }
-      sum += shallow;
     }
   }
 }

@@ -1,5 +1,7 @@
 package dev.borescope.internal.heap.store;
 
+import java.nio.IntBuffer;
+
 import java.util.Arrays;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -14,6 +16,8 @@ public final class Mapped {
 
   /** Each runs this far into the next, so that no number is split. */
   private static final int OVERLAP = Long.BYTES;
+
+  private static final int BLOCK_INTS = 1 << 12;
 
   private final ByteBuffer[] pages;
   private final long size;
@@ -88,6 +92,22 @@ public final class Mapped {
       int piece = (int) Math.min(start + length - at, (1L << PAGE_BITS) - offset);
       action.accept(page.slice(offset, piece).order(page.order()));
       at += piece;
+    }
+  }
+
+    /** Takes some ints of an array, which it may change. */
+  public interface IntBlock {
+    void accept(int[] values, int length);
+  }
+
+  /** Hands over a range of ints in blocks of an even length, which is faster than one by one. */
+  public void forEachIntBlock(long from, long to, IntBlock action) {
+    int[] block = new int[(int) Math.min(BLOCK_INTS, to - from)];
+    for (long at = from; at < to; at += block.length) {
+      int length = (int) Math.min(block.length, to - at);
+      IntBuffer copy = IntBuffer.wrap(block);
+      forEachPiece(at * Integer.BYTES, (long) length * Integer.BYTES, piece -> copy.put(piece.asIntBuffer()));
+      action.accept(block, length);
     }
   }
 

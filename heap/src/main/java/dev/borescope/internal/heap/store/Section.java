@@ -38,7 +38,7 @@ public enum Section {
   SPANS,
   /** Ints, by position: that of the immediate dominator. */
   DOMINATORS,
-  /** Longs, by position: the bytes of all objects before it. */
+  /** Longs, by position: its type, and the words of all objects before it. */
   SUMS,
   /** Longs, by type: the count and sizes of its reachable objects. */
   HISTOGRAM;
