@@ -1,11 +1,11 @@
 package dev.borescope.heap;
 
-import dev.borescope.internal.heap.graph.Heap;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.stream.Stream;
 import dev.borescope.internal.heap.dump.Type;
+import dev.borescope.internal.heap.graph.Heap;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A class in a {@link HeapDump}. Counts and sizes are of its own reachable instances. */
 public final class HeapClass {

@@ -1,18 +1,18 @@
 package dev.borescope.heap;
 
-import dev.borescope.internal.recording.BadInputException;
-import dev.borescope.internal.heap.graph.Heap;
-import java.io.IOException;
 import dev.borescope.internal.heap.analysis.Leaks;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.borescope.internal.heap.graph.Opening;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.borescope.internal.heap.store.Progress;
-import java.util.stream.Stream;
-import dev.borescope.internal.heap.graph.Tree;
 import dev.borescope.internal.heap.analysis.Warnings;
+import dev.borescope.internal.heap.graph.Heap;
+import dev.borescope.internal.heap.graph.Opening;
+import dev.borescope.internal.heap.graph.Tree;
+import dev.borescope.internal.heap.store.Progress;
+import dev.borescope.internal.recording.BadInputException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A heap dump in HPROF format. It and all that it returns may be used from any thread. It holds no
@@ -43,7 +43,8 @@ public final class HeapDump {
    * @param indexDirectory where the index is kept, or null for beside the file
    * @throws IOException as {@link #open(Path)} does
    */
-  public static HeapDump open(Path file, int number, @Nullable Path indexDirectory) throws IOException {
+  public static HeapDump open(Path file, int number, @Nullable Path indexDirectory)
+      throws IOException {
     if (number < 1) {
       throw new IllegalArgumentException("dumps are numbered from 1, not " + number);
     }
@@ -88,13 +89,17 @@ public final class HeapDump {
     return HeapObject.of(heap, heap.find(id));
   }
 
-  /** The objects that no other dominates, in no order. What they retain adds up to the used heap. */
+  /**
+   * The objects that no other dominates, in no order. What they retain adds up to the used heap.
+   */
   public Stream<HeapObject> topLevel() {
     return HeapObject.children(heap, Tree.TOP);
   }
 
   /** What holds much of the heap or should be gone, the largest first. Scans their objects. */
   public List<LeakSuspect> leakSuspects() {
-    return Leaks.of(heap, Integer.MAX_VALUE).suspects().stream().map(suspect -> new LeakSuspect(heap, suspect)).toList();
+    return Leaks.of(heap, Integer.MAX_VALUE).suspects().stream()
+        .map(suspect -> new LeakSuspect(heap, suspect))
+        .toList();
   }
 }

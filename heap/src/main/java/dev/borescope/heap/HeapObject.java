@@ -1,26 +1,26 @@
 package dev.borescope.heap;
 
+import dev.borescope.internal.heap.analysis.Contents;
+import dev.borescope.internal.heap.analysis.Inspection;
+import dev.borescope.internal.heap.analysis.Labels;
+import dev.borescope.internal.heap.analysis.Strings;
+import dev.borescope.internal.heap.dump.Field;
+import dev.borescope.internal.heap.dump.ValueType;
+import dev.borescope.internal.heap.graph.Heap;
+import dev.borescope.internal.heap.graph.Tree;
 import java.util.AbstractList;
 import java.util.AbstractMap;
 import java.util.ArrayList;
 import java.util.Collections;
-import dev.borescope.internal.heap.analysis.Contents;
-import dev.borescope.internal.heap.dump.Field;
-import dev.borescope.internal.heap.graph.Heap;
-import dev.borescope.internal.heap.analysis.Inspection;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
-import dev.borescope.internal.heap.analysis.Labels;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import dev.borescope.internal.heap.analysis.Strings;
-import dev.borescope.internal.heap.graph.Tree;
-import dev.borescope.internal.heap.dump.ValueType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An instance, array or class in a {@link HeapDump}. It is a small handle, and equal to any other
@@ -88,14 +88,18 @@ public final class HeapObject {
     for (Field field : Inspection.fieldsOf(heap, object)) {
       values.put(
           values.containsKey(field.name()) ? field.owner() + "." + field.name() : field.name(),
-          field.slot() < 0 ? Inspection.primitive(heap, object, field) : orNull(heap.slot(object, field.slot())));
+          field.slot() < 0
+              ? Inspection.primitive(heap, object, field)
+              : orNull(heap.slot(object, field.slot())));
     }
     return Collections.unmodifiableMap(values);
   }
 
   /** Follows a field. Empty if it is null, a primitive, or not there. */
   public Optional<HeapObject> follow(String field) {
-    return fields().get(field) instanceof HeapObject target ? Optional.of(target) : Optional.empty();
+    return fields().get(field) instanceof HeapObject target
+        ? Optional.of(target)
+        : Optional.empty();
   }
 
   /** The characters of a string, a string builder or a {@code char[]}, if the dump has them. */
@@ -113,7 +117,10 @@ public final class HeapObject {
     if (element != null && element != ValueType.OBJECT) {
       long start = heap.body.primitiveValues(heap.record(object));
       return heap.body.hasValues(heap.record(object))
-          ? Optional.of(view((int) heap.arrayLength(object), at -> element.read(heap.body.bytes, start + (long) at * element.bytes(0))))
+          ? Optional.of(
+              view(
+                  (int) heap.arrayLength(object),
+                  at -> element.read(heap.body.bytes, start + (long) at * element.bytes(0))))
           : Optional.empty();
     }
     Contents contents = Contents.of(heap, object, Integer.MAX_VALUE);
@@ -135,7 +142,11 @@ public final class HeapObject {
    * all references, at about a gigabyte of dump in a tenth of a second.
    */
   public List<HeapObject> referrers() {
-    return heap.graph.referrers(object).intStream().mapToObj(owner -> new HeapObject(heap, owner)).toList();
+    return heap.graph
+        .referrers(object)
+        .intStream()
+        .mapToObj(owner -> new HeapObject(heap, owner))
+        .toList();
   }
 
   /**
@@ -169,7 +180,9 @@ public final class HeapObject {
   /** Such as {@code java.lang.Thread "main" 0x7ff0a1c8}. */
   @Override
   public String toString() {
-    return Labels.title(heap.type(object).name, Labels.name(heap, object)) + " " + Labels.id(heap, object);
+    return Labels.title(heap.type(object).name, Labels.name(heap, object))
+        + " "
+        + Labels.id(heap, object);
   }
 
   private @Nullable Object orNull(int target) {

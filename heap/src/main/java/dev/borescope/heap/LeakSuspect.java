@@ -1,7 +1,7 @@
 package dev.borescope.heap;
 
-import dev.borescope.internal.heap.graph.Heap;
 import dev.borescope.internal.heap.analysis.Suspect;
+import dev.borescope.internal.heap.graph.Heap;
 
 /** Something that holds much of a heap, or that should be gone. It may well be meant. */
 public final class LeakSuspect {
@@ -25,7 +25,8 @@ public final class LeakSuspect {
 
   /** The holder, or the largest if there are several. */
   public HeapObject holder() {
-    return new HeapObject(heap, heap.find(Long.parseUnsignedLong(suspect.largest().id().substring(2), 16)));
+    return new HeapObject(
+        heap, heap.find(Long.parseUnsignedLong(suspect.largest().id().substring(2), 16)));
   }
 
   @Override

@@ -15,7 +15,15 @@ class ArchitectureTest {
         new ClassFileImporter()
             .importPaths(
                 Stream.of(
-                        "boot", "jvmti", "trace", "recording", "agent", "formats", "heap", "report", "cli")
+                        "boot",
+                        "jvmti",
+                        "trace",
+                        "recording",
+                        "agent",
+                        "formats",
+                        "heap",
+                        "report",
+                        "cli")
                     .map(module -> Project.ROOT.resolve(module + "/target/classes"))
                     .toList());
     var layers = layeredArchitecture().consideringOnlyDependenciesInLayers();

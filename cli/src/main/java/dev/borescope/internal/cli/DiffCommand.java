@@ -1,5 +1,6 @@
 package dev.borescope.internal.cli;
 
+import dev.borescope.internal.heap.dump.DumpFile;
 import dev.borescope.internal.recording.BadInputException;
 import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.recording.Profiles;
@@ -23,7 +24,7 @@ import picocli.CommandLine.TypeConversionException;
 
 @Command(
     name = "diff",
-    description = "Shows what changed between two profiles.",
+    description = "Shows what changed between two profiles or two heap dumps.",
     footer = {
       "%nExamples:",
       "  borescope diff old.bore new.bore -o change.html",
@@ -68,6 +69,19 @@ final class DiffCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
+    if (kind == null
+        && !shares
+        && limit == null
+        && DumpFile.isJvmDump(before)
+        && DumpFile.isJvmDump(after)) {
+      HeapDiffCommand dumps = new HeapDiffCommand();
+      dumps.before = before;
+      dumps.after = after;
+      dumps.output = output;
+      dumps.options.json = json;
+      dumps.run();
+      return ExitCode.OK;
+    }
     Path page = output;
     if (page != null) {
       Inputs.checkOutput(page, List.of(before, after));

@@ -1,23 +1,27 @@
 package dev.borescope.internal.cli;
 
-import picocli.CommandLine.Command;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Spec;
-import java.util.function.Supplier;
 import static java.util.Objects.requireNonNull;
 
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Model.CommandSpec;
-import java.util.concurrent.Callable;
+import picocli.CommandLine.Spec;
 
 @Command(
     name = "heap",
     description = "Analyses a heap dump, or takes one.",
     synopsisSubcommandLabel = "COMMAND",
-    footer = {"%nTo begin:", "  borescope heap dump PID -o app.hprof", "  borescope heap leaks app.hprof"})
+    footer = {
+      "%nTo begin:",
+      "  borescope heap dump PID -o app.hprof",
+      "  borescope heap leaks app.hprof"
+    })
 final class HeapCommand implements Callable<Integer> {
   @Spec @Nullable CommandSpec spec;
 

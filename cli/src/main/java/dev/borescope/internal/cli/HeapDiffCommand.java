@@ -1,18 +1,18 @@
 package dev.borescope.internal.cli;
 
-import picocli.CommandLine.Command;
-import dev.borescope.internal.heap.dump.DumpFile;
 import dev.borescope.internal.heap.analysis.Growth;
+import dev.borescope.internal.heap.analysis.Warnings;
+import dev.borescope.internal.heap.dump.DumpFile;
 import dev.borescope.internal.heap.graph.Heap;
 import dev.borescope.internal.report.heap.HeapPage;
+import dev.borescope.internal.report.heap.TablesText;
+import java.nio.file.Path;
 import java.util.List;
-import picocli.CommandLine.Mixin;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import java.nio.file.Path;
-import dev.borescope.internal.report.heap.TablesText;
-import dev.borescope.internal.heap.analysis.Warnings;
 
 @Command(description = "Shows what grew between two dumps, and under which holder.")
 final class HeapDiffCommand implements Runnable {
@@ -22,7 +22,8 @@ final class HeapDiffCommand implements Runnable {
   @Parameters(
       index = "1",
       paramLabel = "AFTER",
-      description = "The later one. Name a file twice to compare the first dump in it with the last.")
+      description =
+          "The later one. Name a file twice to compare the first dump in it with the last.")
   Path after = Path.of("");
 
   @Option(
@@ -61,6 +62,10 @@ final class HeapDiffCommand implements Runnable {
       return options.format(growth, warnings, TablesText::growth);
     }
     String title = before.getFileName() + " to " + after.getFileName();
-    return options.writePage(output, out -> HeapPage.writeGrowth(out, title, growth, warnings), warnings, TablesText.growth(growth));
+    return options.writePage(
+        output,
+        out -> HeapPage.writeGrowth(out, title, growth, warnings),
+        warnings,
+        TablesText.growth(growth));
   }
 }

@@ -1,15 +1,14 @@
 package dev.borescope.internal.cli;
 
-import picocli.CommandLine.Command;
-import java.util.Locale;
-import picocli.CommandLine.Mixin;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import java.nio.file.Path;
-import dev.borescope.internal.report.Text;
-
 import dev.borescope.internal.cli.attach.HeapDumper;
 import dev.borescope.internal.cli.attach.Target;
+import dev.borescope.internal.report.Text;
+import java.nio.file.Path;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(description = "Takes a dump of a running JVM, which stops until it is written.")
 final class HeapDumpCommand implements Runnable {
@@ -47,12 +46,19 @@ final class HeapDumpCommand implements Runnable {
     if (!json) {
       Terminal.remark("Dumping the heap of JVM " + target.pid() + ", which stops meanwhile.\n");
     }
-    new HeapDumper(target, keepsGarbage, isCompressed).dump(file, via, in -> OutputFile.write(file, in::transferTo));
+    new HeapDumper(target, keepsGarbage, isCompressed)
+        .dump(file, via, in -> OutputFile.write(file, in::transferTo));
     long bytes = file.toFile().length();
     Terminal.result(
         json
             ? OutputFile.json(file, bytes)
-            : "Wrote " + Terminal.quoted(file.toString()) + " (" + Text.size(bytes) + "). It holds all of the program's data, secrets included.\n"
-                + "Find a leak:  " + HeapOptions.typed("leaks", file) + "\n");
+            : "Wrote "
+                + Terminal.quoted(file.toString())
+                + " ("
+                + Text.size(bytes)
+                + "). It holds all of the program's data, secrets included.\n"
+                + "Find a leak:  "
+                + HeapOptions.typed("leaks", file)
+                + "\n");
   }
 }

@@ -1,10 +1,9 @@
 package dev.borescope.internal.cli;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
 import dev.borescope.internal.heap.store.Progress;
-
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 
 /**
  * Shows long work on standard error: in one line that a terminal rewrites, and anywhere else in a

@@ -1,43 +1,44 @@
 package dev.borescope.internal.cli;
 
-import dev.borescope.internal.heap.analysis.Branch;
-import dev.borescope.internal.heap.dump.Census;
-import dev.borescope.internal.heap.analysis.Classes;
-import picocli.CommandLine.Command;
-import dev.borescope.internal.heap.analysis.Folding;
-import java.util.function.Function;
-import dev.borescope.internal.heap.graph.Heap;
-import dev.borescope.internal.report.heap.HeapPage;
-import picocli.CommandLine.ITypeConverter;
-import dev.borescope.internal.heap.analysis.Inspection;
-import dev.borescope.internal.heap.analysis.Leaks;
-import dev.borescope.internal.report.heap.LeaksText;
-import java.util.List;
-import java.util.Locale;
-import picocli.CommandLine.Mixin;
-import org.jspecify.annotations.Nullable;
-import dev.borescope.internal.report.heap.ObjectsText;
-import picocli.CommandLine.Option;
-import dev.borescope.internal.heap.analysis.Overview;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Parameters;
-import java.nio.file.Path;
-import dev.borescope.internal.heap.analysis.Paths;
-import java.util.regex.Pattern;
-import dev.borescope.internal.heap.analysis.Selection;
-import picocli.CommandLine.Spec;
-import dev.borescope.internal.report.heap.TablesText;
-import dev.borescope.internal.heap.analysis.Threads;
-import picocli.CommandLine.TypeConversionException;
-import dev.borescope.internal.heap.analysis.Warnings;
-import dev.borescope.internal.heap.analysis.Waste;
 import static java.util.Objects.requireNonNull;
 
+import dev.borescope.internal.heap.analysis.Branch;
+import dev.borescope.internal.heap.analysis.Classes;
+import dev.borescope.internal.heap.analysis.Folding;
+import dev.borescope.internal.heap.analysis.Inspection;
+import dev.borescope.internal.heap.analysis.Leaks;
+import dev.borescope.internal.heap.analysis.Overview;
+import dev.borescope.internal.heap.analysis.Paths;
+import dev.borescope.internal.heap.analysis.Selection;
+import dev.borescope.internal.heap.analysis.Threads;
+import dev.borescope.internal.heap.analysis.Warnings;
+import dev.borescope.internal.heap.analysis.Waste;
+import dev.borescope.internal.heap.dump.Census;
+import dev.borescope.internal.heap.graph.Heap;
+import dev.borescope.internal.report.heap.HeapPage;
+import dev.borescope.internal.report.heap.LeaksText;
+import dev.borescope.internal.report.heap.ObjectsText;
+import dev.borescope.internal.report.heap.TablesText;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+import picocli.CommandLine.TypeConversionException;
 
 /** The commands that read one heap dump. */
 final class HeapQuestions {
-  private static final String OBJECT = "An object's id, such as 0x7ff0a1c8; a class; or Class.STATIC_FIELD.";
+  private static final String OBJECT =
+      "An object's id, such as 0x7ff0a1c8; a class; or Class.STATIC_FIELD.";
 
   private HeapQuestions() {}
 
@@ -113,8 +114,12 @@ final class HeapQuestions {
     String answer() {
       Heap heap = open();
       Leaks leaks = percent == null ? Leaks.of(heap, limit) : Leaks.of(heap, percent / 100, limit);
-      String place = options.indexDirectory == null ? "" : " --index-dir " + Terminal.quoted(options.indexDirectory.toString());
-      String next = HeapOptions.typed("dominators", file) + (number == 1 ? "" : " --dump " + number) + place;
+      String place =
+          options.indexDirectory == null
+              ? ""
+              : " --index-dir " + Terminal.quoted(options.indexDirectory.toString());
+      String next =
+          HeapOptions.typed("dominators", file) + (number == 1 ? "" : " --dump " + number) + place;
       return format(heap, leaks, found -> LeaksText.leaks(found, next));
     }
   }
@@ -128,13 +133,21 @@ final class HeapQuestions {
         description = "Only classes with TEXT in their name, where * is any text; or /REGEX/.")
     @Nullable Pattern filter;
 
-    @Option(names = "--group-by", paramLabel = "KEY", description = "class (the default), package or loader.")
+    @Option(
+        names = "--group-by",
+        paramLabel = "KEY",
+        description = "class (the default), package or loader.")
     Classes.Grouping grouping = Classes.Grouping.CLASS;
 
-    @Option(names = "--sort", paramLabel = "KEY", description = "shallow (the default), retained or count.")
+    @Option(
+        names = "--sort",
+        paramLabel = "KEY",
+        description = "shallow (the default), retained or count.")
     Classes.Order order = Classes.Order.SHALLOW;
 
-    @Option(names = "--no-retained", description = "Only count, in one pass and with no index. Includes unreachable objects.")
+    @Option(
+        names = "--no-retained",
+        description = "Only count, in one pass and with no index. Includes unreachable objects.")
     boolean onlyCounts;
 
     @Spec picocli.CommandLine.Model.@Nullable CommandSpec spec;
@@ -146,16 +159,20 @@ final class HeapQuestions {
     @Override
     String answer() {
       Classes.Query query = new Classes.Query(filter, grouping, order, limit);
-      Function<Classes, String> text = table -> TablesText.classes(table, grouping.name().toLowerCase(Locale.ROOT));
+      Function<Classes, String> text =
+          table -> TablesText.classes(table, grouping.name().toLowerCase(Locale.ROOT));
       if (!onlyCounts) {
         Heap heap = open();
         return format(heap, Classes.of(heap, query), text);
       }
       if (order == Classes.Order.RETAINED) {
-        throw new ParameterException(requireNonNull(spec).commandLine(), "--sort retained needs retained sizes; leave out --no-retained");
+        throw new ParameterException(
+            requireNonNull(spec).commandLine(),
+            "--sort retained needs retained sizes; leave out --no-retained");
       }
       Census census = options.opening(file, number).census();
-      return options.format(Classes.of(census, query), Warnings.of(census.body.outline(), number), text);
+      return options.format(
+          Classes.of(census, query), Warnings.of(census.body.outline(), number), text);
     }
   }
 
@@ -164,7 +181,11 @@ final class HeapQuestions {
     /** Deeper than this, open the tree further down. */
     private static final int MOST_DEPTH = 200;
 
-    @Parameters(index = "1", arity = "0..1", paramLabel = "OBJECT", description = OBJECT + " Default: all roots.")
+    @Parameters(
+        index = "1",
+        arity = "0..1",
+        paramLabel = "OBJECT",
+        description = OBJECT + " Default: all roots.")
     @Nullable String object;
 
     @Option(
@@ -189,10 +210,15 @@ final class HeapQuestions {
 
   @Command(description = "Shows shortest paths from roots to an object, or to a class's instances.")
   static final class PathsCommand extends Listing {
-    @Parameters(index = "1", paramLabel = "TARGET", description = "An object's id; a class, for all its instances; or Class.STATIC_FIELD.")
+    @Parameters(
+        index = "1",
+        paramLabel = "TARGET",
+        description = "An object's id; a class, for all its instances; or Class.STATIC_FIELD.")
     String target = "";
 
-    @Option(names = "--weak", description = "Also follow weak, soft, phantom and finalizer references.")
+    @Option(
+        names = "--weak",
+        description = "Also follow weak, soft, phantom and finalizer references.")
     boolean followsWeak;
 
     PathsCommand() {
@@ -222,7 +248,8 @@ final class HeapQuestions {
     @Override
     String answer() {
       Heap heap = open();
-      return format(heap, Inspection.of(heap, Selection.object(heap, object), limit), ObjectsText::object);
+      return format(
+          heap, Inspection.of(heap, Selection.object(heap, object), limit), ObjectsText::object);
     }
   }
 
@@ -232,7 +259,8 @@ final class HeapQuestions {
         names = "--depth",
         paramLabel = "N",
         converter = HeapOptions.Count.class,
-        description = "After N frames, print only those with large locals. Default: ${DEFAULT-VALUE}.")
+        description =
+            "After N frames, print only those with large locals. Default: ${DEFAULT-VALUE}.")
     int depth = 12;
 
     ThreadListCommand() {
@@ -285,10 +313,13 @@ final class HeapQuestions {
       boolean isRegex = text.length() > 2 && text.startsWith("/") && text.endsWith("/");
       try {
         return Pattern.compile(
-            isRegex ? text.substring(1, text.length() - 1) : Pattern.quote(text.replace('/', '.')).replace("*", "\\E.*\\Q"),
+            isRegex
+                ? text.substring(1, text.length() - 1)
+                : Pattern.quote(text.replace('/', '.')).replace("*", "\\E.*\\Q"),
             Pattern.CASE_INSENSITIVE);
       } catch (PatternSyntaxException e) {
-        throw new TypeConversionException("'" + text + "' is no regular expression (" + e.getDescription() + ")");
+        throw new TypeConversionException(
+            "'" + text + "' is no regular expression (" + e.getDescription() + ")");
       }
     }
   }
@@ -299,7 +330,8 @@ final class HeapQuestions {
       String number = text.strip().replace(',', '.').replaceFirst("%$", "");
       double value = number.matches("\\d*\\.?\\d+") ? Double.parseDouble(number) : 0;
       if (value < 0.01 || value > 100) {
-        throw new TypeConversionException("'" + text + "' is not a share; give a percentage from 0.01 to 100");
+        throw new TypeConversionException(
+            "'" + text + "' is not a share; give a percentage from 0.01 to 100");
       }
       return value;
     }

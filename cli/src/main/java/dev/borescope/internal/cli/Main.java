@@ -47,7 +47,9 @@ public final class Main {
     CommandLine line = new CommandLine(new Main());
     addCommands(line, arguments.length > 0 ? arguments[0] : "");
     if (arguments.length > 0 && arguments[0].equals("heap")) {
-      HeapCommand.addSubcommands(requireNonNull(line.getSubcommands().get("heap")), arguments.length > 1 ? arguments[1] : "");
+      HeapCommand.addSubcommands(
+          requireNonNull(line.getSubcommands().get("heap")),
+          arguments.length > 1 ? arguments[1] : "");
     }
     // An @file is for the recorded command, and javac and java give it their own meaning.
     line.setExpandAtFiles(false);

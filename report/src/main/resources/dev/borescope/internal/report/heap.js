@@ -92,7 +92,11 @@ function search() {
   view.highlight(isEmpty ? null : data.boxes.map((box) => isFound(box[2]) || isFound(box[3])));
   const bytes = view.matched[ROOT];
   const found = `Matches in the graph retain ${amount(bytes)} (${percent(bytes, data.usedBytes)})`;
-  byId("matched", HTMLOutputElement).value = isEmpty ? "" : bytes === 0 ? "No match in the graph" : found;
+  byId("matched", HTMLOutputElement).value = isEmpty
+    ? ""
+    : bytes === 0
+      ? "No match in the graph"
+      : found;
   flame.layOut();
   renderClasses();
 }
@@ -103,7 +107,14 @@ function renderClasses() {
     .sort((a, b) => b[sortedColumn] - a[sortedColumn]);
   const rows = listed.slice(0, classLimit).map(([name, objects, shallow, retained]) => {
     const count = element("td", "", objects.toLocaleString("en"));
-    return element("tr", "method", count, sizeCell(shallow), sizeCell(retained), element("td", "name", name));
+    return element(
+      "tr",
+      "method",
+      count,
+      sizeCell(shallow),
+      sizeCell(retained),
+      element("td", "name", name),
+    );
   });
   byId("classes", HTMLElement).replaceChildren(...rows);
   const more = byId("more", HTMLElement);

@@ -41,14 +41,16 @@ final class AttachListener {
   }
 
   /** Has the JVM write a heap dump, by a path in its own file system, and returns its answer. */
-  static String dumpHeap(LocalSocket socket, String file, boolean keepsGarbage, boolean isCompressed) throws IOException {
+  static String dumpHeap(
+      LocalSocket socket, String file, boolean keepsGarbage, boolean isCompressed)
+      throws IOException {
     return ask(socket, "dumpheap", file, keepsGarbage ? "-all" : "-live", isCompressed ? "1" : "");
   }
 
   /** Takes an operation's name and its three arguments. */
   private static String ask(LocalSocket socket, String... operation) throws IOException {
-      socket.send(("1\0" + String.join("\0", operation) + "\0").getBytes(UTF_8));
-      return new String(socket.readNBytes(MAX_ANSWER_BYTES), UTF_8);
+    socket.send(("1\0" + String.join("\0", operation) + "\0").getBytes(UTF_8));
+    return new String(socket.readNBytes(MAX_ANSWER_BYTES), UTF_8);
   }
 
   private LocalSocket connect(Duration patience) throws IOException {

@@ -1,15 +1,16 @@
 package dev.borescope.internal.cli.attach;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.borescope.internal.recording.BadInputException;
-import java.util.function.Consumer;
-import java.nio.file.Files;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
-import static java.util.Objects.requireNonNull;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Has a JVM dump its heap. No agent is loaded. The JVM writes the file itself, as its user and in
@@ -23,7 +24,8 @@ public final class HeapDumper {
   private final AttachListener listener;
   private final boolean keepsGarbage;
   private final boolean isCompressed;
-  private final String name = ".borescope-" + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".hprof";
+  private final String name =
+      ".borescope-" + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".hprof";
   private String failure = "";
 
   public HeapDumper(Target target, boolean keepsGarbage, boolean isCompressed) {
@@ -51,10 +53,15 @@ public final class HeapDumper {
       }
     } catch (IOException e) {
       Target.runningJvm(target.pid());
-      throw new BadInputException("cannot dump JVM " + target.pid() + " (" + e + "); run this as its user or as root");
+      throw new BadInputException(
+          "cannot dump JVM " + target.pid() + " (" + e + "); run this as its user or as root");
     }
     throw new BadInputException(
-        "JVM " + target.pid() + " has nowhere to write a dump (" + failure + "); name a directory of its own with --via");
+        "JVM "
+            + target.pid()
+            + " has nowhere to write a dump ("
+            + failure
+            + "); name a directory of its own with --via");
   }
 
   /** The file must end up ours, so the JVM must also be of our user. */
@@ -116,7 +123,13 @@ public final class HeapDumper {
     Target.runningJvm(target.pid());
     throw new BadInputException(
         answer.isEmpty()
-            ? "JVM " + target.pid() + " turned the attach down; run this with its user and group ids"
-            : "JVM " + target.pid() + " did not finish its dump (" + failure + "); make room, or choose another path");
+            ? "JVM "
+                + target.pid()
+                + " turned the attach down; run this with its user and group ids"
+            : "JVM "
+                + target.pid()
+                + " did not finish its dump ("
+                + failure
+                + "); make room, or choose another path");
   }
 }

@@ -1,17 +1,17 @@
 package dev.borescope.internal.heap.analysis;
 
-import java.util.ArrayList;
-import java.util.Arrays;
+import dev.borescope.internal.heap.dump.Names;
+import dev.borescope.internal.heap.dump.Type;
 import dev.borescope.internal.heap.graph.Heap;
+import dev.borescope.internal.heap.graph.Tree;
 import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntOpenHashSet;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import dev.borescope.internal.heap.dump.Names;
-import dev.borescope.internal.heap.graph.Tree;
-import dev.borescope.internal.heap.dump.Type;
 
 /**
  * Goes down the dominator tree through all that is large, to where the memory spreads out: into
@@ -77,7 +77,8 @@ final class Accumulations {
     boolean isRecursive = recurring.contains(tree.type(position));
     IntArrayList apart = new IntArrayList();
     if (depth < MOST_DEPTH) {
-      apart = isRecursive ? largeStrangers(position, recurring) : largeBesidePile(position, children);
+      apart =
+          isRecursive ? largeStrangers(position, recurring) : largeBesidePile(position, children);
     }
     int holder = holder(position);
     Finding finding = new Finding(Suspect.Kind.HOLDER);
@@ -97,7 +98,9 @@ final class Accumulations {
   /** Unrelated things meet at the top, and in a class, a thread or a loader. */
   private boolean isJunction(int position) {
     int object = tree.object(position);
-    return position == Tree.TOP || heap.described(object) != null || Labels.isThreadOrLoader(heap.type(object));
+    return position == Tree.TOP
+        || heap.described(object) != null
+        || Labels.isThreadOrLoader(heap.type(object));
   }
 
   /** Where most is one pile, only a child that stands out from it is a matter of its own. */
@@ -128,7 +131,9 @@ final class Accumulations {
   private IntOpenHashSet recurringTypes(int start) {
     Int2IntOpenHashMap counts = new Int2IntOpenHashMap();
     IntOpenHashSet recurring = new IntOpenHashSet();
-    for (int step = 0, at = start; step < LOOK_AHEAD && at != Tree.TOP; step++, at = children(at).heaviest) {
+    for (int step = 0, at = start;
+        step < LOOK_AHEAD && at != Tree.TOP;
+        step++, at = children(at).heaviest) {
       if (counts.addTo(tree.type(at), 1) + 1 >= LEAST_RECURRENCES) {
         recurring.add(tree.type(at));
       }
@@ -140,12 +145,15 @@ final class Accumulations {
   private void findCrowds(int position, Children children) {
     Int2ObjectOpenHashMap<Finding> crowds = new Int2ObjectOpenHashMap<>();
     for (Int2ObjectMap.Entry<long[]> group : children.groups.int2ObjectEntrySet()) {
-      boolean isSystemClasses = position == Tree.TOP && group.getIntKey() == heap.types.classType().index;
+      boolean isSystemClasses =
+          position == Tree.TOP && group.getIntKey() == heap.types.classType().index;
       if (group.getValue()[1] >= least && group.getValue()[0] > 1 && !isSystemClasses) {
         crowds.put(group.getIntKey(), new Finding(Suspect.Kind.MANY));
       }
     }
-    for (int child = position + 1, end = tree.end(position); child < end && !crowds.isEmpty(); child = tree.end(child)) {
+    for (int child = position + 1, end = tree.end(position);
+        child < end && !crowds.isEmpty();
+        child = tree.end(child)) {
       Finding crowd = crowds.get(tree.type(child));
       long weight = weight(child);
       if (crowd != null && weight < least && weight > 0) {
@@ -161,7 +169,9 @@ final class Accumulations {
     int position = start;
     while (isInnards(position)) {
       int above = tree.dominator(position);
-      if (isJunction(above) || heap.types.get(tree.type(above)).isArray() || weight(above) - weight(start) > weight(start) / 10) {
+      if (isJunction(above)
+          || heap.types.get(tree.type(above)).isArray()
+          || weight(above) - weight(start) > weight(start) / 10) {
         return start;
       }
       position = above;
@@ -171,7 +181,9 @@ final class Accumulations {
 
   private boolean isInnards(int position) {
     Type type = heap.types.get(tree.type(position));
-    return type.isArray() || (Names.isPlatform(type.name) && (type.name.endsWith("Node") || type.name.endsWith("$Entry")));
+    return type.isArray()
+        || (Names.isPlatform(type.name)
+            && (type.name.endsWith("Node") || type.name.endsWith("$Entry")));
   }
 
   private Children children(int position) {
@@ -222,7 +234,8 @@ final class Accumulations {
   private long weight(int position) {
     int from = firstClaimedFrom(position);
     boolean hasClaimed = from < claimed.length && claimed[from] < tree.end(position);
-    return tree.retained(position) - (hasClaimed ? claimedSums[firstClaimedFrom(tree.end(position))] - claimedSums[from] : 0);
+    return tree.retained(position)
+        - (hasClaimed ? claimedSums[firstClaimedFrom(tree.end(position))] - claimedSums[from] : 0);
   }
 
   private int firstClaimedFrom(int position) {

@@ -1,10 +1,10 @@
 package dev.borescope.internal.heap.analysis;
 
 import dev.borescope.internal.heap.dump.Field;
+import dev.borescope.internal.heap.dump.Type;
 import dev.borescope.internal.heap.graph.Heap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.borescope.internal.heap.dump.Type;
 
 /**
  * Where a kind of collection keeps its size and its array.
@@ -32,7 +32,8 @@ record Capacity(String className, String sizeField, String arrayField, double sl
   /** Since JDK 9, Properties leaves the fields of its Hashtable unused. */
   static @Nullable Capacity of(Type type) {
     for (Capacity known : KNOWN) {
-      if (type.isA(known.className) && !(type.isA("java.util.Properties") && type.field("map") != null)) {
+      if (type.isA(known.className)
+          && !(type.isA("java.util.Properties") && type.field("map") != null)) {
         Field size = type.field(known.sizeField);
         return size == null || size.slot() >= 0 ? null : known;
       }

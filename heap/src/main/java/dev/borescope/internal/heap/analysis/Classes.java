@@ -1,32 +1,30 @@
 package dev.borescope.internal.heap.analysis;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.borescope.internal.recording.BadInputException;
+import static java.util.Objects.requireNonNull;
+
 import dev.borescope.internal.heap.dump.Census;
-import java.util.function.Function;
-import java.util.HashMap;
-import dev.borescope.internal.heap.graph.Heap;
 import dev.borescope.internal.heap.dump.Histogram;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.regex.Pattern;
-import dev.borescope.internal.heap.graph.Tree;
 import dev.borescope.internal.heap.dump.Type;
 import dev.borescope.internal.heap.dump.Types;
 import dev.borescope.internal.heap.dump.ValueType;
-import static java.util.stream.Collectors.joining;
-import static java.util.Objects.requireNonNull;
+import dev.borescope.internal.heap.graph.Heap;
+import dev.borescope.internal.heap.graph.Tree;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The table of classes, or of groups of them. Sums are of the rows that pass the filter.
  *
  * @param reachableOnly false if the dump was only counted, so that garbage is included
  */
-public record Classes(boolean reachableOnly, long rowCount, long objects, long shallowBytes, List<Row> classes) {
+public record Classes(
+    boolean reachableOnly, long rowCount, long objects, long shallowBytes, List<Row> classes) {
   /** What a row stands for. */
   public enum Grouping {
     CLASS,
@@ -47,7 +45,12 @@ public record Classes(boolean reachableOnly, long rowCount, long objects, long s
    * @param loader the id of a class's loader, unless it is the boot loader, or of a group's
    * @param retainedBytes what its objects retain each on its own, with nothing counted twice
    */
-  public record Row(String name, @Nullable String loader, long objects, long shallowBytes, @Nullable Long retainedBytes) {}
+  public record Row(
+      String name,
+      @Nullable String loader,
+      long objects,
+      long shallowBytes,
+      @Nullable Long retainedBytes) {}
 
   /**
    * What to list.
@@ -57,7 +60,8 @@ public record Classes(boolean reachableOnly, long rowCount, long objects, long s
   public record Query(@Nullable Pattern filter, Grouping grouping, Order order, int limit) {}
 
   public static Classes of(Heap heap, Query query) {
-    Groups groups = new Groups(heap.types, query, type -> Item.of(heap, heap.loaderOf(type)).title());
+    Groups groups =
+        new Groups(heap.types, query, type -> Item.of(heap, heap.loaderOf(type)).title());
     Histogram sums =
         query.grouping == Grouping.CLASS
             ? groups.sum(heap.histogram)
@@ -66,7 +70,8 @@ public record Classes(boolean reachableOnly, long rowCount, long objects, long s
   }
 
   public static Classes of(Census census, Query query) {
-    Groups groups = new Groups(census.types, query, type -> type.loaderId() == 0 ? "boot loader" : "loader");
+    Groups groups =
+        new Groups(census.types, query, type -> type.loaderId() == 0 ? "boot loader" : "loader");
     return groups.table(groups.sum(census.histogram()), false);
   }
 
@@ -121,7 +126,8 @@ public record Classes(boolean reachableOnly, long rowCount, long objects, long s
         if (sums.count(group) > 0) {
           Row row = rows.get(group);
           Long retained = hasRetained ? Long.valueOf(sums.retained(group)) : null;
-          filled.add(new Row(row.name, row.loader, sums.count(group), sums.shallow(group), retained));
+          filled.add(
+              new Row(row.name, row.loader, sums.count(group), sums.shallow(group), retained));
           objects += sums.count(group);
           bytes += sums.shallow(group);
         }
@@ -144,7 +150,9 @@ public record Classes(boolean reachableOnly, long rowCount, long objects, long s
       if (dot > 0) {
         return type.name.substring(0, dot);
       }
-      return type.isArray() && type.element != ValueType.OBJECT ? "(primitive arrays)" : "(unnamed package)";
+      return type.isArray() && type.element != ValueType.OBJECT
+          ? "(primitive arrays)"
+          : "(unnamed package)";
     }
   }
 }

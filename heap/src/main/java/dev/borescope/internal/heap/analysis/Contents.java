@@ -1,13 +1,13 @@
 package dev.borescope.internal.heap.analysis;
 
 import dev.borescope.internal.heap.dump.Field;
+import dev.borescope.internal.heap.dump.Type;
 import dev.borescope.internal.heap.graph.Heap;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
-import java.util.function.IntPredicate;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.function.IntPredicate;
 import java.util.function.Predicate;
-import dev.borescope.internal.heap.dump.Type;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the JDK's collections. It knows their fields, and gives up on any that lacks them. */
 public final class Contents {
@@ -54,13 +54,19 @@ public final class Contents {
   public static @Nullable Contents of(Heap heap, int object, int limit) {
     int inner = object;
     boolean isSet = false;
-    for (int depth = 0, next; depth < MOST_WRAPPERS && (next = wrapped(heap, inner)) != 0; depth++) {
-      isSet |= heap.type(inner).name.contains("Set") || heap.type(inner).isA("java.util.AbstractSet");
+    for (int depth = 0, next;
+        depth < MOST_WRAPPERS && (next = wrapped(heap, inner)) != 0;
+        depth++) {
+      isSet |=
+          heap.type(inner).name.contains("Set") || heap.type(inner).isA("java.util.AbstractSet");
       inner = next;
     }
     Contents contents = new Contents(heap, limit);
-    if (!contents.readSequence(inner) && !(contents.isMap = contents.readMap(inner))) {
-      return null;
+    if (!contents.readSequence(inner)) {
+      if (!contents.readMap(inner)) {
+        return null;
+      }
+      contents.isMap = true;
     }
     if (isSet) {
       contents.isMap = false;
@@ -104,22 +110,32 @@ public final class Contents {
       case "java.util.ArrayList" -> range(field(list, "elementData"), 0, number(list, "size"));
       case "java.util.Vector" -> range(field(list, "elementData"), 0, number(list, "elementCount"));
       case "java.util.Arrays$ArrayList" -> range(field(list, "a"), 0, Long.MAX_VALUE);
-      case "java.util.ImmutableCollections$ListN" -> range(field(list, "elements"), 0, Long.MAX_VALUE);
-      case "java.util.concurrent.CopyOnWriteArrayList" -> range(field(list, "array"), 0, Long.MAX_VALUE);
+      case "java.util.ImmutableCollections$ListN" ->
+          range(field(list, "elements"), 0, Long.MAX_VALUE);
+      case "java.util.concurrent.CopyOnWriteArrayList" ->
+          range(field(list, "array"), 0, Long.MAX_VALUE);
       case "java.util.PriorityQueue", "java.util.concurrent.PriorityBlockingQueue" ->
           range(field(list, "queue"), 0, number(list, "size"));
       case "java.util.concurrent.ArrayBlockingQueue" ->
           range(field(list, "items"), number(list, "takeIndex"), number(list, "count"));
-      case "java.util.ArrayDeque" -> range(field(list, "elements"), number(list, "head"), dequeSize(heap, list));
-      case "java.util.ImmutableCollections$SetN" -> table(field(list, "elements"), 1, at -> add(at[0]));
-      case "java.util.ImmutableCollections$List12", "java.util.ImmutableCollections$Set12" -> oneOrTwo(list);
-      case "java.util.Collections$SingletonList", "java.util.Collections$SingletonSet" -> add(field(list, "element"));
+      case "java.util.ArrayDeque" ->
+          range(field(list, "elements"), number(list, "head"), dequeSize(heap, list));
+      case "java.util.ImmutableCollections$SetN" ->
+          table(field(list, "elements"), 1, at -> add(at[0]));
+      case "java.util.ImmutableCollections$List12", "java.util.ImmutableCollections$Set12" ->
+          oneOrTwo(list);
+      case "java.util.Collections$SingletonList", "java.util.Collections$SingletonSet" ->
+          add(field(list, "element"));
       case "java.util.LinkedList", "java.util.concurrent.LinkedBlockingDeque" ->
-          heap.type(list).field("first") != null && chain(field(list, "first"), "next", node -> add(field(node, "item")));
+          heap.type(list).field("first") != null
+              && chain(field(list, "first"), "next", node -> add(field(node, "item")));
       case "java.util.concurrent.LinkedBlockingQueue",
           "java.util.concurrent.ConcurrentLinkedQueue",
           "java.util.concurrent.ConcurrentLinkedDeque" ->
-          chain(field(list, "head"), "next", node -> field(node, "item") == 0 || add(field(node, "item")));
+          chain(
+              field(list, "head"),
+              "next",
+              node -> field(node, "item") == 0 || add(field(node, "item")));
       default -> false;
     };
   }
@@ -143,7 +159,9 @@ public final class Contents {
           "java.util.concurrent.ConcurrentHashMap",
           "java.lang.ThreadLocal$ThreadLocalMap" ->
           // While a concurrent map grows, the bins that have moved are in its next table.
-          heap.type(map).field("table") != null && bins(field(map, "table")) && bins(field(map, "nextTable"));
+          heap.type(map).field("table") != null
+              && bins(field(map, "table"))
+              && bins(field(map, "nextTable"));
       case "java.util.IdentityHashMap", "java.util.ImmutableCollections$MapN" ->
           table(field(map, "table"), 2, pair -> put(pair[0], pair[1]));
       case "java.util.ImmutableCollections$Map1" -> put(field(map, "k0"), field(map, "v0"));
@@ -159,7 +177,8 @@ public final class Contents {
   static long dequeSize(Heap heap, int deque) {
     int array = heap.follow(deque, "elements");
     long length = heap.isObjectArray(array) ? heap.arrayLength(array) : 0;
-    return Math.floorMod(heap.number(deque, "tail", 0) - heap.number(deque, "head", 0), Math.max(1, length));
+    return Math.floorMod(
+        heap.number(deque, "tail", 0) - heap.number(deque, "head", 0), Math.max(1, length));
   }
 
   /** Goes round at the array's end. */
@@ -242,8 +261,11 @@ public final class Contents {
     add(field(list, "e0"));
     int second = field(list, "e1");
     Type owner = heap.types.find("java.util.ImmutableCollections");
-    boolean isMarker = owner != null && heap.graph.slotOf(heap.graph.classObject(owner.index), second) >= Type.FIRST_STATIC_SLOT
-        && heap.type(second).name.equals("java.lang.Object");
+    boolean isMarker =
+        owner != null
+            && heap.graph.slotOf(heap.graph.classObject(owner.index), second)
+                >= Type.FIRST_STATIC_SLOT
+            && heap.type(second).name.equals("java.lang.Object");
     return second == 0 || isMarker || add(second);
   }
 
@@ -277,7 +299,8 @@ public final class Contents {
 
   /** A weak entry's link hides Reference's own field of that name, which is no part of the map. */
   private int ownField(int node, String name) {
-    for (Field field : heap.described(node) == null ? heap.type(node).references() : List.<Field>of()) {
+    for (Field field :
+        heap.described(node) == null ? heap.type(node).references() : List.<Field>of()) {
       if (field.name().equals(name) && !field.owner().equals("java.lang.ref.Reference")) {
         return heap.slot(node, field.slot());
       }

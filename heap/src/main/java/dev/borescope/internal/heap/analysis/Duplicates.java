@@ -1,15 +1,16 @@
 package dev.borescope.internal.heap.analysis;
 
-import java.util.function.Consumer;
-import it.unimi.dsi.fastutil.HashCommon;
+import static java.util.Objects.requireNonNull;
+
 import dev.borescope.internal.heap.graph.Heap;
-import it.unimi.dsi.fastutil.ints.Int2LongOpenHashMap;
-import java.util.function.IntFunction;
 import dev.borescope.internal.heap.store.Ints;
 import dev.borescope.internal.heap.store.Mapped;
-import org.jspecify.annotations.Nullable;
 import dev.borescope.internal.heap.store.Scratch;
-import static java.util.Objects.requireNonNull;
+import it.unimi.dsi.fastutil.HashCommon;
+import it.unimi.dsi.fastutil.ints.Int2LongOpenHashMap;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Finds objects with equal content, in a hash table of working arrays. */
 final class Duplicates {
@@ -52,9 +53,10 @@ final class Duplicates {
       return;
     }
     long hash = hash(content);
-    int slot = (int) ((hash >>> Integer.SIZE) * firsts.length() >>> Integer.SIZE);
+    int slot = (int) (((hash >>> Integer.SIZE) * firsts.length()) >>> Integer.SIZE);
     for (; firsts.get(slot) != 0; slot = slot + 1 == firsts.length() ? 0 : slot + 1) {
-      if (hashes.get(slot) == (int) hash && equal(content, requireNonNull(contentOf.apply(firsts.get(slot))))) {
+      if (hashes.get(slot) == (int) hash
+          && equal(content, requireNonNull(contentOf.apply(firsts.get(slot))))) {
         extras.set(slot, extras.get(slot) + 1);
         long words = wasted.get(slot) + heap.retained(object) / Long.BYTES;
         if (words > Integer.MAX_VALUE) {

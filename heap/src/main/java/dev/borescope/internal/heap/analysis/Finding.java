@@ -1,7 +1,7 @@
 package dev.borescope.internal.heap.analysis;
 
-import it.unimi.dsi.fastutil.ints.IntArrayList;
 import dev.borescope.internal.heap.graph.Tree;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 
 /** A {@link Suspect} before it is described: some disjoint subtrees of the dominator tree. */
 final class Finding {

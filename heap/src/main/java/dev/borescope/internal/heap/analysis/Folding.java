@@ -1,11 +1,11 @@
 package dev.borescope.internal.heap.analysis;
 
-import java.util.ArrayList;
-import dev.borescope.internal.recording.BadInputException;
 import dev.borescope.internal.heap.graph.Heap;
-import java.util.List;
-import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import dev.borescope.internal.heap.graph.Tree;
+import dev.borescope.internal.recording.BadInputException;
+import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Folds a part of the dominator tree into {@link Branch}es, in one scan. */
 public final class Folding {
@@ -21,9 +21,9 @@ public final class Folding {
   private static final class Node {
     final int number;
     final int likeness;
-    
+
     final List<Node> children = new ArrayList<>();
-    
+
     /** The position of the largest. */
     int largest;
 
@@ -36,7 +36,6 @@ public final class Folding {
     Node(int number, int likeness) {
       this.number = number;
       this.likeness = likeness;
-      
     }
   }
 
@@ -76,7 +75,8 @@ public final class Folding {
   public static Branch openedAt(Heap heap, int object, int depth, int limit) {
     if (object != 0 && !heap.isReachable(object)) {
       throw new BadInputException(
-          Labels.id(heap, object) + " is unreachable, so it retains nothing; 'borescope heap object' shows it");
+          Labels.id(heap, object)
+              + " is unreachable, so it retains nothing; 'borescope heap object' shows it");
     }
     Folding folding = new Folding(heap, heap.tree.position(object), depth, false);
     return folding.branch(folding.top, limit, folding.scope / OWN_ROW_DIVISOR / 2);
@@ -109,7 +109,9 @@ public final class Folding {
     boolean mayOpen = mergesAll || tree.retained(position) > scope / OWN_ROW_DIVISOR;
     int link = mayOpen ? link(position) : Labels.NONE;
     boolean isLarge =
-        mayOpen && !mergesAll && (link != Labels.ELEMENT || tree.retained(position) > scope / OWN_ELEMENT_DIVISOR);
+        mayOpen
+            && !mergesAll
+            && (link != Labels.ELEMENT || tree.retained(position) > scope / OWN_ELEMENT_DIVISOR);
     link = isLarge || mergesAll ? link : Labels.NONE;
     long key = Labels.childKey(parent.number, link, likeness);
     Node node = isLarge ? null : shared.get(key);
@@ -164,7 +166,8 @@ public final class Folding {
     long moreBytes = 0;
     for (Node child : node.children) {
       // What was asked for is listed however small it is.
-      if (children.size() < limit && (child.retained >= leastBytes || (node == top && !mergesAll))) {
+      if (children.size() < limit
+          && (child.retained >= leastBytes || (node == top && !mergesAll))) {
         children.add(branch(child, limit, leastBytes));
       } else {
         moreObjects += child.objects;

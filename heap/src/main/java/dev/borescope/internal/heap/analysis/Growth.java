@@ -1,17 +1,17 @@
 package dev.borescope.internal.heap.analysis;
 
+import dev.borescope.internal.heap.dump.Type;
+import dev.borescope.internal.heap.graph.Heap;
+import dev.borescope.internal.heap.store.Workers;
+import dev.borescope.internal.recording.names.DisplayNames;
 import java.util.ArrayList;
 import java.util.Comparator;
-import dev.borescope.internal.recording.names.DisplayNames;
-import dev.borescope.internal.heap.graph.Heap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.function.ToLongFunction;
 import java.util.TreeMap;
-import dev.borescope.internal.heap.dump.Type;
-import dev.borescope.internal.heap.store.Workers;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What changed between two dumps. Objects move, so only classes and places in the dominator tree
@@ -47,7 +47,12 @@ public record Growth(
       List<String> path) {}
 
   /** The reachable objects of the classes with one name. */
-  public record ClassChange(String name, long objectsBefore, long objectsAfter, long shallowBytesBefore, long shallowBytesAfter) {
+  public record ClassChange(
+      String name,
+      long objectsBefore,
+      long objectsAfter,
+      long shallowBytesBefore,
+      long shallowBytesAfter) {
     public long changeBytes() {
       return shallowBytesAfter - shallowBytesBefore;
     }
@@ -72,7 +77,8 @@ public record Growth(
     /** Whether it changed mostly because there are more or fewer of them. */
     boolean isPile() {
       int larger = objects[1] > objects[0] ? 1 : 0;
-      double byCount = (double) bytes[larger] * Math.abs(objects[1] - objects[0]) / Math.max(1, objects[larger]);
+      double byCount =
+          (double) bytes[larger] * Math.abs(objects[1] - objects[0]) / Math.max(1, objects[larger]);
       return objects[larger] > 2 && byCount >= Math.abs(change()) / 2.0;
     }
   }
@@ -113,8 +119,12 @@ public record Growth(
     place.id = side == 1 && place.id == null ? branch.id() : place.id;
     for (Branch child : branch.children()) {
       // A thread's or a loader's name is there only while it is the only one.
-      String name = child.className().equals("java.lang.Class") && child.name() != null ? stable(child.name()) : null;
-      Route.Step step = new Route.Step(child.field(), stable(child.className()), name, null, false, 0);
+      String name =
+          child.className().equals("java.lang.Class") && child.name() != null
+              ? stable(child.name())
+              : null;
+      Route.Step step =
+          new Route.Step(child.field(), stable(child.className()), name, null, false, 0);
       merge(place.children.computeIfAbsent(label(step), key -> new Place(step)), child, side);
     }
   }
@@ -131,9 +141,18 @@ public record Growth(
     if (Math.abs(rest) < least || path.isEmpty()) {
       return explained;
     }
-    String holder = Route.holder(path).orElse(path.size() == 1 ? "several roots" : path.get(0).title());
+    String holder =
+        Route.holder(path).orElse(path.size() == 1 ? "several roots" : path.get(0).title());
     List<String> labels = path.stream().map(Growth::label).toList();
-    found.add(new Holder(holder, place.step.title(), place.id, place.objects[0], place.objects[1], rest, labels));
+    found.add(
+        new Holder(
+            holder,
+            place.step.title(),
+            place.id,
+            place.objects[0],
+            place.objects[1],
+            rest,
+            labels));
     return place.change();
   }
 

@@ -1,17 +1,17 @@
 package dev.borescope.internal.heap.analysis;
 
-import java.util.ArrayList;
 import dev.borescope.internal.heap.dump.Field;
-import java.util.HashSet;
-import dev.borescope.internal.heap.graph.Heap;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
-import dev.borescope.internal.heap.graph.Tree;
 import dev.borescope.internal.heap.dump.Type;
 import dev.borescope.internal.heap.dump.ValueType;
+import dev.borescope.internal.heap.graph.Heap;
+import dev.borescope.internal.heap.graph.Tree;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One object in full. This and {@link Waste} are the only results with values in them.
@@ -88,7 +88,9 @@ public record Inspection(
   /** Its static fields if it is a class. */
   public static List<Field> fieldsOf(Heap heap, int object) {
     Type described = heap.described(object);
-    return described != null ? described.statics() : heap.record(object) < 0 ? List.of() : heap.type(object).fields();
+    return described != null
+        ? described.statics()
+        : heap.record(object) < 0 ? List.of() : heap.type(object).fields();
   }
 
   /** Reads one of {@link #fieldsOf} that is not a reference. */
@@ -101,14 +103,17 @@ public record Inspection(
     List<Member> members = new ArrayList<>();
     Type described = heap.described(object);
     if (described != null) {
-      members.add(new Member("<superclass>", null, value(heap, heap.slot(object, Type.SUPER_SLOT))));
+      members.add(
+          new Member("<superclass>", null, value(heap, heap.slot(object, Type.SUPER_SLOT))));
       members.add(new Member("<loader>", null, value(heap, heap.loaderOf(described))));
     }
     Set<String> seen = new HashSet<>();
     for (Field field : fieldsOf(heap, object)) {
       String name = seen.add(field.name()) ? field.name() : field.owner() + "." + field.name();
       Value value =
-          field.slot() < 0 ? literal(primitive(heap, object, field)) : reference(heap, object, field);
+          field.slot() < 0
+              ? literal(primitive(heap, object, field))
+              : reference(heap, object, field);
       members.add(new Member(name, null, value));
     }
     return members;
@@ -149,7 +154,8 @@ public record Inspection(
   /** Those that can be reached come first. */
   private static List<Referrer> referrers(Heap heap, int object, IntArrayList owners, int limit) {
     return IntStream.concat(
-            owners.intStream().filter(heap::isReachable), owners.intStream().filter(one -> !heap.isReachable(one)))
+            owners.intStream().filter(heap::isReachable),
+            owners.intStream().filter(one -> !heap.isReachable(one)))
         .limit(limit)
         .mapToObj(
             owner ->
@@ -167,13 +173,17 @@ public record Inspection(
     }
     Type type = heap.type(object);
     String literal = type.isArray() ? null : quoted(heap, object);
-    Field boxed = type.name.startsWith("java.lang.") && BOXES.contains(type.name.substring(10)) ? type.field("value") : null;
+    Field boxed =
+        type.name.startsWith("java.lang.") && BOXES.contains(type.name.substring(10))
+            ? type.field("value")
+            : null;
     if (boxed != null && boxed.slot() < 0) {
       literal = literal(primitive(heap, object, boxed)).literal;
     } else if (type.isA("java.lang.Enum")) {
       literal = Strings.text(heap, heap.follow(object, "name"), SHORT_TEXT);
     }
-    Long size = type.isArray() ? Long.valueOf(heap.arrayLength(object)) : Capacity.sizeOf(heap, object);
+    Long size =
+        type.isArray() ? Long.valueOf(heap.arrayLength(object)) : Capacity.sizeOf(heap, object);
     return new Value(literal, Item.of(heap, object), size);
   }
 
@@ -184,10 +194,13 @@ public record Inspection(
       return null;
     }
     String start = text.substring(0, Math.min(text.length(), SHORT_TEXT));
-    return "\"" + start.replace("\\", "\\\\").replace("\"", "\\\"") + (text.length() > SHORT_TEXT ? "\"..." : "\"");
+    return "\""
+        + start.replace("\\", "\\\\").replace("\"", "\\\"")
+        + (text.length() > SHORT_TEXT ? "\"..." : "\"");
   }
 
   private static Value literal(Object primitive) {
-    return new Value(primitive instanceof Character ? "'" + primitive + "'" : primitive.toString(), null, null);
+    return new Value(
+        primitive instanceof Character ? "'" + primitive + "'" : primitive.toString(), null, null);
   }
 }

@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name that of the class, thread or class loader that it is
  */
-public record Item(String id, String className, @Nullable String name, long shallowBytes, long retainedBytes) {
+public record Item(
+    String id, String className, @Nullable String name, long shallowBytes, long retainedBytes) {
   static Item of(Heap heap, int object) {
     return new Item(
         Labels.id(heap, object),

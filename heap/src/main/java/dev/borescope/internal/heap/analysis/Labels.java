@@ -1,14 +1,14 @@
 package dev.borescope.internal.heap.analysis;
 
 import dev.borescope.internal.heap.dump.Field;
-import dev.borescope.internal.heap.graph.Heap;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.borescope.internal.heap.dump.RootKind;
-import dev.borescope.internal.heap.graph.RootRecords;
 import dev.borescope.internal.heap.dump.StackFrame;
 import dev.borescope.internal.heap.dump.Type;
 import dev.borescope.internal.heap.dump.Types;
+import dev.borescope.internal.heap.graph.Heap;
+import dev.borescope.internal.heap.graph.RootRecords;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Names objects, and the references between them. */
 public final class Labels {
@@ -61,7 +61,7 @@ public final class Labels {
 
   /** Packs what tells apart the children of a node in a tree of likenesses and links. */
   static long childKey(int node, int link, int likeness) {
-    return ((long) node << 20 | (link - NONE) & 0xFFFFF) << (Types.INDEX_BITS + 1) | likeness;
+    return ((long) node << 20 | ((link - NONE) & 0xFFFFF)) << (Types.INDEX_BITS + 1) | likeness;
   }
 
   /** Returns the slot of the field that holds an object, a strong one if possible, or NONE. */

@@ -1,9 +1,9 @@
 package dev.borescope.internal.heap.analysis;
 
-import java.util.ArrayList;
-import java.util.Collection;
 import dev.borescope.internal.heap.graph.Heap;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +26,11 @@ public record Leaks(long usedBytes, long leastBytes, List<Suspect> suspects, lon
   /** Looks for holders of the default share. */
   public static Leaks of(Heap heap, int limit) {
     long least = (long) (heap.usedBytes() * DEFAULT_SHARE);
-    return of(heap, Math.max(least, LEAST_DEFAULT_BYTES), Math.max(least / THREAD_LOCAL_DIVISOR, LEAST_DEFAULT_BYTES), limit);
+    return of(
+        heap,
+        Math.max(least, LEAST_DEFAULT_BYTES),
+        Math.max(least / THREAD_LOCAL_DIVISOR, LEAST_DEFAULT_BYTES),
+        limit);
   }
 
   public static Leaks of(Heap heap, double share, int limit) {
@@ -41,12 +45,20 @@ public record Leaks(long usedBytes, long leastBytes, List<Suspect> suspects, lon
     for (Finding loaders : LoaderLeaks.find(heap, least)) {
       findings.add(loaders);
       // Copies may all be in use, and then a leak inside one must still be found.
-      loaders.positions.intStream().filter(position -> heap.tree.retained(position) < least).forEach(explained::add);
+      loaders
+          .positions
+          .intStream()
+          .filter(position -> heap.tree.retained(position) < least)
+          .forEach(explained::add);
     }
     findings.addAll(mergeAlike(heap, Accumulations.find(heap, least, explained)));
     findings.sort((one, other) -> Long.compare(other.bytes, one.bytes));
     List<Finding> shown = findings.subList(0, Math.min(findings.size(), limit));
-    return new Leaks(heap.usedBytes(), least, new Suspects(heap).describe(shown), (long) findings.size() - shown.size());
+    return new Leaks(
+        heap.usedBytes(),
+        least,
+        new Suspects(heap).describe(shown),
+        (long) findings.size() - shown.size());
   }
 
   /** Holders of one class in one place, such as a buffer in each worker, are one suspect. */
@@ -56,7 +68,10 @@ public record Leaks(long usedBytes, long leastBytes, List<Suspect> suspects, lon
       int object = heap.tree.object(finding.positions.getInt(0));
       Object key =
           finding.kind == Suspect.Kind.HOLDER
-              ? List.of(heap.graph.type(object), finding.pileType, new Paths(heap, heap.paths).routeTo(object).holder())
+              ? List.of(
+                  heap.graph.type(object),
+                  finding.pileType,
+                  new Paths(heap, heap.paths).routeTo(object).holder())
               : finding;
       Finding first = merged.putIfAbsent(key, finding);
       if (first != null) {

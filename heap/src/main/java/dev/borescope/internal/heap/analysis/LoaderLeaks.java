@@ -1,14 +1,14 @@
 package dev.borescope.internal.heap.analysis;
 
-import java.util.ArrayList;
-import java.util.HashMap;
+import dev.borescope.internal.heap.dump.Type;
 import dev.borescope.internal.heap.graph.Heap;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import dev.borescope.internal.heap.dump.Type;
 
 /**
  * Finds class loaders that strong references keep although they are closed, or although other
@@ -30,7 +30,10 @@ final class LoaderLeaks {
     }
     Map<Integer, Map<Integer, List<String>>> byLoaderType = new TreeMap<>();
     classesByLoader.forEach(
-        (loader, names) -> byLoaderType.computeIfAbsent(heap.graph.type(loader), key -> new TreeMap<>()).put(loader, names));
+        (loader, names) ->
+            byLoaderType
+                .computeIfAbsent(heap.graph.type(loader), key -> new TreeMap<>())
+                .put(loader, names));
     List<Finding> findings = new ArrayList<>();
     for (Map<Integer, List<String>> loaders : byLoaderType.values()) {
       examine(heap, loaders, leastBytes).ifPresent(findings::add);
@@ -39,14 +42,16 @@ final class LoaderLeaks {
   }
 
   /** Takes the loaders of one class. */
-  private static Optional<Finding> examine(Heap heap, Map<Integer, List<String>> loaders, long leastBytes) {
+  private static Optional<Finding> examine(
+      Heap heap, Map<Integer, List<String>> loaders, long leastBytes) {
     Map<String, Integer> definers = new HashMap<>();
     loaders.values().forEach(names -> names.forEach(name -> definers.merge(name, 1, Integer::sum)));
     IntArrayList closed = new IntArrayList();
     IntArrayList copies = new IntArrayList();
     String example = "";
     for (Map.Entry<Integer, List<String>> loader : loaders.entrySet()) {
-      List<String> repeated = loader.getValue().stream().filter(name -> definers.getOrDefault(name, 0) > 1).toList();
+      List<String> repeated =
+          loader.getValue().stream().filter(name -> definers.getOrDefault(name, 0) > 1).toList();
       if (isClosed(heap, loader.getKey())) {
         closed.add(heap.tree.position(loader.getKey()));
       }
@@ -61,12 +66,18 @@ final class LoaderLeaks {
     finding.remark =
         byClosing
             ? "closed, and cannot be unloaded"
-            : "defining the same classes, such as " + example + ". Unless each is meant to run, old ones have leaked";
-    boolean isSuspect = byClosing || copies.size() >= LEAST_SMALL_COPIES || (copies.size() > 1 && finding.bytes >= leastBytes);
+            : "defining the same classes, such as "
+                + example
+                + ". Unless each is meant to run, old ones have leaked";
+    boolean isSuspect =
+        byClosing
+            || copies.size() >= LEAST_SMALL_COPIES
+            || (copies.size() > 1 && finding.bytes >= leastBytes);
     return isSuspect ? Optional.of(finding) : Optional.empty();
   }
 
   private static boolean isClosed(Heap heap, int loader) {
-    return heap.type(loader).isA("java.net.URLClassLoader") && heap.number(heap.follow(loader, "ucp"), "closed", 0) != 0;
+    return heap.type(loader).isA("java.net.URLClassLoader")
+        && heap.number(heap.follow(loader, "ucp"), "closed", 0) != 0;
   }
 }

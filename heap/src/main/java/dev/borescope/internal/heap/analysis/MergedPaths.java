@@ -1,17 +1,17 @@
 package dev.borescope.internal.heap.analysis;
 
-import dev.borescope.internal.heap.dump.Names;
+import static java.util.Objects.requireNonNull;
 
+import dev.borescope.internal.heap.dump.Names;
+import dev.borescope.internal.heap.graph.Heap;
+import dev.borescope.internal.heap.graph.ShortestPaths;
+import dev.borescope.internal.heap.store.Ints;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.ArrayList;
 import java.util.Collections;
-import dev.borescope.internal.heap.graph.Heap;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
-import dev.borescope.internal.heap.store.Ints;
 import java.util.List;
-import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import org.jspecify.annotations.Nullable;
-import dev.borescope.internal.heap.graph.ShortestPaths;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Merges the shortest paths to many objects by their classes and fields. Each object on any of them
@@ -118,7 +118,9 @@ final class MergedPaths {
     // A map in a map is more often two different things than a recursion.
     boolean mayRecur = parent.depth > PLAIN_DEPTH || !Names.isPlatform(heap.type(owner).name);
     for (Node above = parent; mayRecur && above.parent != null; above = above.parent) {
-      if (above.link == link && above.likeness == likeness && above.parent.likeness == parent.likeness) {
+      if (above.link == link
+          && above.likeness == likeness
+          && above.parent.likeness == parent.likeness) {
         children.put(key, above);
         return recursive(above);
       }
@@ -131,10 +133,12 @@ final class MergedPaths {
 
   /** One node for each class, below the last that there was room for. */
   private Node cut(Node parent, int owner, int object, int likeness) {
-    Node above = parent.link == Labels.NONE && parent.depth > 1 ? requireNonNull(parent.parent) : parent;
+    Node above =
+        parent.link == Labels.NONE && parent.depth > 1 ? requireNonNull(parent.parent) : parent;
     long key = Labels.childKey(above.number, Labels.NONE, likeness);
     Node known = children.get(key);
-    return recursive(known != null ? known : child(key, above, Labels.NONE, likeness, object, owner));
+    return recursive(
+        known != null ? known : child(key, above, Labels.NONE, likeness, object, owner));
   }
 
   private Node child(long key, Node parent, int link, int likeness, int object, int owner) {
@@ -161,7 +165,9 @@ final class MergedPaths {
       boolean isExact = node.link == Labels.LOCAL && !node.hasSeveral;
       steps.add(
           new Route.Step(
-              isExact ? Labels.reference(heap, node.owner, node.object) : Labels.linkName(heap, node.owner, node.link),
+              isExact
+                  ? Labels.reference(heap, node.owner, node.object)
+                  : Labels.linkName(heap, node.owner, node.link),
               heap.type(node.object).name,
               node.hasSeveral ? null : Labels.name(heap, node.object),
               node.hasSeveral ? null : Labels.id(heap, node.object),

@@ -1,14 +1,14 @@
 package dev.borescope.internal.heap.analysis;
 
-import java.util.ArrayList;
-import dev.borescope.internal.heap.graph.Heap;
-import java.time.Instant;
 import dev.borescope.internal.heap.dump.Layout;
+import dev.borescope.internal.heap.dump.Outline;
+import dev.borescope.internal.heap.dump.Type;
+import dev.borescope.internal.heap.graph.Heap;
+import dev.borescope.internal.heap.graph.Tree;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.borescope.internal.heap.dump.Outline;
-import dev.borescope.internal.heap.graph.Tree;
-import dev.borescope.internal.heap.dump.Type;
 
 /** A dump in a few figures. All but the unreachable ones are of reachable objects. */
 public record Overview(
@@ -46,7 +46,9 @@ public record Overview(
     }
     Outline outline = heap.outline;
     return new Overview(
-        "HPROF " + outline.version().strip() + (outline.isText() ? "" : ", " + outline.idSize() + "-byte ids"),
+        "HPROF "
+            + outline.version().strip()
+            + (outline.isText() ? "" : ", " + outline.idSize() + "-byte ids"),
         outline.isText() ? null : Instant.ofEpochSecond(outline.timeMillis() / 1000).toString(),
         heap.reachableCount(),
         classes,

@@ -1,13 +1,13 @@
 package dev.borescope.internal.heap.analysis;
 
-import java.util.ArrayList;
-import java.util.Comparator;
 import dev.borescope.internal.heap.graph.Heap;
+import dev.borescope.internal.heap.graph.ShortestPaths;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntArrays;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.borescope.internal.heap.graph.ShortestPaths;
 
 /** Shortest paths from roots to one object. */
 public final class Paths {
@@ -24,7 +24,8 @@ public final class Paths {
    * @param weaklyHeld how many of the objects were left out, as no strong path leads to them
    * @param moreRoutes how many were found and are not listed
    */
-  public record Result(@Nullable Item target, long objects, long weaklyHeld, List<Route> routes, long moreRoutes) {}
+  public record Result(
+      @Nullable Item target, long objects, long weaklyHeld, List<Route> routes, long moreRoutes) {}
 
   private final Heap heap;
   private final ShortestPaths paths;
@@ -51,7 +52,8 @@ public final class Paths {
       boolean isOpen =
           referrer != finder.paths.before(object)
               && finder.paths.isStrong(referrer)
-              && (followsWeak || !Labels.isWeak(heap, referrer, Labels.link(heap, referrer, object)));
+              && (followsWeak
+                  || !Labels.isWeak(heap, referrer, Labels.link(heap, referrer, object)));
       if (isOpen && finder.budget < 0) {
         untried++;
       } else if (isOpen) {
@@ -84,7 +86,11 @@ public final class Paths {
         });
     List<Route> routes = merged.routes(limit);
     return new Result(
-        null, merged.objects() + weaklyHeld[0], weaklyHeld[0], routes, (long) merged.routeCount() - routes.size());
+        null,
+        merged.objects() + weaklyHeld[0],
+        weaklyHeld[0],
+        routes,
+        (long) merged.routeCount() - routes.size());
   }
 
   Route routeTo(int object) {

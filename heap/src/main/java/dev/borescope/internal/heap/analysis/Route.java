@@ -1,10 +1,11 @@
 package dev.borescope.internal.heap.analysis;
 
-import java.util.List;
-import dev.borescope.internal.heap.dump.Names;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import static java.util.Objects.requireNonNull;
+
+import dev.borescope.internal.heap.dump.Names;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A way from a root to some objects.
@@ -20,11 +21,16 @@ public record Route(String root, String holder, long objects, boolean strong, Li
    *
    * @param field empty for the root
    * @param id null if several objects are here
-   * @param further how many more steps, in a recursive structure, are folded into this one.
-   *     It is {@link #SOME} if that differs between the objects.
+   * @param further how many more steps, in a recursive structure, are folded into this one. It is
+   *     {@link #SOME} if that differs between the objects.
    */
   public record Step(
-      String field, String className, @Nullable String name, @Nullable String id, boolean weak, long further) {
+      String field,
+      String className,
+      @Nullable String name,
+      @Nullable String id,
+      boolean weak,
+      long further) {
     public static final long SOME = -1;
 
     public String title() {

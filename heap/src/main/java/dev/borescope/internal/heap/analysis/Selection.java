@@ -1,15 +1,16 @@
 package dev.borescope.internal.heap.analysis;
 
-import java.util.Arrays;
-import dev.borescope.internal.recording.BadInputException;
+import static java.util.stream.Collectors.joining;
+
 import dev.borescope.internal.heap.dump.Field;
+import dev.borescope.internal.heap.dump.Type;
 import dev.borescope.internal.heap.graph.Heap;
-import java.util.stream.IntStream;
+import dev.borescope.internal.recording.BadInputException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import dev.borescope.internal.heap.dump.Type;
-import static java.util.stream.Collectors.joining;
+import java.util.stream.IntStream;
 
 /** Finds what a user names: an id, a class, or a static field and any fields after it. */
 public final class Selection {
@@ -24,7 +25,8 @@ public final class Selection {
     if (isId(text)) {
       int object = heap.find(Long.parseUnsignedLong(text.replaceFirst("0[xX]", ""), 16));
       if (object == 0) {
-        throw new BadInputException("the dump has no object " + text + "; ids change from one dump to the next");
+        throw new BadInputException(
+            "the dump has no object " + text + "; ids change from one dump to the next");
       }
       return object;
     }
@@ -33,7 +35,8 @@ public final class Selection {
       end = text.lastIndexOf('.', end - 1);
     }
     int object = classObject(heap, end > 0 ? text.substring(0, end) : text);
-    for (String name : end == text.length() ? new String[0] : text.substring(end + 1).split("\\.", -1)) {
+    for (String name :
+        end == text.length() ? new String[0] : text.substring(end + 1).split("\\.", -1)) {
       object = follow(heap, object, name);
     }
     return object;
@@ -43,11 +46,18 @@ public final class Selection {
   static boolean[] types(Heap heap, String text) {
     List<String> names = names(heap, text);
     if (names.isEmpty()) {
-      throw new BadInputException("the dump has no class '" + text + "'; 'borescope heap classes --filter TEXT' finds names");
+      throw new BadInputException(
+          "the dump has no class '"
+              + text
+              + "'; 'borescope heap classes --filter TEXT' finds names");
     }
     if (names.size() > 1) {
       throw new BadInputException(
-          "'" + text + "' could be " + names.size() + " classes; give a full name, such as "
+          "'"
+              + text
+              + "' could be "
+              + names.size()
+              + " classes; give a full name, such as "
               + String.join(" or ", names.subList(0, Math.min(4, names.size()))));
     }
     return heap.typesWhere(type -> type.name.equals(names.get(0)));
@@ -76,11 +86,21 @@ public final class Selection {
 
   private static int classObject(Heap heap, String text) {
     boolean[] wanted = types(heap, text);
-    int[] objects = IntStream.range(0, wanted.length).filter(type -> wanted[type]).map(heap.graph::classObject).toArray();
+    int[] objects =
+        IntStream.range(0, wanted.length)
+            .filter(type -> wanted[type])
+            .map(heap.graph::classObject)
+            .toArray();
     if (objects.length > 1) {
       throw new BadInputException(
-          objects.length + " loaders define " + text + "; give the id of one copy, such as "
-              + Arrays.stream(objects).limit(4).mapToObj(object -> Labels.id(heap, object)).collect(joining(" or ")));
+          objects.length
+              + " loaders define "
+              + text
+              + "; give the id of one copy, such as "
+              + Arrays.stream(objects)
+                  .limit(4)
+                  .mapToObj(object -> Labels.id(heap, object))
+                  .collect(joining(" or ")));
     }
     return objects[0];
   }
@@ -97,7 +117,11 @@ public final class Selection {
     }
     if (target == 0) {
       throw new BadInputException(
-          Item.of(heap, object).title() + state + "; 'borescope heap object DUMP " + Labels.id(heap, object) + "' shows its fields");
+          Item.of(heap, object).title()
+              + state
+              + "; 'borescope heap object DUMP "
+              + Labels.id(heap, object)
+              + "' shows its fields");
     }
     return target;
   }

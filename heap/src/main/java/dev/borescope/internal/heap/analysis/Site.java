@@ -1,16 +1,16 @@
 package dev.borescope.internal.heap.analysis;
 
-import java.util.Comparator;
+import dev.borescope.internal.heap.dump.Names;
+import dev.borescope.internal.heap.dump.StackFrame;
+import dev.borescope.internal.heap.dump.Type;
 import dev.borescope.internal.heap.graph.Heap;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.borescope.internal.heap.dump.Names;
-import org.jspecify.annotations.Nullable;
-import dev.borescope.internal.heap.dump.StackFrame;
 import java.util.TreeMap;
-import dev.borescope.internal.heap.dump.Type;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where objects were allocated. Only dumps from an HPROF agent say.
@@ -37,7 +37,10 @@ public record Site(String line, long objects, long examined, List<String> stack)
             String line = line(stack, heap.types.get(key.intValue())).toString();
             Site earlier = sites.get(line);
             List<String> frames = stack.stream().map(StackFrame::toString).toList();
-            sites.put(line, new Site(line, count + (earlier == null ? 0 : earlier.objects), objects.size(), frames));
+            sites.put(
+                line,
+                new Site(
+                    line, count + (earlier == null ? 0 : earlier.objects), objects.size(), frames));
           }
         });
     return sites.values().stream().max(Comparator.comparingLong(Site::objects)).orElse(null);

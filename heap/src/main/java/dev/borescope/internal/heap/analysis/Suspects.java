@@ -1,16 +1,16 @@
 package dev.borescope.internal.heap.analysis;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.borescope.internal.heap.graph.Heap;
 import dev.borescope.internal.heap.dump.Histogram;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
-import java.util.List;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
+import dev.borescope.internal.heap.graph.Heap;
 import dev.borescope.internal.heap.graph.Tree;
 import dev.borescope.internal.heap.store.Workers;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /** Turns findings into suspects: what is in them, how they are reached, and the words for it. */
 final class Suspects {
@@ -62,7 +62,8 @@ final class Suspects {
     Item item = Item.of(heap, tree.object(largest));
     List<Route> routes = routes(holders);
     long piled = finding.pileType == Finding.NO_PILE ? 0 : inside.histogram.count(finding.pileType);
-    Suspect.Pile pile = piled < 2 ? null : new Suspect.Pile(heap.types.get(finding.pileType).name, piled);
+    Suspect.Pile pile =
+        piled < 2 ? null : new Suspect.Pile(heap.types.get(finding.pileType).name, piled);
     return new Suspect(
         finding.kind,
         sentence(finding, tree.object(largest), pile, routes.get(0), holders.size()),
@@ -76,18 +77,34 @@ final class Suspects {
         Site.of(heap, pile == null ? holders : inside.pileSample));
   }
 
-  private String sentence(Finding finding, int largest, Suspect.@Nullable Pile pile, Route route, int routed) {
+  private String sentence(
+      Finding finding, int largest, Suspect.@Nullable Pile pile, Route route, int routed) {
     int count = finding.positions.size();
     String className = heap.type(largest).name;
     String subject = (count == 1 ? "One" : number(count)) + " " + className;
-    String place = (route.objects() == routed ? "in " : 2 * route.objects() > routed ? "most in " : "some in ") + route.holder();
-    String weak = route.strong() ? "" : " Only weak or soft references lead there, so the collector can free it.";
+    String place =
+        (route.objects() == routed ? "in " : 2 * route.objects() > routed ? "most in " : "some in ")
+            + route.holder();
+    String weak =
+        route.strong()
+            ? ""
+            : " Only weak or soft references lead there, so the collector can free it.";
     return switch (finding.kind) {
       case THREAD_LOCAL ->
-          finding.remark + (count == 1 ? " one value, a " : " " + number(count) + " values, the largest a ") + className + "." + weak;
+          finding.remark
+              + (count == 1 ? " one value, a " : " " + number(count) + " values, the largest a ")
+              + className
+              + "."
+              + weak;
       case CLASS_LOADER ->
-          subject + (count == 1 ? " is " : " are ") + finding.remark + ". The way to " + (count == 1 ? "it" : "them")
-              + " is through " + route.holder() + ".";
+          subject
+              + (count == 1 ? " is " : " are ")
+              + finding.remark
+              + ". The way to "
+              + (count == 1 ? "it" : "them")
+              + " is through "
+              + route.holder()
+              + ".";
       case MANY -> subject + ", " + place + ", add up. No single object keeps them all." + weak;
       case HOLDER -> subject + ", " + place + ", " + holding(largest, count, pile) + "." + weak;
     };
@@ -102,7 +119,9 @@ final class Suspects {
           : "hold" + s + " " + number(pile.objects()) + " " + pile.className();
     }
     if (heap.type(largest).isArray()) {
-      return (count == 1 ? "has " : "have up to ") + number(heap.arrayLength(largest)) + " elements";
+      return (count == 1 ? "has " : "have up to ")
+          + number(heap.arrayLength(largest))
+          + " elements";
     }
     return count == 1 ? "is large" : "are large";
   }
@@ -122,7 +141,13 @@ final class Suspects {
     List<Classes.Row> rows = new ArrayList<>();
     for (int type = 0; type < histogram.size(); type++) {
       if (histogram.count(type) > 0) {
-        rows.add(new Classes.Row(heap.types.get(type).name, null, histogram.count(type), histogram.shallow(type), null));
+        rows.add(
+            new Classes.Row(
+                heap.types.get(type).name,
+                null,
+                histogram.count(type),
+                histogram.shallow(type),
+                null));
       }
     }
     rows.sort((one, other) -> Long.compare(other.shallowBytes(), one.shallowBytes()));
@@ -134,13 +159,18 @@ final class Suspects {
     finding.positions.unstableSort(null);
     finding.excluded.unstableSort(null);
     int[] excluded = finding.excluded.toIntArray();
-    long span = finding.pileType == Finding.NO_PILE ? 0 : finding.positions.intStream().mapToLong(at -> tree.end(at) - at).sum();
+    long span =
+        finding.pileType == Finding.NO_PILE
+            ? 0
+            : finding.positions.intStream().mapToLong(at -> tree.end(at) - at).sum();
     long stride = 1 + span / SAMPLE;
     for (int at = 0; at < finding.positions.size(); at++) {
       int from = finding.positions.getInt(at);
       int end = tree.end(from);
       int found = Arrays.binarySearch(excluded, from + 1);
-      for (int gap = found < 0 ? ~found : found; gap < excluded.length && excluded[gap] < end; gap++) {
+      for (int gap = found < 0 ? ~found : found;
+          gap < excluded.length && excluded[gap] < end;
+          gap++) {
         if (excluded[gap] >= from) {
           scan(from, excluded[gap], finding.pileType, stride, inside);
           from = tree.end(excluded[gap]);

@@ -1,14 +1,14 @@
 package dev.borescope.internal.heap.analysis;
 
-import java.util.ArrayList;
-import java.util.HashMap;
 import dev.borescope.internal.heap.graph.Heap;
+import dev.borescope.internal.heap.graph.Tree;
 import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.borescope.internal.heap.graph.Tree;
 import java.util.TreeMap;
 
 /** Sums each thread-local's values over all threads, since a pool hides them in small shares. */
@@ -25,7 +25,9 @@ final class ThreadLocalLeaks {
           int value = heap.tree.position(heap.follow(entry, "value"));
           // A value that something else keeps too is not the thread-local's to free.
           if (value != Tree.TOP && heap.tree.dominator(value) == heap.tree.position(entry)) {
-            valuesByKey.computeIfAbsent(heap.follow(entry, "referent"), key -> new IntArrayList()).add(value);
+            valuesByKey
+                .computeIfAbsent(heap.follow(entry, "referent"), key -> new IntArrayList())
+                .add(value);
           }
         }
       }
@@ -34,7 +36,9 @@ final class ThreadLocalLeaks {
     Map<String, IntArrayList> valuesByPlace = new TreeMap<>();
     Map<Long, String> places = new HashMap<>();
     for (Int2ObjectMap.Entry<IntArrayList> values : valuesByKey.int2ObjectEntrySet()) {
-      valuesByPlace.computeIfAbsent(place(heap, values.getIntKey(), places), key -> new IntArrayList()).addAll(values.getValue());
+      valuesByPlace
+          .computeIfAbsent(place(heap, values.getIntKey(), places), key -> new IntArrayList())
+          .addAll(values.getValue());
     }
     List<Finding> findings = new ArrayList<>();
     valuesByPlace.forEach(
@@ -57,6 +61,7 @@ final class ThreadLocalLeaks {
     int link = owner == 0 ? Labels.NONE : Labels.link(heap, owner, key);
     return known.computeIfAbsent(
         Labels.childKey(0, link, Labels.likeness(heap, owner)),
-        unused -> "The thread-local in " + new Paths(heap, heap.paths).routeTo(key).holder() + " keeps");
+        unused ->
+            "The thread-local in " + new Paths(heap, heap.paths).routeTo(key).holder() + " keeps");
   }
 }

@@ -1,22 +1,23 @@
 package dev.borescope.internal.heap.analysis;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashSet;
+import dev.borescope.internal.heap.dump.RootKind;
+import dev.borescope.internal.heap.dump.StackFrame;
+import dev.borescope.internal.heap.dump.Type;
 import dev.borescope.internal.heap.graph.Heap;
+import dev.borescope.internal.heap.graph.RootRecords;
 import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntArrays;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
-import dev.borescope.internal.heap.dump.RootKind;
-import dev.borescope.internal.heap.graph.RootRecords;
 import java.util.Set;
-import dev.borescope.internal.heap.dump.StackFrame;
-import dev.borescope.internal.heap.dump.Type;
 
 /** Threads with their stacks and what they retain, the largest first. */
-public record Threads(long platformThreads, long virtualThreads, long retainedBytes, List<JavaThread> threads) {
+public record Threads(
+    long platformThreads, long virtualThreads, long retainedBytes, List<JavaThread> threads) {
   private static final String VIRTUAL = "java.lang.VirtualThread";
   private static final int TERMINATED = 99;
 
@@ -25,7 +26,8 @@ public record Threads(long platformThreads, long virtualThreads, long retainedBy
    *
    * @param frames innermost first; then one with an empty name for locals that have no frame
    */
-  public record JavaThread(Item thread, boolean virtual, long threadLocalBytes, List<Frame> frames) {}
+  public record JavaThread(
+      Item thread, boolean virtual, long threadLocalBytes, List<Frame> frames) {}
 
   /** A frame, and the objects in its locals, the largest first. */
   public record Frame(String name, List<Local> locals) {}
@@ -46,7 +48,8 @@ public record Threads(long platformThreads, long virtualThreads, long retainedBy
       virtual += heap.type(thread).name.equals(VIRTUAL) ? 1 : 0;
       retained += heap.retained(thread);
     }
-    IntArrays.stableSort(all, (one, other) -> Long.compare(heap.retained(other), heap.retained(one)));
+    IntArrays.stableSort(
+        all, (one, other) -> Long.compare(heap.retained(other), heap.retained(one)));
     int[] shown = Arrays.copyOf(all, Math.min(all.length, limit));
     Int2ObjectOpenHashMap<IntArrayList> localRows = new Int2ObjectOpenHashMap<>();
     RootRecords roots = heap.rootRecords;
@@ -64,10 +67,17 @@ public record Threads(long platformThreads, long virtualThreads, long retainedBy
     List<JavaThread> threads = new ArrayList<>();
     for (int thread : shown) {
       int row = rows.getOrDefault(thread, -1);
-      List<Frame> frames = row < 0 ? List.of() : frames(heap, row, localRows.get(roots.threadSerial(row)));
+      List<Frame> frames =
+          row < 0 ? List.of() : frames(heap, row, localRows.get(roots.threadSerial(row)));
       long threadLocals =
-          heap.retained(heap.follow(thread, "threadLocals")) + heap.retained(heap.follow(thread, "inheritableThreadLocals"));
-      threads.add(new JavaThread(item(heap, thread, row), heap.type(thread).name.equals(VIRTUAL), threadLocals, frames));
+          heap.retained(heap.follow(thread, "threadLocals"))
+              + heap.retained(heap.follow(thread, "inheritableThreadLocals"));
+      threads.add(
+          new JavaThread(
+              item(heap, thread, row),
+              heap.type(thread).name.equals(VIRTUAL),
+              threadLocals,
+              frames));
     }
     return new Threads(all.length - virtual, virtual, retained, threads);
   }
@@ -85,7 +95,8 @@ public record Threads(long platformThreads, long virtualThreads, long retainedBy
   /** A JDK writes the stacks of all virtual threads that have begun, or of none. */
   static long virtualWithoutStacks(Heap heap) {
     Int2IntOpenHashMap rows = rootRows(heap);
-    boolean hasAny = rows.keySet().intStream().anyMatch(thread -> heap.type(thread).name.equals(VIRTUAL));
+    boolean hasAny =
+        rows.keySet().intStream().anyMatch(thread -> heap.type(thread).name.equals(VIRTUAL));
     return hasAny ? 0 : all(heap, rows).size() - rows.size();
   }
 
@@ -118,7 +129,10 @@ public record Threads(long platformThreads, long virtualThreads, long retainedBy
   /** A dump with no values has the name only in a record of its own. */
   private static Item item(Heap heap, int thread, int row) {
     Item item = Item.of(heap, thread);
-    String name = item.name() != null || row < 0 ? item.name() : heap.outline.threadName(heap.rootRecords.threadSerial(row)).orElse(null);
+    String name =
+        item.name() != null || row < 0
+            ? item.name()
+            : heap.outline.threadName(heap.rootRecords.threadSerial(row)).orElse(null);
     return new Item(item.id(), item.className(), name, item.shallowBytes(), item.retainedBytes());
   }
 
@@ -144,7 +158,8 @@ public record Threads(long platformThreads, long virtualThreads, long retainedBy
       frames.add(outside);
     }
     for (Frame frame : frames) {
-      frame.locals.sort((one, other) -> Long.compare(other.object.retainedBytes(), one.object.retainedBytes()));
+      frame.locals.sort(
+          (one, other) -> Long.compare(other.object.retainedBytes(), one.object.retainedBytes()));
     }
     return frames;
   }

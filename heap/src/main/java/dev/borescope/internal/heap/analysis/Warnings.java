@@ -1,9 +1,9 @@
 package dev.borescope.internal.heap.analysis;
 
-import java.util.ArrayList;
-import dev.borescope.internal.heap.graph.Heap;
-import java.util.List;
 import dev.borescope.internal.heap.dump.Outline;
+import dev.borescope.internal.heap.graph.Heap;
+import java.util.ArrayList;
+import java.util.List;
 
 /** What a reader must know before trusting any result. */
 public final class Warnings {
@@ -20,7 +20,9 @@ public final class Warnings {
     long stackless = Threads.virtualThreadCount(heap) > 0 ? Threads.virtualWithoutStacks(heap) : 0;
     if (stackless > 0) {
       warnings.add(
-          "The dump lacks the stacks of " + stackless + " virtual threads, as dumps before JDK 22 do."
+          "The dump lacks the stacks of "
+              + stackless
+              + " virtual threads, as dumps before JDK 22 do."
               + " What only their locals hold counts as unreachable.");
     }
     warnings.addAll(heap.notes);

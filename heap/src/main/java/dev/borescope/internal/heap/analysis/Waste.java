@@ -1,23 +1,24 @@
 package dev.borescope.internal.heap.analysis;
 
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.Comparator;
-import dev.borescope.internal.heap.graph.Heap;
-import java.util.function.IntFunction;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.function.Predicate;
-import java.util.PriorityQueue;
-import dev.borescope.internal.heap.store.Scratch;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import dev.borescope.internal.heap.dump.Type;
 import dev.borescope.internal.heap.dump.ValueType;
+import dev.borescope.internal.heap.graph.Heap;
+import dev.borescope.internal.heap.store.Scratch;
 import dev.borescope.internal.heap.store.Workers;
-import static java.util.stream.Collectors.joining;
-import static java.util.Objects.requireNonNull;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.PriorityQueue;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.IntFunction;
+import java.util.function.Predicate;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /** Reachable memory that could be saved with no change in behaviour, the largest savings first. */
 public record Waste(
@@ -41,17 +42,31 @@ public record Waste(
    * @param value its start
    * @param id that of one copy
    */
-  public record Duplicate(String className, String value, long length, long copies, long wastedBytes, String id) {}
+  public record Duplicate(
+      String className, String value, long length, long copies, long wastedBytes, String id) {}
 
   /**
    * The collections of one class in one field.
    *
    * @param id that of the first
    */
-  public record Slack(String className, String holder, long objects, long elements, long slots, long wastedBytes, String id) {
+  public record Slack(
+      String className,
+      String holder,
+      long objects,
+      long elements,
+      long slots,
+      long wastedBytes,
+      String id) {
     Slack plus(Slack other) {
       return new Slack(
-          className, holder, objects + other.objects, elements + other.elements, slots + other.slots, wastedBytes + other.wastedBytes, id);
+          className,
+          holder,
+          objects + other.objects,
+          elements + other.elements,
+          slots + other.slots,
+          wastedBytes + other.wastedBytes,
+          id);
     }
   }
 
@@ -62,13 +77,26 @@ public record Waste(
     Map<Object, Slack> empty = new LinkedHashMap<>();
     Map<Object, Slack> oversized = new LinkedHashMap<>();
     Workers.run(
-        () -> strings.set(duplicates(heap, scratch, Waste::isString, object -> stringContent(heap, object), limit)),
+        () ->
+            strings.set(
+                duplicates(
+                    heap, scratch, Waste::isString, object -> stringContent(heap, object), limit)),
         () -> {
-          arrays.set(duplicates(heap, scratch, Waste::isPrimitiveArray, object -> arrayContent(heap, object), limit));
+          arrays.set(
+              duplicates(
+                  heap,
+                  scratch,
+                  Waste::isPrimitiveArray,
+                  object -> arrayContent(heap, object),
+                  limit));
           findCollections(heap, empty, oversized);
         });
     return new Waste(
-        heap.usedBytes(), requireNonNull(strings.get()), requireNonNull(arrays.get()), part(empty, limit), part(oversized, limit));
+        heap.usedBytes(),
+        requireNonNull(strings.get()),
+        requireNonNull(arrays.get()),
+        part(empty, limit),
+        part(oversized, limit));
   }
 
   private static boolean isString(Type type) {
@@ -81,7 +109,9 @@ public record Waste(
 
   private static Duplicates.@Nullable Content stringContent(Heap heap, int string) {
     Strings.Chars chars = Strings.chars(heap, string);
-    return chars == null ? null : new Duplicates.Content(chars.width(), chars.start(), chars.length() * chars.width());
+    return chars == null
+        ? null
+        : new Duplicates.Content(chars.width(), chars.start(), chars.length() * chars.width());
   }
 
   private static Duplicates.@Nullable Content arrayContent(Heap heap, int array) {
@@ -95,12 +125,21 @@ public record Waste(
   }
 
   private static Part<Duplicate> duplicates(
-      Heap heap, Scratch scratch, Predicate<Type> isWanted, IntFunction<Duplicates.@Nullable Content> contentOf, int limit) {
-    long count = heap.types.all().stream().filter(isWanted).mapToLong(type -> heap.histogram.count(type.index)).sum();
+      Heap heap,
+      Scratch scratch,
+      Predicate<Type> isWanted,
+      IntFunction<Duplicates.@Nullable Content> contentOf,
+      int limit) {
+    long count =
+        heap.types.all().stream()
+            .filter(isWanted)
+            .mapToLong(type -> heap.histogram.count(type.index))
+            .sum();
     Duplicates table = new Duplicates(heap, scratch, count, contentOf);
     heap.forEachReachable(heap.typesWhere(isWanted), "comparing contents", table::add);
     Comparator<Duplicates.Group> order =
-        Comparator.comparingLong(Duplicates.Group::wastedBytes).thenComparingInt(group -> -group.first());
+        Comparator.comparingLong(Duplicates.Group::wastedBytes)
+            .thenComparingInt(group -> -group.first());
     PriorityQueue<Duplicates.Group> largest = new PriorityQueue<>(order);
     long[] sums = new long[2];
     table.forEachGroup(
@@ -112,7 +151,10 @@ public record Waste(
             largest.remove();
           }
         });
-    return new Part<>(sums[0], sums[1], largest.stream().sorted(order.reversed()).map(group -> duplicate(heap, group)).toList());
+    return new Part<>(
+        sums[0],
+        sums[1],
+        largest.stream().sorted(order.reversed()).map(group -> duplicate(heap, group)).toList());
   }
 
   private static Duplicate duplicate(Heap heap, Duplicates.Group group) {
@@ -130,13 +172,17 @@ public record Waste(
       value =
           LongStream.range(0, Math.min(length, PREVIEW_ELEMENTS))
               .mapToObj(at -> element.read(heap.body.bytes, start + at * element.bytes(0)))
-              .map(one -> one instanceof Character letter ? Integer.toString(letter) : one.toString())
+              .map(
+                  one ->
+                      one instanceof Character letter ? Integer.toString(letter) : one.toString())
               .collect(joining(", ", "{", length > PREVIEW_ELEMENTS ? ", ...}" : "}"));
     }
-    return new Duplicate(type.name, value, length, group.copies(), group.wastedBytes(), Labels.id(heap, object));
+    return new Duplicate(
+        type.name, value, length, group.copies(), group.wastedBytes(), Labels.id(heap, object));
   }
 
-  private static void findCollections(Heap heap, Map<Object, Slack> empty, Map<Object, Slack> oversized) {
+  private static void findCollections(
+      Heap heap, Map<Object, Slack> empty, Map<Object, Slack> oversized) {
     Capacity[] capacities = heap.types.all().stream().map(Capacity::of).toArray(Capacity[]::new);
     heap.forEachReachable(
         heap.typesWhere(type -> capacities[type.index] != null),
@@ -148,10 +194,18 @@ public record Waste(
           long needed = (long) Math.ceil(size * capacity.slotsPerElement());
           if (size == 0) {
             // A subclass may hold other things, which are no waste.
-            long own = heap.graph.shallow(object) + (isOnlyIn(heap, array, object) ? heap.graph.shallow(array) : 0);
+            long own =
+                heap.graph.shallow(object)
+                    + (isOnlyIn(heap, array, object) ? heap.graph.shallow(array) : 0);
             add(heap, empty, object, size, slots, own);
           } else if (slots >= OVERSIZE_FACTOR * needed && slots - needed >= LEAST_SPARE_SLOTS) {
-            add(heap, oversized, object, size, slots, (slots - needed) * heap.facts.layout().referenceBytes());
+            add(
+                heap,
+                oversized,
+                object,
+                size,
+                slots,
+                (slots - needed) * heap.facts.layout().referenceBytes());
           }
         });
   }
@@ -160,7 +214,8 @@ public record Waste(
     return heap.tree.dominator(heap.tree.position(array)) == heap.tree.position(collection);
   }
 
-  private static void add(Heap heap, Map<Object, Slack> rows, int object, long size, long slots, long wasted) {
+  private static void add(
+      Heap heap, Map<Object, Slack> rows, int object, long size, long slots, long wasted) {
     int outer = object;
     int owner = heap.paths.before(outer);
     if (owner != 0 && Contents.wrapped(heap, owner) == outer) {
@@ -171,21 +226,29 @@ public record Waste(
     Object key = List.of(heap.graph.type(outer), link, Labels.likeness(heap, owner));
     Slack earlier = rows.get(key);
     String holder = earlier != null ? earlier.holder : holder(heap, owner, link);
-    Slack row = new Slack(heap.type(outer).name, holder, 1, size, slots, wasted, Labels.id(heap, outer));
+    Slack row =
+        new Slack(heap.type(outer).name, holder, 1, size, slots, wasted, Labels.id(heap, outer));
     rows.put(key, earlier == null ? row : earlier.plus(row));
   }
 
   private static String holder(Heap heap, int owner, int link) {
     if (link < 0) {
-      return link == Labels.ELEMENT ? heap.type(owner).name : link == Labels.LOCAL ? "a local variable" : "a root";
+      return link == Labels.ELEMENT
+          ? heap.type(owner).name
+          : link == Labels.LOCAL ? "a local variable" : "a root";
     }
-    return Objects.requireNonNullElse(heap.described(owner), heap.type(owner)).name + "." + Labels.linkName(heap, owner, link);
+    return Objects.requireNonNullElse(heap.described(owner), heap.type(owner)).name
+        + "."
+        + Labels.linkName(heap, owner, link);
   }
 
   private static Part<Slack> part(Map<Object, Slack> rows, int limit) {
     return new Part<>(
         rows.values().stream().mapToLong(Slack::wastedBytes).sum(),
         rows.size(),
-        rows.values().stream().sorted(Comparator.comparingLong(row -> -row.wastedBytes)).limit(limit).toList());
+        rows.values().stream()
+            .sorted(Comparator.comparingLong(row -> -row.wastedBytes))
+            .limit(limit)
+            .toList());
   }
 }

@@ -1,8 +1,8 @@
 package dev.borescope.internal.heap.dump;
 
-import java.util.Arrays;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+import java.util.Arrays;
 
 /**
  * Numbers objects from 1 in the order of their ids, with no sort and no entry for each. It is a

@@ -1,16 +1,17 @@
 package dev.borescope.internal.heap.dump;
 
-import java.nio.ByteBuffer;
-import java.util.HashMap;
-import dev.borescope.internal.formats.hprof.HeapTag;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import java.util.List;
-import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
-import java.util.Map;
-import dev.borescope.internal.heap.store.Output;
-import dev.borescope.internal.formats.hprof.RecordTag;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+
+import dev.borescope.internal.formats.hprof.HeapTag;
+import dev.borescope.internal.formats.hprof.RecordTag;
+import dev.borescope.internal.heap.store.Output;
+import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 
 /** Writes the binary records that a {@link TextDump} has the content for, with 8-byte ids. */
 final class BinaryWriter {
@@ -30,7 +31,8 @@ final class BinaryWriter {
   }
 
   void thread(int serial, String name) {
-    record(RecordTag.THREAD_START, body(0).putInt(serial).putLong(0).putInt(0).putLong(string(name)));
+    record(
+        RecordTag.THREAD_START, body(0).putInt(serial).putLong(0).putInt(0).putLong(string(name)));
   }
 
   void trace(int serial, List<StackFrame> frames) {
@@ -61,7 +63,13 @@ final class BinaryWriter {
   }
 
   void classRecord(
-      long id, String name, long superId, long loader, long size, Map<String, Long> statics, List<String> fields) {
+      long id,
+      String name,
+      long superId,
+      long loader,
+      long size,
+      Map<String, Long> statics,
+      List<String> fields) {
     loadClass(0, id, name);
     start(HeapTag.CLASS, id).putInt(0).putLong(superId).putLong(loader).put(new byte[4 * ID]);
     room().putInt((int) size).putChar('\0').putChar((char) statics.size());
@@ -85,7 +93,10 @@ final class BinaryWriter {
   }
 
   void primitiveArray(long id, int trace, ValueType element, long length) {
-    start(HeapTag.PRIMITIVE_ARRAY_WITHOUT_DATA, id).putInt(trace).putInt((int) length).put((byte) element.code);
+    start(HeapTag.PRIMITIVE_ARRAY_WITHOUT_DATA, id)
+        .putInt(trace)
+        .putInt((int) length)
+        .put((byte) element.code);
   }
 
   void endDump() {
@@ -105,7 +116,8 @@ final class BinaryWriter {
   }
 
   private void loadClass(int serial, long id, String name) {
-    record(RecordTag.LOAD_CLASS, body(0).putInt(serial).putLong(id).putInt(0).putLong(string(name)));
+    record(
+        RecordTag.LOAD_CLASS, body(0).putInt(serial).putLong(id).putInt(0).putLong(string(name)));
   }
 
   private long string(String text) {

@@ -1,13 +1,13 @@
 package dev.borescope.internal.heap.dump;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Consumer;
 import dev.borescope.internal.formats.hprof.HeapTag;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
-import java.util.List;
 import dev.borescope.internal.heap.store.Mapped;
 import dev.borescope.internal.heap.store.Progress;
 import dev.borescope.internal.heap.store.Workers;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 
 /**
  * The bytes that hold one dump's sub-records, and the offsets of their parts. After its tag, an

@@ -1,17 +1,19 @@
 package dev.borescope.internal.heap.dump;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.borescope.internal.recording.BadInputException;
-import java.util.function.Consumer;
 import dev.borescope.internal.formats.hprof.HeapTag;
-import java.util.List;
-import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
-import it.unimi.dsi.fastutil.longs.LongArrayList;
 import dev.borescope.internal.heap.store.Progress;
 import dev.borescope.internal.heap.store.Workers;
+import dev.borescope.internal.recording.BadInputException;
+import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
 
-/** The first pass over a dump: which classes, objects and roots it has, and how they are laid out. */
+/**
+ * The first pass over a dump: which classes, objects and roots it has, and how they are laid out.
+ */
 public final class Census {
   /** Numbers are ints, and this leaves room for invented objects. */
   public static final int MAX_OBJECTS = 2_000_000_000;
@@ -78,7 +80,8 @@ public final class Census {
   private void checkCount() {
     String name = body.outline.name;
     if (recordCount == 0) {
-      String state = body.outline.isCutOff() ? " is cut off before its first object" : " has no objects";
+      String state =
+          body.outline.isCutOff() ? " is cut off before its first object" : " has no objects";
       throw new BadInputException(name + state + "; copy or take it again");
     }
     if (recordCount > MAX_OBJECTS) {
@@ -174,7 +177,9 @@ public final class Census {
 
     private Tally tally(int tag, long classKey) {
       Long2ObjectOpenHashMap<Tally> tallies =
-          tag == HeapTag.INSTANCE ? instances : tag == HeapTag.OBJECT_ARRAY ? objectArrays : primitiveArrays;
+          tag == HeapTag.INSTANCE
+              ? instances
+              : tag == HeapTag.OBJECT_ARRAY ? objectArrays : primitiveArrays;
       Tally tally = tallies.get(classKey);
       if (tally == null) {
         tally = new Tally(tag, classKey);

@@ -1,8 +1,9 @@
 package dev.borescope.internal.heap.dump;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.List;
-import static java.util.Objects.requireNonNull;
 
 /** A class's sub-record, which {@link Records} has checked. Names are decoded on demand. */
 final class ClassRecord {

@@ -1,21 +1,25 @@
 package dev.borescope.internal.heap.dump;
 
-import java.nio.file.AccessDeniedException;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.borescope.internal.formats.hprof.RecordTag;
+import dev.borescope.internal.heap.store.Mapped;
+import dev.borescope.internal.heap.store.Output;
+import dev.borescope.internal.heap.store.Progress;
 import dev.borescope.internal.recording.BadInputException;
+import java.io.BufferedInputStream;
+import java.io.DataInputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.io.EOFException;
 import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
-import java.util.zip.GZIPInputStream;
-import java.io.IOException;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import java.io.InputStream;
-import dev.borescope.internal.heap.store.Mapped;
 import java.nio.file.NoSuchFileException;
-import dev.borescope.internal.heap.store.Output;
 import java.nio.file.Path;
-import dev.borescope.internal.heap.store.Progress;
+import java.util.zip.GZIPInputStream;
 
 /** A file that is said to hold a heap dump, and the unpacking that it may need. */
 public final class DumpFile {
@@ -46,9 +50,29 @@ public final class DumpFile {
     } catch (NoSuchFileException e) {
       throw new BadInputException("cannot read " + path + ": no such file; check its name");
     } catch (AccessDeniedException e) {
-      throw new BadInputException("cannot read " + path + ": permission denied; run this as its owner");
+      throw new BadInputException(
+          "cannot read " + path + ": permission denied; run this as its owner");
     } catch (IOException e) {
       throw unreadable(e);
+    }
+  }
+
+  /** Whether a file is a JVM's own dump. An agent's starts with its settings, and has profiles. */
+  public static boolean isJvmDump(Path path) {
+    if (!Files.isRegularFile(path)) {
+      return false;
+    }
+    try (DataInputStream in =
+        new DataInputStream(new BufferedInputStream(new DumpFile(path).open(Progress.NONE)))) {
+      in.skipNBytes(HEAD_LENGTH + Integer.BYTES + Long.BYTES);
+      int tag;
+      while ((tag = in.read()) >= RecordTag.STRING && tag <= RecordTag.TRACE) {
+        in.skipNBytes(Integer.BYTES);
+        in.skipNBytes(Integer.toUnsignedLong(in.readInt()));
+      }
+      return tag == RecordTag.HEAP_DUMP || tag == RecordTag.HEAP_DUMP_SEGMENT;
+    } catch (IOException | BadInputException e) {
+      return false;
     }
   }
 

@@ -3,7 +3,8 @@ package dev.borescope.internal.heap.dump;
 import java.util.List;
 
 /** How large objects were in the JVM. A dump does not say. */
-public record Layout(Basis basis, int headerBytes, int referenceBytes, int arrayHeaderBytes, int alignment) {
+public record Layout(
+    Basis basis, int headerBytes, int referenceBytes, int arrayHeaderBytes, int alignment) {
   /** Where the figures and the rule for fields come from. */
   public enum Basis {
     /** HotSpot 15 and later, with figures that the gaps between addresses bear out. */
@@ -36,7 +37,9 @@ public record Layout(Basis basis, int headerBytes, int referenceBytes, int array
     return roundUp(bytesOf(type.statics()), alignment);
   }
 
-  /** The frames that a virtual thread's stack chunk holds after its fields, and a bit for each slot. */
+  /**
+   * The frames that a virtual thread's stack chunk holds after its fields, and a bit for each slot.
+   */
   public long stackChunkSize(long instanceSize, long stackWords) {
     long bitmapWords = roundUp(stackWords * (Long.BYTES / referenceBytes), Long.SIZE) / Long.SIZE;
     return roundUp(instanceSize + (stackWords + bitmapWords) * Long.BYTES, alignment);

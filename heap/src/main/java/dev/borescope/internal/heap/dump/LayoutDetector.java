@@ -1,7 +1,7 @@
 package dev.borescope.internal.heap.dump;
 
-import java.util.ArrayList;
 import dev.borescope.internal.formats.hprof.HeapTag;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -73,7 +73,9 @@ final class LayoutDetector {
     return best;
   }
 
-  /** Returns 0 if objects would overlap. One class in fifty may, as JDKs differ in what they hide. */
+  /**
+   * Returns 0 if objects would overlap. One class in fifty may, as JDKs differ in what they hide.
+   */
   private int exactFits(Layout layout, List<Tally> sample) {
     int fits = 0;
     int overlaps = 0;
@@ -94,7 +96,8 @@ final class LayoutDetector {
     boolean isTight =
         header == Long.BYTES
             || tallies.stream()
-                .anyMatch(tally -> tally.tag == HeapTag.PRIMITIVE_ARRAY && tally.leastRoom < padded);
+                .anyMatch(
+                    tally -> tally.tag == HeapTag.PRIMITIVE_ARRAY && tally.leastRoom < padded);
     return isTight ? unpadded : padded;
   }
 }

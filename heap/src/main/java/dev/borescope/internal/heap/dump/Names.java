@@ -1,11 +1,12 @@
 package dev.borescope.internal.heap.dump;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.ByteArrayInputStream;
-import java.nio.ByteBuffer;
 import java.io.DataInputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.List;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Turns the names in a dump into those of Java source. */
 public final class Names {

@@ -1,16 +1,17 @@
 package dev.borescope.internal.heap.dump;
 
-import java.util.ArrayList;
-import dev.borescope.internal.recording.BadInputException;
-import dev.borescope.internal.formats.hprof.HeapTag;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import java.util.List;
+
+import dev.borescope.internal.formats.hprof.HeapTag;
+import dev.borescope.internal.formats.hprof.RecordTag;
+import dev.borescope.internal.heap.store.Mapped;
+import dev.borescope.internal.heap.store.Output;
+import dev.borescope.internal.recording.BadInputException;
 import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
-import dev.borescope.internal.heap.store.Mapped;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
-import dev.borescope.internal.heap.store.Output;
-import dev.borescope.internal.formats.hprof.RecordTag;
 
 /**
  * The top-level records of a binary HPROF file: where its names and stack traces are, and the
@@ -246,7 +247,12 @@ public final class Outline {
   private long checked(long body, long length, long needed) {
     if (length < needed) {
       throw damaged(
-          "the record at byte " + (body - RECORD_HEADER) + " has " + length + " bytes and needs " + needed);
+          "the record at byte "
+              + (body - RECORD_HEADER)
+              + " has "
+              + length
+              + " bytes and needs "
+              + needed);
     }
     return body;
   }
@@ -264,6 +270,7 @@ public final class Outline {
 
   static BadInputException noDump(String name) {
     return new BadInputException(
-        name + " is an HPROF file with no heap dump; try 'borescope report', or record with heap=dump");
+        name
+            + " is an HPROF file with no heap dump; try 'borescope report', or record with heap=dump");
   }
 }

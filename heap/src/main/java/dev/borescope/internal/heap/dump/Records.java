@@ -128,7 +128,13 @@ public final class Records {
     }
     if (!body.outline.isCutOff()) {
       throw body.outline.damaged(
-          "the record at byte " + at + " claims " + (end - at) + " bytes, and " + (last - at) + " are left");
+          "the record at byte "
+              + at
+              + " claims "
+              + (end - at)
+              + " bytes, and "
+              + (last - at)
+              + " are left");
     }
     return false;
   }

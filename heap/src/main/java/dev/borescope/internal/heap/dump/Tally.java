@@ -1,7 +1,8 @@
 package dev.borescope.internal.heap.dump;
 
-import dev.borescope.internal.formats.hprof.HeapTag;
 import static java.util.Objects.requireNonNull;
+
+import dev.borescope.internal.formats.hprof.HeapTag;
 
 /** The objects of one class in a dump, counted before their layout is known. */
 final class Tally {

@@ -1,24 +1,25 @@
 package dev.borescope.internal.heap.dump;
 
-import java.util.ArrayList;
-import dev.borescope.internal.recording.BadInputException;
-import java.util.function.BiConsumer;
-import java.io.BufferedReader;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.borescope.internal.formats.hprof.HeapTag;
+import dev.borescope.internal.heap.store.Output;
+import dev.borescope.internal.recording.BadInputException;
+import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
+import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
-import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.Map;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.borescope.internal.heap.store.Output;
+import java.util.function.BiConsumer;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns the heap dumps in HPROF's text format into the binary one. Text has references and sizes
@@ -32,17 +33,23 @@ final class TextDump {
   private static final String HEX = "(\\p{XDigit}{1,15})";
   private static final String NUMBER = "(\\d{1,10})";
   private static final String SIZED = HEX + " \\(sz=" + NUMBER + ", trace=" + NUMBER;
-  private static final Pattern CLASS = Pattern.compile("CLS " + HEX + " \\(name=(.*), trace=\\d+\\)");
-  private static final Pattern INSTANCE = Pattern.compile("OBJ " + SIZED + ", class=.*@" + HEX + "\\)");
+  private static final Pattern CLASS =
+      Pattern.compile("CLS " + HEX + " \\(name=(.*), trace=\\d+\\)");
+  private static final Pattern INSTANCE =
+      Pattern.compile("OBJ " + SIZED + ", class=.*@" + HEX + "\\)");
   private static final Pattern ARRAY =
-      Pattern.compile("ARR " + SIZED + ", nelems=" + NUMBER + ", elem type=(.*?)(?:@" + HEX + ")?\\)");
+      Pattern.compile(
+          "ARR " + SIZED + ", nelems=" + NUMBER + ", elem type=(.*?)(?:@" + HEX + ")?\\)");
   private static final Pattern ROOT =
       Pattern.compile(
-          "ROOT " + HEX + " \\(kind=<(.*?)>(?:, (?:id|thread)=(\\d{1,9})\\b(?:, \\w+=(-?\\d{1,9}))?)?.*");
+          "ROOT "
+              + HEX
+              + " \\(kind=<(.*?)>(?:, (?:id|thread)=(\\d{1,9})\\b(?:, \\w+=(-?\\d{1,9}))?)?.*");
   private static final Pattern REFERENCE = Pattern.compile("\\s+(.*\\S)\\s+" + HEX);
   private static final Pattern ELEMENT = Pattern.compile("\\[(\\d{1,9})]");
   private static final Pattern TRACE = Pattern.compile("TRACE (\\d{1,9}):.*");
-  private static final Pattern FRAME = Pattern.compile("\\s+([^(]*)\\.([^.(]*)\\((.*):(?:(\\d{1,9})|[^:]*)\\)");
+  private static final Pattern FRAME =
+      Pattern.compile("\\s+([^(]*)\\.([^.(]*)\\((.*):(?:(\\d{1,9})|[^:]*)\\)");
   private static final Pattern THREAD =
       Pattern.compile("THREAD START \\(obj=\\w+, id = (\\d{1,9}), name=\"(.*)\", group=.*");
   private static final Map<String, Integer> ROOT_TAGS =
@@ -119,10 +126,10 @@ final class TextDump {
 
   private void learn(String head, List<String> rest) {
     hasDump |= head.startsWith("HEAP DUMP BEGIN (");
-    Matcher found;
-    if ((found = CLASS.matcher(head)).matches()) {
+    Matcher found = CLASS.matcher(head);
+    if (found.usePattern(CLASS).matches()) {
       shape(hex(found, 1)).superId = target(references(rest), "super");
-    } else if ((found = INSTANCE.matcher(head)).matches()) {
+    } else if (found.usePattern(INSTANCE).matches()) {
       Shape shape = shape(hex(found, 4));
       shape.instanceSize = Long.parseLong(found.group(2));
       List<String> unused = new ArrayList<>(shape.names);
@@ -135,15 +142,15 @@ final class TextDump {
   }
 
   private void write(String head, List<String> rest) {
-    Matcher found;
+    Matcher found = CLASS.matcher(head);
     if (head.startsWith("HEAP DUMP BEGIN (")) {
       isInDump = true;
     } else if (isInDump && head.equals("HEAP DUMP END")) {
       isInDump = false;
       out.endDump();
-    } else if ((found = TRACE.matcher(head)).matches()) {
+    } else if (found.usePattern(TRACE).matches()) {
       writeTrace(Integer.parseInt(found.group(1)), rest);
-    } else if ((found = THREAD.matcher(head)).matches()) {
+    } else if (found.usePattern(THREAD).matches()) {
       out.thread(Integer.parseInt(found.group(1)), found.group(2));
     } else if (isInDump) {
       writeHeapRecord(head, references(rest));
@@ -151,14 +158,14 @@ final class TextDump {
   }
 
   private void writeHeapRecord(String head, List<Reference> references) {
-    Matcher found;
-    if ((found = INSTANCE.matcher(head)).matches()) {
+    Matcher found = CLASS.matcher(head);
+    if (found.usePattern(INSTANCE).matches()) {
       writeInstance(found, references);
-    } else if ((found = ARRAY.matcher(head)).matches()) {
+    } else if (found.usePattern(ARRAY).matches()) {
       writeArray(found, references);
-    } else if ((found = CLASS.matcher(head)).matches()) {
+    } else if (found.usePattern(CLASS).matches()) {
       writeClass(hex(found, 1), found.group(2), references);
-    } else if ((found = ROOT.matcher(head)).matches()) {
+    } else if (found.usePattern(ROOT).matches()) {
       int tag = ROOT_TAGS.getOrDefault(found.group(2), HeapTag.ROOT_UNKNOWN);
       out.root(tag, hex(found, 1), decimal(found, 3), decimal(found, 4));
     } else if (head.matches("(OBJ|ARR|CLS|ROOT) .*")) {
@@ -172,7 +179,8 @@ final class TextDump {
     for (String line : lines) {
       Matcher frame = FRAME.matcher(line);
       if (frame.matches()) {
-        frames.add(new StackFrame(frame.group(1), frame.group(2), frame.group(3), decimal(frame, 4)));
+        frames.add(
+            new StackFrame(frame.group(1), frame.group(2), frame.group(3), decimal(frame, 4)));
       }
     }
     out.trace(serial, frames);
@@ -263,7 +271,10 @@ final class TextDump {
   }
 
   private static long target(List<Reference> references, String name) {
-    return references.stream().filter(one -> one.name.equals(name)).mapToLong(Reference::target).sum();
+    return references.stream()
+        .filter(one -> one.name.equals(name))
+        .mapToLong(Reference::target)
+        .sum();
   }
 
   private static long hex(Matcher found, int group) {

@@ -1,15 +1,16 @@
 package dev.borescope.internal.heap.dump;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
+import dev.borescope.internal.formats.hprof.HeapTag;
 import dev.borescope.internal.recording.BadInputException;
+import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
-import dev.borescope.internal.formats.hprof.HeapTag;
 import java.util.List;
-import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /** The classes of a dump, with any that its objects need and it lacks. */
 public final class Types {
@@ -86,7 +87,8 @@ public final class Types {
 
   private void use(int tag, long key) {
     if (tag == HeapTag.PRIMITIVE_ARRAY) {
-      ofPrimitiveArrays[(int) key] = bootType(requireNonNull(ValueType.of((int) key)).keyword() + "[]");
+      ofPrimitiveArrays[(int) key] =
+          bootType(requireNonNull(ValueType.of((int) key)).keyword() + "[]");
       return;
     }
     Type type = declared.get(key);

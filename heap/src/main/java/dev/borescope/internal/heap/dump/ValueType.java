@@ -1,7 +1,7 @@
 package dev.borescope.internal.heap.dump;
 
-import java.util.Locale;
 import dev.borescope.internal.heap.store.Mapped;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** The type of a field or of an array's elements. */

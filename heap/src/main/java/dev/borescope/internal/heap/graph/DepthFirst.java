@@ -5,8 +5,8 @@ import dev.borescope.internal.heap.store.Output;
 import dev.borescope.internal.heap.store.Progress;
 
 /**
- * Numbers the reachable objects as vertices, in depth-first order; vertex 0 is above all roots.
- * Its stack is the chain of parents, with a cursor for each.
+ * Numbers the reachable objects as vertices, in depth-first order; vertex 0 is above all roots. Its
+ * stack is the chain of parents, with a cursor for each.
  *
  * <p>Most objects have one referrer, which is their parent, so only the other references are noted.
  * The search waits for memory more than anything else. It therefore goes to an object's nearest
@@ -42,7 +42,14 @@ final class DepthFirst {
    *
    * @param noted gets each other reference as two vertices, from and to
    */
-  DepthFirst(Graph graph, Ints objects, Ints parents, Ints vertices, Ints cursors, Output noted, Progress progress) {
+  DepthFirst(
+      Graph graph,
+      Ints objects,
+      Ints parents,
+      Ints vertices,
+      Ints cursors,
+      Output noted,
+      Progress progress) {
     this.graph = graph;
     this.objects = objects;
     this.parents = parents;

@@ -1,10 +1,10 @@
 package dev.borescope.internal.heap.graph;
 
-import dev.borescope.internal.recording.BadInputException;
 import dev.borescope.internal.heap.store.Ints;
 import dev.borescope.internal.heap.store.Mapped;
 import dev.borescope.internal.heap.store.Progress;
 import dev.borescope.internal.heap.store.Scratch;
+import dev.borescope.internal.recording.BadInputException;
 
 /**
  * Finds immediate dominators by the semi-NCA method, with no recursion, in five ints for each
@@ -41,12 +41,17 @@ final class Dominators {
   void find() {
     Ints first = scratch.ints(graph.size);
     Ints second = scratch.ints(graph.size);
-    
+
     Mapped noted =
-        scratch.written(out -> count = new DepthFirst(graph, objects, parents, first, second, out, progress).run());
+        scratch.written(
+            out ->
+                count =
+                    new DepthFirst(graph, objects, parents, first, second, out, progress).run());
     if (noted.size() / Long.BYTES > MAX_NOTED) {
       throw new BadInputException(
-          "the dump has over " + MAX_NOTED + " references to shared objects; that is Borescope's limit");
+          "the dump has over "
+              + MAX_NOTED
+              + " references to shared objects; that is Borescope's limit");
     }
     Ints third = scratch.ints(graph.size);
     Ints semis = first;
@@ -115,16 +120,21 @@ final class Dominators {
     int far = jumps.get(above);
     int farther = jumps.get(far);
     depths.set(vertex, depth + 1);
-    jumps.set(vertex, depth - depths.get(far) == depths.get(far) - depths.get(farther) ? farther : above);
+    jumps.set(
+        vertex, depth - depths.get(far) == depths.get(far) - depths.get(farther) ? farther : above);
   }
 
-  /** Finds semidominators, last vertex first, in a forest whose paths are halved as they are used. */
+  /**
+   * Finds semidominators, last vertex first, in a forest whose paths are halved as they are used.
+   */
   private final class Semis {
     private final Ints sources;
     private final Ints semis;
     private final Ints ancestors;
 
-    /** Where a vertex's sources start; once it is done, the least semi on the way to its ancestor. */
+    /**
+     * Where a vertex's sources start; once it is done, the least semi on the way to its ancestor.
+     */
     private final Ints labels;
 
     private final int[] window = new int[WINDOW];
@@ -163,7 +173,9 @@ final class Dominators {
       ancestors.set(vertex, parent);
     }
 
-    /** Takes the first steps of the next searches together, so that they wait for memory together. */
+    /**
+     * Takes the first steps of the next searches together, so that they wait for memory together.
+     */
     private void readAhead(int current) {
       int sum = 0;
       for (int at = 0; at < WINDOW; at++) {

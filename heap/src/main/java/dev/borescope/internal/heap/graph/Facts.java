@@ -11,9 +11,11 @@ import java.util.List;
  * @param statedRoots the roots that the dump names; any more were added because it is cut off
  */
 public record Facts(Layout layout, int dumpObjects, long bytes, long repeatedIds, int statedRoots) {
+  @SuppressWarnings("EnumOrdinal") // The index's version changes with the bases.
   static Facts of(long[] stored) {
     Layout.Basis basis = Layout.Basis.values()[(int) stored[0]];
-    Layout layout = new Layout(basis, (int) stored[1], (int) stored[2], (int) stored[3], (int) stored[4]);
+    Layout layout =
+        new Layout(basis, (int) stored[1], (int) stored[2], (int) stored[3], (int) stored[4]);
     return new Facts(layout, (int) stored[5], stored[6], stored[7], (int) stored[8]);
   }
 

@@ -1,16 +1,15 @@
 package dev.borescope.internal.heap.graph;
 
-import java.util.Arrays;
 import dev.borescope.internal.heap.dump.Field;
-import dev.borescope.internal.heap.store.Index;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
-import java.nio.IntBuffer;
-import it.unimi.dsi.fastutil.ints.IntOpenHashSet;
-import dev.borescope.internal.heap.store.Mapped;
-import dev.borescope.internal.heap.store.Section;
 import dev.borescope.internal.heap.dump.Type;
 import dev.borescope.internal.heap.dump.Types;
+import dev.borescope.internal.heap.store.Index;
+import dev.borescope.internal.heap.store.Mapped;
+import dev.borescope.internal.heap.store.Section;
 import dev.borescope.internal.heap.store.Workers;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.ints.IntOpenHashSet;
+import java.util.Arrays;
 
 /**
  * Objects and their references. Objects are numbered from 1: those of the dump in the order of
@@ -120,7 +119,9 @@ public final class Graph {
     IntArrayList[] found = new IntArrayList[Workers.COUNT];
     Workers.run(
         found.length,
-        part -> found[part] = owners(target, count * part / found.length, count * (part + 1) / found.length));
+        part ->
+            found[part] =
+                owners(target, count * part / found.length, count * (part + 1) / found.length));
     IntOpenHashSet distinct = new IntOpenHashSet();
     Arrays.stream(found).forEach(distinct::addAll);
     IntArrayList sorted = new IntArrayList(distinct);
@@ -136,7 +137,9 @@ public final class Graph {
         from,
         to,
         (block, length) -> {
-          for (int at = find(block, 0, length, target); at < length; at = find(block, at + 1, length, target)) {
+          for (int at = find(block, 0, length, target);
+              at < length;
+              at = find(block, at + 1, length, target)) {
             if (cursor[0] + at >= cursor[1]) {
               cursor[1] = addOwner(cursor[0] + at, owners);
             }

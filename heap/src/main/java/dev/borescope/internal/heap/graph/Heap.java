@@ -1,26 +1,26 @@
 package dev.borescope.internal.heap.graph;
 
 import dev.borescope.internal.heap.dump.Addresses;
-import java.util.ArrayList;
 import dev.borescope.internal.heap.dump.Body;
 import dev.borescope.internal.heap.dump.Field;
 import dev.borescope.internal.heap.dump.Histogram;
-import dev.borescope.internal.heap.store.Index;
-import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
-import java.util.function.IntConsumer;
-import dev.borescope.internal.heap.store.Ints;
-import java.util.List;
-import dev.borescope.internal.heap.store.Mapped;
-import org.jspecify.annotations.Nullable;
 import dev.borescope.internal.heap.dump.Outline;
-import java.nio.file.Path;
-import java.util.function.Predicate;
-import dev.borescope.internal.heap.store.Progress;
-import dev.borescope.internal.heap.store.Scratch;
-import dev.borescope.internal.heap.store.Section;
 import dev.borescope.internal.heap.dump.Type;
 import dev.borescope.internal.heap.dump.Types;
 import dev.borescope.internal.heap.dump.ValueType;
+import dev.borescope.internal.heap.store.Index;
+import dev.borescope.internal.heap.store.Ints;
+import dev.borescope.internal.heap.store.Mapped;
+import dev.borescope.internal.heap.store.Progress;
+import dev.borescope.internal.heap.store.Scratch;
+import dev.borescope.internal.heap.store.Section;
+import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntConsumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** An indexed dump. Objects are the numbers of its {@link Graph}, and 0 is null. */
 public final class Heap {

@@ -1,29 +1,28 @@
 package dev.borescope.internal.heap.graph;
 
-import dev.borescope.internal.heap.store.Ints;
-
-import dev.borescope.internal.recording.BadInputException;
 import dev.borescope.internal.heap.dump.Body;
 import dev.borescope.internal.heap.dump.Census;
-import java.util.function.Consumer;
 import dev.borescope.internal.heap.dump.DumpFile;
+import dev.borescope.internal.heap.dump.Outline;
+import dev.borescope.internal.heap.dump.Records;
+import dev.borescope.internal.heap.dump.Types;
 import dev.borescope.internal.heap.store.Index;
 import dev.borescope.internal.heap.store.IndexWriter;
+import dev.borescope.internal.heap.store.Ints;
+import dev.borescope.internal.heap.store.Mapped;
+import dev.borescope.internal.heap.store.Progress;
+import dev.borescope.internal.heap.store.Scratch;
+import dev.borescope.internal.heap.store.Section;
+import dev.borescope.internal.heap.store.Workers;
+import dev.borescope.internal.recording.BadInputException;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntOpenHashSet;
-import java.util.List;
-import dev.borescope.internal.heap.store.Mapped;
-import java.util.Optional;
-import dev.borescope.internal.heap.dump.Outline;
 import java.nio.file.Path;
-import dev.borescope.internal.heap.store.Progress;
-import dev.borescope.internal.heap.dump.Records;
-import dev.borescope.internal.heap.store.Scratch;
-import dev.borescope.internal.heap.store.Section;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
-import dev.borescope.internal.heap.dump.Types;
-import dev.borescope.internal.heap.store.Workers;
 
 /** The steps from a dump's file to its index. */
 final class Indexer {
@@ -40,7 +39,9 @@ final class Indexer {
   /** Reads the dump once. Only one that is packed or has to be joined needs somewhere to write. */
   Census census(Supplier<IndexWriter> index, boolean numbersObjects) {
     Mapped binary =
-        file.isPlain() ? file.content : index.get().write(Section.UNPACKED, out -> file.unpack(out, progress));
+        file.isPlain()
+            ? file.content
+            : index.get().write(Section.UNPACKED, out -> file.unpack(out, progress));
     Outline outline = new Outline(file.path.toString(), binary, opening.dumpNumber());
     try {
       return new Census(new Body(outline), numbersObjects, progress);
@@ -85,7 +86,8 @@ final class Indexer {
           index.write(Section.NEARER, nearer);
           scratch.release(nearer);
           long repeated = census.recordCount - census.objectCount;
-          Facts facts = new Facts(census.layout, census.objectCount, bytes(graph), repeated, stated.size());
+          Facts facts =
+              new Facts(census.layout, census.objectCount, bytes(graph), repeated, stated.size());
           index.write(Section.FACTS, facts.stored());
         });
     return new Heap(index.index(), census.body, census.types, opening, directory);

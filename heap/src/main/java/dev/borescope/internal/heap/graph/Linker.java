@@ -1,27 +1,27 @@
 package dev.borescope.internal.heap.graph;
 
+import dev.borescope.internal.formats.hprof.HeapTag;
 import dev.borescope.internal.heap.dump.Addresses;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicLong;
 import dev.borescope.internal.heap.dump.Body;
 import dev.borescope.internal.heap.dump.Census;
-import java.util.function.Consumer;
 import dev.borescope.internal.heap.dump.Field;
-import dev.borescope.internal.formats.hprof.HeapTag;
-import dev.borescope.internal.heap.store.IndexWriter;
-import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
-import dev.borescope.internal.heap.store.Ints;
-import java.util.List;
-import dev.borescope.internal.heap.store.Output;
-import dev.borescope.internal.heap.store.Progress;
 import dev.borescope.internal.heap.dump.Records;
-import dev.borescope.internal.heap.store.Scratch;
-import dev.borescope.internal.heap.store.Section;
 import dev.borescope.internal.heap.dump.Type;
 import dev.borescope.internal.heap.dump.Types;
 import dev.borescope.internal.heap.dump.ValueType;
+import dev.borescope.internal.heap.store.IndexWriter;
+import dev.borescope.internal.heap.store.Ints;
+import dev.borescope.internal.heap.store.Output;
+import dev.borescope.internal.heap.store.Progress;
+import dev.borescope.internal.heap.store.Scratch;
+import dev.borescope.internal.heap.store.Section;
 import dev.borescope.internal.heap.store.Workers;
+import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 
 /** The second pass over a dump: turns ids into numbers, and writes the {@link Graph}. */
 final class Linker {
@@ -49,6 +49,7 @@ final class Linker {
   private final AtomicLong claimed = new AtomicLong(1);
 
   /** How to read the instances of one class. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared, and read for every object.
   private record Plan(long size, int[] referenceOffsets, long stackWordsOffset) {}
 
   /** Longs in two arrays of ints, which later steps can use again. */
@@ -143,7 +144,9 @@ final class Linker {
     }
     Field words = type.name.equals("jdk.internal.vm.StackChunk") ? type.field("size") : null;
     long wordsOffset = words != null && words.type() == ValueType.INT ? words.offset() : -1;
-    return plans[type.index] = new Plan(census.layout.instanceSize(type), references, wordsOffset);
+    Plan plan = new Plan(census.layout.instanceSize(type), references, wordsOffset);
+    plans[type.index] = plan;
+    return plan;
   }
 
   /** One thread's share. */
@@ -170,13 +173,23 @@ final class Linker {
       long values = body.values(record.at);
       if (element == null) {
         Plan plan = plan(type);
-        open(object, record.at, type, sizeOf(plan, values), (long) plan.referenceOffsets.length + locals.length);
+        open(
+            object,
+            record.at,
+            type,
+            sizeOf(plan, values),
+            (long) plan.referenceOffsets.length + locals.length);
         for (int offset : plan.referenceOffsets) {
           out.putInt(addresses.numberOf(body.id(values + offset)));
         }
       } else {
         long count = element == ValueType.OBJECT ? record.length : 0;
-        open(object, record.at, type, census.layout.arraySize(element, record.length), count + locals.length);
+        open(
+            object,
+            record.at,
+            type,
+            census.layout.arraySize(element, record.length),
+            count + locals.length);
         putElements(values, count);
       }
       for (int local : locals) {

@@ -1,26 +1,27 @@
 package dev.borescope.internal.heap.graph;
 
-import java.nio.file.AccessDeniedException;
-import java.util.ArrayList;
-import dev.borescope.internal.recording.BadInputException;
+import static java.util.Objects.requireNonNull;
+
 import dev.borescope.internal.heap.dump.Census;
 import dev.borescope.internal.heap.dump.DumpFile;
-import java.nio.file.FileSystemException;
-import java.nio.file.Files;
 import dev.borescope.internal.heap.store.Fingerprint;
-import java.io.IOException;
 import dev.borescope.internal.heap.store.Index;
 import dev.borescope.internal.heap.store.IndexWriter;
-import java.util.List;
-import java.nio.file.NoSuchFileException;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.nio.file.Path;
 import dev.borescope.internal.heap.store.Progress;
 import dev.borescope.internal.heap.store.Scratch;
-import java.util.function.Supplier;
+import dev.borescope.internal.recording.BadInputException;
+import java.io.IOException;
 import java.io.UncheckedIOException;
-import static java.util.Objects.requireNonNull;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How to open a dump, and where its index goes. Failures are {@link BadInputException}s.
@@ -46,7 +47,8 @@ public record Opening(
       Fingerprint fingerprint = Fingerprint.of(file, dump.content, dumpNumber);
       Optional<Index> index = Index.read(name, fingerprint);
       if (index.isPresent()) {
-        return indexer.reopen(index.get(), Files.isWritable(directory) ? directory : temporaryDirectory());
+        return indexer.reopen(
+            index.get(), Files.isWritable(directory) ? directory : temporaryDirectory());
       }
       try (IndexWriter writer = IndexWriter.in(directory)) {
         Heap heap = build(indexer, writer, directory);
@@ -74,8 +76,10 @@ public record Opening(
 
   /** Reads the dump once, and keeps no index. */
   public Census census() {
-    Path directory = indexDirectory != null ? indexDirectory : requireNonNull(indexFile().getParent());
-    Path writable = indexDirectory != null || Files.isWritable(directory) ? directory : temporaryDirectory();
+    Path directory =
+        indexDirectory != null ? indexDirectory : requireNonNull(indexFile().getParent());
+    Path writable =
+        indexDirectory != null || Files.isWritable(directory) ? directory : temporaryDirectory();
     List<IndexWriter> writers = new ArrayList<>();
     Supplier<IndexWriter> writer =
         () -> {
@@ -100,7 +104,8 @@ public record Opening(
   }
 
   public Path indexFile() {
-    String name = file.getFileName() + (dumpNumber == 1 ? "" : "." + dumpNumber) + ".borescope-index";
+    String name =
+        file.getFileName() + (dumpNumber == 1 ? "" : "." + dumpNumber) + ".borescope-index";
     return indexDirectory == null
         ? file.toAbsolutePath().resolveSibling(name)
         : indexDirectory.toAbsolutePath().resolve(name);
@@ -110,7 +115,8 @@ public record Opening(
     return heapBudget < 0 ? new Scratch(directory) : new Scratch(directory, heapBudget);
   }
 
-  private static Heap build(Indexer indexer, IndexWriter writer, Path directory) throws IOException {
+  private static Heap build(Indexer indexer, IndexWriter writer, Path directory)
+      throws IOException {
     try {
       return indexer.build(writer, directory);
     } catch (UncheckedIOException e) {
@@ -124,22 +130,32 @@ public record Opening(
   }
 
   private static String notKept(Path name, String problem) {
-    return "The index could not be kept as " + name + " (" + problem
+    return "The index could not be kept as "
+        + name
+        + " ("
+        + problem
         + "), so each command reads the whole dump; --index-dir names another place.";
   }
 
   private static BadInputException cannotWrite(Object place, String problem) {
     return new BadInputException(
-        "cannot write an index in " + place + " (" + problem
+        "cannot write an index in "
+            + place
+            + " ("
+            + problem
             + "); give --index-dir a directory with about as much room as the unpacked dump");
   }
 
   private static String reason(Exception failure) {
-    Throwable cause = failure instanceof UncheckedIOException unchecked ? unchecked.getCause() : failure;
+    Throwable cause =
+        failure instanceof UncheckedIOException unchecked ? unchecked.getCause() : failure;
     if (cause instanceof AccessDeniedException || cause instanceof NoSuchFileException) {
       return cause instanceof AccessDeniedException ? "permission denied" : "no such directory";
     }
-    String reason = cause instanceof FileSystemException system ? system.getReason() : requireNonNull(cause).getMessage();
+    String reason =
+        cause instanceof FileSystemException system
+            ? system.getReason()
+            : requireNonNull(cause).getMessage();
     return reason == null ? failure.toString() : reason;
   }
 }

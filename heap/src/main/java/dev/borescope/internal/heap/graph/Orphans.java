@@ -1,9 +1,9 @@
 package dev.borescope.internal.heap.graph;
 
-import java.util.function.IntConsumer;
 import dev.borescope.internal.heap.store.Ints;
 import dev.borescope.internal.heap.store.Output;
 import dev.borescope.internal.heap.store.Scratch;
+import java.util.function.IntConsumer;
 
 /**
  * Finds roots for a dump that is cut off. Its own may be lost, and so may the holder of any object,

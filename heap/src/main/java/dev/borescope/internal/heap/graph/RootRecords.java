@@ -1,17 +1,18 @@
 package dev.borescope.internal.heap.graph;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.borescope.internal.formats.hprof.HeapTag;
 import dev.borescope.internal.heap.dump.Body;
 import dev.borescope.internal.heap.dump.Census;
-import dev.borescope.internal.formats.hprof.HeapTag;
+import dev.borescope.internal.heap.dump.RootKind;
+import dev.borescope.internal.heap.dump.Type;
+import dev.borescope.internal.heap.store.Mapped;
 import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
-import java.util.List;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
-import dev.borescope.internal.heap.store.Mapped;
-import dev.borescope.internal.heap.dump.RootKind;
-import dev.borescope.internal.heap.dump.Type;
-import static java.util.Objects.requireNonNull;
+import java.util.List;
 
 /**
  * A dump's root records, for objects that it has. A reference from a thread's stack is no root if

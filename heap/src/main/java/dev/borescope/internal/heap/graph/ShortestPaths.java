@@ -1,8 +1,8 @@
 package dev.borescope.internal.heap.graph;
 
-import it.unimi.dsi.fastutil.ints.IntArrayList;
 import dev.borescope.internal.heap.store.Ints;
 import dev.borescope.internal.heap.store.Scratch;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 
 /** For each reachable object, the one before it on a shortest path from a root. */
 public final class ShortestPaths {

@@ -15,7 +15,6 @@ public final class Tree {
 
   private static final int LEAST_BLOCK = 256;
 
-  
   private final Mapped positions;
   private final Mapped objects;
   private final Mapped spans;
@@ -69,7 +68,9 @@ public final class Tree {
     }
     long[] last = {sums.longAt(from)};
     sums.forEachIntBlock(
-        2L * (from + 1), 2L * (to + 1), (halves, length) -> last[0] = count(last[0], halves, length, histogram));
+        2L * (from + 1),
+        2L * (to + 1),
+        (halves, length) -> last[0] = count(last[0], halves, length, histogram));
   }
 
   /** Packs an entry of the sums as a shape is packed, which leaves room for 8 TB. */
@@ -85,7 +86,10 @@ public final class Tree {
     long entry = first;
     for (int at = 0; at < length; at += 2) {
       long next = (long) halves[at + 1] << Integer.SIZE | (halves[at] & 0xFFFF_FFFFL);
-      histogram.add(Graph.typeIn(entry), 1, (Graph.firstSlotIn(next) - Graph.firstSlotIn(entry)) * Graph.WORD);
+      histogram.add(
+          Graph.typeIn(entry),
+          1,
+          (Graph.firstSlotIn(next) - Graph.firstSlotIn(entry)) * Graph.WORD);
       entry = next;
     }
     return entry;

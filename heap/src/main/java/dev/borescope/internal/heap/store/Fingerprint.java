@@ -1,11 +1,11 @@
 package dev.borescope.internal.heap.store;
 
-import java.nio.file.attribute.FileTime;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.concurrent.TimeUnit;
+import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.UserPrincipal;
+import java.util.concurrent.TimeUnit;
 
 /**
  * What ties an index to its dump.

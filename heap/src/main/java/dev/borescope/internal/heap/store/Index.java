@@ -1,18 +1,19 @@
 package dev.borescope.internal.heap.store;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
 import java.nio.ByteOrder;
-import java.util.zip.CRC32C;
-import java.util.concurrent.ConcurrentHashMap;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.io.IOException;
-import java.util.Map;
-import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
-import java.util.Optional;
 import java.nio.file.Path;
-import static java.nio.file.StandardOpenOption.READ;
 import java.nio.file.attribute.UserPrincipal;
-import static java.util.Objects.requireNonNull;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.zip.CRC32C;
 
 /**
  * The sections of an index file, mapped. The file is little-endian:

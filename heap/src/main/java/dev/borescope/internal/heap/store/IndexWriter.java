@@ -1,19 +1,20 @@
 package dev.borescope.internal.heap.store;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
-import java.util.Arrays;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.ByteOrder;
-import java.util.function.Consumer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.io.IOException;
-import java.util.regex.Matcher;
-import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
-import org.jspecify.annotations.Nullable;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.io.UncheckedIOException;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Builds an {@link Index} under a temporary name, which it loses only when it is complete. Methods
@@ -85,7 +86,9 @@ public final class IndexWriter implements AutoCloseable {
 
   public Mapped write(Section section, long[] values) {
     return write(
-        section, (long) values.length * Long.BYTES, out -> Arrays.stream(values).forEach(out::putLong));
+        section,
+        (long) values.length * Long.BYTES,
+        out -> Arrays.stream(values).forEach(out::putLong));
   }
 
   /**
@@ -147,7 +150,8 @@ public final class IndexWriter implements AutoCloseable {
   private static void deleteAbandoned(Path directory) {
     String[] names = directory.toFile().list((parent, name) -> name.startsWith(PARTIAL));
     for (String name : names == null ? new String[0] : names) {
-      Matcher pid = Pattern.compile("(\\d{1,10})-\\p{XDigit}+").matcher(name.substring(PARTIAL.length()));
+      Matcher pid =
+          Pattern.compile("(\\d{1,10})-\\p{XDigit}+").matcher(name.substring(PARTIAL.length()));
       if (pid.matches() && ProcessHandle.of(Long.parseLong(pid.group(1))).isEmpty()) {
         directory.resolve(name).toFile().delete();
       }

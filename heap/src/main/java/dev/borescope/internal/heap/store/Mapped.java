@@ -1,13 +1,12 @@
 package dev.borescope.internal.heap.store;
 
-import java.nio.IntBuffer;
-
-import java.util.Arrays;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.function.Consumer;
+import java.nio.IntBuffer;
 import java.nio.channels.FileChannel;
-import java.io.IOException;
+import java.util.Arrays;
+import java.util.function.Consumer;
 
 /** A part of a file in memory, with 64-bit offsets. The collector unmaps it. */
 public final class Mapped {
@@ -95,7 +94,7 @@ public final class Mapped {
     }
   }
 
-    /** Takes some ints of an array, which it may change. */
+  /** Takes some ints of an array, which it may change. */
   public interface IntBlock {
     void accept(int[] values, int length);
   }
@@ -106,7 +105,10 @@ public final class Mapped {
     for (long at = from; at < to; at += block.length) {
       int length = (int) Math.min(block.length, to - at);
       IntBuffer copy = IntBuffer.wrap(block);
-      forEachPiece(at * Integer.BYTES, (long) length * Integer.BYTES, piece -> copy.put(piece.asIntBuffer()));
+      forEachPiece(
+          at * Integer.BYTES,
+          (long) length * Integer.BYTES,
+          piece -> copy.put(piece.asIntBuffer()));
       action.accept(block, length);
     }
   }

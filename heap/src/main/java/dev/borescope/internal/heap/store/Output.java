@@ -1,10 +1,10 @@
 package dev.borescope.internal.heap.store;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 
 /**
  * Writes little-endian numbers at a place in a file, for one thread. It uses {@code write} and no

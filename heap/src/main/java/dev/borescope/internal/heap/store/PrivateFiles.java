@@ -1,18 +1,17 @@
 package dev.borescope.internal.heap.store;
 
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
-import java.nio.channels.FileChannel;
-import java.io.IOException;
-import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import static java.nio.file.StandardOpenOption.READ;
-import java.util.Set;
-import java.util.concurrent.ThreadLocalRandom;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import static java.nio.file.StandardOpenOption.CREATE_NEW;
-
+import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.OpenOption;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
 
 /**
  * Creates files that only their owner can read. {@code Files.createTempFile} would too, but first

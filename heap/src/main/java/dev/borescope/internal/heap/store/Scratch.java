@@ -1,15 +1,15 @@
 package dev.borescope.internal.heap.store;
 
-import java.util.ArrayList;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.function.Consumer;
 import java.nio.channels.FileChannel;
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.nio.file.Path;
-import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Working arrays. They are on the Java heap while they fit in half of it, and in nameless files

@@ -1,12 +1,11 @@
 package dev.borescope.internal.report.heap;
 
-import java.io.IOException;
-import dev.borescope.internal.report.Json;
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.borescope.internal.report.Json;
+import java.io.IOException;
+import java.lang.reflect.RecordComponent;
 import java.util.List;
 import java.util.Locale;
-
-import java.lang.reflect.RecordComponent;
 
 /**
  * Writes the analyser's results, which are records, as JSON. A component's name is a field's, so
@@ -34,7 +33,8 @@ public final class HeapJson {
         throw new IllegalStateException(e);
       }
       if (value != null) {
-        json.writeFieldName(component.getName().equals("className") ? "class" : component.getName());
+        json.writeFieldName(
+            component.getName().equals("className") ? "class" : component.getName());
         write(value, json);
       }
     }

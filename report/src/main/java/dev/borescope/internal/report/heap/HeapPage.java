@@ -1,29 +1,28 @@
 package dev.borescope.internal.report.heap;
 
+import static dev.borescope.internal.report.Page.escaped;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.core.JsonGenerator;
 import dev.borescope.internal.heap.analysis.Branch;
 import dev.borescope.internal.heap.analysis.Classes;
 import dev.borescope.internal.heap.analysis.Folding;
-import java.util.concurrent.ForkJoinTask;
 import dev.borescope.internal.heap.analysis.Growth;
-import dev.borescope.internal.heap.graph.Heap;
-import java.io.IOException;
-import dev.borescope.internal.report.Json;
-import com.fasterxml.jackson.core.JsonGenerator;
 import dev.borescope.internal.heap.analysis.Leaks;
+import dev.borescope.internal.heap.analysis.Overview;
+import dev.borescope.internal.heap.analysis.Suspect;
+import dev.borescope.internal.heap.dump.Names;
+import dev.borescope.internal.heap.graph.Heap;
+import dev.borescope.internal.report.Json;
+import dev.borescope.internal.report.Page;
+import dev.borescope.internal.report.Text;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.util.List;
 import java.util.Map;
-import dev.borescope.internal.heap.dump.Names;
-import java.io.OutputStream;
-import dev.borescope.internal.heap.analysis.Overview;
+import java.util.concurrent.ForkJoinTask;
 import java.util.stream.Stream;
-import dev.borescope.internal.heap.analysis.Suspect;
-import dev.borescope.internal.report.Text;
-import static java.util.stream.Collectors.joining;
-import static java.util.Objects.requireNonNull;
-
-import static dev.borescope.internal.report.Page.escaped;
-
-import dev.borescope.internal.report.Page;
 
 /** A dump, or the change between two, as one HTML file. It has names and sizes, and no values. */
 public final class HeapPage {
@@ -32,7 +31,8 @@ public final class HeapPage {
 
   private static final int CLASS_ROWS = 20_000;
   private static final int SUSPECTS = 10;
-  private static final List<String> SCRIPTS = List.of("dom.js", "profile.js", "view.js", "flame.js", "heap.js");
+  private static final List<String> SCRIPTS =
+      List.of("dom.js", "profile.js", "view.js", "flame.js", "heap.js");
 
   /** The colours of the graph, which are those of some frames. The last is the root's. */
   private static final List<List<String>> KINDS =
@@ -58,31 +58,49 @@ public final class HeapPage {
     data = graph.join();
   }
 
-  public static void writeGrowth(OutputStream out, String title, Growth growth, List<String> warnings) throws IOException {
+  public static void writeGrowth(
+      OutputStream out, String title, Growth growth, List<String> warnings) throws IOException {
     Map<String, String> parts =
         Map.of(
             "title", escaped(title),
             "headline", escaped(TablesText.headline(growth)),
             "warnings", Page.items(warnings.stream()),
-            "holders", table(TablesText.HOLDER_HEADINGS, growth.holders().stream().map(TablesText::holderCells)),
-            "classes", table(TablesText.CLASS_HEADINGS, growth.classes().stream().map(TablesText::classCells)));
+            "holders",
+                table(
+                    TablesText.HOLDER_HEADINGS,
+                    growth.holders().stream().map(TablesText::holderCells)),
+            "classes",
+                table(
+                    TablesText.CLASS_HEADINGS,
+                    growth.classes().stream().map(TablesText::classCells)));
     Page.write(out, "heap-diff.html", List.of(), parts);
   }
 
   /** A line for each of the first suspects. */
   public String brief() {
     Lines lines = new Lines().add(LeaksText.headline(leaks));
-    leaks.suspects().stream().limit(3).forEach(suspect -> lines.add("  " + Lines.share(suspect.retainedBytes(), leaks.usedBytes()) + ": " + suspect.description()));
+    leaks.suspects().stream()
+        .limit(3)
+        .forEach(
+            suspect ->
+                lines.add(
+                    "  "
+                        + Lines.share(suspect.retainedBytes(), leaks.usedBytes())
+                        + ": "
+                        + suspect.description()));
     return lines.toString();
   }
 
   public void writeTo(OutputStream out) throws IOException {
     StringBuilder facts = new StringBuilder();
-    TablesText.facts(overview).forEach((label, text) -> facts.append("<dt>" + label + "</dt><dd>" + escaped(text) + "</dd>"));
+    TablesText.facts(overview)
+        .forEach(
+            (label, text) -> facts.append("<dt>" + label + "</dt><dd>" + escaped(text) + "</dd>"));
     Map<String, String> parts =
         Map.of(
             "title", escaped(title),
-            "headline", Text.size(overview.usedBytes()) + " in " + Text.count(overview.objects(), "object"),
+            "headline",
+                Text.size(overview.usedBytes()) + " in " + Text.count(overview.objects(), "object"),
             "warnings", Page.items(warnings.stream()),
             "verdict", escaped(LeaksText.headline(leaks)),
             "suspects", leaks.suspects().stream().map(this::suspect).collect(joining()),
@@ -102,13 +120,24 @@ public final class HeapPage {
   }
 
   private static String table(List<String> headings, Stream<List<String>> rows) {
-    return "<thead>" + row("th", headings) + "</thead><tbody>" + rows.map(cells -> row("td", cells)).collect(joining()) + "</tbody>";
+    return "<thead>"
+        + row("th", headings)
+        + "</thead><tbody>"
+        + rows.map(cells -> row("td", cells)).collect(joining())
+        + "</tbody>";
   }
 
   private static String row(String tag, List<String> cells) {
     StringBuilder html = new StringBuilder("<tr>");
     for (int at = 0; at < cells.size(); at++) {
-      html.append("<" + tag + (at == cells.size() - 1 ? " class=\"name\">" : ">") + escaped(cells.get(at)) + "</" + tag + ">");
+      html.append(
+          "<"
+              + tag
+              + (at == cells.size() - 1 ? " class=\"name\">" : ">")
+              + escaped(cells.get(at))
+              + "</"
+              + tag
+              + ">");
     }
     return html.append("</tr>").toString();
   }
@@ -116,7 +145,10 @@ public final class HeapPage {
   /** {@code heap.js} has the shape of this. */
   private static String data(Heap heap) {
     Branch top = Folding.merged(heap, heap.usedBytes() / DETAIL_DIVISOR);
-    Classes classes = Classes.of(heap, new Classes.Query(null, Classes.Grouping.CLASS, Classes.Order.SHALLOW, CLASS_ROWS));
+    Classes classes =
+        Classes.of(
+            heap,
+            new Classes.Query(null, Classes.Grouping.CLASS, Classes.Order.SHALLOW, CLASS_ROWS));
     return Json.object(
         json -> {
           json.writeFieldName("kinds");
@@ -129,7 +161,13 @@ public final class HeapPage {
           json.writeEndArray();
           json.writeArrayFieldStart("classes");
           for (Classes.Row row : classes.classes()) {
-            HeapJson.write(List.of(Text.printable(row.name()), row.objects(), row.shallowBytes(), requireNonNull(row.retainedBytes())), json);
+            HeapJson.write(
+                List.of(
+                    Text.printable(row.name()),
+                    row.objects(),
+                    row.shallowBytes(),
+                    requireNonNull(row.retainedBytes())),
+                json);
           }
           json.writeEndArray();
         });
@@ -137,12 +175,22 @@ public final class HeapPage {
 
   private static void writeBox(Branch branch, int depth, JsonGenerator json) throws IOException {
     String className = branch.className();
-    int kind = branch.title().startsWith("class ") ? 3 : className.endsWith("[]") ? 2 : Names.isPlatform(className) ? 1 : 0;
-    long own = branch.retainedBytes() - branch.children().stream().mapToLong(Branch::retainedBytes).sum();
+    int kind =
+        branch.title().startsWith("class ")
+            ? 3
+            : className.endsWith("[]") ? 2 : Names.isPlatform(className) ? 1 : 0;
+    long own =
+        branch.retainedBytes() - branch.children().stream().mapToLong(Branch::retainedBytes).sum();
     HeapJson.write(
         List.of(
-            depth, kind, Text.printable(branch.field()), Text.printable(branch.title()), requireNonNull(branch.id()),
-            branch.objects() + branch.nested(), branch.shallowBytes(), own),
+            depth,
+            kind,
+            Text.printable(branch.field()),
+            Text.printable(branch.title()),
+            requireNonNull(branch.id()),
+            branch.objects() + branch.nested(),
+            branch.shallowBytes(),
+            own),
         json);
     for (Branch child : branch.children()) {
       writeBox(child, depth + 1, json);

@@ -1,17 +1,17 @@
 package dev.borescope.internal.report.heap;
 
+import static dev.borescope.internal.report.heap.Lines.named;
+import static dev.borescope.internal.report.heap.Lines.number;
+import static dev.borescope.internal.report.heap.Lines.share;
+
 import dev.borescope.internal.heap.analysis.Item;
 import dev.borescope.internal.heap.analysis.Leaks;
-import java.util.List;
 import dev.borescope.internal.heap.analysis.Paths;
 import dev.borescope.internal.heap.analysis.Route;
 import dev.borescope.internal.heap.analysis.Site;
 import dev.borescope.internal.heap.analysis.Suspect;
 import dev.borescope.internal.report.Text;
-
-import static dev.borescope.internal.report.heap.Lines.named;
-import static dev.borescope.internal.report.heap.Lines.number;
-import static dev.borescope.internal.report.heap.Lines.share;
+import java.util.List;
 
 /** Suspects and paths from roots, as text. */
 public final class LeaksText {
@@ -30,13 +30,20 @@ public final class LeaksText {
     for (int at = 0; at < leaks.suspects().size(); at++) {
       Suspect suspect = leaks.suspects().get(at);
       lines.add("");
-      wrap(lines, (at + 1) + ". " + share(suspect.retainedBytes(), leaks.usedBytes()) + ": " + suspect.description());
+      wrap(
+          lines,
+          (at + 1)
+              + ". "
+              + share(suspect.retainedBytes(), leaks.usedBytes())
+              + ": "
+              + suspect.description());
       details(suspect, lines, INDENT);
     }
     if (!leaks.suspects().isEmpty()) {
       lines.more("", leaks.moreSuspects());
       lines.gap("Look inside:  " + command + " " + leaks.suspects().get(0).largest().id());
-      lines.add("One dump shows what is large. To see what grows, take another and use 'heap diff'.");
+      lines.add(
+          "One dump shows what is large. To see what grows, take another and use 'heap diff'.");
     }
     return lines.toString();
   }
@@ -53,10 +60,17 @@ public final class LeaksText {
             : target + " has " + Text.count(result.objects(), "reachable instance") + ".");
     if (result.weaklyHeld() > 0) {
       String which = item != null ? "it" : number(result.weaklyHeld()) + " of them";
-      lines.add("Only weak, soft or finalizer references lead to " + which + "; --weak shows those.");
+      lines.add(
+          "Only weak, soft or finalizer references lead to " + which + "; --weak shows those.");
     }
     for (Route route : result.routes()) {
-      String count = item != null ? "Through " : number(route.objects()) + " (" + Text.percent(route.objects(), result.objects()) + ") through ";
+      String count =
+          item != null
+              ? "Through "
+              : number(route.objects())
+                  + " ("
+                  + Text.percent(route.objects(), result.objects())
+                  + ") through ";
       route(route, lines.gap(count + route.holder()), "  ");
     }
     return lines.more("", result.moreRoutes()).toString();
@@ -65,24 +79,36 @@ public final class LeaksText {
   static String headline(Leaks leaks) {
     long count = leaks.suspects().size() + leaks.moreSuspects();
     return count == 0
-        ? "No suspect: in " + Text.size(leaks.usedBytes()) + " of used heap, nothing piles up to " + Text.size(leaks.leastBytes()) + "."
+        ? "No suspect: in "
+            + Text.size(leaks.usedBytes())
+            + " of used heap, nothing piles up to "
+            + Text.size(leaks.leastBytes())
+            + "."
         : Text.count(count, "suspect") + " in " + Text.size(leaks.usedBytes()) + " of used heap";
   }
 
   static void details(Suspect suspect, Lines lines, String indent) {
     Site site = suspect.allocation();
     if (site != null) {
-      String part = site.objects() == site.examined() ? "" : " (" + Text.percent(site.objects(), site.examined()) + " of them)";
+      String part =
+          site.objects() == site.examined()
+              ? ""
+              : " (" + Text.percent(site.objects(), site.examined()) + " of them)";
       lines.add(indent + "Allocated at " + site.line() + part);
     }
     for (Route route : suspect.routes()) {
-      String part = route.objects() == suspect.routedHolders() ? "Path" : "Path to " + Text.percent(route.objects(), suspect.routedHolders()) + " of them";
+      String part =
+          route.objects() == suspect.routedHolders()
+              ? "Path"
+              : "Path to " + Text.percent(route.objects(), suspect.routedHolders()) + " of them";
       route(route, lines.add(indent + part), indent + "  ");
     }
     lines.add(indent + "Contents");
     lines.table(
         indent + "  ",
-        suspect.contents().stream().map(row -> List.of(Text.size(row.shallowBytes()), number(row.objects()), row.name())).toList());
+        suspect.contents().stream()
+            .map(row -> List.of(Text.size(row.shallowBytes()), number(row.objects()), row.name()))
+            .toList());
   }
 
   private static void route(Route route, Lines lines, String indent) {
@@ -93,16 +119,25 @@ public final class LeaksText {
       }
       String field = step.field();
       boolean isPlain = !field.isEmpty() && !field.startsWith("[") && !field.startsWith("<");
-      String lead = at == 0 ? "root (" + route.root() + "):" : (isPlain ? "." + field : field.isEmpty() ? "..." : field) + (step.weak() ? " (weak) ->" : " ->");
+      String lead =
+          at == 0
+              ? "root (" + route.root() + "):"
+              : (isPlain ? "." + field : field.isEmpty() ? "..." : field)
+                  + (step.weak() ? " (weak) ->" : " ->");
       lines.add(
-          indent + lead + " " + step.title() + (step.id() == null ? "" : " " + step.id())
+          indent
+              + lead
+              + " "
+              + step.title()
+              + (step.id() == null ? "" : " " + step.id())
               + (step.further() == Route.Step.SOME ? ", some through more of them" : ""));
     }
   }
 
   private static void wrap(Lines lines, String sentence) {
     String rest = sentence;
-    for (int space; rest.length() > WIDTH && (space = rest.lastIndexOf(' ', WIDTH)) > INDENT.length(); ) {
+    for (int space;
+        rest.length() > WIDTH && (space = rest.lastIndexOf(' ', WIDTH)) > INDENT.length(); ) {
       lines.add(rest.substring(0, space));
       rest = INDENT + rest.substring(space + 1);
     }

@@ -1,12 +1,12 @@
 package dev.borescope.internal.report.heap;
 
+import dev.borescope.internal.heap.analysis.Item;
+import dev.borescope.internal.report.Text;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.function.Function;
-import dev.borescope.internal.heap.analysis.Item;
 import java.util.List;
 import java.util.Locale;
-import dev.borescope.internal.report.Text;
+import java.util.function.Function;
 
 /** Text for a terminal. Every line is made printable, so names from a dump can go straight in. */
 final class Lines {
@@ -47,7 +47,9 @@ final class Lines {
     for (List<String> row : rows) {
       StringBuilder line = new StringBuilder(indent);
       for (int column = 0; column < widths.length; column++) {
-        line.append(" ".repeat(widths[column] - row.get(column).length())).append(row.get(column)).append("  ");
+        line.append(" ".repeat(widths[column] - row.get(column).length()))
+            .append(row.get(column))
+            .append("  ");
       }
       add(line + row.get(widths.length));
     }
@@ -63,7 +65,9 @@ final class Lines {
 
   /** Says how many rows were left out, if any. */
   Lines more(String indent, long count) {
-    return count <= 0 ? this : add(indent + "... and " + number(count) + " more; --limit shows them");
+    return count <= 0
+        ? this
+        : add(indent + "... and " + number(count) + " more; --limit shows them");
   }
 
   @Override

@@ -1,14 +1,14 @@
 package dev.borescope.internal.report.heap;
 
-import dev.borescope.internal.heap.analysis.Inspection;
-import dev.borescope.internal.heap.analysis.Item;
-import java.util.Locale;
-import java.util.Objects;
-import dev.borescope.internal.report.Text;
-import dev.borescope.internal.heap.analysis.Threads;
-
 import static dev.borescope.internal.report.heap.Lines.named;
 import static dev.borescope.internal.report.heap.Lines.number;
+
+import dev.borescope.internal.heap.analysis.Inspection;
+import dev.borescope.internal.heap.analysis.Item;
+import dev.borescope.internal.heap.analysis.Threads;
+import dev.borescope.internal.report.Text;
+import java.util.Locale;
+import java.util.Objects;
 
 /** An object, and threads with their locals, as text. */
 public final class ObjectsText {
@@ -18,8 +18,12 @@ public final class ObjectsText {
     Item item = inspection.object();
     Lines lines = new Lines().add(named(item));
     lines.add(
-        "  " + Text.size(item.shallowBytes()) + " shallow, "
-            + (inspection.reachable() ? Text.size(item.retainedBytes()) + " retained" : "unreachable"));
+        "  "
+            + Text.size(item.shallowBytes())
+            + " shallow, "
+            + (inspection.reachable()
+                ? Text.size(item.retainedBytes()) + " retained"
+                : "unreachable"));
     if (inspection.root() != null) {
       lines.add("  a root (" + inspection.root() + ")");
     }
@@ -48,10 +52,17 @@ public final class ObjectsText {
       lines.gap("Fields");
       inspection.fields().forEach(member -> lines.add(member(member)));
     }
-    lines.gap(inspection.referrerCount() == 0 ? "No field or element refers to it." : Text.count(inspection.referrerCount(), "referrer"));
+    lines.gap(
+        inspection.referrerCount() == 0
+            ? "No field or element refers to it."
+            : Text.count(inspection.referrerCount(), "referrer"));
     for (Inspection.Referrer referrer : inspection.referrers()) {
       lines.add(
-          "  " + referrer.field() + " of " + named(referrer.object()) + (referrer.weak() ? " (weak)" : "")
+          "  "
+              + referrer.field()
+              + " of "
+              + named(referrer.object())
+              + (referrer.weak() ? " (weak)" : "")
               + (referrer.reachable() ? "" : " (unreachable)"));
     }
     return lines.more("  ", inspection.referrerCount() - inspection.referrers().size()).toString();
@@ -61,11 +72,25 @@ public final class ObjectsText {
   public static String threads(Threads threads, int depth) {
     long count = threads.platformThreads() + threads.virtualThreads();
     Lines lines = new Lines();
-    String virtual = threads.virtualThreads() == 0 ? "" : " and " + Text.count(threads.virtualThreads(), "virtual thread");
-    lines.add(Text.count(threads.platformThreads(), "platform thread") + virtual + ", retaining " + Text.size(threads.retainedBytes()));
+    String virtual =
+        threads.virtualThreads() == 0
+            ? ""
+            : " and " + Text.count(threads.virtualThreads(), "virtual thread");
+    lines.add(
+        Text.count(threads.platformThreads(), "platform thread")
+            + virtual
+            + ", retaining "
+            + Text.size(threads.retainedBytes()));
     for (Threads.JavaThread thread : threads.threads()) {
-      String locals = thread.threadLocalBytes() == 0 ? "" : ", " + Text.size(thread.threadLocalBytes()) + " of it in thread-locals";
-      lines.gap(named(thread.thread()) + " retains " + Text.size(thread.thread().retainedBytes()) + locals);
+      String locals =
+          thread.threadLocalBytes() == 0
+              ? ""
+              : ", " + Text.size(thread.threadLocalBytes()) + " of it in thread-locals";
+      lines.gap(
+          named(thread.thread())
+              + " retains "
+              + Text.size(thread.thread().retainedBytes())
+              + locals);
       if (thread.frames().isEmpty()) {
         lines.add("  The dump has no stack for it.");
       }
@@ -80,7 +105,9 @@ public final class ObjectsText {
     int skipped = 0;
     for (int at = 0; at < thread.frames().size(); at++) {
       Threads.Frame frame = thread.frames().get(at);
-      if (at >= depth && frame.locals().stream().noneMatch(local -> !local.shared() && local.object().retainedBytes() > least)) {
+      if (at >= depth
+          && frame.locals().stream()
+              .noneMatch(local -> !local.shared() && local.object().retainedBytes() > least)) {
         skipped++;
         continue;
       }
@@ -89,7 +116,8 @@ public final class ObjectsText {
       lines.add(frame.name().isEmpty() ? "  outside any frame" : "  at " + frame.name());
       for (Threads.Local local : frame.locals()) {
         lines.add(
-            String.format(Locale.ROOT, "    %9s  ", Text.size(local.object().retainedBytes())) + named(local.object())
+            String.format(Locale.ROOT, "    %9s  ", Text.size(local.object().retainedBytes()))
+                + named(local.object())
                 + (local.shared() ? " (also held elsewhere)" : ""));
       }
     }
@@ -120,6 +148,8 @@ public final class ObjectsText {
       return value.literal() + "  (" + named(item) + ")";
     }
     String size = value.size() == null ? "" : ", size " + number(value.size());
-    return named(item) + size + (item.retainedBytes() == 0 ? "" : ", retains " + Text.size(item.retainedBytes()));
+    return named(item)
+        + size
+        + (item.retainedBytes() == 0 ? "" : ", retains " + Text.size(item.retainedBytes()));
   }
 }

@@ -1,24 +1,24 @@
 package dev.borescope.internal.report.heap;
 
-import java.util.ArrayList;
-import dev.borescope.internal.heap.analysis.Branch;
-import dev.borescope.internal.heap.analysis.Classes;
-import dev.borescope.internal.heap.analysis.Growth;
-import java.util.HashSet;
-import dev.borescope.internal.heap.dump.Layout;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import dev.borescope.internal.heap.analysis.Overview;
-import java.util.Set;
-import dev.borescope.internal.report.Text;
-import dev.borescope.internal.heap.analysis.Waste;
-
 import static dev.borescope.internal.report.heap.Lines.change;
 import static dev.borescope.internal.report.heap.Lines.named;
 import static dev.borescope.internal.report.heap.Lines.number;
 import static dev.borescope.internal.report.heap.Lines.share;
+
+import dev.borescope.internal.heap.analysis.Branch;
+import dev.borescope.internal.heap.analysis.Classes;
+import dev.borescope.internal.heap.analysis.Growth;
+import dev.borescope.internal.heap.analysis.Overview;
+import dev.borescope.internal.heap.analysis.Waste;
+import dev.borescope.internal.heap.dump.Layout;
+import dev.borescope.internal.report.Text;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
 
 /** The results that are tables, as text. */
 public final class TablesText {
@@ -32,23 +32,34 @@ public final class TablesText {
 
   public static String summary(Overview overview) {
     Lines lines = new Lines();
-    facts(overview).forEach((label, text) -> lines.add(String.format(Locale.ROOT, "%-13s%s", label, text)));
+    facts(overview)
+        .forEach((label, text) -> lines.add(String.format(Locale.ROOT, "%-13s%s", label, text)));
     return lines
         .gap("Largest of " + Text.count(overview.topLevelObjects(), "top-level object"))
         .table(
             List.of("retained", "share", "object"),
             overview.largest(),
-            item -> List.of(Text.size(item.retainedBytes()), Text.percent(item.retainedBytes(), overview.usedBytes()), named(item)))
+            item ->
+                List.of(
+                    Text.size(item.retainedBytes()),
+                    Text.percent(item.retainedBytes(), overview.usedBytes()),
+                    named(item)))
         .toString();
   }
 
   static Map<String, String> facts(Overview overview) {
     Map<String, String> facts = new LinkedHashMap<>();
-    facts.put("Dump", overview.format() + (overview.time() == null ? "" : ", taken " + overview.time()));
-    facts.put("Used", Text.size(overview.usedBytes()) + " in " + Text.count(overview.objects(), "object"));
+    facts.put(
+        "Dump", overview.format() + (overview.time() == null ? "" : ", taken " + overview.time()));
+    facts.put(
+        "Used",
+        Text.size(overview.usedBytes()) + " in " + Text.count(overview.objects(), "object"));
     facts.put(
         "Unreachable",
-        Text.size(overview.unreachableBytes()) + " in " + Text.count(overview.unreachableObjects(), "object") + ", left out of all other figures");
+        Text.size(overview.unreachableBytes())
+            + " in "
+            + Text.count(overview.unreachableObjects(), "object")
+            + ", left out of all other figures");
     facts.put("Classes", number(overview.classes()));
     facts.put("Roots", number(overview.roots()));
     facts.put("Layout", layout(overview.layout()));
@@ -62,22 +73,35 @@ public final class TablesText {
       return lines.add("No object's class matches.").toString();
     }
     lines.add(
-        Text.size(classes.shallowBytes()) + " in " + Text.count(classes.objects(), "object")
+        Text.size(classes.shallowBytes())
+            + " in "
+            + Text.count(classes.objects(), "object")
             + (hasRetained ? "" : ", unreachable ones included"));
     Set<String> seen = new HashSet<>();
     Set<String> repeated = new HashSet<>();
-    classes.classes().stream().map(Classes.Row::name).filter(name -> !seen.add(name)).forEach(repeated::add);
+    classes.classes().stream()
+        .map(Classes.Row::name)
+        .filter(name -> !seen.add(name))
+        .forEach(repeated::add);
     return lines
         .add("")
         .table(
-            hasRetained ? List.of("objects", "shallow", "retained", noun) : List.of("objects", "shallow", noun),
+            hasRetained
+                ? List.of("objects", "shallow", "retained", noun)
+                : List.of("objects", "shallow", noun),
             classes.classes(),
             row -> {
-              List<String> cells = new ArrayList<>(List.of(number(row.objects()), Text.size(row.shallowBytes())));
+              List<String> cells =
+                  new ArrayList<>(List.of(number(row.objects()), Text.size(row.shallowBytes())));
               if (row.retainedBytes() != null) {
                 cells.add(Text.size(row.retainedBytes()));
               }
-              String loader = row.loader() == null ? "" : noun.equals("loader") ? " " + row.loader() : repeated.contains(row.name()) ? " of loader " + row.loader() : "";
+              String loader =
+                  row.loader() == null
+                      ? ""
+                      : noun.equals("loader")
+                          ? " " + row.loader()
+                          : repeated.contains(row.name()) ? " of loader " + row.loader() : "";
               cells.add(row.name() + loader);
               return cells;
             })
@@ -86,7 +110,8 @@ public final class TablesText {
   }
 
   public static String dominators(Branch top, long usedBytes) {
-    List<List<String>> rows = new ArrayList<>(List.of(List.of("retained", "share", "shallow", "object")));
+    List<List<String>> rows =
+        new ArrayList<>(List.of(List.of("retained", "share", "shallow", "object")));
     addBranch(top, "", usedBytes, rows);
     return new Lines().table("", rows).toString();
   }
@@ -113,29 +138,50 @@ public final class TablesText {
         .toString();
   }
 
-  static final List<String> HOLDER_HEADINGS = List.of("retained", "objects before", "after", "what and where");
+  static final List<String> HOLDER_HEADINGS =
+      List.of("retained", "objects before", "after", "what and where");
   static final List<String> CLASS_HEADINGS = List.of("shallow", "objects before", "after", "class");
 
   static String headline(Growth growth) {
-    return "Used heap went from " + Text.size(growth.usedBytesBefore()) + " to " + Text.size(growth.usedBytesAfter())
-        + " (" + change(growth.usedBytesAfter() - growth.usedBytesBefore()) + "), and from "
-        + number(growth.objectsBefore()) + " to " + Text.count(growth.objectsAfter(), "object") + ".";
+    return "Used heap went from "
+        + Text.size(growth.usedBytesBefore())
+        + " to "
+        + Text.size(growth.usedBytesAfter())
+        + " ("
+        + change(growth.usedBytesAfter() - growth.usedBytesBefore())
+        + "), and from "
+        + number(growth.objectsBefore())
+        + " to "
+        + Text.count(growth.objectsAfter(), "object")
+        + ".";
   }
 
   static List<String> holderCells(Growth.Holder row) {
-    String example = row.id() == null ? "" : (row.objectsAfter() > 1 ? ", such as " : ", ") + row.id();
+    String example =
+        row.id() == null ? "" : (row.objectsAfter() > 1 ? ", such as " : ", ") + row.id();
     return List.of(
-        change(row.changeBytes()), number(row.objectsBefore()), number(row.objectsAfter()),
+        change(row.changeBytes()),
+        number(row.objectsBefore()),
+        number(row.objectsAfter()),
         row.className() + " under " + row.holder() + example);
   }
 
   static List<String> classCells(Growth.ClassChange row) {
-    return List.of(change(row.changeBytes()), number(row.objectsBefore()), number(row.objectsAfter()), row.name());
+    return List.of(
+        change(row.changeBytes()),
+        number(row.objectsBefore()),
+        number(row.objectsAfter()),
+        row.name());
   }
 
   private static String layout(Layout layout) {
     String figures =
-        layout.headerBytes() + "-byte headers, " + layout.referenceBytes() + "-byte references, " + layout.alignment() + "-byte alignment";
+        layout.headerBytes()
+            + "-byte headers, "
+            + layout.referenceBytes()
+            + "-byte references, "
+            + layout.alignment()
+            + "-byte alignment";
     return switch (layout.basis()) {
       case MEASURED -> figures + ", as the addresses show";
       case DEFAULT -> figures + ", assumed since the ids do not show them";
@@ -152,28 +198,45 @@ public final class TablesText {
             ? branch.title()
             : branch.objects() == 1
                 ? branch.title() + " " + branch.id() + nested
-                : number(branch.objects()) + " x " + branch.title() + ", the largest " + branch.id();
+                : number(branch.objects())
+                    + " x "
+                    + branch.title()
+                    + ", the largest "
+                    + branch.id();
     rows.add(
-        List.of(Text.size(branch.retainedBytes()), Text.percent(branch.retainedBytes(), used), Text.size(branch.shallowBytes()), indent + field + what));
+        List.of(
+            Text.size(branch.retainedBytes()),
+            Text.percent(branch.retainedBytes(), used),
+            Text.size(branch.shallowBytes()),
+            indent + field + what));
     branch.children().forEach(child -> addBranch(child, indent + "  ", used, rows));
     // A remainder of under a thousandth would only lengthen the tree.
-    if (branch.moreObjects() > 0 && (indent.isEmpty() || branch.moreBytes() > branch.retainedBytes() / 1000)) {
+    if (branch.moreObjects() > 0
+        && (indent.isEmpty() || branch.moreBytes() > branch.retainedBytes() / 1000)) {
       rows.add(
           List.of(
-              Text.size(branch.moreBytes()), Text.percent(branch.moreBytes(), used), "",
+              Text.size(branch.moreBytes()),
+              Text.percent(branch.moreBytes(), used),
+              "",
               indent + "  ... " + Text.count(branch.moreObjects(), "other object")));
     }
   }
 
-  private static void duplicates(Lines lines, String title, Waste.Part<Waste.Duplicate> part, long used) {
+  private static void duplicates(
+      Lines lines, String title, Waste.Part<Waste.Duplicate> part, long used) {
     heading(lines, title, part, used)
         .table(
             List.of("wasted", "copies", "length", "one copy", "value"),
             part.rows(),
             row ->
                 List.of(
-                    Text.size(row.wastedBytes()), number(row.copies()), number(row.length()), row.id(),
-                    row.className().endsWith("[]") ? row.className() + " " + row.value() : row.value()))
+                    Text.size(row.wastedBytes()),
+                    number(row.copies()),
+                    number(row.length()),
+                    row.id(),
+                    row.className().endsWith("[]")
+                        ? row.className() + " " + row.value()
+                        : row.value()))
         .more("  ", part.rowCount() - part.rows().size());
   }
 
@@ -184,12 +247,17 @@ public final class TablesText {
             part.rows(),
             row ->
                 List.of(
-                    Text.size(row.wastedBytes()), number(row.objects()), number(row.elements()), number(row.slots()), row.id(),
+                    Text.size(row.wastedBytes()),
+                    number(row.objects()),
+                    number(row.elements()),
+                    number(row.slots()),
+                    row.id(),
                     row.className() + " in " + row.holder()))
         .more("  ", part.rowCount() - part.rows().size());
   }
 
   private static Lines heading(Lines lines, String title, Waste.Part<?> part, long used) {
-    return lines.gap(title + ": " + (part.rowCount() == 0 ? "none" : share(part.wastedBytes(), used)));
+    return lines.gap(
+        title + ": " + (part.rowCount() == 0 ? "none" : share(part.wastedBytes(), used)));
   }
 }

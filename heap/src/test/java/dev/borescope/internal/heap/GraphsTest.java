@@ -1,0 +1,144 @@
+package dev.borescope.internal.heap;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.borescope.internal.formats.hprof.HeapTag;
+import dev.borescope.internal.heap.analysis.Warnings;
+import dev.borescope.internal.heap.graph.Heap;
+import dev.borescope.internal.heap.graph.Opening;
+import dev.borescope.internal.heap.graph.Tree;
+import dev.borescope.internal.heap.store.Progress;
+import dev.borescope.internal.recording.BadInputException;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Deque;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class GraphsTest {
+  @TempDir Path directory;
+
+  /** Also varies the ids' size, where segments end, and whether working arrays are in files. */
+  @Test
+  void dominatorsAgreeWithRemovingEachObject() throws IOException {
+    for (int seed = 0; seed < 120; seed++) {
+      Random random = new Random(seed);
+      int size = 2 + random.nextInt(150);
+      int[][] edges = new int[size][];
+      TestDump dump = new TestDump(seed % 2 == 0 ? 4 : 8);
+      for (int node = 0; node < size; node++) {
+        int count = node == 0 ? 2 : random.nextInt(25) == 0 ? 70 : random.nextInt(2 + seed % 4);
+        edges[node] = random.ints(count, 1, size).toArray();
+        if (node > 0) {
+          dump.array(node, count, edges[node]);
+        }
+      }
+      Arrays.stream(edges[0]).forEach(root -> dump.root(HeapTag.ROOT_VM_INTERNAL, root));
+      Path file = write("graph" + seed, dump.bytes("1.0.3", seed % 3 == 0 ? 37 : 1 << 20));
+      Heap heap = new Opening(file, 1, null, Progress.NONE, seed % 5 == 0 ? 0 : -1).open();
+      BitSet all = reach(edges, -1);
+      for (int node = 1; node < size; node++) {
+        BitSet expected = (BitSet) all.clone();
+        expected.andNot(reach(edges, node));
+        BitSet actual = new BitSet();
+        int top = heap.tree.position(heap.find(node));
+        for (int at = top; top != Tree.TOP && at < heap.tree.end(top); at++) {
+          actual.set((int) heap.id(heap.tree.object(at)));
+        }
+        assertThat(actual).as("seed %d, node %d", seed, node).isEqualTo(expected);
+      }
+    }
+  }
+
+  @Test
+  void aCutDumpGivesWhatItHolds() throws IOException {
+    byte[] whole = chain().bytes("1.0.2", 1 << 20);
+    Heap heap = open(write("cut", Arrays.copyOf(whole, whole.length - 20)));
+    assertThat(Warnings.of(heap)).singleElement().asString().contains("cut off");
+    assertThat(heap.isReachable(heap.find(1))).isTrue();
+    assertThat(heap.find(2)).isZero();
+  }
+
+  @Test
+  void aLengthThatTheFileCannotHoldIsRefused() throws IOException {
+    Path file = write("long", chain().array(3, Integer.MAX_VALUE).bytes("1.0.2", 1 << 20));
+    assertThatThrownBy(() -> open(file))
+        .isInstanceOf(BadInputException.class)
+        .hasMessageContaining("claims");
+    assertThat(directory.toFile().list()).containsExactly("long");
+  }
+
+  @Test
+  void readsGzipWithManyMembers() throws IOException {
+    ByteArrayOutputStream packed = new ByteArrayOutputStream();
+    for (byte one : chain().bytes("1.0.2", 1 << 20)) {
+      try (OutputStream member = new GZIPOutputStream(packed)) {
+        member.write(one);
+      }
+    }
+    Heap heap = open(write("packed", packed.toByteArray()));
+    assertThat(Warnings.of(heap)).isEmpty();
+    assertThat(heap.retained(heap.find(1))).isEqualTo(32);
+  }
+
+  @Test
+  void anIndexIsReusedOnlyWhileItIsSound() throws IOException {
+    Path file = write("kept", chain().bytes("1.0.2", 1 << 20));
+    Path index = open(file).opening.indexFile();
+    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(index)))
+        .isEqualTo("rw-------");
+    assertThat(steps(file)).isZero();
+    FileTime time = Files.getLastModifiedTime(index);
+    byte[] bytes = Files.readAllBytes(index);
+    bytes[bytes.length / 2] ^= 1;
+    Files.setLastModifiedTime(Files.write(index, bytes), time);
+    assertThat(steps(file)).isPositive();
+    Files.write(file, chain().array(3, 0).bytes("1.0.2", 1 << 20));
+    assertThat(open(file).find(3)).isPositive();
+  }
+
+  private static int steps(Path file) {
+    AtomicInteger steps = new AtomicInteger();
+    new Opening(file, 1, null, (step, done, total) -> steps.incrementAndGet()).open();
+    return steps.get();
+  }
+
+  private static TestDump chain() {
+    return new TestDump(4).array(1, 1, 2).array(2, 0).root(HeapTag.ROOT_UNKNOWN, 1);
+  }
+
+  private static Heap open(Path file) {
+    return new Opening(file, 1, null, Progress.NONE).open();
+  }
+
+  private Path write(String name, byte[] bytes) throws IOException {
+    return Files.write(directory.resolve(name), bytes);
+  }
+
+  private static BitSet reach(int[][] edges, int removed) {
+    BitSet seen = new BitSet();
+    Deque<Integer> pending = new ArrayDeque<>(List.of(0));
+    while (!pending.isEmpty()) {
+      for (int next : edges[pending.pop()]) {
+        if (next != removed && !seen.get(next)) {
+          seen.set(next);
+          pending.push(next);
+        }
+      }
+    }
+    return seen;
+  }
+}

@@ -1,0 +1,57 @@
+package dev.borescope.internal.heap;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.borescope.internal.formats.hprof.HeapTag;
+import dev.borescope.internal.formats.hprof.RecordTag;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+
+/**
+ * Writes small dumps: one class with one reference field, and arrays whose ids are their numbers.
+ */
+final class TestDump {
+  private static final long NODE_CLASS = 0x7000_0000L;
+
+  private final int idSize;
+  private final ByteBuffer heap = ByteBuffer.allocate(1 << 20);
+
+  TestDump(int idSize) {
+    this.idSize = idSize;
+    id(heap.put((byte) HeapTag.CLASS), NODE_CLASS).putInt(0).put(new byte[6 * idSize + 10]);
+    id(heap.put((byte) HeapTag.ROOT_SYSTEM_CLASS), NODE_CLASS);
+  }
+
+  TestDump root(int tag, long object) {
+    id(heap.put((byte) tag), object);
+    return this;
+  }
+
+  TestDump array(long object, int length, int... elements) {
+    id(id(heap.put((byte) HeapTag.OBJECT_ARRAY), object).putInt(0).putInt(length), NODE_CLASS);
+    Arrays.stream(elements).forEach(element -> id(heap, element));
+    return this;
+  }
+
+  /** Cuts the sub-records into segments of a length, wherever that falls. */
+  byte[] bytes(String version, int segmentLength) {
+    ByteBuffer file = ByteBuffer.allocate(1000 + 10 * heap.position());
+    file.put(("JAVA PROFILE " + version + "\0").getBytes(UTF_8)).putInt(idSize).putLong(0);
+    id(record(file, RecordTag.STRING, idSize + 7), 1).put("[LNode;".getBytes(UTF_8));
+    id(id(record(file, RecordTag.LOAD_CLASS, 8 + 2 * idSize).putInt(1), NODE_CLASS).putInt(0), 1);
+    for (int at = 0; at < heap.position(); at += segmentLength) {
+      int length = Math.min(segmentLength, heap.position() - at);
+      record(file, RecordTag.HEAP_DUMP_SEGMENT, length).put(heap.array(), at, length);
+    }
+    record(file, RecordTag.HEAP_DUMP_END, 0);
+    return Arrays.copyOf(file.array(), file.position());
+  }
+
+  private static ByteBuffer record(ByteBuffer file, int tag, int length) {
+    return file.put((byte) tag).putInt(0).putInt(length);
+  }
+
+  private ByteBuffer id(ByteBuffer out, long id) {
+    return idSize == 4 ? out.putInt((int) id) : out.putLong(id);
+  }
+}
