@@ -2,6 +2,7 @@ package dev.borescope.internal.agent;
 
 import dev.borescope.internal.agent.alloc.AllocRecorder;
 import dev.borescope.internal.agent.cpu.CpuRecorder;
+import dev.borescope.internal.agent.gc.PauseRecorder;
 import dev.borescope.internal.agent.locks.LockRecorder;
 import dev.borescope.internal.agent.stacks.Measurements;
 import dev.borescope.internal.agent.time.CountRecorder;
@@ -16,6 +17,7 @@ final class Recorders {
 
   /** Adds each as it starts, so that the caller can stop them if a later one fails. */
   static void start(AgentOptions options, Measurements measurements, List<Recorder> started) {
+    started.add(new PauseRecorder());
     MethodPatterns timed = options.timedMethods();
     boolean countsOnly = timed != null && timed.isWholeProgram();
     if (options.recordsCpu() || options.recordsWall() || countsOnly) {

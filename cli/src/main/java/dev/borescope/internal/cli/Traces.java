@@ -12,6 +12,7 @@ import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.recording.Profiles;
 import dev.borescope.internal.recording.bore.BoreReader;
 import dev.borescope.internal.recording.bore.BoxReader;
+import dev.borescope.internal.recording.timeline.Timeline;
 import dev.borescope.internal.recording.trace.BlackBox;
 import dev.borescope.internal.recording.trace.History;
 import dev.borescope.internal.report.Text;
@@ -31,7 +32,10 @@ final class Traces {
    * @param profiles gets the traced calls as profiles of time and calls, unless it is null
    */
   static @Nullable History read(Path file, int keep, @Nullable Profiles profiles) {
-    History history = new History(keep, profiles);
+    return feed(file, new History(keep, profiles));
+  }
+
+  private static @Nullable History feed(Path file, History history) {
     if (TrcFile.isTrace(file)) {
       TrcHistory.feed(file, history);
       return history;
@@ -53,7 +57,13 @@ final class Traces {
     if (!TrcFile.isTrace(file)) {
       ProfileFiles.readInto(profiles, file, kind);
     }
-    return read(file, 0, profiles.of(Kind.TIME).sources().size() > timed ? null : profiles);
+    History history =
+        new History(0, profiles.of(Kind.TIME).sources().size() > timed ? null : profiles);
+    Timeline timeline = profiles.timeline();
+    if (timeline != null) {
+      history.logTo(timeline, file.toString());
+    }
+    return feed(file, history);
   }
 
   /**

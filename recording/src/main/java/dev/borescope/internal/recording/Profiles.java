@@ -1,16 +1,56 @@
 package dev.borescope.internal.recording;
 
+import dev.borescope.internal.recording.timeline.Pause;
+import dev.borescope.internal.recording.timeline.PauseTotals;
+import dev.borescope.internal.recording.timeline.Timeline;
 import dev.borescope.internal.recording.timing.Timings;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** What some recordings hold: a profile of each kind, over one tree of stacks. */
 public final class Profiles {
   private final StackTree stacks = new StackTree();
   private final Map<Kind, Profile> byKind = new EnumMap<>(Kind.class);
   private final Timings timings = new Timings();
+  private final Map<String, PauseTotals> pauses = new LinkedHashMap<>();
+  private final @Nullable Timeline timeline;
+
+  /** Keeps sums alone, so that memory grows only with distinct stacks. */
+  public Profiles() {
+    this(null);
+  }
+
+  /** Readers also fill the timeline, unless it is null. */
+  public Profiles(@Nullable Timeline timeline) {
+    this.timeline = timeline;
+  }
+
+  /** Null unless a view asked for one. */
+  public @Nullable Timeline timeline() {
+    return timeline;
+  }
+
+  /** Says that a recording has its collections, so that having none means that there were none. */
+  public PauseTotals watchPauses(String recording) {
+    return pauses.computeIfAbsent(recording, absent -> new PauseTotals());
+  }
+
+  public void addPause(Pause pause) {
+    watchPauses(pause.recording()).add(pause);
+    if (timeline != null) {
+      timeline.add(pause);
+    }
+  }
+
+  /** By the name of each recording that has its collections. */
+  public Map<String, PauseTotals> pauses() {
+    return Collections.unmodifiableMap(pauses);
+  }
 
   /** The profile of a kind. It has no sources if no recording has that kind. */
   public Profile of(Kind kind) {

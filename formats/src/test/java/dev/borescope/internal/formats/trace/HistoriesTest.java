@@ -7,6 +7,8 @@ import dev.borescope.internal.formats.SharedSamples;
 import dev.borescope.internal.recording.BadInputException;
 import dev.borescope.internal.recording.Profiles;
 import dev.borescope.internal.recording.bore.BoxReader;
+import dev.borescope.internal.recording.timeline.Call;
+import dev.borescope.internal.recording.timeline.Timeline;
 import dev.borescope.internal.recording.trace.BlackBox;
 import dev.borescope.internal.recording.trace.History;
 import dev.borescope.internal.recording.trace.Track;
@@ -30,6 +32,8 @@ class HistoriesTest {
   @Test
   void aKilledRecordingSaysWhereItWas() {
     History history = new History(3, null);
+    Timeline timeline = new Timeline();
+    history.logTo(timeline, "fixture");
     BoxHistory.feed(BoxReader.read(FIXTURE), "fixture", history);
 
     assertThat(history.source().complete()).isFalse();
@@ -42,6 +46,11 @@ class HistoriesTest {
         .extracting(call -> call.method().name())
         .containsExactly("main", "close");
     assertThat(main.inside().get(1).detail().get().values()).containsExactly("\"wait\"");
+    assertThat(timeline.calls())
+        .filteredOn(call -> call.exit() == null && call.entry().method() != null)
+        .extracting(Call::entry)
+        .containsAll(main.inside());
+    assertThat(timeline.calls()).anyMatch(call -> call.exit() != null && call.nanos() > 0);
   }
 
   @Property(seed = "6", tries = 300)

@@ -34,6 +34,11 @@ public final class Bore {
 
   public static final String CPU_SAMPLES = "cpu";
 
+  /** Present, as {@link #COUNTERS}, if the collector's pauses are recorded. */
+  public static final String PAUSES = "pauses";
+
+  public static final String COUNTERS = "counters";
+
   /** After a kind's id, the key of the property that says how its stacks were taken. */
   public static final String SAMPLER_SUFFIX = ".sampler";
 
@@ -71,6 +76,7 @@ public final class Bore {
   static final int WALL_STATE = 13;
   static final int CALL_TIMES = 14;
   static final int SKIPPED = 15;
+  static final int PAUSE = 16;
   static final int TRACE_NAME = 32;
 
   private Bore() {}

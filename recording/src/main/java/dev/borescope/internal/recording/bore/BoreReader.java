@@ -34,7 +34,7 @@ public final class BoreReader {
 
   /** Also hands over each CPU sample, change of state and lock wait. */
   public static void readInto(Profiles profiles, Path file, @Nullable Consumer<Sighting> watcher) {
-    ProfileBuilder builder = new ProfileBuilder(profiles);
+    ProfileBuilder builder = new ProfileBuilder(profiles, file.toString());
     builder.watcher = watcher;
     read(file, builder);
     finish(builder, file.toString());
@@ -42,14 +42,14 @@ public final class BoreReader {
 
   /** The same, from a stream that is already unpacked. */
   public static void readInto(Profiles profiles, String name, InputStream in) throws IOException {
-    ProfileBuilder builder = new ProfileBuilder(profiles);
+    ProfileBuilder builder = new ProfileBuilder(profiles, name);
     read(in, name, builder, Long.MAX_VALUE);
     finish(builder, name);
   }
 
   private static void finish(ProfileBuilder builder, String name) {
     try {
-      builder.finish(name);
+      builder.finish();
     } catch (IllegalArgumentException | ArithmeticException e) {
       throw new BadInputException(name + " is damaged (" + e.getMessage() + "); copy it again");
     }

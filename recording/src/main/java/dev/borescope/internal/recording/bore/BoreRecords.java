@@ -3,6 +3,7 @@ package dev.borescope.internal.recording.bore;
 import dev.borescope.internal.recording.FrameKind;
 import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.recording.Method;
+import dev.borescope.internal.recording.timeline.Pause;
 import dev.borescope.internal.recording.timing.CallTimes;
 import dev.borescope.internal.recording.trace.BlackBox;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +42,9 @@ public interface BoreRecords {
    * that an idle thread costs nothing. The label is its state, or zero once it has ended.
    */
   default void wallState(long time, long tid, long thread, int stack, int label) {}
+
+  /** Gives a pause for garbage collection. Its recording is left empty. */
+  default void pause(Pause pause) {}
 
   /** Adds to what is known of a timed method's calls. */
   default void callTimes(long methodKey, CallTimes added) {}

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.borescope.internal.recording.FrameKind;
 import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.recording.Method;
+import dev.borescope.internal.recording.timeline.Pause;
 import dev.borescope.internal.recording.timing.CallTimes;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -159,6 +160,20 @@ public final class BoreWriter implements BoreRecords {
     putVarint(thread);
     putVarint(stack);
     putVarint(label);
+    commit();
+  }
+
+  @Override
+  public void pause(Pause pause) {
+    begin(Bore.PAUSE);
+    putVarint(pause.start());
+    putVarint(pause.nanos());
+    putVarint(pause.count());
+    putVarint(pause.pausedNanos());
+    putText(pause.collector());
+    putText(pause.cause());
+    putVarint(pause.oldBytes());
+    putVarint(pause.oldLimit());
     commit();
   }
 

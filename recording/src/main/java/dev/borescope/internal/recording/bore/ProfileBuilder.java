@@ -10,6 +10,8 @@ import dev.borescope.internal.recording.Profile;
 import dev.borescope.internal.recording.Profiles;
 import dev.borescope.internal.recording.Source;
 import dev.borescope.internal.recording.names.DisplayNames;
+import dev.borescope.internal.recording.timeline.Pause;
+import dev.borescope.internal.recording.timeline.Timeline;
 import dev.borescope.internal.recording.timing.CallTimes;
 import dev.borescope.internal.recording.trace.BlackBox;
 import dev.borescope.internal.recording.trace.Sighting;
@@ -31,6 +33,8 @@ final class ProfileBuilder implements BoreRecords {
   private static final int MAX_NOTES = 100;
 
   private final Profiles profiles;
+  private final String recording;
+  private final @Nullable Timeline timeline;
   private final Definitions definitions;
   private final Map<String, String> properties = new HashMap<>();
   private final Map<Long, NamedThread> threads = new HashMap<>();
@@ -59,10 +63,14 @@ final class ProfileBuilder implements BoreRecords {
   /** False if CPU was sampled only for {@link #sampledTimes}. */
   private boolean wantsCpu = true;
 
-  /** A thread's name, and its group in the CPU profile, which would be slow to find every time. */
+  /**
+   * A thread's name, and its group and lane for CPU samples, which would be slow to find every
+   * time.
+   */
   private static final class NamedThread {
     final String name;
     int cpuGroup = -1;
+    int cpuLane = -1;
 
     NamedThread(String name) {
       this.name = name;
@@ -81,20 +89,23 @@ final class ProfileBuilder implements BoreRecords {
       this.profile = profile;
     }
 
-    void add(int node, int group, long addedCount, long value) {
+    int add(int node, int group, long addedCount, long value) {
       int row = profile.add(node, group, addedCount, value);
       require(profile.value(row) >= 0 && profile.count(row) >= 0, "a sum is negative");
       count = Math.addExact(count, addedCount);
       total = Math.addExact(total, value);
+      return row;
     }
   }
 
   /** With no kind, it is for every report. */
   private record Note(@Nullable Kind kind, String sentence) {}
 
-  private record Stay(long since, int node, int group) {}
+  private record Stay(long since, int node, int group, int lane) {}
 
-  ProfileBuilder(Profiles profiles) {
+  ProfileBuilder(Profiles profiles, String recording) {
+    this.recording = recording;
+    this.timeline = profiles.timeline();
     this.profiles = profiles;
     this.definitions = new Definitions(profiles.stacks());
   }
@@ -124,6 +135,7 @@ final class ProfileBuilder implements BoreRecords {
         }
         wantsCpu = tallies.containsKey(Kind.CPU) || !tallies.containsKey(Kind.TIME);
       }
+      case Bore.PAUSES -> profiles.watchPauses(recording);
       case Bore.TIME_PROBE -> probeNanos = number(value);
       default -> properties.put(key, value);
     }
@@ -168,8 +180,13 @@ final class ProfileBuilder implements BoreRecords {
       Tally cpu = tally(Kind.CPU);
       if (named.cpuGroup < 0) {
         named.cpuGroup = cpu.profile.addGroup(named.name, "");
+        named.cpuLane = laneOf(named.name, thread);
       }
-      cpu.add(node, named.cpuGroup, weight, Math.multiplyExact(cpuIntervalNanos, weight));
+      long nanos = Math.multiplyExact(cpuIntervalNanos, weight);
+      int row = cpu.add(node, named.cpuGroup, weight, nanos);
+      if (timeline != null) {
+        timeline.add(cpu.profile, row, named.cpuLane, startEpochNanos + time, 0, weight, nanos);
+      }
       cpu.walks += walked ? 1 : 0;
     }
     if (walked) {
@@ -185,7 +202,13 @@ final class ProfileBuilder implements BoreRecords {
     String name = named(thread).name;
     Tally tally = tally(kind);
     int node = definitions.nodeOf(stack, name);
-    tally.add(node, groupOf(tally, name, label), count, value);
+    int row = tally.add(node, groupOf(tally, name, label), count, value);
+    if (timeline != null) {
+      // A wait is written as it ends, or piece by piece while it lasts.
+      long nanos = kind.origin() == Kind.LOCKS ? Math.max(0, Math.min(value, time)) : 0;
+      int lane = laneOf(name, Timeline.NO_ID);
+      timeline.add(tally.profile, row, lane, startEpochNanos + time - nanos, nanos, count, value);
+    }
     if (kind == Kind.LOCKS) {
       show(kind, time, name, node, label, value);
     }
@@ -210,10 +233,27 @@ final class ProfileBuilder implements BoreRecords {
     if (label != 0) {
       String name = named(thread).name;
       long since = before == null ? time : Math.max(time, before.since());
-      stays.put(tid, new Stay(since, definitions.nodeOf(stack, name), groupOf(wall, name, label)));
+      int node = definitions.nodeOf(stack, name);
+      stays.put(tid, new Stay(since, node, groupOf(wall, name, label), laneOf(name, tid)));
       wall.walks++;
-      show(Kind.WALL, time, name, stays.get(tid).node(), label, 0);
+      show(Kind.WALL, time, name, node, label, 0);
     }
+  }
+
+  @Override
+  public void pause(Pause it) {
+    require(it.count() > 0 && it.pausedNanos() <= it.nanos(), "a pause contradicts itself");
+    profiles.addPause(
+        new Pause(
+            recording,
+            startEpochNanos + it.start(),
+            it.nanos(),
+            it.count(),
+            it.pausedNanos(),
+            it.collector(),
+            it.cause(),
+            it.oldBytes(),
+            it.oldLimit()));
   }
 
   @Override
@@ -266,7 +306,7 @@ final class ProfileBuilder implements BoreRecords {
   }
 
   /** Settles what was still open, and adds this recording to its profiles' sources. */
-  void finish(String name) {
+  void finish() {
     addRescued();
     addTimingProperties();
     stays.values().forEach(stay -> endStay(stay, durationNanos));
@@ -283,7 +323,7 @@ final class ProfileBuilder implements BoreRecords {
     if (tallies.isEmpty() && !traced) {
       tally(Kind.CPU);
     }
-    tallies.forEach((kind, tally) -> tally.profile.addSource(source(name, kind, tally)));
+    tallies.forEach((kind, tally) -> tally.profile.addSource(source(kind, tally)));
   }
 
   private void addSampledTimes(SampledTimes times) {
@@ -312,9 +352,9 @@ final class ProfileBuilder implements BoreRecords {
         .toList();
   }
 
-  private Source source(String name, Kind kind, Tally tally) {
+  private Source source(Kind kind, Tally tally) {
     return new Source(
-        name,
+        recording,
         pid,
         properties.getOrDefault(Bore.PROGRAM, ""),
         properties.getOrDefault(Bore.JVM, ""),
@@ -335,8 +375,17 @@ final class ProfileBuilder implements BoreRecords {
     Tally wall = tally(Kind.WALL);
     long ticks = time / wall.intervalNanos - stay.since() / wall.intervalNanos;
     if (ticks > 0) {
-      wall.add(stay.node(), stay.group(), ticks, ticks * wall.intervalNanos);
+      long nanos = ticks * wall.intervalNanos;
+      int row = wall.add(stay.node(), stay.group(), ticks, nanos);
+      if (timeline != null) {
+        long start = startEpochNanos + stay.since();
+        timeline.add(wall.profile, row, stay.lane(), start, time - stay.since(), ticks, nanos);
+      }
     }
+  }
+
+  private int laneOf(String thread, long id) {
+    return timeline == null ? 0 : timeline.lane(recording, thread, id);
   }
 
   /** Adds the rescued samples that the agent did not live to write again. */

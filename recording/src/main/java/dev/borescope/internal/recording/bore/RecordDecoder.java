@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.borescope.internal.recording.FrameKind;
 import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.recording.Method;
+import dev.borescope.internal.recording.timeline.Pause;
 import dev.borescope.internal.recording.timing.Buckets;
 import dev.borescope.internal.recording.timing.CallTimes;
 import java.nio.BufferUnderflowException;
@@ -70,6 +71,7 @@ final class RecordDecoder {
       case Bore.MEASUREMENT -> decodeMeasurement(in);
       case Bore.WALL_STATE ->
           records.wallState(varint(in), varint(in), varint(in), index(in, stackCount), count(in));
+      case Bore.PAUSE -> records.pause(pause(in));
       case Bore.CALL_TIMES -> records.callTimes(varint(in), callTimes(in));
       case Bore.SKIPPED -> records.skipped(varint(in), text(in));
       case Bore.PROGRESS -> records.progress(varint(in), varint(in), varint(in));
@@ -107,6 +109,19 @@ final class RecordDecoder {
     } else {
       records.note(sentence);
     }
+  }
+
+  private static Pause pause(ByteBuffer in) {
+    return new Pause(
+        "",
+        amount(in),
+        amount(in),
+        count(in),
+        amount(in),
+        text(in),
+        text(in),
+        amount(in),
+        amount(in));
   }
 
   private static CallTimes callTimes(ByteBuffer in) {

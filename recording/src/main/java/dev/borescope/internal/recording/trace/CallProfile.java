@@ -127,7 +127,7 @@ final class CallProfile {
     return timings.computeIfAbsent(method, absent -> new CallTimes());
   }
 
-  private static String nameOf(Track track) {
+  static String nameOf(Track track) {
     return track.thread.name().isEmpty() ? "(unnamed)" : track.thread.name();
   }
 }

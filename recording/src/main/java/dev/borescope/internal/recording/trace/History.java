@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.borescope.internal.recording.Profiles;
 import dev.borescope.internal.recording.Source;
+import dev.borescope.internal.recording.timeline.Timeline;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -46,6 +47,7 @@ public final class History {
   private final Map<Long, Track> live = new HashMap<>();
   private final Map<String, Counter> counters = new HashMap<>();
   private final List<Tally> counted = new ArrayList<>();
+  private @Nullable CallLog log;
   private @Nullable Source source;
   private Losses losses = Losses.NONE;
   private long firstTime = Long.MAX_VALUE;
@@ -60,13 +62,18 @@ public final class History {
     profile = profiles == null ? null : new CallProfile(profiles);
   }
 
+  /** Also puts every call and tracepoint on a timeline. Comes before the feeding. */
+  public void logTo(Timeline timeline, String recording) {
+    log = new CallLog(timeline, recording);
+  }
+
   /**
    * The track to feed a thread's events to. An id that comes again after its end is a new thread.
    */
   public Track trackOf(TraceThread thread) {
     Track track = live.get(thread.id());
     if (track == null || track.ended) {
-      track = new Track(thread, keep, profile);
+      track = new Track(thread, keep, profile, log);
       live.put(thread.id(), track);
       tracks.add(track);
     }
@@ -114,6 +121,9 @@ public final class History {
     tracks.removeIf(track -> track.events() == 0);
     tracks.forEach(
         track -> track.doubtful = track.thread.virtual() && track.lastTime < virtualHorizon);
+    if (log != null) {
+      log.finish(tracks, endTime);
+    }
     if (profile != null) {
       List<String> warnings = new ArrayList<>(about.warnings());
       warnings.add("These times come from a trace, and include what tracing cost.");

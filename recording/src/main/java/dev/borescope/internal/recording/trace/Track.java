@@ -43,6 +43,7 @@ public final class Track {
   final List<Open> open = new ArrayList<>();
   private final Deque<Step> recent = new ArrayDeque<>(2);
   private final @Nullable CallProfile profile;
+  private final @Nullable CallLog log;
   private final int keep;
   TraceThread thread;
   long lastTime;
@@ -60,7 +61,11 @@ public final class Track {
 
   int group = -1;
 
-  Track(TraceThread thread, int keep, @Nullable CallProfile profile) {
+  /** For the log. */
+  int lane = -1;
+
+  Track(TraceThread thread, int keep, @Nullable CallProfile profile, @Nullable CallLog log) {
+    this.log = log;
     this.thread = thread;
     this.keep = keep;
     this.profile = profile;
@@ -116,11 +121,11 @@ public final class Track {
     }
     if (eventsBefore > serial) {
       earlierEvents += eventsBefore - serial;
-      closeFrom(0, lastTime, false);
+      closeFrom(0, lastTime, null);
       recent.clear();
     }
     serial = eventsBefore;
-    closeFrom(newDepth, lastTime, false);
+    closeFrom(newDepth, lastTime, null);
     for (Moment entry : entries) {
       if (open.isEmpty() || entry.depth() > innermost().entry.depth()) {
         push(new Open(entry, time, false));
@@ -137,11 +142,11 @@ public final class Track {
   void add(Moment given) {
     Moment moment = given.depth() == Moment.UNKNOWN_DEPTH ? given.atDepth(depthOf(given)) : given;
     boolean ends = moment.type() == Moment.Type.RETURN || moment.type() == Moment.Type.THROW;
-    closeFrom(moment.depth() + (ends ? 1 : 0), lastTime, false);
+    closeFrom(moment.depth() + (ends ? 1 : 0), lastTime, null);
     long nanos = -1;
     if (ends && !open.isEmpty() && innermost().entry.depth() == moment.depth()) {
       nanos = moment.time() - innermost().entry.time();
-      closeFrom(moment.depth(), moment.time(), true);
+      closeFrom(moment.depth(), moment.time(), moment);
     }
     depth = moment.depth();
     if (moment.type() == Moment.Type.CALL && open.size() < MAX_DEPTH) {
@@ -155,13 +160,16 @@ public final class Track {
   }
 
   void end() {
-    closeFrom(0, lastTime, false);
+    closeFrom(0, lastTime, null);
     depth = 0;
     ended = true;
   }
 
   private void remember(Moment moment, long nanos) {
     events++;
+    if (log != null && moment.type() == Moment.Type.EVENT) {
+      log.add(this, moment, moment.time(), null);
+    }
     lastTime = Math.max(lastTime, moment.time());
     if (keep > 0) {
       if (recent.size() == keep) {
@@ -194,10 +202,13 @@ public final class Track {
     open.add(call);
   }
 
-  private void closeFrom(int level, long time, boolean exitSeen) {
+  private void closeFrom(int level, long time, @Nullable Moment exit) {
     while (!open.isEmpty() && innermost().entry.depth() >= level) {
       if (profile != null) {
-        profile.end(this, innermost(), time, exitSeen);
+        profile.end(this, innermost(), time, exit != null);
+      }
+      if (log != null) {
+        log.add(this, innermost().entry, time, exit);
       }
       open.remove(open.size() - 1);
     }
