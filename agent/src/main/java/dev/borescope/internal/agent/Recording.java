@@ -192,13 +192,15 @@ public final class Recording implements Runnable, Listener<DirectEvent.VmDeath> 
   }
 
   private void release() {
-    measurements.close();
     try {
+      measurements.close();
       if (exitHook != null) {
         Runtime.getRuntime().removeShutdownHook(exitHook);
       }
     } catch (IllegalStateException exitHasBegun) {
       // The hook is running, and waits for this thread.
+    } catch (OutOfMemoryError e) {
+      // What is left open costs less than an exception in the application's handler.
     }
   }
 

@@ -86,6 +86,8 @@ public final class Zoo {
       System.out.println("done at " + System.currentTimeMillis());
     } else if (mode.equals("fleeting")) {
       fleeting(amount);
+    } else if (mode.equals("leak")) {
+      leak();
     } else if (mode.equals("exit")) {
       System.exit(amount);
     } else if (mode.equals("halt")) {
@@ -231,6 +233,23 @@ public final class Zoo {
       map.put(index, "v" + index);
     }
     sink = map.size();
+  }
+
+  /** Fills the heap, and keeps it full for a while before it exits. */
+  private static void leak() {
+    Node[] head = {new Node(0)};
+    KEPT.add(head);
+    Runtime runtime = Runtime.getRuntime();
+    LockSupport.parkNanos(1);
+    for (int failures = 0; failures < 3; ) {
+      try {
+        head[0] = new Node(head[0], 0);
+      } catch (OutOfMemoryError full) {
+        failures++;
+        LockSupport.parkNanos(200_000_000);
+      }
+    }
+    runtime.halt(5);
   }
 
   private static void fleeting(int count) {

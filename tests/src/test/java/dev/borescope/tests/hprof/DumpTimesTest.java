@@ -36,6 +36,15 @@ class DumpTimesTest extends HprofTestBase {
   }
 
   @OnEachJdk
+  void aLeakThatHasFilledTheHeapIsStillNamed(Jdk jdk) throws Exception {
+    Fork.Result result = Fork.run(zoo(jdk, "heap=sites,cpu=samples -Xmx32m", "leak"));
+
+    assertThat(result.exitCode()).isEqualTo(5);
+    assertThat(text().only("SITES").rows().get(0))
+        .matches(row -> row.trace().has("Zoo.leak") && row.percent() > 90);
+  }
+
+  @OnEachJdk
   void signalsDumpAgainAndAgain(Jdk jdk) throws Exception {
     try (Fork fork = new Fork(zoo(jdk, "cpu=samples,heap=sites,monitor=y,cutoff=0", "stuck"))) {
       order(fork, 's', 1);

@@ -43,6 +43,7 @@ final class Profiler {
   private final HeapProfiler heap;
   private @Nullable Recording recording;
   private @Nullable HprofWriter writer;
+  private boolean recordersLost;
 
   Profiler(Jvmti jvmti, HprofOptions options, Destination destination, Console console) {
     this.jvmti = jvmti;
@@ -115,10 +116,13 @@ final class Profiler {
     writer = text;
   }
 
-  /** Takes in what has been measured, and writes the lines about what has happened. */
+  /**
+   * Takes in what has been measured, and writes the lines about what has happened. It can be called
+   * again after an {@link OutOfMemoryError}.
+   */
   void keepUp() throws IOException {
     List<ThreadRoll.Entry> ended = threads.findEnded();
-    pipe.deliver();
+    deliver();
     heap.keepUp();
     threads.writeStarts(writer());
     waits.write(threads, writer());
@@ -263,6 +267,18 @@ final class Profiler {
     heap.applyDepth();
   }
 
+  /** What follows a chunk that was half taken in would be misread, so the recorders then stop. */
+  private void deliver() {
+    try {
+      if (!recordersLost) {
+        pipe.deliver();
+      }
+    } catch (OutOfMemoryError e) {
+      recordersLost = true;
+      requireNonNull(recording).close();
+    }
+  }
+
   private void catchUp() throws IOException {
     if (recording != null) {
       recording.flush();
@@ -321,6 +337,9 @@ final class Profiler {
   }
 
   private void showWarnings() {
+    if (recordersLost) {
+      warnOnce("the heap was full, so samples, calls and lock waits end at that moment");
+    }
     for (String note; (note = recorded.notes.poll()) != null; ) {
       warnOnce(note);
     }

@@ -22,6 +22,11 @@ import org.jspecify.annotations.Nullable;
 final class Session implements Runnable, Listener<Event> {
   private static final long PERIOD_NANOS = 200_000_000;
 
+  /** Each attempt to allocate in a full heap costs the application a collection. */
+  private static final long FULL_HEAP_PERIOD_NANOS = 2_000_000_000;
+
+  private static final int CALM_PERIODS = 3;
+
   /** An exit waits as long as the dump makes progress, but no longer than this for a stuck one. */
   private static final int MAX_STUCK_PERIODS = 100;
 
@@ -30,11 +35,12 @@ final class Session implements Runnable, Listener<Event> {
     void run(Profiler profiler) throws IOException;
   }
 
-  private final Jvmti jvmti = Environment.open("borescope");
+  private final Jvmti jvmti;
   private final HprofOptions options;
   private final Destination destination;
   private final Console console;
   private final Profiler profiler;
+  private final Ballast ballast;
   private final Queue<Task> tasks = new ConcurrentLinkedQueue<>();
 
   /** Signals that come faster than dumps are written ask for one more, and no backlog grows. */
@@ -44,10 +50,13 @@ final class Session implements Runnable, Listener<Event> {
   private volatile @Nullable Thread exiting;
   private volatile boolean collectorStopped;
   private volatile boolean ended;
+  private int calmPeriods;
 
   Session(HprofOptions options, Destination destination) {
     this.options = options;
     this.destination = destination;
+    ballast = new Ballast(options.heapDump || options.sites);
+    jvmti = Environment.open("borescope");
     console = new Console(options.verbose);
     profiler = new Profiler(jvmti, options, destination, console);
   }
@@ -97,12 +106,13 @@ final class Session implements Runnable, Listener<Event> {
   public void run() {
     try (destination.stream) {
       profiler.begin();
+      ballast.takeOn();
       while (exiting == null) {
-        attempt(false);
+        long restNanos = work(false);
         Thread.interrupted();
-        LockSupport.parkNanos(PERIOD_NANOS);
+        LockSupport.parkNanos(restNanos);
       }
-      attempt(true);
+      work(true);
     } catch (IOException e) {
       giveUp("can't write to " + destination.name + " (" + e.getMessage() + ")");
     } catch (RuntimeException | Error e) {
@@ -113,8 +123,24 @@ final class Session implements Runnable, Listener<Event> {
     }
   }
 
-  private void attempt(boolean atExit) throws IOException {
-    profiler.keepUp();
+  /** Returns how long to rest. */
+  private long work(boolean atExit) throws IOException {
+    boolean asked = atExit || dumpWanted.get() || !tasks.isEmpty();
+    if (asked) {
+      ballast.drop();
+    }
+    try {
+      profiler.keepUp();
+      // Not at once after it was dropped, since a dump may be about to be asked for.
+      calmPeriods = asked || Ballast.isHeld() ? 0 : calmPeriods + 1;
+      if (calmPeriods > CALM_PERIODS) {
+        ballast.takeOn();
+      }
+    } catch (OutOfMemoryError e) {
+      if (!asked) {
+        return FULL_HEAP_PERIOD_NANOS;
+      }
+    }
     for (Task task; (task = tasks.poll()) != null; ) {
       task.run(profiler);
     }
@@ -128,14 +154,17 @@ final class Session implements Runnable, Listener<Event> {
       profiler.dumpAll();
     }
     profiler.flush();
+    return PERIOD_NANOS;
   }
 
   private void giveUp(String cause) {
+    ballast.drop();
     profiler.stop();
     console.error(cause + "; profiling has stopped and the application runs on");
   }
 
   private void awaitEnd() {
+    ballast.drop();
     Census.numberThisThread(Census.UNCOUNTED);
     exiting = Thread.currentThread();
     Thread writer = thread;

@@ -86,8 +86,7 @@ final class WaitLog implements Listener<DirectEvent> {
   private static void write(
       String verb, Line line, String key, long millis, int serial, HprofOutput out)
       throws IOException {
-    out.ascii(verb).ascii(": MONITOR ").text(Names.descriptor(line.monitor()));
-    out.ascii(", ").ascii(key).ascii("=").decimal(millis);
-    out.ascii(", thread ").decimal(serial).ascii("\n");
+    String monitor = Names.descriptor(line.monitor());
+    out.text(verb + ": MONITOR " + monitor + ", " + key + '=' + millis + ", thread " + serial + '\n');
   }
 }

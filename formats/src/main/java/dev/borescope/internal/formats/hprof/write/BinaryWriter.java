@@ -145,10 +145,12 @@ public final class BinaryWriter implements HprofWriter {
       ByteArrayOutputStream encoded = new ByteArrayOutputStream();
       new DataOutputStream(encoded)
           .writeUTF(text.substring(0, Math.min(text.length(), MAX_STRING_CHARS)));
-      int length = encoded.size() - Short.BYTES;
-      record(RecordTag.STRING, ID_BYTES + length).u4(id);
-      out.bytes(encoded.toByteArray(), Short.BYTES, length);
+      byte[] bytes = encoded.toByteArray();
+      int length = bytes.length - Short.BYTES;
+      // Nothing allocates from here on, so a full heap leaves no half of a record.
       strings.put(text, id);
+      record(RecordTag.STRING, ID_BYTES + length).u4(id);
+      out.bytes(bytes, Short.BYTES, length);
     }
     return id;
   }

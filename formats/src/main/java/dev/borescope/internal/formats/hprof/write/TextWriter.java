@@ -1,5 +1,7 @@
 package dev.borescope.internal.formats.hprof.write;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.borescope.internal.formats.hprof.write.Table.Row;
 import dev.borescope.internal.recording.Frame;
 import dev.borescope.internal.recording.Method;
@@ -62,9 +64,10 @@ public final class TextWriter implements HprofWriter {
   public void threadStart(int serial, int objectId, String name, String group, String parentGroup)
       throws IOException {
     if (hasHeader) {
+      // First, so that a full heap leaves no half of a line.
+      byte[] names = (Names.line(name) + "\", group=\"" + Names.line(group)).getBytes(UTF_8);
       out.ascii("THREAD START (obj=").hex(objectId).ascii(", id = ").decimal(serial);
-      out.ascii(", name=\"").text(Names.line(name));
-      out.ascii("\", group=\"").text(Names.line(group)).ascii("\")\n");
+      out.ascii(", name=\"").bytes(names).ascii("\")\n");
     }
   }
 
