@@ -115,6 +115,10 @@ static void number_this_thread(STATIC_NATIVE, jint number) {
   thread_number = number;
 }
 
+static jboolean threads_have_buffers(STATIC_NATIVE) {
+  return vm_flag_is_on("UseTLAB");
+}
+
 static jint site_count(STATIC_NATIVE) {
   return sites_count();
 }
@@ -195,6 +199,7 @@ static void gather(STATIC_NATIVE, jobjectArray objects, jint from, jobject sites
 static const JNINativeMethod census_methods[] = {
     {"setCounting", "(ZIZ)Z", set_counting},
     {"numberThisThread", "(I)V", number_this_thread},
+    {"threadsHaveBuffers", "()Z", threads_have_buffers},
     {"siteCount", "()I", site_count},
     {"lostCount", "()J", lost_count},
     {"beginEpoch", "()I", begin_epoch},

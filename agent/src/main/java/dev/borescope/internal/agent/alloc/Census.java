@@ -53,6 +53,8 @@ public final class Census {
   /** Keeps the calling thread's sites, or its carrier's, apart from those of other numbers. */
   public static native void numberThisThread(int number);
 
+  public static native boolean threadsHaveBuffers();
+
   public static native int siteCount();
 
   /** How many objects were not counted or not followed, for want of memory or of site numbers. */

@@ -15,7 +15,10 @@ final class Ballast {
 
   private final int pieceCount;
 
-  /** Make it on the main thread and before any JVMTI environment, so that it hears of the JVM's death first. */
+  /**
+   * Make it on the main thread and before any JVMTI environment, so that it hears of the JVM's
+   * death first.
+   */
   Ballast(boolean wanted) {
     long bytes = Math.min(MAX_BYTES, Runtime.getRuntime().maxMemory() / HEAP_FRACTION);
     pieceCount = wanted ? (int) (bytes / PIECE_BYTES) : 0;

@@ -49,8 +49,7 @@ final class HeapProfiler {
       throw new BadInputException(
           "another agent samples allocation; remove it, or give only cpu and monitor options");
     }
-    // Where threads have buffers, their allocations go unheard until they leave the one they have.
-    jvmti.heap().collectGarbage();
+    retireBuffers();
   }
 
   void keepUp() {
@@ -63,7 +62,7 @@ final class HeapProfiler {
     recorded.tracksAllocation = on;
     applyDepth();
     if (on && exact != null) {
-      jvmti.heap().collectGarbage();
+      retireBuffers();
     }
   }
 
@@ -127,6 +126,15 @@ final class HeapProfiler {
       } else {
         dump.write(roster, writer, options.primitiveFields, options.primitiveArrays);
       }
+    }
+  }
+
+  /**
+   * Where threads have buffers, their allocations go unheard until they leave the one they have.
+   */
+  private void retireBuffers() {
+    if (Census.threadsHaveBuffers()) {
+      jvmti.heap().collectGarbage();
     }
   }
 

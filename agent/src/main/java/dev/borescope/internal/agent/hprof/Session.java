@@ -11,7 +11,7 @@ import dev.borescope.jvmti.QueuedEvent;
 import java.io.IOException;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +24,9 @@ final class Session implements Runnable, Listener<Event> {
 
   /** Each attempt to allocate in a full heap costs the application a collection. */
   private static final long FULL_HEAP_PERIOD_NANOS = 2_000_000_000;
+
+  /** Signals that come faster than dumps are written must not hold up an exit for ever. */
+  private static final int MAX_DUMPS_WAITING = 8;
 
   private static final int CALM_PERIODS = 3;
 
@@ -43,8 +46,7 @@ final class Session implements Runnable, Listener<Event> {
   private final Ballast ballast;
   private final Queue<Task> tasks = new ConcurrentLinkedQueue<>();
 
-  /** Signals that come faster than dumps are written ask for one more, and no backlog grows. */
-  private final AtomicBoolean dumpWanted = new AtomicBoolean();
+  private final AtomicInteger dumpsWanted = new AtomicInteger();
 
   private volatile @Nullable Thread thread;
   private volatile @Nullable Thread exiting;
@@ -96,8 +98,8 @@ final class Session implements Runnable, Listener<Event> {
       // Only after Runtime.halt is there anything left to do here.
       collectorStopped = Host.collectsConcurrently();
       awaitEnd();
-    } else {
-      dumpWanted.set(true);
+    } else if (dumpsWanted.get() < MAX_DUMPS_WAITING) {
+      dumpsWanted.incrementAndGet();
       LockSupport.unpark(thread);
     }
   }
@@ -125,7 +127,7 @@ final class Session implements Runnable, Listener<Event> {
 
   /** Returns how long to rest. */
   private long work(boolean atExit) throws IOException {
-    boolean asked = atExit || dumpWanted.get() || !tasks.isEmpty();
+    boolean asked = atExit || dumpsWanted.get() > 0 || !tasks.isEmpty();
     if (asked) {
       ballast.drop();
     }
@@ -147,7 +149,7 @@ final class Session implements Runnable, Listener<Event> {
     if (collectorStopped) {
       profiler.forbidCollections();
     }
-    if (dumpWanted.getAndSet(false)) {
+    for (; dumpsWanted.get() > 0; dumpsWanted.decrementAndGet()) {
       profiler.dumpAll();
     }
     if (atExit && options.dumpOnExit) {

@@ -87,6 +87,7 @@ final class WaitLog implements Listener<DirectEvent> {
       String verb, Line line, String key, long millis, int serial, HprofOutput out)
       throws IOException {
     String monitor = Names.descriptor(line.monitor());
-    out.text(verb + ": MONITOR " + monitor + ", " + key + '=' + millis + ", thread " + serial + '\n');
+    out.text(
+        verb + ": MONITOR " + monitor + ", " + key + '=' + millis + ", thread " + serial + '\n');
   }
 }

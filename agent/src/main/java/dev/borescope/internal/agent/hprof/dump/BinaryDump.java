@@ -47,6 +47,17 @@ final class BinaryDump extends Translation {
   }
 
   @Override
+  void measure() throws IOException {
+    if (!writer.isSegmented()) {
+      super.measure();
+      return;
+    }
+    for (DumpedClass dumped : survey.classes) {
+      onClass(dumped);
+    }
+  }
+
+  @Override
   void begin() throws IOException {
     writer.beginHeapDump(total);
   }

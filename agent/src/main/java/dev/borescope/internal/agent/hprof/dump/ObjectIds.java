@@ -32,6 +32,7 @@ final class ObjectIds implements AutoCloseable {
   private int nextId = FIRST_ID;
 
   // The slot that was last found.
+  private long lastAddress;
   private ByteBuffer page;
   private int offset;
 
@@ -88,6 +89,10 @@ final class ObjectIds implements AutoCloseable {
   }
 
   private void find(long address) {
+    if (address == lastAddress) {
+      return;
+    }
+    lastAddress = address;
     long block = ((address >>> NEIGHBOUR_BITS) * 0x9E3779B97F4A7C15L) >>> 24;
     for (long slot = block + (address >>> MIN_OBJECT_BITS); ; slot++) {
       page = pages.get((int) ((slot & slotMask) >> PAGE_BITS));

@@ -7,8 +7,8 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * Writes the JVM's own dump again with the file's ids, threads and traces. Both formats state a
- * size first, so it is visited twice: to measure, and then to write.
+ * Writes the JVM's own dump again with the file's ids, threads and traces. Where the format states
+ * a size first, it is visited twice: to measure, and then to write.
  */
 abstract class Translation extends HeapVisitor {
   /** A thread as the file knows it. */
@@ -44,8 +44,12 @@ abstract class Translation extends HeapVisitor {
 
   abstract void onObjectArray(long id, int classIndex, int length) throws IOException;
 
-  final void write() throws IOException {
+  void measure() throws IOException {
     visit(true);
+  }
+
+  final void write() throws IOException {
+    measure();
     measuring = false;
     begin();
     visit(true);

@@ -160,7 +160,11 @@ public final class BinaryWriter implements HprofWriter {
     return loaded(sourceName, namesake).id();
   }
 
-  /** Begins a heap dump whose sub-records will take exactly this many bytes. */
+  public boolean isSegmented() {
+    return segmented;
+  }
+
+  /** Begins a heap dump. Unless segmented, its sub-records must take exactly this many bytes. */
   public void beginHeapDump(long length) throws IOException {
     dumpHasSegments = segmented || length > MAX_U4;
     if (!dumpHasSegments) {
