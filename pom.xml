@@ -19,9 +19,11 @@
     <module>native</module>
     <module>heap</module>
     <module>report</module>
+    <module>javaagent</module>
     <module>cli</module>
     <module>examples</module>
     <module>examples/agents</module>
+    <module>examples/bookshop</module>
     <module>tests</module>
     <module>benchmarks</module>
   </modules>
@@ -113,6 +115,36 @@
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.4.2</version>
         </plugin>
+        <!-- For the public modules. -->
+        <plugin>
+          <artifactId>maven-source-plugin</artifactId>
+          <version>3.4.0</version>
+          <executions>
+            <execution>
+              <goals>
+                <goal>jar-no-fork</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
+          <configuration>
+            <excludePackageNames>dev.borescope.internal.*</excludePackageNames>
+            <doclint>all,-missing</doclint>
+            <quiet>true</quiet>
+            <detectJavaApiLink>false</detectJavaApiLink>
+            <detectOfflineLinks>false</detectOfflineLinks>
+          </configuration>
+          <executions>
+            <execution>
+              <goals>
+                <goal>jar</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.8.1</version>
@@ -188,7 +220,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.borescope</arg>
+                    <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.borescope,bookshop</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

@@ -10,7 +10,16 @@
   <artifactId>borescope-cli</artifactId>
   <description>The borescope command.</description>
 
+  <properties>
+    <packed>dev/borescope/internal/javaagent/linux-${os.arch}</packed>
+  </properties>
+
   <dependencies>
+    <dependency>
+      <groupId>dev.borescope</groupId>
+      <artifactId>borescope-javaagent</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <dependency>
       <groupId>dev.borescope</groupId>
       <artifactId>borescope-formats</artifactId>
@@ -52,29 +61,92 @@
   <build>
     <plugins>
       <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <archive>
-            <manifest>
-              <mainClass>dev.borescope.internal.cli.Main</mainClass>
-              <addClasspath>true</addClasspath>
-              <classpathPrefix>lib/</classpathPrefix>
-              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
-            </manifest>
-          </archive>
-        </configuration>
+        <artifactId>maven-resources-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>pack</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>copy-resources</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.outputDirectory}</outputDirectory>
+              <resources>
+                <resource>
+                  <directory>../native/target</directory>
+                  <includes>
+                    <include>libborescope.so</include>
+                  </includes>
+                  <targetPath>${packed}</targetPath>
+                </resource>
+                <resource>
+                  <directory>../trace/target</directory>
+                  <includes>
+                    <include>borescope-trace.jar</include>
+                  </includes>
+                  <targetPath>${packed}</targetPath>
+                </resource>
+                <resource>
+                  <directory>..</directory>
+                  <includes>
+                    <include>NOTICE.md</include>
+                  </includes>
+                  <targetPath>META-INF</targetPath>
+                </resource>
+              </resources>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
+      <!-- As a -javaagent, the jar is on the application's class path. No library in it may keep
+           its name, or the application would find ours in place of its own. -->
       <plugin>
-        <artifactId>maven-dependency-plugin</artifactId>
+        <artifactId>maven-shade-plugin</artifactId>
+        <version>3.6.2</version>
         <executions>
           <execution>
             <phase>package</phase>
             <goals>
-              <goal>copy-dependencies</goal>
+              <goal>shade</goal>
             </goals>
             <configuration>
-              <includeScope>runtime</includeScope>
-              <outputDirectory>${project.build.directory}/staging</outputDirectory>
+              <outputFile>${project.build.directory}/borescope.jar.new</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <relocations>
+                <relocation>
+                  <pattern>picocli.</pattern>
+                  <shadedPattern>dev.borescope.shaded.picocli.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.fasterxml.jackson.</pattern>
+                  <shadedPattern>dev.borescope.shaded.jackson.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>it.unimi.dsi.fastutil.</pattern>
+                  <shadedPattern>dev.borescope.shaded.fastutil.</shadedPattern>
+                </relocation>
+              </relocations>
+              <filters>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>module-info.class</exclude>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/maven/**</exclude>
+                    <exclude>META-INF/services/**</exclude>
+                    <exclude>META-INF/versions/**</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                  <mainClass>dev.borescope.internal.cli.Main</mainClass>
+                  <manifestEntries>
+                    <Premain-Class>dev.borescope.internal.javaagent.JavaAgent</Premain-Class>
+                    <Implementation-Version>${project.version}</Implementation-Version>
+                  </manifestEntries>
+                </transformer>
+              </transformers>
             </configuration>
           </execution>
         </executions>
@@ -92,9 +164,8 @@
               <executable>sh</executable>
               <arguments>
                 <argument>src/build/assemble</argument>
-                <argument>target/${project.build.finalName}.jar</argument>
-                <argument>../native/target/libborescope.so</argument>
-                <argument>../trace/target/borescope-trace-${project.version}.jar</argument>
+                <argument>target/classes/${packed}</argument>
+                <argument>borescope-${project.version}</argument>
               </arguments>
             </configuration>
           </execution>

@@ -9,4 +9,15 @@
 
   <artifactId>borescope-jvmti</artifactId>
   <description>A typed Java API over JVMTI.</description>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
 </project>

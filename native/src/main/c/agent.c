@@ -1,4 +1,5 @@
-// The entry point of -agentpath. No Java runs at load, so it waits for VMInit and hands over.
+// The entry points of -agentpath and -javaagent. No Java runs while the first loads, so it waits
+// for VMInit and then hands over.
 #include "agent.h"
 
 #include <jvmti.h>
@@ -37,12 +38,8 @@ static jboolean another_copy_started(JNIEnv *jni) {
   return classes_find_loader_class(jni) != NULL;
 }
 
-static void JNICALL on_vm_init(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread UNUSED) {
-  jint version = 0;
-  (*jvmti)->GetVersionNumber(jvmti, &version);
-  if ((version & JVMTI_VERSION_MASK_MAJOR) >> JVMTI_VERSION_SHIFT_MAJOR < 17) {
-    fputs("borescope: this JVM is older than 17; it runs on without the agent\n", stderr);
-  } else if (another_copy_started(jni)) {
+static void hand_over(JNIEnv *jni) {
+  if (another_copy_started(jni)) {
     fputs(SECOND_LOAD, stderr);
   } else if (!call_entry_point(jni)) {
     (*jni)->ExceptionClear(jni);
@@ -50,10 +47,40 @@ static void JNICALL on_vm_init(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread UNUS
   }
 }
 
+static void JNICALL on_vm_init(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread UNUSED) {
+  jint version = 0;
+  (*jvmti)->GetVersionNumber(jvmti, &version);
+  if ((version & JVMTI_VERSION_MASK_MAJOR) >> JVMTI_VERSION_SHIFT_MAJOR < 17) {
+    fputs("borescope: this JVM is older than 17; it runs on without the agent\n", stderr);
+  } else {
+    hand_over(jni);
+  }
+}
+
+JNIEXPORT void JNICALL Java_dev_borescope_internal_javaagent_JavaAgent_start(JNIEnv *jni,
+                                                                             jclass type UNUSED,
+                                                                             jbyteArray options) {
+  if (agent_options != NULL) {
+    fputs(SECOND_LOAD, stderr);
+    return;
+  }
+  // Kept for good, as a copy would be.
+  agent_options = (char *)(*jni)->GetByteArrayElements(jni, options, NULL);
+  if (agent_options == NULL || (*jni)->GetJavaVM(jni, &agent_vm) != JNI_OK) return;
+  if (control_wants_dormant(agent_options)) {
+    control_listen_or_explain();
+  } else {
+    hand_over(jni);
+  }
+}
+
 // Always returns JNI_OK, since anything else stops the JVM.
 JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *reserved UNUSED) {
   bool hprof = hprof_is_selected();
-  if (!hprof && control_load_dormant(vm, options)) return JNI_OK;
+  if (!hprof && control_wants_dormant(options)) {
+    control_load_dormant(vm);
+    return JNI_OK;
+  }
   if (!hprof && agent_options != NULL) {
     fputs(SECOND_LOAD, stderr);
     return JNI_OK;

@@ -12,8 +12,13 @@ int control_listen(void);
 // Hands an accepted socket to Java, on a new thread with this signal mask, and then closes it.
 void control_serve(int connection, const sigset_t *mask);
 
-// If the options of -agentpath ask for a dormant agent, sets that up and returns true.
-bool control_load_dormant(JavaVM *vm, const char *options);
+// As control_listen, but a failure is a line on standard error.
+void control_listen_or_explain(void);
+
+bool control_wants_dormant(const char *options);
+
+// Sets a dormant agent up while the JVM loads its agents.
+void control_load_dormant(JavaVM *vm);
 
 // Returns once a new thread may join the JVM.
 void control_await_vm(void);

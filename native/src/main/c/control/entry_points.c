@@ -33,7 +33,7 @@ JNIEXPORT jint JNICALL Agent_OnAttach(JavaVM *vm, char *options UNUSED, void *re
   return jdk_release() < OLDEST_JDK ? JVM_TOO_OLD : control_listen();
 }
 
-static void listen_or_explain(void) {
+void control_listen_or_explain(void) {
   int error = control_listen();
   if (error != 0) {
     fprintf(stderr,
@@ -44,7 +44,7 @@ static void listen_or_explain(void) {
 }
 
 static void JNICALL on_vm_init(jvmtiEnv *jvmti, JNIEnv *jni UNUSED, jthread thread UNUSED) {
-  listen_or_explain();
+  control_listen_or_explain();
   (*jvmti)->DisposeEnvironment(jvmti);
 }
 
@@ -57,8 +57,11 @@ static bool listen_at_vm_init(JavaVM *vm) {
              JVMTI_ERROR_NONE;
 }
 
-bool control_load_dormant(JavaVM *vm, const char *options) {
-  if (options == NULL || strcasecmp(options, "dormant") != 0) return false;
+bool control_wants_dormant(const char *options) {
+  return options != NULL && strcasecmp(options, "dormant") == 0;
+}
+
+void control_load_dormant(JavaVM *vm) {
   agent_vm = vm;
   // The first JVMTI environment slows every virtual thread for good. The JDKs that have those also
   // report a JVM as created only once it is complete, which can stand in for VMInit.
@@ -66,11 +69,10 @@ bool control_load_dormant(JavaVM *vm, const char *options) {
     get_created_vms = dlsym(RTLD_DEFAULT, "JNI_GetCreatedJavaVMs");
   }
   if (get_created_vms != NULL) {
-    listen_or_explain();
+    control_listen_or_explain();
   } else if (jdk_release() < OLDEST_JDK || !listen_at_vm_init(vm)) {
     fputs("borescope: this JVM is not HotSpot 17 or later; it runs on without the agent\n", stderr);
   }
-  return true;
 }
 
 void control_await_vm(void) {

@@ -23,11 +23,13 @@ class ArchitectureTest {
                         "formats",
                         "heap",
                         "report",
+                        "javaagent",
                         "cli")
                     .map(module -> Project.ROOT.resolve(module + "/target/classes"))
                     .toList());
     var layers = layeredArchitecture().consideringOnlyDependenciesInLayers();
-    for (String module : new String[] {"boot", "recording", "agent", "formats", "report", "cli"}) {
+    for (String module :
+        new String[] {"boot", "recording", "agent", "formats", "report", "javaagent", "cli"}) {
       layers = layers.layer(module).definedBy("dev.borescope.internal." + module + "..");
     }
     layers
@@ -40,6 +42,8 @@ class ArchitectureTest {
         .layer("heap")
         .definedBy("dev.borescope.heap..", "dev.borescope.internal.heap..")
         .whereLayer("boot")
+        .mayNotAccessAnyLayer()
+        .whereLayer("javaagent")
         .mayNotAccessAnyLayer()
         .whereLayer("recording")
         .mayNotAccessAnyLayer()
@@ -54,7 +58,7 @@ class ArchitectureTest {
         .whereLayer("report")
         .mayOnlyAccessLayers("recording", "heap")
         .whereLayer("cli")
-        .mayOnlyAccessLayers("formats", "heap", "report", "recording")
+        .mayOnlyAccessLayers("formats", "heap", "report", "recording", "javaagent")
         .ensureAllClassesAreContainedInArchitectureIgnoring("jdk.internal.vm.annotation")
         .check(classes);
   }

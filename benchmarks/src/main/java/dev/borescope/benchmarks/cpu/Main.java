@@ -74,6 +74,9 @@ public final class Main {
       throws IOException, InterruptedException {
     try (Trial trial = new Trial(jdk, profiler, List.of(), Hello.class)) {
       results.add("Start to exit, ms", profiler, trial.wallMillis);
+      if (profiler == Profiler.BORESCOPE) {
+        results.add("`borescope --version`, ms", profiler, 1000 * time(jdk, trial, "--version"));
+      }
     }
   }
 

@@ -1,26 +1,76 @@
 package dev.borescope.internal.cli;
 
+import dev.borescope.internal.javaagent.PackedFiles;
 import dev.borescope.internal.recording.BadInputException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.JarURLConnection;
 import java.net.URI;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.zip.CRC32;
 
-/** The native library that ships beside the command's jar. */
+/** The native library, as a file that a JVM can load. */
 final class AgentLibrary {
-  static final String NAME = "libborescope.so";
-
   /** Under this name the same library takes HPROF's options. */
   static final String HPROF_NAME = "libhprof.so";
 
   private AgentLibrary() {}
 
-  static Path find() {
-    String jar = AgentLibrary.class.getProtectionDomain().getCodeSource().getLocation().toString();
-    Path library = Path.of(URI.create(jar)).resolveSibling("lib").resolve(NAME);
-    if (!Files.isRegularFile(library)) {
-      throw new BadInputException(library + " is missing; run ./borescope, which builds it");
+  static void requireSupportedPlatform() {
+    String reason = PackedFiles.unsupportedPlatform();
+    if (reason != null) {
+      throw new BadInputException(reason + "; commands that read files work anywhere");
     }
-    return library;
+  }
+
+  /**
+   * Returns the one beside the jar, or else a copy in the user's cache. That copy stays: a daemon
+   * that a recorded command leaves behind passes its path on, and a JVM would not start without it.
+   */
+  static Path find() {
+    requireSupportedPlatform();
+    String jar = AgentLibrary.class.getProtectionDomain().getCodeSource().getLocation().toString();
+    Path beside = Path.of(URI.create(jar)).resolveSibling("lib").resolve(PackedFiles.LIBRARY);
+    long checksum = packedChecksum();
+    if (matches(beside, checksum)) {
+      return beside;
+    }
+    String home = Path.of(System.getProperty("user.home"), ".cache").toString();
+    Path cached =
+        Path.of(
+            System.getenv().getOrDefault("XDG_CACHE_HOME", home),
+            "borescope",
+            Long.toHexString(checksum),
+            PackedFiles.LIBRARY);
+    if (!matches(cached, checksum)) {
+      install(PackedFiles.LIBRARY, cached, "set XDG_CACHE_HOME to a directory that you can write");
+    }
+    return cached;
+  }
+
+  /** Writes one of the {@link PackedFiles}, and returns its length. */
+  static long install(String name, Path file, String remedy) {
+    requireSupportedPlatform();
+    try (InputStream packed = PackedFiles.locate(name).openStream()) {
+      if (!Files.isDirectory(OutputFile.directoryOf(file))) {
+        Files.createDirectories(OutputFile.directoryOf(file));
+      }
+      OutputFile.check(file);
+      long bytes = OutputFile.write(file, packed::transferTo);
+      // It holds no secret, and a service usually runs as another user than whoever installs it.
+      Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-r--r--"));
+      return bytes;
+    } catch (IOException e) {
+      String reason =
+          e instanceof FileAlreadyExistsException exists
+              ? exists.getFile() + " is not a directory"
+              : OutputFile.reason(e);
+      throw new BadInputException("cannot write " + file + ": " + reason + "; " + remedy);
+    }
   }
 
   /** Returns the JVM option that loads a library, without the agent's own options. */
@@ -31,5 +81,26 @@ final class AgentLibrary {
           "a JVM cannot load " + path + ", since the path has '=' in it; use another directory");
     }
     return "-agentpath:" + path;
+  }
+
+  private static long packedChecksum() {
+    try {
+      return ((JarURLConnection) PackedFiles.locate(PackedFiles.LIBRARY).openConnection())
+          .getJarEntry()
+          .getCrc();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** A library of another release may lie in the same place. */
+  private static boolean matches(Path file, long checksum) {
+    try {
+      CRC32 found = new CRC32();
+      found.update(Files.readAllBytes(file));
+      return found.getValue() == checksum;
+    } catch (IOException e) {
+      return false;
+    }
   }
 }

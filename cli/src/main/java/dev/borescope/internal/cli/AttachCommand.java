@@ -26,7 +26,14 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 import picocli.CommandLine.TypeConversionException;
 
-@Command(name = "attach", description = "Records a running JVM, then leaves it as it was.")
+@Command(
+    name = "attach",
+    description = "Records a running JVM, then leaves it as it was.",
+    footer = {
+      "%nExamples:",
+      "  borescope attach 4242 --duration 30s -o app.bore",
+      "  borescope attach 4242 --wall --locks"
+    })
 final class AttachCommand implements Runnable {
   @Mixin PidParameter jvm = new PidParameter();
   @Mixin What what = new What();

@@ -13,7 +13,14 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.TypeConversionException;
 
-@Command(name = "convert", description = "Writes recordings in another tool's format.")
+@Command(
+    name = "convert",
+    description = "Writes recordings in another tool's format.",
+    footer = {
+      "%nExamples:",
+      "  borescope convert app.bore -o app.collapsed",
+      "  borescope convert app.bore --kind alloc -o app.hprof.txt"
+    })
 final class ConvertCommand implements Runnable {
   private static final String HPROF_TEXT = ".hprof.txt";
 

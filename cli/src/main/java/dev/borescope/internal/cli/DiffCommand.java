@@ -40,6 +40,7 @@ final class DiffCommand implements Callable<Integer> {
   @Option(
       names = "--kind",
       paramLabel = "KIND",
+      completionCandidates = KindNames.class,
       description = "The profile to compare, as for report. Default: the first that both have.")
   @Nullable Kind kind;
 

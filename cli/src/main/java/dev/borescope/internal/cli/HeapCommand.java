@@ -19,7 +19,7 @@ import picocli.CommandLine.Spec;
     synopsisSubcommandLabel = "COMMAND",
     footer = {
       "%nTo begin:",
-      "  borescope heap dump PID -o app.hprof",
+      "  borescope heap dump 4242 -o app.hprof",
       "  borescope heap leaks app.hprof"
     })
 final class HeapCommand implements Callable<Integer> {

@@ -14,7 +14,9 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(description = "Shows what grew between two dumps, and under which holder.")
+@Command(
+    description = "Shows what grew between two dumps, and under which holder.",
+    footer = {"%nExample:", "  borescope heap diff before.hprof after.hprof"})
 final class HeapDiffCommand implements Runnable {
   @Parameters(index = "0", paramLabel = "BEFORE", description = "The earlier dump.")
   Path before = Path.of("");

@@ -10,7 +10,9 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(description = "Takes a dump of a running JVM, which stops until it is written.")
+@Command(
+    description = "Takes a dump of a running JVM, which stops until it is written.",
+    footer = {"%nExample:", "  borescope heap dump 4242 -o app.hprof"})
 final class HeapDumpCommand implements Runnable {
   @Mixin PidParameter jvm = new PidParameter();
 

@@ -88,7 +88,9 @@ final class HeapQuestions {
     }
   }
 
-  @Command(description = "Shows the dump's size, its layout and the largest retainers.")
+  @Command(
+      description = "Shows the dump's size, its layout and the largest retainers.",
+      footer = {"%nExample:", "  borescope heap summary app.hprof"})
   static final class SummaryCommand extends Question {
     @Override
     String answer() {
@@ -97,7 +99,9 @@ final class HeapQuestions {
     }
   }
 
-  @Command(description = "Names what holds the memory, through which fields, and what piles up.")
+  @Command(
+      description = "Names what holds the memory, through which fields, and what piles up.",
+      footer = {"%nExample:", "  borescope heap leaks app.hprof --threshold 2"})
   static final class LeaksCommand extends Listing {
     @Option(
         names = "--threshold",
@@ -124,7 +128,12 @@ final class HeapQuestions {
     }
   }
 
-  @Command(description = "Counts objects and bytes by class, package or loader.")
+  @Command(
+      description = "Counts objects and bytes by class, package or loader.",
+      footer = {
+        "%nExample:",
+        "  borescope heap classes app.hprof --filter com.shop --sort retained"
+      })
   static final class ClassesCommand extends Listing {
     @Option(
         names = "--filter",
@@ -176,7 +185,9 @@ final class HeapQuestions {
     }
   }
 
-  @Command(description = "Shows the tree of what keeps what alive, with like siblings folded.")
+  @Command(
+      description = "Shows the tree of what keeps what alive, with like siblings folded.",
+      footer = {"%nExample:", "  borescope heap dominators app.hprof com.shop.Cache.ENTRIES"})
   static final class DominatorsCommand extends Listing {
     /** Deeper than this, open the tree further down. */
     private static final int MOST_DEPTH = 200;
@@ -208,7 +219,9 @@ final class HeapQuestions {
     }
   }
 
-  @Command(description = "Shows shortest paths from roots to an object, or to a class's instances.")
+  @Command(
+      description = "Shows shortest paths from roots to an object, or to a class's instances.",
+      footer = {"%nExample:", "  borescope heap paths app.hprof com.shop.Session"})
   static final class PathsCommand extends Listing {
     @Parameters(
         index = "1",
@@ -236,7 +249,9 @@ final class HeapQuestions {
     }
   }
 
-  @Command(description = "Shows an object's values and contents, and who refers to it.")
+  @Command(
+      description = "Shows an object's values and contents, and who refers to it.",
+      footer = {"%nExample:", "  borescope heap object app.hprof 0x7ff0a1c8"})
   static final class ObjectCommand extends Listing {
     @Parameters(index = "1", paramLabel = "OBJECT", description = OBJECT)
     String object = "";
@@ -253,7 +268,9 @@ final class HeapQuestions {
     }
   }
 
-  @Command(description = "Shows stacks, and what their locals retain.")
+  @Command(
+      description = "Shows stacks, and what their locals retain.",
+      footer = {"%nExample:", "  borescope heap threads app.hprof --depth 30"})
   static final class ThreadListCommand extends Listing {
     @Option(
         names = "--depth",
@@ -274,7 +291,9 @@ final class HeapQuestions {
     }
   }
 
-  @Command(description = "Finds duplicate strings and arrays, and empty and oversized collections.")
+  @Command(
+      description = "Finds duplicate strings and arrays, and empty and oversized collections.",
+      footer = {"%nExample:", "  borescope heap waste app.hprof"})
   static final class WasteCommand extends Listing {
     WasteCommand() {
       super(10);
@@ -287,7 +306,9 @@ final class HeapQuestions {
     }
   }
 
-  @Command(description = "Writes one offline page with suspects, a flame graph and the classes.")
+  @Command(
+      description = "Writes one offline page with suspects, a flame graph and the classes.",
+      footer = {"%nExample:", "  borescope heap report app.hprof -o heap.html"})
   static final class PageCommand extends Question {
     @Option(
         names = {"-o", "--output"},

@@ -33,6 +33,7 @@ final class Inputs {
   @Option(
       names = "--kind",
       paramLabel = "KIND",
+      completionCandidates = KindNames.class,
       description =
           "The profile to read: cpu, wall, alloc, live, locks, holders, time or calls."
               + " Default: the first that the input has.")

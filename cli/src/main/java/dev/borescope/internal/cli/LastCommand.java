@@ -17,7 +17,8 @@ import picocli.CommandLine.TypeConversionException;
 
 @Command(
     name = "last",
-    description = "Shows what each thread was inside as a recording ended, and what it did before.")
+    description = "Shows what each thread was inside as a recording ended, and what it did before.",
+    footer = {"%nExamples:", "  borescope last app.bore", "  borescope last Snap.trc --json"})
 final class LastCommand implements Runnable {
   @Parameters(paramLabel = "FILE", description = "A recording or a .trc file, plain or gzipped.")
   Path file = Path.of("");

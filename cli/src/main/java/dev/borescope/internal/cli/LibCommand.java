@@ -1,18 +1,17 @@
 package dev.borescope.internal.cli;
 
+import dev.borescope.internal.javaagent.PackedFiles;
 import dev.borescope.internal.report.Json;
-import java.io.IOException;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "lib", description = "Writes the agent, for -agentpath and -agentlib:hprof.")
+@Command(
+    name = "lib",
+    description = "Writes the agent, for -agentpath and -agentlib:hprof.",
+    footer = {"%nExample:", "  borescope lib /opt/borescope"})
 final class LibCommand implements Runnable {
-  private static final String TRACE_JAR = "borescope-trace.jar";
   private static final String USAGE =
       """
       Wrote %s and %s. Each needs no other file.
@@ -43,13 +42,12 @@ final class LibCommand implements Runnable {
 
   @Override
   public void run() {
-    Path shipped = AgentLibrary.find();
-    Path library = directory.toAbsolutePath().resolve(AgentLibrary.NAME);
+    Path library = directory.toAbsolutePath().resolve(PackedFiles.LIBRARY);
     String option = AgentLibrary.agentPath(library);
-    long bytes = install(shipped, library);
-    install(shipped.resolveSibling(TRACE_JAR), library.resolveSibling(TRACE_JAR));
+    long bytes = install(PackedFiles.LIBRARY, library);
+    install(PackedFiles.TRACE_JAR, library.resolveSibling(PackedFiles.TRACE_JAR));
     Path hprof = library.resolveSibling(AgentLibrary.HPROF_NAME);
-    install(shipped, hprof);
+    install(PackedFiles.LIBRARY, hprof);
     if (json) {
       Json.Fields result =
           fields -> {
@@ -70,20 +68,7 @@ final class LibCommand implements Runnable {
     }
   }
 
-  private long install(Path shipped, Path library) {
-    try {
-      if (!Files.isDirectory(directory)) {
-        Files.createDirectories(directory);
-      }
-      OutputFile.check(library);
-      long bytes = OutputFile.write(library, out -> Files.copy(shipped, out));
-      // It holds no secret, and a service usually runs as another user than whoever installs it.
-      Files.setPosixFilePermissions(library, PosixFilePermissions.fromString("rw-r--r--"));
-      return bytes;
-    } catch (FileAlreadyExistsException e) {
-      throw OutputFile.refused(library, e.getFile() + " is not a directory");
-    } catch (IOException e) {
-      throw OutputFile.refused(library, OutputFile.reason(e));
-    }
+  private static long install(String packed, Path file) {
+    return AgentLibrary.install(packed, file, "choose another path");
   }
 }

@@ -1,123 +1,19 @@
 package dev.borescope.internal.cli;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.borescope.internal.recording.BadInputException;
-import java.util.List;
-import picocli.CommandLine;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.IVersionProvider;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.ScopeType;
-import picocli.CommandLine.UnmatchedArgumentException;
-
-/** The entry point: picks a command, and turns every failure into one line and an exit code. */
-@Command(
-    name = "borescope",
-    description = "Looks inside a running JVM.",
-    scope = ScopeType.INHERIT,
-    mixinStandardHelpOptions = true,
-    versionProvider = Main.Version.class,
-    sortOptions = false)
+/** The entry point of {@code java -jar}. */
 public final class Main {
-  private static final int FAILURE = 1;
-  private static final List<Class<?>> COMMANDS =
-      List.of(
-          RunCommand.class,
-          AttachCommand.class,
-          PsCommand.class,
-          ThreadsCommand.class,
-          TraceCommand.class,
-          ReportCommand.class,
-          DiffCommand.class,
-          LastCommand.class,
-          HeapCommand.class,
-          ConvertCommand.class,
-          TraceFormatCommand.class,
-          LibCommand.class);
-
   private Main() {}
 
   public static void main(String[] arguments) {
-    System.exit(execute(arguments));
+    // Preparing the commands would take several times as long as the JVM's start.
+    if (arguments.length == 1 && arguments[0].equals("--version")) {
+      System.out.println(version());
+      return;
+    }
+    System.exit(Commands.execute(arguments));
   }
 
-  private static int execute(String[] arguments) {
-    CommandLine line = new CommandLine(new Main());
-    addCommands(line, arguments.length > 0 ? arguments[0] : "");
-    if (arguments.length > 0 && arguments[0].equals("heap")) {
-      HeapCommand.addSubcommands(
-          requireNonNull(line.getSubcommands().get("heap")),
-          arguments.length > 1 ? arguments[1] : "");
-    }
-    // An @file is for the recorded command, and javac and java give it their own meaning.
-    line.setExpandAtFiles(false);
-    line.setCaseInsensitiveEnumValuesAllowed(true);
-    CommandLine run = line.getSubcommands().get("run");
-    if (run != null) {
-      run.setStopAtPositional(true);
-    }
-    line.getCommandSpec()
-        .usageMessage()
-        .footer(
-            "%nTo begin:",
-            "  borescope run -o app.bore -- java -jar app.jar",
-            "  borescope report app.bore -o app.html");
-    if (arguments.length == 0) {
-      line.usage(System.err);
-      return ExitCode.USAGE;
-    }
-    line.setParameterExceptionHandler((wrong, typed) -> wrongUsage(wrong));
-    line.setExecutionExceptionHandler((failure, command, parsed) -> failed(failure));
-    try {
-      return line.execute(arguments);
-    } catch (OutOfMemoryError e) {
-      Terminal.error("out of memory; give fewer recordings, or use a machine with more memory");
-      return FAILURE;
-    }
-  }
-
-  /** Each command costs picocli some 15 ms to prepare, so only the one that is named is. */
-  private static void addCommands(CommandLine line, String typed) {
-    for (Class<?> command : COMMANDS) {
-      if (requireNonNull(command.getAnnotation(Command.class)).name().equals(typed)) {
-        line.addSubcommand(command);
-        return;
-      }
-    }
-    COMMANDS.forEach(line::addSubcommand);
-  }
-
-  private static int wrongUsage(ParameterException wrong) {
-    String help = "see '" + wrong.getCommandLine().getCommandSpec().qualifiedName() + " --help'";
-    String cause = String.valueOf(wrong.getMessage());
-    if (wrong instanceof UnmatchedArgumentException unmatched) {
-      String typed = unmatched.getUnmatched().get(0);
-      boolean expectsCommand = !wrong.getCommandLine().getSubcommands().isEmpty();
-      String noun = expectsCommand ? "unknown command" : "unexpected argument";
-      cause = (unmatched.isUnknownOption() ? "unknown option" : noun) + " '" + typed + "'";
-      List<String> similar = unmatched.getSuggestions();
-      if (expectsCommand && !similar.isEmpty()) {
-        help = "did you mean '" + similar.get(0) + "'? If not, " + help;
-      }
-    }
-    Terminal.error(cause.contains("; ") ? cause : cause + "; " + help);
-    return ExitCode.USAGE;
-  }
-
-  private static int failed(Exception failure) {
-    Terminal.error(
-        failure instanceof BadInputException
-            ? String.valueOf(failure.getMessage())
-            : "internal error (" + failure + "); please report it");
-    return FAILURE;
-  }
-
-  static final class Version implements IVersionProvider {
-    @Override
-    public String[] getVersion() {
-      return new String[] {"borescope " + Main.class.getPackage().getImplementationVersion()};
-    }
+  static String version() {
+    return "borescope " + Main.class.getPackage().getImplementationVersion();
   }
 }

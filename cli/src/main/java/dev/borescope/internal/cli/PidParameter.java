@@ -15,6 +15,7 @@ final class PidParameter {
   long pid;
 
   Target target() {
+    AgentLibrary.requireSupportedPlatform();
     return Target.runningJvm(pid);
   }
 

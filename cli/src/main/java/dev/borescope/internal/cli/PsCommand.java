@@ -16,7 +16,10 @@ import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "ps", description = "Lists the JVMs that you can inspect, without touching them.")
+@Command(
+    name = "ps",
+    description = "Lists the JVMs that you can inspect, without touching them.",
+    footer = {"%nExamples:", "  borescope ps", "  borescope ps --json"})
 final class PsCommand implements Runnable {
   private static final List<String> HEADINGS =
       List.of("PID", "USER", "JAVA", "UP", "CPU", "MEMORY", "THREADS", "PROGRAM");
@@ -35,6 +38,7 @@ final class PsCommand implements Runnable {
 
   @Override
   public void run() {
+    AgentLibrary.requireSupportedPlatform();
     List<Jvm> jvms = Target.allJvms().stream().flatMap(PsCommand::describe).toList();
     if (json) {
       Terminal.result(Json.object(fields -> writeJson(jvms, fields)) + "\n");

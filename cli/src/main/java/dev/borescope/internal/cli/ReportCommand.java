@@ -20,7 +20,15 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.TypeConversionException;
 
-@Command(name = "report", description = "Shows a profile, as text or as a flame graph.")
+@Command(
+    name = "report",
+    description = "Shows a profile, as text or as a flame graph.",
+    footer = {
+      "%nExamples:",
+      "  borescope report app.bore",
+      "  borescope report app.bore --kind locks",
+      "  borescope report fleet/*.bore -o fleet.html"
+    })
 final class ReportCommand implements Runnable {
   private static final int TRACE_ROWS = 20;
 

@@ -19,7 +19,14 @@ import picocli.CommandLine.TypeConversionException;
 @Command(
     name = "run",
     showEndOfOptionsDelimiterInUsageHelp = true,
-    description = "Records every JVM that a command starts, until it ends.")
+    description = "Records every JVM that a command starts, until it ends.",
+    footer = {
+      "%nExamples:",
+      "  borescope run -o app.bore -- java -jar app.jar",
+      "  borescope run --cpu --alloc --locks -- mvn test",
+      "  borescope run --time 'com.shop.*' -- java -jar shop.jar",
+      "  borescope run --trace 'maximal=mt,methods={com/shop/*.*()}' -- ./start.sh"
+    })
 final class RunCommand implements Callable<Integer> {
   @Mixin What what = new What();
 

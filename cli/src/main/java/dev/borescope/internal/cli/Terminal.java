@@ -8,6 +8,7 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.util.regex.Pattern;
+import picocli.CommandLine.Help.Ansi;
 
 /** Standard output, for results, and standard error, for everything else. Both are UTF-8. */
 final class Terminal {
@@ -15,8 +16,13 @@ final class Terminal {
 
   private Terminal() {}
 
-  /** Prints text that is already safe to show. A result that cannot be written is a failure. */
+  /** Prints text that is already safe to show, coloured if it goes to a terminal. */
   static void result(String text) {
+    plainResult(Ansi.AUTO.enabled() ? Colours.added(text) : text);
+  }
+
+  /** A result that cannot be written is a failure. */
+  static void plainResult(String text) {
     try {
       new FileOutputStream(FileDescriptor.out).write(text.getBytes(UTF_8));
     } catch (IOException e) {

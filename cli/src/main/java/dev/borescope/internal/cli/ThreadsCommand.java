@@ -12,7 +12,8 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "threads",
-    description = "Shows a running JVM's stacks, who waits for whom, and deadlocks.")
+    description = "Shows a running JVM's stacks, who waits for whom, and deadlocks.",
+    footer = {"%nExamples:", "  borescope threads 4242", "  borescope threads 4242 --json"})
 final class ThreadsCommand implements Runnable {
   @Mixin PidParameter jvm = new PidParameter();
 

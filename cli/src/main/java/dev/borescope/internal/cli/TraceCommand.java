@@ -14,7 +14,10 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.TypeConversionException;
 
-@Command(name = "trace", description = "Changes the trace options of a JVM that is being traced.")
+@Command(
+    name = "trace",
+    description = "Changes the trace options of a JVM that is being traced.",
+    footer = {"%nExample:", "  borescope trace 4242 'methods={com/shop/Cart.*()}'"})
 final class TraceCommand implements Runnable {
   @Mixin PidParameter jvm = new PidParameter();
 

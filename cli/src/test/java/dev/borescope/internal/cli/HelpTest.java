@@ -1,0 +1,52 @@
+package dev.borescope.internal.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import picocli.CommandLine;
+
+class HelpTest {
+  static Stream<String> commands() {
+    return below(Commands.prepare()).map(line -> line.getCommandSpec().qualifiedName());
+  }
+
+  @ParameterizedTest
+  @MethodSource("commands")
+  void everyCommandHasExamplesThatParse(String name) {
+    CommandLine command =
+        below(Commands.prepare())
+            .filter(line -> line.getCommandSpec().qualifiedName().equals(name))
+            .findAny()
+            .orElseThrow();
+
+    List<String> examples =
+        Stream.of(command.getCommandSpec().usageMessage().footer())
+            .filter(line -> line.startsWith("  "))
+            .map(line -> line.strip().replaceFirst("^source <\\((.*)\\)$", "$1").replace("%%", "%"))
+            .toList();
+
+    assertThat(examples).isNotEmpty().allMatch(example -> example.startsWith(name));
+    for (String example : examples) {
+      String[] words = example.substring("borescope ".length()).replace("'", "").split(" ", -1);
+      assertThat(Commands.prepare(words).parseArgs(words).hasSubcommand()).isTrue();
+    }
+  }
+
+  @Test
+  void coloursHeadingsAndWarningsAlone() {
+    String text = "a.bore\n2 s\n\nHot\n  5% Warning: x\n\nWarning: cut off\n";
+
+    assertThat(Colours.added(text).replace('\033', '^'))
+        .isEqualTo("a.bore\n2 s\n\n^[1mHot^[22m\n  5% Warning: x\n\n^[33mWarning:^[39m cut off\n");
+    assertThat(Colours.added("{\"a\":\"\\nWarning:\"}\n")).doesNotContain("\033");
+  }
+
+  private static Stream<CommandLine> below(CommandLine line) {
+    return Stream.concat(
+        Stream.of(line), line.getSubcommands().values().stream().flatMap(HelpTest::below));
+  }
+}
