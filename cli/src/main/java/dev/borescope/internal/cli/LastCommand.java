@@ -1,5 +1,6 @@
 package dev.borescope.internal.cli;
 
+import dev.borescope.internal.formats.CrashLog;
 import dev.borescope.internal.formats.trc.TrcFile;
 import dev.borescope.internal.recording.BadInputException;
 import dev.borescope.internal.recording.bore.BoreReader;
@@ -9,6 +10,7 @@ import dev.borescope.internal.report.trace.LastJson;
 import dev.borescope.internal.report.trace.LastText;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
@@ -55,6 +57,10 @@ final class LastCommand implements Runnable {
     History trace = Traces.read(file, events, null);
     if (trace != null) {
       moments.setTrace(trace);
+    }
+    if (!moments.source().complete()) {
+      Instant end = Instant.EPOCH.plusNanos(moments.endTime());
+      CrashLog.find(file, moments.source().pid(), end).ifPresent(moments::setCrash);
     }
     Terminal.result(json ? LastJson.of(moments) + "\n" : LastText.of(moments, all));
   }

@@ -13,6 +13,7 @@ import java.util.regex.Pattern;
 final class Names {
   private static final int MAX_POOLS = 3;
   private static final Pattern NUMBER = Pattern.compile("[0-9]+");
+  private static final Pattern NUMBER_EDGE = Pattern.compile("(?<=\\d)(?=\\D)|(?<=\\D)(?=\\d)");
   private static final Pattern JDK_LOCK =
       Pattern.compile("java\\.util\\.concurrent\\.locks\\.(\\w+)(\\$.*)?");
 
@@ -27,7 +28,7 @@ final class Names {
   static String of(List<JavaThread> threads) {
     Map<String, List<JavaThread>> pools = new LinkedHashMap<>();
     for (JavaThread thread : threads) {
-      String pattern = NUMBER.matcher(thread.name()).replaceAll("*");
+      String pattern = NUMBER.matcher(thread.name()).replaceAll("0");
       pools.computeIfAbsent(pattern, first -> new ArrayList<>()).add(thread);
     }
     List<String> names = new ArrayList<>();
@@ -38,12 +39,24 @@ final class Names {
         break;
       }
       List<JavaThread> members = pool.getValue();
-      String name = pool.getKey().isEmpty() ? "unnamed" : '"' + pool.getKey() + '"';
+      String name = pool.getKey().isEmpty() ? "unnamed" : '"' + commonName(members) + '"';
       String kind = members.get(0).virtual() ? " virtual " : " ";
       names.add(members.size() == 1 ? of(members.get(0)) : number(members.size()) + kind + name);
       left -= members.size();
     }
     return String.join(", ", names);
+  }
+
+  /** The first one's name, with an asterisk for each number in which any other differs. */
+  private static String commonName(List<JavaThread> pool) {
+    String[] common = NUMBER_EDGE.split(pool.get(0).name(), -1);
+    for (JavaThread thread : pool) {
+      String[] parts = NUMBER_EDGE.split(thread.name(), -1);
+      for (int index = 0; index < Math.min(common.length, parts.length); index++) {
+        common[index] = common[index].equals(parts[index]) ? common[index] : "*";
+      }
+    }
+    return String.join("", common);
   }
 
   static String of(Lock lock, boolean monitor) {

@@ -1,5 +1,6 @@
 package dev.borescope.internal.report.trace;
 
+import dev.borescope.internal.recording.Crash;
 import dev.borescope.internal.recording.Frame;
 import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.recording.Profiles;
@@ -45,6 +46,7 @@ public final class FinalMoments implements Consumer<Sighting> {
   private final Map<String, Deque<Sighting>> sightings = new LinkedHashMap<>();
   private final String threadFilter;
   private @Nullable History history;
+  private @Nullable Crash crash;
 
   /** Takes part of the names of the threads to show, which may be empty. */
   public FinalMoments(String threadFilter) {
@@ -73,7 +75,15 @@ public final class FinalMoments implements Consumer<Sighting> {
     return history;
   }
 
-  Source source() {
+  public void setCrash(Crash logged) {
+    crash = logged;
+  }
+
+  @Nullable Crash crash() {
+    return crash;
+  }
+
+  public Source source() {
     return history != null ? history.source() : sampled().get(0);
   }
 
@@ -85,7 +95,7 @@ public final class FinalMoments implements Consumer<Sighting> {
     return List.copyOf(warnings);
   }
 
-  long endTime() {
+  public long endTime() {
     long sampledUntil = sampled().isEmpty() ? 0 : epochNanos(sampled().get(0).durationNanos());
     return Math.max(sampledUntil, history == null ? 0 : history.endTime());
   }
@@ -109,7 +119,7 @@ public final class FinalMoments implements Consumer<Sighting> {
     return frames;
   }
 
-  /** Those inside calls come first, and those with least to tell last; then the latest first. */
+  /** One that crashed leads, then those inside calls; among equals, the latest comes first. */
   List<Ending> threads() {
     List<Track> tracks = new ArrayList<>(history == null ? List.of() : history.tracks());
     tracks.sort(Comparator.comparingLong(Track::lastTime).reversed());
@@ -130,7 +140,7 @@ public final class FinalMoments implements Consumer<Sighting> {
     left.forEach((name, kept) -> endings.add(new Ending(name, null, inOrder(kept))));
     endings.removeIf(ending -> !ending.name.contains(threadFilter));
     endings.sort(
-        Comparator.comparingInt(FinalMoments::rank)
+        Comparator.comparingInt((Ending ending) -> hasCrashed(ending) ? -1 : rank(ending))
             .thenComparing(Comparator.comparingLong(this::lastTime).reversed()));
     return endings;
   }
@@ -139,6 +149,10 @@ public final class FinalMoments implements Consumer<Sighting> {
     return kept == null
         ? List.of()
         : kept.stream().sorted(Comparator.comparingLong(Sighting::time)).toList();
+  }
+
+  private boolean hasCrashed(Ending ending) {
+    return crash != null && !ending.name.isEmpty() && ending.name.equals(crash.thread());
   }
 
   private static int rank(Ending ending) {

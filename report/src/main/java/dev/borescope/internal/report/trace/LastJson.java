@@ -1,6 +1,7 @@
 package dev.borescope.internal.report.trace;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.borescope.internal.recording.Crash;
 import dev.borescope.internal.recording.Method;
 import dev.borescope.internal.recording.Source;
 import dev.borescope.internal.recording.trace.History;
@@ -29,6 +30,14 @@ public final class LastJson {
     json.writeBooleanField("complete", source.complete());
     json.writeNumberField("endTime", moments.endTime());
     writeTexts("warnings", moments.warnings(), json);
+    Crash crash = moments.crash();
+    if (crash != null) {
+      json.writeObjectFieldStart("crash");
+      json.writeStringField("log", crash.log());
+      json.writeStringField("cause", crash.cause());
+      json.writeStringField("thread", crash.thread());
+      json.writeEndObject();
+    }
     History trace = moments.trace();
     if (trace != null) {
       json.writeObjectFieldStart("trace");

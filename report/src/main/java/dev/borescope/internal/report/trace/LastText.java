@@ -1,5 +1,6 @@
 package dev.borescope.internal.report.trace;
 
+import dev.borescope.internal.recording.Crash;
 import dev.borescope.internal.recording.Method;
 import dev.borescope.internal.recording.Source;
 import dev.borescope.internal.recording.trace.History;
@@ -73,12 +74,17 @@ public final class LastText {
   private void heading() {
     Source source = moments.source();
     line(TraceSummary.source(source));
-    line(
-        source.complete()
-            ? "It ends at " + clock(endTime) + " UTC."
-            : "It has no end: the JVM was killed, crashed or still runs. Last seen at "
-                + clock(endTime)
-                + " UTC.");
+    String time = clock(endTime) + " UTC.";
+    Crash crash = moments.crash();
+    if (crash != null) {
+      String thread = crash.thread().isEmpty() ? "" : " in \"" + crash.thread() + '"';
+      line("The JVM crashed" + thread + ": " + crash.cause() + "; see " + crash.log() + ".");
+      line("Last seen at " + time);
+    } else if (source.complete()) {
+      line("It ends at " + time);
+    } else {
+      line("It has no end: the JVM was killed, crashed or still runs. Last seen at " + time);
+    }
     History trace = moments.trace();
     line(
         trace == null

@@ -48,6 +48,25 @@ class ThreadViewsTest {
   }
 
   @Test
+  void aServersIdlePoolKeepsItsAddressAndShowsWhereItWaits() throws IOException {
+    List<String> stack =
+        List.of(
+            "jdk.internal.misc.Unsafe.park(Native Method)",
+            "java.util.concurrent.LinkedBlockingQueue.take(LinkedBlockingQueue.java:1)",
+            "java.util.concurrent.ThreadPoolExecutor.getTask(ThreadPoolExecutor.java:1)",
+            "java.util.concurrent.ThreadPoolExecutor$Worker.run(ThreadPoolExecutor.java:2)",
+            "server.Wrapper.run(Wrapper.java:1)");
+    for (long id = 9; id <= 10; id++) {
+      String name = "http-10.0.0.1-80-exec-" + id;
+      writer.thread(
+          new JavaThread(
+              id, name, false, Thread.State.WAITING, ThreadDump.NOBODY, stack, List.of()));
+    }
+    assertThat(ThreadsText.of(analysis(), false))
+        .contains("2 \"http-10.0.0.1-80-exec-*\": waiting\n      at " + stack.get(1));
+  }
+
+  @Test
   void aStreamThatIsCutAnywhereIsNeverTakenForADump() throws IOException {
     waiter(1, 2);
     writer.end("JVM", 1);
