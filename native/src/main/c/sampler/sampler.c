@@ -155,6 +155,10 @@ static jstring prepare(STATIC_NATIVE, jobject current_thread) {
   return NULL;
 }
 
+static void renew_names(STATIC_NATIVE) {
+  method_names_begin_epoch();
+}
+
 static jlong get_walking_nanos(STATIC_NATIVE) {
   return atomic_load(&walking_nanos);
 }
@@ -165,6 +169,7 @@ static jboolean keeps_all_debug_info(STATIC_NATIVE) {
 
 static const JNINativeMethod sampler_methods[] = {
     {"prepare", "(Ljava/lang/Thread;)Ljava/lang/String;", prepare},
+    {"renewNames", "()V", renew_names},
     {"sampleHere", "(J)Z", sample_here},
     {"sampleOther", "(Ljava/lang/Thread;IJ)I", sample_other},
     {"ownsSignal", "()Z", owns_signal},

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.borescope.internal.agent.hprof.HprofAgent;
 import dev.borescope.internal.agent.os.Linux;
-import dev.borescope.internal.agent.os.RecordingFile;
+import dev.borescope.internal.agent.os.RecordingFiles;
 import dev.borescope.internal.agent.plugin.Plugin;
 import dev.borescope.internal.recording.BadInputException;
 import java.io.IOException;
@@ -58,20 +58,21 @@ final class Agent {
   }
 
   private static void record(AgentOptions options) {
-    RecordingFile file;
+    String wanted = options.output().at(Linux.pid(), System.currentTimeMillis());
+    RecordingFiles file;
     try {
-      file = RecordingFile.create(options.output(), Linux.pid());
+      file = new RecordingFiles(options.output(), wanted, options.rotation().maxBytes());
     } catch (IOException e) {
       Messages.print(
           "cannot create "
-              + options.output()
+              + wanted
               + " ("
               + e.getMessage()
               + "); the application runs on unrecorded, so give another output=");
       return;
     }
-    if (options.run().isEmpty() && !file.toString().equals(options.output())) {
-      Messages.print(options.output() + " exists; recording to " + file);
+    if (options.run().isEmpty() && !file.toString().equals(wanted)) {
+      Messages.print(wanted + " exists; recording to " + file);
     }
     try {
       Recording.start(options, file, file.descriptor());

@@ -3,18 +3,31 @@ package dev.borescope.internal.agent;
 import dev.borescope.internal.recording.AgentArguments;
 import dev.borescope.internal.recording.BadInputException;
 import dev.borescope.internal.recording.Durations;
+import dev.borescope.internal.recording.fleet.FileNames;
+import dev.borescope.internal.recording.fleet.Labels;
+import dev.borescope.internal.recording.fleet.Placeholders;
+import dev.borescope.internal.recording.fleet.Rotation;
 import dev.borescope.internal.recording.timing.MethodPatterns;
 import dev.borescope.internal.recording.trace.TraceOptions;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** What the user asked of the agent. */
 public final class AgentOptions {
   private long intervalNanos = 10_000_000;
+  private final long pid;
+
+  /** With its placeholders marked. */
   private String output;
+
+  private long periodNanos;
+  private long maxBytes;
+  private final Map<String, String> labels = new LinkedHashMap<>();
   private String run = "";
   private boolean jvmtiSampler;
   private final List<String> agents = new ArrayList<>();
@@ -32,9 +45,11 @@ public final class AgentOptions {
 
   /** Throws {@link BadInputException} for an option that is unknown or has a wrong value. */
   public AgentOptions(String text, long pid) {
+    this.pid = pid;
     output = "borescope-" + pid + ".bore";
     boolean inMethodList = false;
-    for (String option : AgentArguments.split(TraceArguments.escape(text), pid)) {
+    for (String marked : AgentArguments.split(TraceArguments.escape(text))) {
+      String option = takesPlaceholders(marked) ? marked : Placeholders.fillPidAlone(marked, pid);
       int equals = option.indexOf('=');
       String name = (equals < 0 ? option : option.substring(0, equals)).strip();
       if (inMethodList && equals < 0 && looksLikeMethods(name)) {
@@ -54,6 +69,10 @@ public final class AgentOptions {
     if (contextDepth > 0 && (timedMethods == null || !timedMethods.isWholeProgram())) {
       throw new BadInputException("the agent option 'depth' goes only with time=*");
     }
+    if (trace != null && rotation().isOn()) {
+      throw new BadInputException(
+          "a trace's black box has a fixed size, and cannot rotate; drop rotate and maxsize");
+    }
   }
 
   /** Cuts sampled stacks, for a reader that wants no more and must keep each one that it meets. */
@@ -69,8 +88,16 @@ public final class AgentOptions {
     return intervalNanos;
   }
 
-  String output() {
-    return output;
+  FileNames output() {
+    return new FileNames(output, rotation().isOn());
+  }
+
+  Rotation rotation() {
+    return new Rotation(periodNanos, maxBytes);
+  }
+
+  Map<String, String> labels() {
+    return labels;
   }
 
   /** The mark by which {@code borescope run} finds its recordings; empty outside it. */
@@ -152,6 +179,14 @@ public final class AgentOptions {
     };
   }
 
+  private static boolean takesPlaceholders(String option) {
+    String name = option.substring(0, Math.max(0, option.indexOf('='))).strip();
+    return switch (name.toLowerCase(Locale.ROOT)) {
+      case "output", "file", "label" -> true;
+      default -> false;
+    };
+  }
+
   private void apply(String name, String value) {
     switch (name.toLowerCase(Locale.ROOT)) {
       case "cpu" -> {
@@ -171,6 +206,9 @@ public final class AgentOptions {
       case "depth" -> contextDepth = MethodPatterns.parseDepth(required(name, value));
       case "interval" -> intervalNanos = Durations.parseInterval(required(name, value));
       case "output", "file" -> output = required(name, value);
+      case "rotate" -> periodNanos = Rotation.parsePeriod(required(name, value));
+      case "maxsize" -> maxBytes = Rotation.parseSize(required(name, value));
+      case "label" -> Labels.add(Placeholders.fill(value, pid, System.currentTimeMillis()), labels);
       // On its own it never gets here: a dormant agent runs no Java.
       case "dormant" ->
           throw new BadInputException(
@@ -180,7 +218,7 @@ public final class AgentOptions {
           throw new BadInputException(
               "unknown agent option '"
                   + name
-                  + "'; use cpu, wall, alloc, locks, time=METHODS, trace=OPTIONS, agent=JAR, interval=10ms or output=FILE");
+                  + "'; use cpu, wall, alloc, locks, time=METHODS, trace=OPTIONS, agent=JAR, interval=10ms, output=FILE, rotate=10m, maxsize=500MB or label=KEY=VALUE");
     }
   }
 

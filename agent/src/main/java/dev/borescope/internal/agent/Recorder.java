@@ -30,6 +30,20 @@ public interface Recorder {
   /** Writes now whatever {@link #drain} would hold back for later. */
   default void flush() {}
 
+  /**
+   * Writes all that belongs in the current file of a recording that rotates. After an {@link
+   * OutOfMemoryError} that file goes on, and this is called again later.
+   */
+  default void endFile() {
+    flush();
+  }
+
+  /**
+   * Hears that the output is now a new file. Properties and notes are carried over, but the numbers
+   * of stacks, the keys of methods and the names of threads mean nothing in it.
+   */
+  default void beginFile() {}
+
   /** Stops measuring, and leaves the application as it was. It may be called again, or first. */
   void stop();
 

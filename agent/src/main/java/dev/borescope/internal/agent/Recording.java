@@ -1,6 +1,7 @@
 package dev.borescope.internal.agent;
 
 import dev.borescope.internal.agent.os.Linux;
+import dev.borescope.internal.agent.os.RecordingFiles;
 import dev.borescope.internal.agent.stacks.Measurements;
 import dev.borescope.internal.agent.stacks.Output;
 import dev.borescope.internal.agent.stacks.StartTime;
@@ -10,6 +11,8 @@ import dev.borescope.internal.recording.BadInputException;
 import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.recording.bore.Bore;
 import dev.borescope.internal.recording.bore.BoreWriter;
+import dev.borescope.internal.recording.fleet.Labels;
+import dev.borescope.internal.recording.fleet.Rotation;
 import dev.borescope.internal.recording.trace.TraceOptions;
 import dev.borescope.jvmti.DirectEvent;
 import dev.borescope.jvmti.Listener;
@@ -44,6 +47,8 @@ public final class Recording implements Runnable, Listener<DirectEvent.VmDeath> 
   private final OutputStream out;
   private final int descriptor;
   private final String run;
+  private final Map<String, String> labels;
+  private final Rotation rotation;
 
   /** Whether the file starts with a black box, which has its header. */
   private final boolean boxed;
@@ -55,6 +60,11 @@ public final class Recording implements Runnable, Listener<DirectEvent.VmDeath> 
   private final Thread thread;
   private final AtomicLong flushesAsked = new AtomicLong();
   private volatile long flushesDone;
+  private long ownNanosInEarlierFiles;
+
+  /** Nothing may follow a file's end. */
+  private boolean betweenFiles;
+
   private @Nullable Thread exitHook;
   private volatile boolean closing;
   private volatile boolean exiting;
@@ -63,6 +73,8 @@ public final class Recording implements Runnable, Listener<DirectEvent.VmDeath> 
     this.out = out;
     this.descriptor = descriptor;
     this.run = options.run();
+    this.labels = options.labels();
+    this.rotation = options.rotation();
     this.maxFrames = options.maxFrames();
     this.measurements = measurementsFor(options);
     this.start = StartTime.now();
@@ -105,7 +117,8 @@ public final class Recording implements Runnable, Listener<DirectEvent.VmDeath> 
       Recorders.start(options, recording.measurements, recording.recorders);
       TraceOptions trace = options.trace();
       if (trace != null) {
-        recording.recorders.add(new TraceRecorder(trace, descriptor, recording.start, identity()));
+        recording.recorders.add(
+            new TraceRecorder(trace, descriptor, recording.start, recording.identity()));
       }
       recording.watchForExit();
       recording.thread.start();
@@ -205,10 +218,10 @@ public final class Recording implements Runnable, Listener<DirectEvent.VmDeath> 
   }
 
   private void recordOrExplain() {
-    BoreWriter writer = null;
+    Output output = null;
     try {
-      writer = new BoreWriter(out, !boxed);
-      Output output = new Output(writer, descriptor, start, measurements);
+      output = new Output(new BoreWriter(out, !boxed), descriptor, start, measurements);
+      output.rotates = rotation.isOn();
       output.stacks.maxFrames = maxFrames;
       record(output);
     } catch (UncheckedIOException e) {
@@ -217,9 +230,9 @@ public final class Recording implements Runnable, Listener<DirectEvent.VmDeath> 
     } catch (RuntimeException | Error e) {
       stopRecorders();
       giveUp("the agent failed (" + e + ")");
-      if (writer != null) {
-        writer.note("The recording stopped early because the agent failed: " + e);
-        writer.end();
+      if (output != null && !betweenFiles) {
+        output.writer.note("The recording stopped early because the agent failed: " + e);
+        output.writer.end();
       }
     }
   }
@@ -262,6 +275,9 @@ public final class Recording implements Runnable, Listener<DirectEvent.VmDeath> 
         flushedAt = flush(output);
         flushesDone = asked;
       }
+      if (rotation.isDue(output.since(now), output.writer.bytesWritten())) {
+        wakeAt = now + (rotate(output) ? 0 : FULL_HEAP_WAIT_NANOS);
+      }
       // Applications do interrupt every thread that they can find.
       Thread.interrupted();
       LockSupport.parkNanos(wakeAt - System.nanoTime());
@@ -274,6 +290,38 @@ public final class Recording implements Runnable, Listener<DirectEvent.VmDeath> 
     output.finish();
     flush(output);
     output.writer.end();
+  }
+
+  /** Goes on in a new file, with every recorder still at work. False if the heap was full. */
+  private boolean rotate(Output output) {
+    StartTime next;
+    try {
+      for (Recorder recorder : recorders) {
+        recorder.endFile();
+      }
+      next = output.endFile();
+    } catch (OutOfMemoryError e) {
+      return false;
+    }
+    ownNanosInEarlierFiles += writeProgress(output, next.nanoTime());
+    betweenFiles = true;
+    output.writer.end();
+    int nextDescriptor = -1;
+    // Any other stream carries one file after another, for its reader to part.
+    if (out instanceof RecordingFiles files) {
+      try {
+        files.next(next.epochMillis());
+      } catch (IOException e) {
+        throw new UncheckedIOException(new IOException("no next file: " + e.getMessage(), e));
+      }
+      nextDescriptor = files.descriptor();
+    }
+    output.beginFile(new BoreWriter(out), nextDescriptor, next);
+    betweenFiles = false;
+    for (Recorder recorder : recorders) {
+      recorder.beginFile();
+    }
+    return true;
   }
 
   /** Returns when to drain again. */
@@ -311,13 +359,16 @@ public final class Recording implements Runnable, Listener<DirectEvent.VmDeath> 
     }
   }
 
-  private static Map<String, String> identity() {
+  private Map<String, String> identity() {
     Map<String, String> properties = new LinkedHashMap<>();
     properties.put(Bore.PID, Integer.toString(Linux.pid()));
     properties.put(Bore.PROGRAM, program());
     properties.put(
         Bore.JVM,
         System.getProperty("java.vm.name", "") + ' ' + System.getProperty("java.vm.version", ""));
+    for (Map.Entry<String, String> label : labels.entrySet()) {
+      properties.put(Labels.PROPERTY_PREFIX + label.getKey(), label.getValue());
+    }
     return properties;
   }
 
@@ -329,6 +380,9 @@ public final class Recording implements Runnable, Listener<DirectEvent.VmDeath> 
 
     if (!run.isEmpty()) {
       writer.property(Bore.RUN, run);
+    }
+    if (rotation.maxBytes() > 0) {
+      writer.property(Bore.MAX_SIZE, Long.toString(rotation.maxBytes()));
     }
     StringJoiner kinds = new StringJoiner(",");
     for (Recorder recorder : recorders) {
@@ -348,14 +402,21 @@ public final class Recording implements Runnable, Listener<DirectEvent.VmDeath> 
 
   private long flush(Output output) {
     long now = System.nanoTime();
+    writeProgress(output, now);
+    output.writer.flush();
+    return now;
+  }
+
+  /** Returns the agent's own CPU time in this file. */
+  private long writeProgress(Output output, long now) {
     long ownNanos = Linux.threadCpuNanos(Linux.tid()) + measurements.costNanos();
     for (int index = 0; index < recorders.size(); index++) {
       ownNanos += recorders.get(index).costNanos();
     }
-    long processNanos = Linux.processCpuNanos() - start.processCpuNanos();
+    ownNanos = Math.max(0, ownNanos - ownNanosInEarlierFiles);
+    long processNanos = Linux.processCpuNanos() - output.start.processCpuNanos();
     output.writer.progress(output.since(now), processNanos, ownNanos);
-    output.writer.flush();
-    return now;
+    return ownNanos;
   }
 
   private static void giveUp(String cause) {

@@ -37,6 +37,7 @@ import picocli.CommandLine.TypeConversionException;
 final class AttachCommand implements Runnable {
   @Mixin PidParameter jvm = new PidParameter();
   @Mixin What what = new What();
+  @Mixin FleetFlags fleet = new FleetFlags();
 
   @Option(
       names = "--duration",
@@ -48,7 +49,8 @@ final class AttachCommand implements Runnable {
   @Option(
       names = {"-o", "--output"},
       paramLabel = "FILE",
-      description = "The recording. Default: borescope-PID.bore.")
+      description =
+          "The recording. In it, %%p is the pid, %%h the host and %%t the time. Default: borescope-PID.bore.")
   @Nullable Path output;
 
   @Option(names = "--json", description = "Print the summary as JSON.")
@@ -60,16 +62,47 @@ final class AttachCommand implements Runnable {
 
   @Override
   public void run() {
+    fleet.check(what);
     if (!what.records()) {
       runAgentsAlone();
       return;
     }
     Target target = jvm.target();
-    Path file = output == null ? unusedName(target.pid()) : output;
+    List<Path> files = fleet.rotation().isOn() ? recordRotating(target) : recordOnce(target);
+    Json.Fields first = fields -> fields.writeStringField("output", files.get(0).toString());
+    Terminal.result(json ? Outcome.json(files, first) : Outcome.text(files));
+  }
+
+  private List<Path> recordOnce(Target target) {
+    Path file = output == null ? unusedName(target.pid()) : nameNow(output, target);
     RunOutput.checkReplaceable(file);
     record(target, file);
-    Json.Fields first = fields -> fields.writeStringField("output", file.toString());
-    Terminal.result(json ? Outcome.json(List.of(file), first) : Outcome.text(List.of(file)));
+    return List.of(file);
+  }
+
+  private List<Path> recordRotating(Target target) {
+    Path pattern = output == null ? Path.of("borescope-" + target.pid() + ".bore") : output;
+    Path first = nameNow(pattern, target);
+    OutputFile.check(first);
+    try (AgentConnection agent = connect(target);
+        RotatingOutput out =
+            new RotatingOutput(fleet.names(pattern), target.pid(), fleet.rotation().maxBytes())) {
+      follow(target, agent, "Recording", out);
+      if (out.files().isEmpty()) {
+        throw sentNothing(target);
+      }
+      return out.files();
+    } catch (IOException e) {
+      throw OutputFile.refused(first, OutputFile.reason(e));
+    }
+  }
+
+  private Path nameNow(Path pattern, Target target) {
+    return Path.of(fleet.names(pattern).at(target.pid(), System.currentTimeMillis()));
+  }
+
+  private static BadInputException sentNothing(Target target) {
+    return new BadInputException("JVM " + target.pid() + " sent nothing; see if it still runs");
   }
 
   private void runAgentsAlone() {
@@ -103,8 +136,7 @@ final class AttachCommand implements Runnable {
           return;
         }
         if (!BoreReader.isRecording(partial)) {
-          throw new BadInputException(
-              "JVM " + target.pid() + " sent nothing; see if it still runs");
+          throw sentNothing(target);
         }
         Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
       } finally {
@@ -116,7 +148,8 @@ final class AttachCommand implements Runnable {
   }
 
   private AgentConnection connect(Target target) {
-    return AgentConnection.record(target, AgentLibrary.find(), what.agentOptions(), durationNanos);
+    return AgentConnection.record(
+        target, AgentLibrary.find(), what.agentOptions() + fleet.agentOptions(), durationNanos);
   }
 
   private void follow(Target target, AgentConnection agent, String verb, OutputStream out)

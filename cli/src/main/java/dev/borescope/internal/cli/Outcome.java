@@ -22,6 +22,7 @@ final class Outcome {
   private static final Set<Kind> SECONDARY = Set.of(Kind.LIVE, Kind.HOLDERS, Kind.CALLS);
 
   private static final int TRACE_ROWS = 6;
+  private static final int MAX_NAMES = 8;
 
   private Outcome() {}
 
@@ -90,11 +91,7 @@ final class Outcome {
   }
 
   private static String nextSteps(List<Path> files, List<Summary> summaries) {
-
-    String report =
-        files.stream()
-            .map(file -> typed(file.toString()))
-            .collect(joining(" ", launcher() + " report ", ""));
+    String report = launcher() + " report " + typed(files);
     String page = typed(files.get(0).toString().replaceFirst("\\.bore$", "") + ".html");
     String steps = "\nFull report:  " + report + "\nFlame graph:  " + report + " -o " + page + "\n";
     if (summaries.size() <= 1) {
@@ -104,6 +101,22 @@ final class Outcome {
         .skip(1)
         .map(summary -> "--kind " + summary.kind().id())
         .collect(joining(" or ", steps + "Other kinds:  add ", "\n"));
+  }
+
+  /** Many files, which differ by pid or time, are given as a pattern. */
+  private static String typed(List<Path> files) {
+    if (files.size() <= MAX_NAMES) {
+      return files.stream().map(file -> typed(file.toString())).collect(joining(" "));
+    }
+    String first = files.get(0).toString();
+    int shared = first.length();
+    for (Path file : files) {
+      while (!file.toString().startsWith(first.substring(0, shared))) {
+        shared--;
+      }
+    }
+    String ending = first.endsWith(".bore") && shared <= first.length() - 5 ? ".bore" : "";
+    return (shared == 0 ? "" : typed(first.substring(0, shared))) + "*" + ending;
   }
 
   private static String typed(String file) {

@@ -29,13 +29,14 @@ import picocli.CommandLine.TypeConversionException;
     })
 final class RunCommand implements Callable<Integer> {
   @Mixin What what = new What();
+  @Mixin FleetFlags fleet = new FleetFlags();
 
   @Option(
       names = {"-o", "--output"},
       paramLabel = "FILE",
       description =
           "The first JVM's recording; others add their pid to the name."
-              + " Default: borescope-PID.bore.")
+              + " In it, %%p is the pid, %%h the host and %%t the time. Default: borescope-PID.bore.")
   @Nullable Path output;
 
   @Option(names = "--json", description = "Print the summary as JSON, on standard error.")
@@ -60,12 +61,13 @@ final class RunCommand implements Callable<Integer> {
         throw new ParameterException(spec.commandLine(), e.getMessage());
       }
     }
+    fleet.check(what);
     String loading = AgentLibrary.agentPath(AgentLibrary.find()) + "=" + what.agentOptions();
     if (!what.records()) {
       return runWithoutRecording(loading);
     }
-    RunOutput recordings = new RunOutput(output);
-    String agent = loading + "," + recordings.agentOptions();
+    RunOutput recordings = new RunOutput(output, fleet);
+    String agent = loading + "," + recordings.agentOptions() + fleet.agentOptions();
     int exitCode;
     // From here a signal is passed on and does not end us, so the earlier recording comes back.
     try (ChildProcess child = new ChildProcess(command, agent)) {

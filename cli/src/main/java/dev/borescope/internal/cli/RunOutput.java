@@ -1,9 +1,9 @@
 package dev.borescope.internal.cli;
 
-import dev.borescope.internal.recording.AgentArguments;
 import dev.borescope.internal.recording.BadInputException;
 import dev.borescope.internal.recording.bore.Bore;
 import dev.borescope.internal.recording.bore.BoreReader;
+import dev.borescope.internal.recording.fleet.Placeholders;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.DirectoryIteratorException;
@@ -26,19 +26,26 @@ final class RunOutput {
   private static final String DEFAULT_STEM = "borescope-";
 
   private final String runId = HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
+
+  /** It may have placeholders. */
   private final Path file;
+
+  /** Whether the user gave one file's own name, which is the only kind that is replaced. */
   private final boolean named;
+
   private @Nullable Path earlier;
 
   /** Refuses an output that cannot be written, or whose replacement would lose something else. */
-  RunOutput(@Nullable Path output) {
-    named = output != null;
-    file =
-        output != null ? output : Path.of(DEFAULT_STEM + ProcessHandle.current().pid() + ".bore");
+  RunOutput(@Nullable Path output, FleetFlags fleet) {
+    long pid = ProcessHandle.current().pid();
+    // A cap covers all that its names can match, which must not be other runs' default names.
+    String stem = DEFAULT_STEM + (fleet.rotation().maxBytes() > 0 ? "run" + pid + "-" : "");
+    file = output != null ? output : Path.of(stem + "%p.bore");
+    named = fleet.isOneFile(file);
     if (named) {
       checkReplaceable(file);
     } else {
-      OutputFile.check(file);
+      OutputFile.check(Path.of(fleet.names(file).at(pid, System.currentTimeMillis())));
     }
   }
 
@@ -55,11 +62,10 @@ final class RunOutput {
 
   /** The path is absolute, since the command may change directory before it starts a JVM. */
   String agentOptions() {
-    String pattern =
-        named
-            ? escaped(file.toAbsolutePath())
-            : escaped(OutputFile.directoryOf(file).resolve(DEFAULT_STEM)) + "%p.bore";
-    return "output=" + pattern + ",run=" + runId;
+    return "output="
+        + Placeholders.asOption(FleetFlags.marked(file.toAbsolutePath()))
+        + ",run="
+        + runId;
   }
 
   /** The name is a visible one, so that it can be found if we are killed. */
@@ -99,7 +105,8 @@ final class RunOutput {
    * Returns this run's recordings, named as the user would, the output that was asked for first.
    */
   List<Path> find() {
-    String stem = named ? String.valueOf(file.getFileName()).split("\\.", 2)[0] : DEFAULT_STEM;
+    // Up to here no placeholder or suffix can have changed it.
+    String stem = String.valueOf(file.getFileName()).split("[.%]", 2)[0];
     List<Path> found = new ArrayList<>();
     try (DirectoryStream<Path> siblings = Files.newDirectoryStream(OutputFile.directoryOf(file))) {
       for (Path sibling : siblings) {
@@ -134,9 +141,5 @@ final class RunOutput {
     } catch (BadInputException | NumberFormatException | IOException | UncheckedIOException e) {
       return false;
     }
-  }
-
-  private static String escaped(Path path) {
-    return AgentArguments.escape(path.toString());
   }
 }

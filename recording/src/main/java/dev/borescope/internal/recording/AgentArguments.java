@@ -1,12 +1,13 @@
 package dev.borescope.internal.recording;
 
+import dev.borescope.internal.recording.fleet.Placeholders;
 import java.util.ArrayList;
 import java.util.List;
 
 /**
  * The syntax of the text after {@code -agentpath:libborescope.so=}, which the command writes and
- * the agent reads. Commas separate options; {@code %,} is a comma, {@code %%} a percent sign and
- * {@code %p} the process id. No option starts with a digit, so a comma before one is a decimal
+ * the agent reads. Commas separate options; {@code %,} is a comma, {@code %%} a percent sign, and
+ * there are {@link Placeholders}. No option starts with a digit, so a comma before one is a decimal
  * comma.
  */
 public final class AgentArguments {
@@ -25,8 +26,8 @@ public final class AgentArguments {
     return suffix < 0 ? value : value.substring(0, suffix + ".jar".length());
   }
 
-  /** Returns the options with their escapes resolved. Blank ones are left out. */
-  public static List<String> split(String text, long pid) {
+  /** Returns the options with their escapes resolved and placeholders marked, but no blank ones. */
+  public static List<String> split(String text) {
     List<String> options = new ArrayList<>();
     StringBuilder option = new StringBuilder();
     for (int at = 0; at <= text.length(); at++) {
@@ -35,8 +36,8 @@ public final class AgentArguments {
       if (c == '%' && (next == '%' || next == ',')) {
         option.append(next);
         at++;
-      } else if (c == '%' && next == 'p') {
-        option.append(pid);
+      } else if (c == '%' && Placeholders.isLetter(next)) {
+        option.append(Placeholders.MARK).append(next);
         at++;
       } else if (c != ',' || Character.isDigit(next)) {
         option.append(c);

@@ -2,6 +2,7 @@ package dev.borescope.internal.recording;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 
 /**
  * What one recording says about itself, its JVM and its profile of one kind. Times are nanoseconds.
@@ -18,6 +19,7 @@ import java.util.List;
  * @param ownCpuNanos the part of that spent in Borescope's signal handler and thread
  * @param complete whether the JVM closed the recording; if not, a warning says so
  * @param warnings whole sentences about anything that makes the profile less than it seems
+ * @param labels what the user marked the recording with
  */
 public record Source(
     String name,
@@ -33,9 +35,44 @@ public record Source(
     long processCpuNanos,
     long ownCpuNanos,
     boolean complete,
-    List<String> warnings) {
+    List<String> warnings,
+    Map<String, String> labels) {
   /** Other tools' files do not name their process. */
   public static final long NO_PID = -1;
+
+  /** One without labels. */
+  public Source(
+      String name,
+      long pid,
+      String program,
+      String jvm,
+      Instant start,
+      long durationNanos,
+      long intervalNanos,
+      boolean safepointBiased,
+      long samples,
+      long walks,
+      long processCpuNanos,
+      long ownCpuNanos,
+      boolean complete,
+      List<String> warnings) {
+    this(
+        name,
+        pid,
+        program,
+        jvm,
+        start,
+        durationNanos,
+        intervalNanos,
+        safepointBiased,
+        samples,
+        walks,
+        processCpuNanos,
+        ownCpuNanos,
+        complete,
+        warnings,
+        Map.of());
+  }
 
   /** Whether the file is in another tool's format, which says less than a recording does. */
   public boolean isForeign() {

@@ -10,13 +10,14 @@ import org.junit.jupiter.api.Test;
 class AgentArgumentsTest {
   @Test
   void resolvesEscapesAndSkipsBlankOptions() {
-    assertThat(AgentArguments.split("cpu,, ,output=a%,b-%p-%%p-5%", 42))
-        .containsExactly("cpu", "output=a,b-42-%p-5%");
+    assertThat(AgentArguments.split("cpu,, ,output=a%,b-%p-%%p-5%"))
+        .containsExactly("cpu", "output=a,b-\0p-%p-5%");
   }
 
   @Property(seed = "1")
-  void anEscapedValueComesBackWhole(@ForAll @Chars({'%', ',', 'p', '=', ' '}) String value) {
-    assertThat(AgentArguments.split("a=" + AgentArguments.escape(value) + ",b", 42))
+  void anEscapedValueComesBackWhole(
+      @ForAll @Chars({'%', ',', 'p', 'h', 't', '=', ' '}) String value) {
+    assertThat(AgentArguments.split("a=" + AgentArguments.escape(value) + ",b"))
         .containsExactly("a=" + value, "b");
   }
 }

@@ -9,6 +9,7 @@ import dev.borescope.internal.report.Summary.HotMethod;
 import dev.borescope.internal.report.Summary.HotThread;
 import java.io.IOException;
 import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A summary as JSON. The fields are a promise to scripts: {@code docs/commands.md} lists them. */
@@ -106,6 +107,11 @@ public final class JsonReport {
     json.writeNumberField("intervalNanos", source.intervalNanos());
     json.writeNumberField("samples", source.samples());
     json.writeBooleanField("complete", source.complete());
+    json.writeObjectFieldStart("labels");
+    for (Map.Entry<String, String> label : source.labels().entrySet()) {
+      json.writeStringField(label.getKey(), label.getValue());
+    }
+    json.writeEndObject();
     json.writeEndObject();
   }
 

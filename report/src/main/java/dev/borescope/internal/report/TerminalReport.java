@@ -104,7 +104,11 @@ public final class TerminalReport {
     List<Source> sources = summary.sources();
     first(sources, OTHER_ROWS).forEach(source -> line(Wording.source(source)));
     if (sources.size() > OTHER_ROWS) {
-      line("and " + Text.count(sources.size() - OTHER_ROWS, "more recording"));
+      String labels = Wording.labels(sources);
+      line(
+          "and "
+              + Text.count(sources.size() - OTHER_ROWS, "more recording")
+              + (labels.isEmpty() ? "" : "; in all, " + labels));
     }
   }
 

@@ -16,6 +16,10 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** The sentences that the terminal and the page share. They still hold raw text from the target. */
@@ -26,6 +30,8 @@ final class Wording {
 
   /** One line of a profile's own error. */
   record Fact(String label, String text) {}
+
+  private static final int MAX_LABEL_VALUES = 5;
 
   private Wording() {}
 
@@ -82,6 +88,29 @@ final class Wording {
   }
 
   static String source(Source source) {
+    return source.labels().entrySet().stream()
+        .map(label -> ", " + label.getKey() + "=" + label.getValue())
+        .collect(joining("", origin(source), ""));
+  }
+
+  /** Each label's values among many recordings, such as {@code zone=a|b}; empty if none has any. */
+  static String labels(List<Source> sources) {
+    Map<String, Set<String>> values = new TreeMap<>();
+    for (Source source : sources) {
+      source
+          .labels()
+          .forEach((key, value) -> values.computeIfAbsent(key, it -> new TreeSet<>()).add(value));
+    }
+    return values.entrySet().stream()
+        .map(
+            label ->
+                label.getValue().size() > MAX_LABEL_VALUES
+                    ? label.getKey() + " (" + Text.count(label.getValue().size(), "value") + ")"
+                    : label.getKey() + "=" + String.join("|", label.getValue()))
+        .collect(joining(", "));
+  }
+
+  private static String origin(Source source) {
     if (source.isForeign()) {
       String start = source.start().equals(Instant.EPOCH) ? "" : TIME.format(source.start());
       return Stream.of(source.name() + ": " + program(source), source.jvm(), start)

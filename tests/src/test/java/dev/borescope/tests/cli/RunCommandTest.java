@@ -68,7 +68,7 @@ class RunCommandTest extends CommandTestBase {
     Result run =
         shell.run(
             """
-            name='a b,"c'\\''%p=\u00e9'
+            name='a b,"c'\\''%%q%,=\u00e9'
             mkdir "$name"
             LC_ALL=C "$BORESCOPE" run -o "$name/$name.bore" -- java $SPIN 50 &&
               test -s "$name/$name.bore"

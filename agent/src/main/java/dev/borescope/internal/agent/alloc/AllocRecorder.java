@@ -86,6 +86,15 @@ public final class AllocRecorder implements Recorder, Listener<DirectEvent.Sampl
   }
 
   @Override
+  public void beginFile() {
+    survivors.forgetAll();
+    Objects.requireNonNull(output)
+        .note(
+            Kind.LIVE,
+            "In a rotated file, live objects are those made in its period that lasted to its end.");
+  }
+
+  @Override
   public void stop() {
     jvmti.close();
   }

@@ -45,6 +45,12 @@ final class Survivors {
     }
   }
 
+  /** Stops following the objects sampled so far. */
+  void forgetAll() {
+    untested.clear();
+    live.clear();
+  }
+
   /** Writes which objects have survived, and which survivors have died, since the last call. */
   void update(Output output, boolean evenWithoutCollection) {
     // A canary that was made during a concurrent collection outlives it, but older twins do not.

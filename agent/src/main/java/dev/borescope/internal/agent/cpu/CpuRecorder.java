@@ -97,12 +97,7 @@ public final class CpuRecorder implements Recorder, Listener<DirectEvent>, RingR
     output.writer.flush();
     if (usesTimers) {
       output.ring.sendCpuSamplesTo(this);
-      StartTime start = output.start;
-      if (output.descriptor >= 0
-          && !NativeStacks.startRescue(
-              output.descriptor, start.nanoTime(), start.processCpuNanos())) {
-        note("No thread could be started to save samples during long pauses.");
-      }
+      startRescue(output);
     } else {
       fallback = new ClockWatcher(threads, output, samples, intervalNanos);
     }
@@ -149,6 +144,23 @@ public final class CpuRecorder implements Recorder, Listener<DirectEvent>, RingR
   }
 
   @Override
+  public void endFile() {
+    if (usesTimers) {
+      NativeStacks.stopRescue();
+    }
+  }
+
+  @Override
+  public void beginFile() {
+    for (SampledThread thread : threads.all()) {
+      thread.writtenName = null;
+    }
+    if (usesTimers) {
+      startRescue(requireNonNull(output));
+    }
+  }
+
+  @Override
   public void stop() {
     threads.stop();
     if (usesTimers) {
@@ -166,6 +178,15 @@ public final class CpuRecorder implements Recorder, Listener<DirectEvent>, RingR
     for (SampledThread thread : threads.all()) {
       thread.readClock();
       requireNonNull(samples).settle(thread, thread.samplesDue());
+    }
+  }
+
+  private void startRescue(Output output) {
+    StartTime start = output.start;
+    if (output.descriptor >= 0
+        && !NativeStacks.startRescue(
+            output.descriptor, start.nanoTime(), start.processCpuNanos())) {
+      note("No thread could be started to save samples during long pauses.");
     }
   }
 

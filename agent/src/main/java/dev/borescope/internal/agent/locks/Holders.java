@@ -35,6 +35,10 @@ final class Holders {
     return nanos / 2 + random.nextLong(nanos);
   }
 
+  void forgetStacks() {
+    marks.clear();
+  }
+
   void sample(List<Wait> waits, long now) {
     long nanos = (now - sampledAt) * waits.size();
     sampledAt = now;

@@ -146,6 +146,15 @@ public final class LockRecorder implements Recorder {
   }
 
   @Override
+  public void beginFile() {
+    Session session = Objects.requireNonNull(this.session);
+    session.holders.forgetStacks();
+    for (Wait wait : session.inProgress()) {
+      wait.stack = -1;
+    }
+  }
+
+  @Override
   public void stop() {
     try {
       stopListening();

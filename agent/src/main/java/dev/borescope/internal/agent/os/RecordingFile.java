@@ -2,6 +2,7 @@ package dev.borescope.internal.agent.os;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.borescope.internal.recording.fleet.FileNames;
 import java.io.IOException;
 import java.io.OutputStream;
 
@@ -10,8 +11,6 @@ import java.io.OutputStream;
  * truncation is an error code and never a signal, and what was written outlives a kill.
  */
 public final class RecordingFile extends OutputStream {
-  private static final int MAX_NAMES_TRIED = 1000;
-
   private final String path;
   private final int descriptor;
   private long size;
@@ -25,12 +24,8 @@ public final class RecordingFile extends OutputStream {
    * Creates {@code app.bore} or, if that exists, {@code app-PID.bore}, {@code app-PID-2.bore}...
    */
   public static RecordingFile create(String wanted, int pid) throws IOException {
-    int dot = wanted.lastIndexOf('.');
-    int stemLength = dot > wanted.lastIndexOf('/') + 1 ? dot : wanted.length();
-    String stem = wanted.substring(0, stemLength) + '-' + pid;
-    String ending = wanted.substring(stemLength);
-    for (int attempt = 0; attempt < MAX_NAMES_TRIED; attempt++) {
-      String path = attempt == 0 ? wanted : stem + (attempt == 1 ? "" : "-" + attempt) + ending;
+    for (int attempt = 0; attempt < FileNames.MAX_ATTEMPTS; attempt++) {
+      String path = FileNames.alternative(wanted, pid, attempt);
       int descriptor = Linux.createFile(path.getBytes(UTF_8));
       if (descriptor != Linux.EXISTS) {
         return new RecordingFile(path, descriptor);

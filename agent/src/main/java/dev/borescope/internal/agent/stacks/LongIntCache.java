@@ -36,6 +36,11 @@ final class LongIntCache {
     size++;
   }
 
+  void clear() {
+    Arrays.fill(values, 0);
+    size = 0;
+  }
+
   private int slotOf(long key) {
     int mask = keys.length - 1;
     int slot = (int) ((key * 0x9E3779B97F4A7C15L) >>> Long.numberOfLeadingZeros(mask));
@@ -47,8 +52,7 @@ final class LongIntCache {
 
   private void makeRoom() {
     if (2L * keys.length > maxSlots) {
-      Arrays.fill(values, 0);
-      size = 0;
+      clear();
       return;
     }
     long[] oldKeys = keys;

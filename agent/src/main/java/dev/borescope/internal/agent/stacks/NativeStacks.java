@@ -17,6 +17,9 @@ public final class NativeStacks {
    */
   static native @Nullable String prepare(Thread current);
 
+  /** Gives every method a new key, and so has its names put in the ring again. */
+  static native void renewNames();
+
   /** Puts the calling thread's stack in the ring. Returns false if there is no room at all. */
   static native boolean sampleHere(long ticket);
 

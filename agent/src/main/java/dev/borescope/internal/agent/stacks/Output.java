@@ -6,10 +6,9 @@ import dev.borescope.internal.recording.bore.BoreWriter;
 import dev.borescope.jvmti.JvmtiException;
 import dev.borescope.jvmti.Location;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What recorders write to. For the recording's thread alone. */
@@ -28,20 +27,32 @@ public final class Output {
   /** Ids for thread names start above the kernel's, which CPU samples use. */
   private static final int FIRST_THREAD_ID = 1 << 22;
 
-  public final BoreWriter writer;
   public final StackTable stacks;
   public final RingReader ring;
-  public final StartTime start;
+
+  /** Whether there will be further files. */
+  public boolean rotates;
+
+  // These three are the current file's.
+  public BoreWriter writer;
+  public StartTime start;
 
   /** Where native code may append whole chunks, or -1. */
-  public final int descriptor;
+  public int descriptor;
 
   private final Measurements measurements;
   private final Map<String, Integer> threadIds = new HashMap<>();
   private final Map<String, Integer> labelIds = new HashMap<>();
-  private final Set<String> notes = new HashSet<>();
+
+  /** By a key that tells them apart. */
+  private final Map<String, Note> notes = new LinkedHashMap<>();
+
+  private long lostInEarlierFiles;
   private @Nullable JvmtiFrames jvmtiFrames;
   private long collectedAt = System.nanoTime();
+
+  /** With no kind, it is for every report. */
+  private record Note(@Nullable Kind kind, String sentence) {}
 
   public Output(BoreWriter writer, int descriptor, StartTime start, Measurements measurements) {
     this.writer = writer;
@@ -57,7 +68,7 @@ public final class Output {
     long words = measurements.usesWalker() ? ring.drain() : 0;
     for (Measurement next; (next = measurements.firstTraced()) != null; words += 64) {
       if (next.countsInProbes() || !isInProbe(next.trace)) {
-        write(next, tracedStack(next));
+        measure(next, tracedStack(next));
       }
       measurements.firstTracedWritten();
     }
@@ -67,12 +78,45 @@ public final class Output {
     return Math.max(BUSY_WAIT_NANOS, Math.min(CALM_WAIT_NANOS, untilBusy));
   }
 
-  /** Writes what a report must know about the measurements as a whole. Call once, at the end. */
+  /** Writes what a report must know about the file's measurements as a whole. */
   public void finish() {
-    if (measurements.lostCount() > 0) {
-      note(
-          measurements.lostCount() + " measurements came too fast to be written, and are missing.");
+    long lost = measurements.lostCount() - lostInEarlierFiles;
+    if (lost > 0) {
+      writer.note(lost + " measurements came too fast to be written, and are missing.");
+      lostInEarlierFiles += lost;
     }
+  }
+
+  /** Writes the rest of a file that another will follow, and returns when that one starts. */
+  public StartTime endFile() {
+    finish();
+    if (measurements.usesWalker()) {
+      ring.renewNames();
+    }
+    StartTime next = StartTime.now();
+    collect();
+    return next;
+  }
+
+  /** Goes on in a file that needs nothing from the last. Follows {@link #endFile} at once. */
+  public void beginFile(BoreWriter nextWriter, int nextDescriptor, StartTime nextStart) {
+    Map<String, String> properties = writer.properties();
+    properties.put(Bore.START, Long.toString(nextStart.epochMillis() * 1_000_000));
+    writer = nextWriter;
+    descriptor = nextDescriptor;
+    start = nextStart;
+    for (Map.Entry<String, String> property : properties.entrySet()) {
+      writer.property(property.getKey(), property.getValue());
+    }
+    for (Note note : notes.values()) {
+      write(note);
+    }
+    threadIds.clear();
+    labelIds.clear();
+    jvmtiFrames = null;
+    stacks.beginFile(writer);
+    ring.beginFile();
+    writer.flush();
   }
 
   /** Says how a sampler takes the stacks of running threads. */
@@ -115,21 +159,30 @@ public final class Output {
 
   /** Writes a sentence for every report, once. Returns whether it is new. */
   public boolean note(String sentence) {
-    if (notes.contains(sentence)) {
-      return false;
-    }
-    writer.note(sentence);
-    return notes.add(sentence);
+    return note(sentence, new Note(null, sentence));
   }
 
   /** The same for the reports of one recorder's kinds. */
   public boolean note(Kind kind, String sentence) {
-    String key = kind.id() + sentence;
-    if (notes.contains(key)) {
+    return note(kind.id() + sentence, new Note(kind, sentence));
+  }
+
+  private boolean note(String key, Note note) {
+    if (notes.containsKey(key)) {
       return false;
     }
-    writer.note(kind, sentence);
-    return notes.add(key);
+    write(note);
+    notes.put(key, note);
+    return true;
+  }
+
+  private void write(Note note) {
+    Kind kind = note.kind();
+    if (kind == null) {
+      writer.note(note.sentence());
+    } else {
+      writer.note(kind, note.sentence());
+    }
   }
 
   /** A {@link System#nanoTime} as a time of the recording. */
@@ -189,7 +242,7 @@ public final class Output {
     return false;
   }
 
-  void write(Measurement it, int stack) {
+  void measure(Measurement it, int stack) {
     measure(it.kind, it.nanoTime, it.thread, stack, it.label, it.count, it.value);
     it.written(stack);
   }

@@ -2,6 +2,8 @@ package dev.borescope.internal.agent.stacks;
 
 import dev.borescope.internal.recording.Method;
 import dev.borescope.internal.recording.bore.RawSamples;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the stacks that threads left in the ring, numbers them and passes each to its recorder. */
@@ -16,13 +18,16 @@ public final class RingReader implements RawSamples.Listener {
 
   private final Output output;
   private final Measurements measurements;
-  private final CodeNames codeNames;
+  private CodeNames codeNames;
 
   /** The keys of the agent's own methods, too few for this to forget any; a probe's has 1. */
   private final LongIntCache ownMethods = new LongIntCache(1 << 14);
 
   private @Nullable Receiver cpu;
   private @Nullable Receiver wall;
+
+  /** The names met since {@link #renewNames}, which the next file needs too. */
+  private @Nullable Map<Long, Method> renewed;
 
   // Records taken but not yet written. They wait here if the heap runs out on the way.
   private long[] words = new long[4096];
@@ -49,6 +54,22 @@ public final class RingReader implements RawSamples.Listener {
     wall = receiver;
   }
 
+  /** Makes the walker name each method again. Only stacks taken after this suit the next file. */
+  void renewNames() {
+    renewed = new HashMap<>();
+    NativeStacks.renewNames();
+  }
+
+  void beginFile() {
+    Map<Long, Method> names = renewed == null ? Map.of() : renewed;
+    renewed = null;
+    codeNames = new CodeNames(output.stacks);
+    ownMethods.clear();
+    for (Map.Entry<Long, Method> name : names.entrySet()) {
+      method(name.getKey(), name.getValue());
+    }
+  }
+
   /** Returns how many words there were. */
   int drain() {
     int total = 0;
@@ -65,6 +86,9 @@ public final class RingReader implements RawSamples.Listener {
   public void method(long key, Method method) {
     if (Output.isOwnClass(method.className()) && ownMethods.get(key) == LongIntCache.ABSENT) {
       ownMethods.put(key, Output.isProbeClass(method.className()) ? PROBE : 0);
+    }
+    if (renewed != null) {
+      renewed.put(key, method);
     }
     output.writer.method(key, method);
   }
@@ -99,12 +123,14 @@ public final class RingReader implements RawSamples.Listener {
       }
     }
     if (!inProbe || measurement.countsInProbes()) {
-      output.write(measurement, output.stacks.stackOf(frames, first, to));
+      boolean named = isCurrent(measurement.nanoTime);
+      output.measure(
+          measurement, named ? output.stacks.stackOf(frames, first, to) : output.stacks.missed());
     }
     measurements.ticketWritten(ticket);
   }
 
-  /** An earlier recording's last samples may refer to names that this one will never get. */
+  /** An earlier file's last samples may refer to names that this one will never get. */
   private boolean isCurrent(long nanoTime) {
     return nanoTime - output.start.nanoTime() >= 0;
   }

@@ -22,7 +22,7 @@ public final class StackTable {
   /** How many of a stack's innermost frames are kept. */
   public int maxFrames = Integer.MAX_VALUE;
 
-  private final BoreWriter writer;
+  private BoreWriter writer;
   private final LongIntCache frames = new LongIntCache(MAX_STACK_SLOTS / 4);
   private final LongIntCache stacks = new LongIntCache(MAX_STACK_SLOTS);
   private long lastKey;
@@ -30,6 +30,13 @@ public final class StackTable {
 
   StackTable(BoreWriter writer) {
     this.writer = writer;
+  }
+
+  void beginFile(BoreWriter next) {
+    writer = next;
+    frames.clear();
+    stacks.clear();
+    missed = LongIntCache.ABSENT;
   }
 
   /** Describes a method that the walker did not, and returns the key for its frames. */

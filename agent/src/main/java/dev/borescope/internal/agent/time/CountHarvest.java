@@ -26,6 +26,17 @@ final class CountHarvest {
     this.output = output;
   }
 
+  /** Forgets the numbers of the file that has ended. */
+  void beginFile() {
+    frames.clear();
+    for (int number = 0, count = counter.chains.count(); number < count; number++) {
+      Chain chain = counter.chains.withNumber(number);
+      if (chain != null) {
+        chain.stack = -1;
+      }
+    }
+  }
+
   /** Writes only what holds memory: the tables of ended threads, and those that were replaced. */
   void tidy() {
     readThreads(false);

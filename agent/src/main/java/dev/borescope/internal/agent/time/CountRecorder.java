@@ -88,6 +88,17 @@ public final class CountRecorder implements Recorder {
   }
 
   @Override
+  public void endFile() {
+    finish();
+  }
+
+  @Override
+  public void beginFile() {
+    requireNonNull(harvest).beginFile();
+    classes.beginFile(requireNonNull(output));
+  }
+
+  @Override
   public void stop() {
     stopCounting();
     classes.restore();

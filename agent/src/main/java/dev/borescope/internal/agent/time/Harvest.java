@@ -37,26 +37,37 @@ final class Harvest {
   /** What has been taken and not yet written, by thread name. */
   private final Map<String, Map<Context, Gain>> gains = new HashMap<>();
 
+  private final List<Context> numbered = new ArrayList<>();
+
   private static final class Gain {
     long calls;
     long nanos;
   }
 
   private static final class Totals {
-    final long key;
+    /** In the current file; negative until it is described there. */
+    long key = -1;
+
     CallTimes unwritten = new CallTimes();
     long endedNanos;
     long runningNanos;
     long takenNanos;
-
-    Totals(long key) {
-      this.key = key;
-    }
   }
 
   Harvest(Timer timer, Output output) {
     this.timer = timer;
     this.output = output;
+  }
+
+  /** Forgets the numbers of the file that has ended. */
+  void beginFile() {
+    for (Context context : numbered) {
+      context.stack = -1;
+    }
+    numbered.clear();
+    for (Totals method : totals.values()) {
+      method.key = -1;
+    }
   }
 
   /** The last round takes every call in progress, however young. */
@@ -201,14 +212,15 @@ final class Harvest {
   }
 
   private void writeTotals() {
-    for (Totals method : totals.values()) {
+    for (Map.Entry<TimedMethod, Totals> entry : totals.entrySet()) {
+      Totals method = entry.getValue();
       long nanos = Math.max(0, method.endedNanos + method.runningNanos - method.takenNanos);
       CallTimes times = method.unwritten;
       times.add(0, nanos, 0, 0);
       method.takenNanos += nanos;
       if ((times.calls() | times.total() | times.ended() | times.sum()) != 0) {
         CallTimes next = new CallTimes();
-        output.writer.callTimes(method.key, times);
+        output.writer.callTimes(keyOf(entry.getKey()), times);
         method.unwritten = next;
       }
     }
@@ -223,8 +235,9 @@ final class Harvest {
       unnumbered.push(at);
     }
     for (Context at : unnumbered) {
+      numbered.add(at);
       if (at.parent != null && at.method != null) {
-        long frame = RawSamples.frame(totalsOf(at.method).key, 0, FrameKind.JAVA);
+        long frame = RawSamples.frame(keyOf(at.method), 0, FrameKind.JAVA);
         at.stack = output.stacks.extend(at.parent.stack, frame);
       } else {
         boolean whole = at.brokenBecause.isEmpty();
@@ -234,10 +247,18 @@ final class Harvest {
     return context.stack;
   }
 
+  private long keyOf(TimedMethod method) {
+    Totals known = totalsOf(method);
+    if (known.key < 0) {
+      known.key = output.stacks.describe(method.described());
+    }
+    return known.key;
+  }
+
   private Totals totalsOf(TimedMethod method) {
     Totals known = totals.get(method);
     if (known == null) {
-      known = new Totals(output.stacks.describe(method.described()));
+      known = new Totals();
       totals.put(method, known);
     }
     return known;

@@ -7,6 +7,8 @@ import dev.borescope.internal.jvmti.ListenerWatch;
 import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.recording.Method;
 import dev.borescope.internal.recording.bore.Bore;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps a recorder's probes in place, and writes which methods have none. */
@@ -19,6 +21,11 @@ final class ProbedClasses extends ListenerWatch {
 
   /** The part of the recording that went to changing classes, while no call was counted. */
   private long uncountedNanos;
+
+  private long lostInEarlierFiles;
+
+  /** Kept only for a recording that rotates. */
+  private final List<PatternAdvice.Skip> described = new ArrayList<>();
 
   /** Returns when the classes that are loaded have their probes. */
   ProbedClasses(PatternAdvice advice, boolean applicationHasRun) {
@@ -54,9 +61,10 @@ final class ProbedClasses extends ListenerWatch {
   /** Writes what is new about skipped methods and unmatched patterns. */
   void describe(Output output) {
     for (PatternAdvice.Skip skip; (skip = advice.skips.peek()) != null; advice.skips.remove()) {
-      MethodName name = skip.method();
-      Method method = new Method(name.className(), name.name(), name.descriptor(), "");
-      output.writer.skipped(output.stacks.describe(method), skip.reason().text());
+      write(skip, output);
+      if (output.rotates) {
+        described.add(skip);
+      }
     }
     String unmatchedNow = advice.patterns(false);
     if (!unmatchedNow.equals(unmatched)) {
@@ -66,21 +74,36 @@ final class ProbedClasses extends ListenerWatch {
     }
   }
 
-  /** Says which calls are missing. */
-  void finish(Output output, long lostCalls) {
+  void beginFile(Output output) {
+    for (PatternAdvice.Skip skip : described) {
+      write(skip, output);
+    }
+  }
+
+  private static void write(PatternAdvice.Skip skip, Output output) {
+    MethodName name = skip.method();
+    Method method = new Method(name.className(), name.name(), name.descriptor(), "");
+    output.writer.skipped(output.stacks.describe(method), skip.reason().text());
+  }
+
+  /** Says which calls are missing from the current file. */
+  void finish(Output output, long lostSoFar) {
+    long lostCalls = lostSoFar - lostInEarlierFiles;
     if (uncountedNanos > NOTABLE_GAP_NANOS) {
-      output.note(
+      output.writer.note(
           Kind.TIME,
           "No call was counted during the "
               + uncountedNanos / 1_000_000
               + " ms of this recording that went to changing classes.");
     }
     if (lostCalls > 0) {
-      output.note(
+      output.writer.note(
           Kind.TIME,
           "About "
               + lostCalls
               + " calls went uncounted, because the thread's stack or the heap was full.");
     }
+    uncountedNanos = 0;
+    lostInEarlierFiles = lostSoFar;
   }
 }

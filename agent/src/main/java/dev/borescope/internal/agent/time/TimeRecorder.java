@@ -69,6 +69,18 @@ public final class TimeRecorder implements Recorder {
   }
 
   @Override
+  public void endFile() {
+    flush();
+    classes.finish(Objects.requireNonNull(output), timer.lostCalls);
+  }
+
+  @Override
+  public void beginFile() {
+    Objects.requireNonNull(harvest).beginFile();
+    classes.beginFile(Objects.requireNonNull(output));
+  }
+
+  @Override
   public void stop() {
     TimeProbe.install(null);
     classes.restore();

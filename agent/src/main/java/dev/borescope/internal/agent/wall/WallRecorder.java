@@ -37,7 +37,7 @@ public final class WallRecorder
   private final Jvmti jvmti = Environment.open("borescope");
   private final Threads jvmThreads = jvmti.threads();
   private final long intervalNanos;
-  private final Schedule schedule = new Schedule();
+  private Schedule schedule = new Schedule();
   private final Map<Integer, WallThread> threads = new HashMap<>();
   private final Queue<Start> starts = new ConcurrentLinkedQueue<>();
   private boolean usesWalker;
@@ -133,6 +133,16 @@ public final class WallRecorder
     } else {
       answer(thread, thread.walked, stack);
       thread.walked = null;
+    }
+  }
+
+  /** Each thread is seen afresh, and what that finds holds from the file's start. */
+  @Override
+  public void beginFile() {
+    schedule = new Schedule();
+    tick = 0;
+    for (Map.Entry<Integer, WallThread> entry : threads.entrySet()) {
+      entry.setValue(new WallThread(entry.getValue().thread, entry.getKey(), 0));
     }
   }
 

@@ -5,6 +5,7 @@ import dev.borescope.internal.recording.BadInputException;
 import dev.borescope.internal.recording.Method;
 import dev.borescope.internal.recording.Source;
 import dev.borescope.internal.recording.bore.Bore;
+import dev.borescope.internal.recording.fleet.Labels;
 import dev.borescope.internal.recording.trace.BlackBox;
 import dev.borescope.internal.recording.trace.Block;
 import dev.borescope.internal.recording.trace.Box;
@@ -203,7 +204,8 @@ public final class BoxHistory {
             0,
             0,
             !names.property(Box.ENDED).isEmpty(),
-            box.warnings());
+            box.warnings(),
+            Labels.among(names.properties()));
     History.Losses losses =
         new History.Losses(box.overwritten(), box.header(Box.DROPPED), box.header(Box.NOT_OUTPUT));
     history.finish(

@@ -8,6 +8,7 @@ import java.io.FileInputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
@@ -78,6 +79,16 @@ public final class BoreReader {
   public static boolean isRecording(Path file) {
     try (InputStream in = new FileInputStream(file.toFile())) {
       return startsLikeRecording(unpacked(in).readNBytes(Long.BYTES));
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  /** Whether a plain file's last bytes are those of a recording's end. Reads only them. */
+  public static boolean seemsClosed(Path file) {
+    try (RandomAccessFile in = new RandomAccessFile(file.toFile(), "r")) {
+      in.seek(in.length() - 2);
+      return in.read() == Bore.END && in.read() == 0;
     } catch (IOException e) {
       return false;
     }

@@ -11,6 +11,8 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.zip.CRC32;
 
 /**
@@ -27,9 +29,11 @@ public final class BoreWriter implements BoreRecords {
 
   private final OutputStream out;
   private final CRC32 crc = new CRC32();
+  private final Map<String, String> properties = new LinkedHashMap<>();
   private byte[] chunk = new byte[CHUNK_TARGET_LENGTH + 1024];
   private int committed = Bore.CHUNK_HEADER_LENGTH;
   private int position;
+  private long bytesWritten;
   private int fieldsStart;
   private int frameCount;
   private int stackCount = 1;
@@ -53,6 +57,15 @@ public final class BoreWriter implements BoreRecords {
     write(withHeader ? Bore.FILE_HEADER_LENGTH : 0);
   }
 
+  /** The last value of each property so far. */
+  public Map<String, String> properties() {
+    return new LinkedHashMap<>(properties);
+  }
+
+  public long bytesWritten() {
+    return bytesWritten;
+  }
+
   /** The number that the next frame will have. */
   public int frameCount() {
     return frameCount;
@@ -65,6 +78,7 @@ public final class BoreWriter implements BoreRecords {
 
   @Override
   public void property(String key, String value) {
+    properties.put(key, value);
     begin(Bore.PROPERTY);
     putText(key);
     putText(value);
@@ -334,6 +348,7 @@ public final class BoreWriter implements BoreRecords {
   private void write(int length) {
     try {
       out.write(chunk, 0, length);
+      bytesWritten += length;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

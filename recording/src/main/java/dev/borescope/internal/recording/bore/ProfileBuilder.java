@@ -9,6 +9,7 @@ import dev.borescope.internal.recording.Method;
 import dev.borescope.internal.recording.Profile;
 import dev.borescope.internal.recording.Profiles;
 import dev.borescope.internal.recording.Source;
+import dev.borescope.internal.recording.fleet.Labels;
 import dev.borescope.internal.recording.names.DisplayNames;
 import dev.borescope.internal.recording.timeline.Pause;
 import dev.borescope.internal.recording.timeline.Timeline;
@@ -367,7 +368,8 @@ final class ProfileBuilder implements BoreRecords {
         processCpuNanos,
         ownCpuNanos,
         complete,
-        warningsOf(kind));
+        warningsOf(kind),
+        Labels.among(properties));
   }
 
   /** Counts the ticks that fell in a stay. */

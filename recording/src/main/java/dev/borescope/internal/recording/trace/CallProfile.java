@@ -93,7 +93,8 @@ final class CallProfile {
               0,
               0,
               source.complete(),
-              source.warnings()));
+              source.warnings(),
+              source.labels()));
     }
   }
 

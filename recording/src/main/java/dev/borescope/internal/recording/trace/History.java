@@ -148,7 +148,8 @@ public final class History {
               0,
               0,
               about.complete(),
-              warnings));
+              warnings,
+              about.labels()));
     }
   }
 

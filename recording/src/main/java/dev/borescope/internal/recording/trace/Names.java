@@ -82,6 +82,10 @@ public final class Names {
     return List.copyOf(new TreeMap<>(tracepoints).values());
   }
 
+  public Map<String, String> properties() {
+    return Map.copyOf(properties);
+  }
+
   /** Empty if it is not set. */
   public String property(String key) {
     return properties.getOrDefault(key, "");

@@ -1,0 +1,192 @@
+package dev.borescope.tests.fleet;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import dev.borescope.internal.recording.Kind;
+import dev.borescope.internal.recording.Source;
+import dev.borescope.internal.recording.bore.Bore;
+import dev.borescope.internal.recording.bore.BoreWriter;
+import dev.borescope.tests.OnEachJdk;
+import dev.borescope.tests.SharesMachine;
+import dev.borescope.tests.attach.Commands;
+import dev.borescope.tests.attach.Service;
+import dev.borescope.tests.harness.Fork;
+import dev.borescope.tests.harness.Jdk;
+import dev.borescope.tests.harness.Project;
+import dev.borescope.tests.harness.Samples;
+import dev.borescope.tests.workloads.Steady;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+@SharesMachine
+class RotationTest {
+  @TempDir Path directory;
+
+  @OnEachJdk
+  void eachFileOpensByItselfAndTogetherTheyHaveEverything(Jdk jdk) throws IOException {
+    Fork.Result result =
+        steady(
+            jdk,
+            "cpu,wall,alloc,locks,time=Steady.round,Steady.compute,rotate=1s,"
+                + "output=app-%h-%p.bore,label=service=shop,label=node=%h-%p",
+            2600);
+    long rounds = Long.parseLong(result.out().strip());
+    String node = Files.readString(Path.of("/proc/sys/kernel/hostname")).strip() + "-" + result.pid();
+    List<Path> files = recordings();
+    assertThat(files).hasSizeGreaterThanOrEqualTo(3);
+
+    Source before = null;
+    for (Path file : files) {
+      assertThat(file.getFileName().toString()).matches("app-\\Q" + node + "\\E-\\d{8}-\\d{6}.bore");
+      Source source = Samples.read(file).source();
+      assertThat(source.complete()).isTrue();
+      assertThat(source.labels()).isEqualTo(Map.of("service", "shop", "node", node));
+      if (before != null) {
+        Duration gap = Duration.between(before.start().plusNanos(before.durationNanos()), source.start());
+        assertThat(gap.abs()).isLessThan(Duration.ofMillis(100));
+      }
+      before = source;
+    }
+
+    // These two threads never move, so only the rotation can have written them again.
+    Path second = files.get(1);
+    double millis = Samples.read(second).source().durationNanos() / 1e6;
+    assertThat(Samples.read(second, Kind.WALL).onThread("parked").under("KnownWaits.idle").millis())
+        .isCloseTo(millis, within(30.0));
+    assertThat(Samples.read(second, Kind.LOCKS).under("Steady.stuck").millis())
+        .isCloseTo(millis, withinPercentage(20));
+    assertThat(Samples.read(second, Kind.HOLDERS).under("Steady.main").value()).isPositive();
+    assertThat(Samples.read(second, Kind.ALLOC).rows())
+        .noneMatch(row -> row.leaf().method().className().startsWith("dev.borescope.internal"));
+
+    assertThat(sum(files, file -> calls(file, "Steady.compute"))).isEqualTo(rounds);
+    assertThat(sum(files, file -> Samples.read(file).under("Steady.compute").value()) / 1e6)
+        .isCloseTo(rounds * Steady.CPU_MILLIS, withinPercentage(35));
+    assertThat(sum(files, file -> Samples.read(file, Kind.ALLOC).under("Steady.allocate").value()))
+        .isCloseTo(rounds * Steady.BYTES, withinPercentage(25));
+  }
+
+  @Test
+  void wholeProgramCountsAndTheFallbackSamplerRotateToo() throws IOException {
+    Fork.Result result = steady(Jdk.current(), "cpu=jvmti,time=*,rotate=1s", 1500);
+    List<Path> files = recordings();
+
+    assertThat(files).hasSizeGreaterThanOrEqualTo(2);
+    assertThat(sum(files, file -> calls(file, "Steady.keep")))
+        .isEqualTo(Long.parseLong(result.out().strip()));
+    assertThat(files).allMatch(file -> Samples.read(file).source().safepointBiased());
+  }
+
+  @Test
+  void theCapTakesAnEarlierRunsOldestFilesAndNoOthers() throws IOException {
+    Path oldest = earlier("app-7-20200101-000001.bore", true, 1);
+    Path newer = earlier("app-7-20200101-000002.bore", true, 2);
+    Path uncapped = earlier("app-7-20200101-000000.bore", false, 0);
+    Path renamed = earlier("keep.bore", true, 0);
+    Path link = Files.createSymbolicLink(directory.resolve("app-8-20200101-000000.bore"), renamed);
+    Path text = Files.writeString(directory.resolve("app-9-20200101-000000.bore"), "notes");
+
+    steady(Jdk.current(), "maxsize=1MB,output=app-%p.bore", 100);
+
+    assertThat(oldest).doesNotExist();
+    assertThat(List.of(newer, uncapped, renamed, link, text)).allMatch(Files::exists);
+  }
+
+  @Test
+  void runSummarisesAllItsFiles() throws IOException {
+    List<String> java = Fork.java(Jdk.current(), directory, List.of(), Steady.class, "1500").command();
+    Stream<String> flags = Stream.of("run", "--rotate", "1s", "--label", "a=b,c%", "-o", "r-%p.bore");
+    Fork.Result run =
+        Fork.run(Commands.borescope(directory, Stream.concat(flags, java.stream()).toArray()));
+
+    assertThat(run.exitCode()).as(run.err()).isZero();
+    assertThat(recordings())
+        .hasSizeGreaterThanOrEqualTo(2)
+        .map(file -> file.getFileName().toString())
+        .allMatch(name -> name.matches("r-\\d+-\\d{8}-\\d{6}.bore") && run.err().contains(name));
+    assertThat(run.err()).contains(", a=b,c%\n");
+  }
+
+  @Test
+  void attachRotatesUnderACap() throws IOException {
+    Path oldest = earlier("at-20200101-000001.bore", true, 1);
+    Path newer = earlier("at-20200101-000002.bore", true, 2);
+    try (Fork service = Commands.ready(Fork.java(Jdk.current(), directory, List.of(), Service.class))) {
+      String flags = " --duration 1.7s --rotate 1s --max-size 1MB --label zone=a -o at.bore";
+      Object[] arguments = ("attach " + service.process().pid() + flags).split(" ", -1);
+      Fork.Result result = Fork.run(Commands.borescope(directory, arguments));
+      assertThat(result.exitCode()).as(result.err()).isZero();
+      assertThat(result.out()).contains("zone=a", "handleRequest");
+    }
+    assertThat(oldest).doesNotExist();
+    Files.delete(newer);
+    assertThat(recordings()).hasSizeGreaterThanOrEqualTo(2);
+    for (Path file : recordings()) {
+      assertThat(Samples.read(file).source().complete()).isTrue();
+      assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+          .isEqualTo("rw-------");
+    }
+    assertThat(Samples.read(recordings().get(1)).under("Service.run").count()).isPositive();
+  }
+
+  @Test
+  void aTraceCannotRotate() {
+    List<String> agent = List.of(Project.agent("trace=maximal=mt,rotate=1m"));
+    Fork.Result result = Fork.run(Fork.java(Jdk.current(), directory, agent, Steady.class, "0"));
+
+    assertThat(result.err()).contains("cannot rotate; ").hasLineCount(1);
+    assertThat(result.exitCode()).isEqualTo(2);
+  }
+
+  private Fork.Result steady(Jdk jdk, String options, int millis) {
+    List<String> agent = List.of(Project.agent(options));
+    Fork.Result result = Fork.run(Fork.java(jdk, directory, agent, Steady.class, "" + millis));
+    assertThat(result.err()).isEmpty();
+    assertThat(result.exitCode()).isZero();
+    return result;
+  }
+
+  /** A closed recording of 600 kB. */
+  private Path earlier(String name, boolean capped, int second) throws IOException {
+    Path file = directory.resolve(name);
+    try (OutputStream out = Files.newOutputStream(file)) {
+      BoreWriter writer = new BoreWriter(out);
+      writer.property(capped ? Bore.MAX_SIZE : Bore.RUN, "1000000");
+      for (int note = 0; note < 10; note++) {
+        writer.note("x".repeat(60_000));
+      }
+      writer.end();
+    }
+    return Files.setLastModifiedTime(file, FileTime.fromMillis(1000L * second));
+  }
+
+  private List<Path> recordings() throws IOException {
+    try (Stream<Path> files = Files.list(directory)) {
+      return files.sorted(Comparator.comparing(file -> Samples.read(file).source().start())).toList();
+    }
+  }
+
+  private static long calls(Path file, String method) {
+    return Samples.read(file, Kind.CALLS)
+        .where(row -> row.leaf().method().qualifiedName().endsWith(method))
+        .value();
+  }
+
+  private static long sum(List<Path> files, ToLongFunction<Path> figure) {
+    return files.stream().mapToLong(figure).sum();
+  }
+}
