@@ -166,6 +166,13 @@
         <module>tests/hadoop</module>
       </modules>
     </profile>
+    <!-- For tests/spark/run. -->
+    <profile>
+      <id>spark</id>
+      <modules>
+        <module>tests/spark</module>
+      </modules>
+    </profile>
     <!-- Kept out of the default build: these tools bind to javac's internals, so a new JDK can break them. -->
     <profile>
       <id>lint</id>

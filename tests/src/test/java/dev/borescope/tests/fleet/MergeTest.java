@@ -43,7 +43,8 @@ class MergeTest {
   @Test
   void aThousandRecordingsMergeInASmallHeap() {
     assertThat(borescope("report"))
-        .contains("5,000,000 samples", "and 992 more recordings; in all, node (1,000 values), zone=a|b");
+        .contains(
+            "5,000,000 samples", "and 992 more recordings; in all, node (1,000 values), zone=a|b");
   }
 
   @Test

@@ -45,18 +45,21 @@ class RotationTest {
                 + "output=app-%h-%p.bore,label=service=shop,label=node=%h-%p",
             2600);
     long rounds = Long.parseLong(result.out().strip());
-    String node = Files.readString(Path.of("/proc/sys/kernel/hostname")).strip() + "-" + result.pid();
+    String node =
+        Files.readString(Path.of("/proc/sys/kernel/hostname")).strip() + "-" + result.pid();
     List<Path> files = recordings();
     assertThat(files).hasSizeGreaterThanOrEqualTo(3);
 
     Source before = null;
     for (Path file : files) {
-      assertThat(file.getFileName().toString()).matches("app-\\Q" + node + "\\E-\\d{8}-\\d{6}.bore");
+      assertThat(file.getFileName().toString())
+          .matches("app-\\Q" + node + "\\E-\\d{8}-\\d{6}.bore");
       Source source = Samples.read(file).source();
       assertThat(source.complete()).isTrue();
       assertThat(source.labels()).isEqualTo(Map.of("service", "shop", "node", node));
       if (before != null) {
-        Duration gap = Duration.between(before.start().plusNanos(before.durationNanos()), source.start());
+        Duration gap =
+            Duration.between(before.start().plusNanos(before.durationNanos()), source.start());
         assertThat(gap.abs()).isLessThan(Duration.ofMillis(100));
       }
       before = source;
@@ -75,7 +78,7 @@ class RotationTest {
 
     assertThat(sum(files, file -> calls(file, "Steady.compute"))).isEqualTo(rounds);
     assertThat(sum(files, file -> Samples.read(file).under("Steady.compute").value()) / 1e6)
-        .isCloseTo(rounds * Steady.CPU_MILLIS, withinPercentage(35));
+        .isCloseTo((double) rounds * Steady.CPU_MILLIS, withinPercentage(35));
     assertThat(sum(files, file -> Samples.read(file, Kind.ALLOC).under("Steady.allocate").value()))
         .isCloseTo(rounds * Steady.BYTES, withinPercentage(25));
   }
@@ -108,8 +111,10 @@ class RotationTest {
 
   @Test
   void runSummarisesAllItsFiles() throws IOException {
-    List<String> java = Fork.java(Jdk.current(), directory, List.of(), Steady.class, "1500").command();
-    Stream<String> flags = Stream.of("run", "--rotate", "1s", "--label", "a=b,c%", "-o", "r-%p.bore");
+    List<String> java =
+        Fork.java(Jdk.current(), directory, List.of(), Steady.class, "1500").command();
+    Stream<String> flags =
+        Stream.of("run", "--rotate", "1s", "--label", "a=b,c%", "-o", "r-%p.bore");
     Fork.Result run =
         Fork.run(Commands.borescope(directory, Stream.concat(flags, java.stream()).toArray()));
 
@@ -125,7 +130,8 @@ class RotationTest {
   void attachRotatesUnderACap() throws IOException {
     Path oldest = earlier("at-20200101-000001.bore", true, 1);
     Path newer = earlier("at-20200101-000002.bore", true, 2);
-    try (Fork service = Commands.ready(Fork.java(Jdk.current(), directory, List.of(), Service.class))) {
+    try (Fork service =
+        Commands.ready(Fork.java(Jdk.current(), directory, List.of(), Service.class))) {
       String flags = " --duration 1.7s --rotate 1s --max-size 1MB --label zone=a -o at.bore";
       Object[] arguments = ("attach " + service.process().pid() + flags).split(" ", -1);
       Fork.Result result = Fork.run(Commands.borescope(directory, arguments));
@@ -176,7 +182,9 @@ class RotationTest {
 
   private List<Path> recordings() throws IOException {
     try (Stream<Path> files = Files.list(directory)) {
-      return files.sorted(Comparator.comparing(file -> Samples.read(file).source().start())).toList();
+      return files
+          .sorted(Comparator.comparing(file -> Samples.read(file).source().start()))
+          .toList();
     }
   }
 

@@ -39,7 +39,8 @@ class FleetTest {
     FileNames names = new FileNames(Placeholders.mark(typed), true);
     String name = expected.substring(expected.indexOf('/') + 1);
 
-    assertThat(names.at(7, Instant.parse("2026-01-02T03:04:05Z").toEpochMilli())).isEqualTo(expected);
+    assertThat(names.at(7, Instant.parse("2026-01-02T03:04:05Z").toEpochMilli()))
+        .isEqualTo(expected);
     assertThat(name).matches(names.pattern());
     assertThat(FileNames.alternative(name, 7, 2)).matches(names.pattern());
     assertThat(name + ".gz").doesNotMatch(names.pattern());
@@ -47,7 +48,9 @@ class FleetTest {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', value = {"500MB|500000000", "2g|2000000000", "1,5 MiB|1572864"})
+  @CsvSource(
+      delimiter = '|',
+      value = {"500MB|500000000", "2g|2000000000", "1,5 MiB|1572864"})
   void sizesAreReadAsTyped(String text, long bytes) {
     assertThat(Rotation.parseSize(text)).isEqualTo(bytes);
   }
@@ -61,7 +64,8 @@ class FleetTest {
   @ParameterizedTest
   @ValueSource(strings = {"shop", "=a", "a=", "a b=c", "thread=x"})
   void wrongLabelsAreRefused(String text) {
-    assertThatThrownBy(() -> Labels.add(text, new HashMap<>())).isInstanceOf(BadInputException.class);
+    assertThatThrownBy(() -> Labels.add(text, new HashMap<>()))
+        .isInstanceOf(BadInputException.class);
   }
 
   @Test

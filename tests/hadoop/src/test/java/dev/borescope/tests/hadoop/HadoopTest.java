@@ -3,6 +3,7 @@ package dev.borescope.tests.hadoop;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.borescope.tests.harness.Fork;
+import dev.borescope.tests.harness.Loopback;
 import dev.borescope.tests.harness.Project;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,24 +24,6 @@ class HadoopTest {
   private static final int MAPPERS = 3;
   private static final int WORDS = 1000;
   private static final int REPEATS = 50;
-
-  /**
-   * Some of Hadoop's servers listen on every address, whatever they are told. In a network
-   * namespace of their own, loopback is all there is. The cluster's processes end with its first.
-   */
-  private static final List<String> ON_LOOPBACK =
-      List.of(
-          "unshare",
-          "--map-root-user",
-          "--net",
-          "--uts",
-          "--pid",
-          "--kill-child",
-          "--mount-proc",
-          "sh",
-          "-ec",
-          "ip link set lo up; hostname localhost; \"$@\"",
-          "sh");
 
   @TempDir(cleanup = CleanupMode.ON_SUCCESS)
   Path folder;
@@ -89,9 +72,8 @@ class HadoopTest {
       Files.write(input.resolve("words" + mapper), words);
     }
     String jdk = System.getProperty("java.home");
-    List<String> command = new ArrayList<>(ON_LOOPBACK);
-    command.addAll(
-        List.of(
+    List<String> command =
+        Loopback.around(
             jdk + "/bin/java",
             "--add-opens=java.base/java.lang=ALL-UNNAMED",
             "-Djava.io.tmpdir=" + Files.createDirectory(folder.resolve("tmp")),
@@ -99,7 +81,7 @@ class HadoopTest {
             "-cp",
             System.getProperty("java.class.path"),
             WordCount.class.getName(),
-            folder.resolve("lib").toString()));
+            folder.resolve("lib").toString());
     ProcessBuilder cluster = Fork.command(folder, command);
     cluster.environment().put("JAVA_HOME", jdk);
     try (Fork fork = new Fork(cluster)) {
