@@ -8,6 +8,7 @@ import dev.borescope.internal.agent.os.RecordingFiles;
 import dev.borescope.internal.agent.plugin.Plugin;
 import dev.borescope.internal.recording.BadInputException;
 import java.io.IOException;
+import java.util.List;
 
 /**
  * Where the native library hands over, on the main thread, before the application's first class
@@ -26,7 +27,7 @@ final class Agent {
     AgentOptions options;
     try {
       options = new AgentOptions(new String(optionText, UTF_8), Linux.pid());
-      for (String agent : options.agents()) {
+      for (String agent : options.isDryRun() ? List.<String>of() : options.agents()) {
         Plugin.start(agent);
       }
     } catch (BadInputException e) {
@@ -75,7 +76,11 @@ final class Agent {
       Messages.print(wanted + " exists; recording to " + file);
     }
     try {
-      Recording.start(options, file, file.descriptor());
+      if (options.isDryRun()) {
+        new DryRun(options, file).listAll();
+      } else {
+        Recording.start(options, file, file.descriptor());
+      }
     } catch (RuntimeException | Error e) {
       file.close();
       String cause =

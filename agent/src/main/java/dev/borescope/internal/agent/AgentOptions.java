@@ -8,6 +8,7 @@ import dev.borescope.internal.recording.fleet.Labels;
 import dev.borescope.internal.recording.fleet.Placeholders;
 import dev.borescope.internal.recording.fleet.Rotation;
 import dev.borescope.internal.recording.timing.MethodPatterns;
+import dev.borescope.internal.recording.timing.Shares;
 import dev.borescope.internal.recording.trace.TraceOptions;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -40,13 +41,15 @@ public final class AgentOptions {
   private int contextDepth;
   private final List<String> traced = new ArrayList<>();
   private @Nullable TraceOptions trace;
+  private long budget;
+  private boolean dryRun;
   private boolean hasVirtualThreads;
   private int maxFrames = Integer.MAX_VALUE;
 
   /** Throws {@link BadInputException} for an option that is unknown or has a wrong value. */
   public AgentOptions(String text, long pid) {
     this.pid = pid;
-    output = "borescope-" + pid + ".bore";
+    output = "";
     boolean inMethodList = false;
     for (String marked : AgentArguments.split(TraceArguments.escape(text))) {
       String option = takesPlaceholders(marked) ? marked : Placeholders.fillPidAlone(marked, pid);
@@ -58,6 +61,9 @@ public final class AgentOptions {
         apply(name, equals < 0 ? "" : option.substring(equals + 1));
         inMethodList = name.equalsIgnoreCase("time");
       }
+    }
+    if (output.isEmpty()) {
+      output = "borescope-" + pid + (dryRun ? ".txt" : ".bore");
     }
     if (timed.length() > 0) {
       timedMethods = new MethodPatterns(timed.toString());
@@ -72,6 +78,13 @@ public final class AgentOptions {
     if (trace != null && rotation().isOn()) {
       throw new BadInputException(
           "a trace's black box has a fixed size, and cannot rotate; drop rotate and maxsize");
+    }
+    if ((budget > 0 || dryRun) && timedMethods == null && trace == null) {
+      throw new BadInputException(
+          "the agent options 'budget' and 'dryrun' go only with time= or trace=");
+    }
+    if (budget > 0 && timedMethods != null && timedMethods.isWholeProgram()) {
+      throw new BadInputException("time=* counts every call, so it takes no budget; use time=*.*");
     }
   }
 
@@ -155,13 +168,23 @@ public final class AgentOptions {
   }
 
   /** Null if no method is to be timed. */
-  @Nullable MethodPatterns timedMethods() {
+  public @Nullable MethodPatterns timedMethods() {
     return timedMethods;
   }
 
   /** For {@code time=*}: how many innermost frames make a context, or zero for as many as fit. */
   int contextDepth() {
     return contextDepth;
+  }
+
+  /** The probes' share of the CPU time in parts per million, or zero for no limit. */
+  long budget() {
+    return budget;
+  }
+
+  /** Whether to list the methods that would get probes, and do nothing else. */
+  public boolean isDryRun() {
+    return dryRun;
   }
 
   /** Null if nothing is to be traced. */
@@ -174,7 +197,7 @@ public final class AgentOptions {
     boolean mixedCase =
         !text.equals(text.toLowerCase(Locale.ROOT)) && !text.equals(text.toUpperCase(Locale.ROOT));
     return switch (text.toLowerCase(Locale.ROOT)) {
-      case "cpu", "wall", "alloc", "locks", "trace" -> false;
+      case "cpu", "wall", "alloc", "locks", "trace", "dryrun" -> false;
       default -> mixedCase || text.contains(".") || text.contains("*");
     };
   }
@@ -203,6 +226,8 @@ public final class AgentOptions {
               value.startsWith("{") && value.endsWith("}")
                   ? value.substring(1, value.length() - 1)
                   : value);
+      case "budget" -> budget = budgetOf(required(name, value));
+      case "dryrun" -> dryRun = flag(name, value);
       case "depth" -> contextDepth = MethodPatterns.parseDepth(required(name, value));
       case "interval" -> intervalNanos = Durations.parseInterval(required(name, value));
       case "output", "file" -> output = required(name, value);
@@ -220,6 +245,15 @@ public final class AgentOptions {
                   + name
                   + "'; use cpu, wall, alloc, locks, time=METHODS, trace=OPTIONS, agent=JAR, interval=10ms, output=FILE, rotate=10m, maxsize=500MB or label=KEY=VALUE");
     }
+  }
+
+  private static long budgetOf(String value) {
+    int comma = value.indexOf(',');
+    if (comma >= 0 && comma + 1 < value.length() && !Character.isDigit(value.charAt(comma + 1))) {
+      throw new BadInputException(
+          "in agent options '%,' is a comma; leave out the sign, as in budget=2");
+    }
+    return Shares.parsePercent(value);
   }
 
   private static boolean isJvmtiSampler(String sampler) {

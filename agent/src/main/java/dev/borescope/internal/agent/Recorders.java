@@ -1,6 +1,7 @@
 package dev.borescope.internal.agent;
 
 import dev.borescope.internal.agent.alloc.AllocRecorder;
+import dev.borescope.internal.agent.budget.Budget;
 import dev.borescope.internal.agent.cpu.CpuRecorder;
 import dev.borescope.internal.agent.gc.PauseRecorder;
 import dev.borescope.internal.agent.locks.LockRecorder;
@@ -10,13 +11,18 @@ import dev.borescope.internal.agent.time.TimeRecorder;
 import dev.borescope.internal.agent.wall.WallRecorder;
 import dev.borescope.internal.recording.timing.MethodPatterns;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Starts the recorders that the options name. The classes of the others are never loaded. */
 final class Recorders {
   private Recorders() {}
 
   /** Adds each as it starts, so that the caller can stop them if a later one fails. */
-  static void start(AgentOptions options, Measurements measurements, List<Recorder> started) {
+  static void start(
+      AgentOptions options,
+      Measurements measurements,
+      @Nullable Budget budget,
+      List<Recorder> started) {
     started.add(new PauseRecorder());
     MethodPatterns timed = options.timedMethods();
     boolean countsOnly = timed != null && timed.isWholeProgram();
@@ -38,7 +44,7 @@ final class Recorders {
     if (timed != null && countsOnly) {
       started.add(new CountRecorder(timed, options.contextDepth(), !Agent.isStarting()));
     } else if (timed != null) {
-      started.add(new TimeRecorder(timed, !Agent.isStarting()));
+      started.add(new TimeRecorder(timed, !Agent.isStarting(), budget));
     }
   }
 }

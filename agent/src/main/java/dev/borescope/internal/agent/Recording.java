@@ -1,5 +1,6 @@
 package dev.borescope.internal.agent;
 
+import dev.borescope.internal.agent.budget.Budget;
 import dev.borescope.internal.agent.os.Linux;
 import dev.borescope.internal.agent.os.RecordingFiles;
 import dev.borescope.internal.agent.stacks.Measurements;
@@ -65,6 +66,7 @@ public final class Recording implements Runnable, Listener<DirectEvent.VmDeath> 
   /** Nothing may follow a file's end. */
   private boolean betweenFiles;
 
+  private @Nullable Budget budget;
   private @Nullable Thread exitHook;
   private volatile boolean closing;
   private volatile boolean exiting;
@@ -114,13 +116,18 @@ public final class Recording implements Runnable, Listener<DirectEvent.VmDeath> 
     Recording recording = null;
     try {
       recording = new Recording(options, out, descriptor);
-      Recorders.start(options, recording.measurements, recording.recorders);
+      Budget budget = options.budget() == 0 ? null : new Budget(options.budget(), recording.start);
+      recording.budget = budget;
+      Recorders.start(options, recording.measurements, budget, recording.recorders);
       TraceOptions trace = options.trace();
       if (trace != null) {
         recording.recorders.add(
-            new TraceRecorder(trace, descriptor, recording.start, recording.identity()));
+            new TraceRecorder(trace, descriptor, recording.start, recording.identity(), budget));
       }
       recording.watchForExit();
+      if (budget != null) {
+        budget.start();
+      }
       recording.thread.start();
       for (int index = 0; index < recording.recorders.size(); index++) {
         recording.recorders.get(index).started();
@@ -205,6 +212,10 @@ public final class Recording implements Runnable, Listener<DirectEvent.VmDeath> 
   }
 
   private void release() {
+    if (budget != null) {
+      budget.close();
+    }
+
     try {
       measurements.close();
       if (exitHook != null) {

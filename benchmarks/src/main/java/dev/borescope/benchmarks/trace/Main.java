@@ -74,10 +74,22 @@ public final class Main {
       trace("arguments and result" + suffix, "maximal=mt" + METHODS, 2, threads);
       trace("the same, coarse clock" + suffix, "maximal=mt,clock=coarse" + METHODS, 2, threads);
     }
+    trace(
+        "arguments and result, beside a trigger on another method",
+        "maximal=mt,trigger=slow{Rounds.absent,1h,snap}" + METHODS,
+        2,
+        "1");
+    if (jdk.feature() >= 21) {
+      trace("arguments and result, on a virtual thread", "maximal=mt" + METHODS, 2, "1", "virtual");
+    }
     trace("count only, two tracepoints a call", "count=mt" + METHODS.replace("()", ""), 2, "1");
     trace("mt off", METHODS.substring(1), 0, "1");
     trace("application tracepoint", "maximal=Bench", 1, "1", "application");
     trace("application tracepoint, off", "maximal=mt", 0, "1", "application");
+    measure(
+        "arguments and result, after a budget of 2% has acted",
+        List.of(Project.agent("budget=2,trace=none,maximal=mt" + METHODS + ",output=" + recording)),
+        "1");
   }
 
   /** Fails unless every event is accounted for. */

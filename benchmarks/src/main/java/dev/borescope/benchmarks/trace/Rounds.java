@@ -10,13 +10,14 @@ import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.stream.LongStream;
 
 /**
  * Runs rounds of {@link CallCost}, or of an application's tracepoint, on threads that start each
  * round together. Prints the best round's nanoseconds a call on its slowest thread, and the bytes a
  * call that the last round allocated.
  *
- * <p>Usage: Rounds THREADS [application|clock]
+ * <p>Usage: Rounds THREADS [application|clock|virtual]
  */
 public final class Rounds {
   static final int ROUNDS = 15;
@@ -30,7 +31,12 @@ public final class Rounds {
   public static void main(String[] arguments) throws Exception {
     int threads = Integer.parseInt(arguments[0]);
     CyclicBarrier together = new CyclicBarrier(threads);
-    ExecutorService pool = Executors.newFixedThreadPool(threads);
+    String work = arguments.length > 1 ? arguments[1] : "";
+    ExecutorService pool =
+        work.equals("virtual")
+            ? (ExecutorService)
+                Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null)
+            : Executors.newFixedThreadPool(threads);
     long best = Long.MAX_VALUE;
     long allocated = 0;
     for (int round = 0; round < ROUNDS; round++) {
@@ -38,8 +44,7 @@ public final class Rounds {
       allocated = 0;
       for (Future<long[]> result :
           pool.invokeAll(
-              Collections.<Callable<long[]>>nCopies(
-                  threads, () -> measure(together, arguments.length > 1 ? arguments[1] : "")))) {
+              Collections.<Callable<long[]>>nCopies(threads, () -> measure(together, work)))) {
         slowest = Math.max(slowest, result.get()[0]);
         allocated += result.get()[1];
       }
@@ -52,15 +57,22 @@ public final class Rounds {
   private static long[] measure(CyclicBarrier together, String work) throws Exception {
     ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     together.await();
-    long bytes = threads.getCurrentThreadAllocatedBytes();
+    long bytes = allocatedBy(threads, work);
     long start = System.nanoTime();
     sink =
-        work.isEmpty()
+        work.isEmpty() || work.equals("virtual")
             ? CallCost.round()
             : work.equals("clock") ? clockRound() : applicationRound();
     long nanos = System.nanoTime() - start;
-    bytes = threads.getCurrentThreadAllocatedBytes() - bytes;
+    bytes = allocatedBy(threads, work) - bytes;
     return new long[] {nanos, bytes};
+  }
+
+  /** A virtual thread's bytes are counted as its carrier's. */
+  private static long allocatedBy(ThreadMXBean threads, String work) {
+    return work.equals("virtual")
+        ? LongStream.of(threads.getThreadAllocatedBytes(threads.getAllThreadIds())).sum()
+        : threads.getCurrentThreadAllocatedBytes();
   }
 
   /** The floor for any precise trace, which also shows what the machine makes of two threads. */

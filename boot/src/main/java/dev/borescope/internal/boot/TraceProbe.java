@@ -19,11 +19,11 @@ public abstract class TraceProbe {
     protected Token() {}
 
     /** The type is a letter of a descriptor. */
-    protected void onNumber(long bits, char type) {}
+    public void onNumber(long bits, char type) {}
 
-    protected void onObject(@Nullable Object value) {}
+    public void onObject(@Nullable Object value) {}
 
-    protected @Nullable Token onCommit() {
+    public @Nullable Token onCommit() {
       return this;
     }
 
@@ -31,9 +31,11 @@ public abstract class TraceProbe {
      * The type is V for no result, L for an object, T for what was thrown, and otherwise a
      * number's.
      */
-    protected abstract void onExit(char type, long bits, @Nullable Object object);
+    public abstract void onExit(char type, long bits, @Nullable Object object);
 
-    protected void onDelegate(int constructor) {}
+    public void onDelegate(int constructor) {}
+
+    public void onWatched(boolean masked) {}
   }
 
   protected TraceProbe() {}
@@ -64,6 +66,19 @@ public abstract class TraceProbe {
     TraceProbe probe = forPoints;
     try {
       return probe == null ? null : probe.onPoint(tracepoint);
+    } catch (RuntimeException | VirtualMachineError | LinkageError e) {
+      failures++;
+      return null;
+    }
+  }
+
+  /** Follows {@link #begin} in a method that a trigger or a mask names. */
+  public static @Nullable Object watched(@Nullable Object token, boolean masked) {
+    try {
+      if (token != null) {
+        ((Token) token).onWatched(masked);
+      }
+      return token;
     } catch (RuntimeException | VirtualMachineError | LinkageError e) {
       failures++;
       return null;

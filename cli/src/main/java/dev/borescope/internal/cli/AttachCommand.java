@@ -62,6 +62,11 @@ final class AttachCommand implements Runnable {
 
   @Override
   public void run() {
+    what.check(spec.commandLine());
+    if (what.dryRun) {
+      DryRuns.attach(what, jvm.target(), json);
+      return;
+    }
     fleet.check(what);
     if (!what.records()) {
       runAgentsAlone();

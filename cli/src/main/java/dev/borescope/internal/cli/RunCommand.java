@@ -61,6 +61,10 @@ final class RunCommand implements Callable<Integer> {
         throw new ParameterException(spec.commandLine(), e.getMessage());
       }
     }
+    what.check(spec.commandLine());
+    if (what.dryRun) {
+      return DryRuns.run(what, command, json);
+    }
     fleet.check(what);
     String loading = AgentLibrary.agentPath(AgentLibrary.find()) + "=" + what.agentOptions();
     if (!what.records()) {

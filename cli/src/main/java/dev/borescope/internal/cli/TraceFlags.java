@@ -32,7 +32,7 @@ final class TraceFlags implements ITypeConverter<String> {
   @Override
   public String convert(String text) {
     try {
-      return TraceOptions.parse(withoutPrefix(text)).latest();
+      return TraceOptions.expand(withoutPrefix(text));
     } catch (BadInputException e) {
       throw new TypeConversionException(e.getMessage());
     }

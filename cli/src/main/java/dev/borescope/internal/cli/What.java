@@ -4,11 +4,16 @@ import dev.borescope.internal.recording.AgentArguments;
 import dev.borescope.internal.recording.BadInputException;
 import dev.borescope.internal.recording.Durations;
 import dev.borescope.internal.recording.timing.MethodPatterns;
+import dev.borescope.internal.recording.timing.Shares;
+import dev.borescope.internal.recording.trace.TraceOptions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.TypeConversionException;
 
 /** The flags that say what to record. */
@@ -52,6 +57,20 @@ final class What {
   List<String> traced = new ArrayList<>();
 
   @Option(
+      names = "--budget",
+      paramLabel = "PERCENT",
+      converter = Percent.class,
+      description =
+          "Switch off the costliest probes of --time and --trace when they take more of the CPU time, such as 2%%.")
+  long budget;
+
+  @Option(
+      names = "--dry-run",
+      description =
+          "List the methods that --time and --trace match. No class is changed and nothing is recorded, but run still runs its command.")
+  boolean dryRun;
+
+  @Option(
       names = "--agent",
       paramLabel = "JAR[=OPTIONS]",
       description = "Run an agent written against the JVMTI API. May be repeated.")
@@ -64,6 +83,42 @@ final class What {
       converter = Interval.class,
       description = "The time between samples for --cpu and --wall, 1ms to 10s. Default: 10ms.")
   long intervalNanos;
+
+  /** Refuses flags that are each good, but not together. */
+  void check(CommandLine command) {
+    try {
+      TraceOptions trace = trace();
+      MethodPatterns patterns = patterns();
+      if (dryRun && patterns == null && (trace == null || trace.methods().specs().isEmpty())) {
+        throw new BadInputException(
+            "--dry-run has no pattern to try; add --time METHODS, or --trace with methods=");
+      }
+      if (budget > 0 && patterns == null && trace == null) {
+        throw new BadInputException("--budget has no probes to watch; add --time or --trace");
+      }
+      if (budget > 0 && patterns != null && patterns.isWholeProgram()) {
+        throw new BadInputException(
+            "--time '*' counts every call, so it takes no --budget; use --time '*.*'");
+      }
+    } catch (BadInputException e) {
+      throw new ParameterException(command, e.getMessage());
+    }
+  }
+
+  /** Null if nothing is timed. */
+  @Nullable MethodPatterns patterns() {
+    return timed.isEmpty() ? null : new MethodPatterns(String.join(",", timed));
+  }
+
+  /** Null if nothing is traced. */
+  @Nullable TraceOptions trace() {
+    return traces() ? TraceOptions.parse(traceOptions()) : null;
+  }
+
+  /** The agent's options for a dry run. */
+  String dryRunOptions() {
+    return recorders().add("dryrun").toString();
+  }
 
   /** Whether there will be a recording, which agents alone do not make. */
   boolean records() {
@@ -105,6 +160,9 @@ final class What {
     if (depth > 0) {
       options.add("depth=" + depth);
     }
+    if (budget > 0) {
+      options.add("budget=" + budget / 10_000.0);
+    }
     return options;
   }
 
@@ -124,6 +182,21 @@ final class What {
     public Integer convert(String text) {
       try {
         return MethodPatterns.parseDepth(text);
+      } catch (BadInputException e) {
+        throw new TypeConversionException(e.getMessage());
+      }
+    }
+  }
+
+  static final class Percent implements ITypeConverter<Long> {
+    @Override
+    public Long convert(String text) {
+      try {
+        // A bare 0.02 could be meant as a fraction.
+        if (!text.strip().endsWith("%")) {
+          throw new BadInputException("'" + text + "' is not a percentage; give one such as 2%");
+        }
+        return Shares.parsePercent(text);
       } catch (BadInputException e) {
         throw new TypeConversionException(e.getMessage());
       }

@@ -46,8 +46,9 @@ public final class TimingTable {
   /**
    * @param name with the parameters' types, if it is overloaded
    * @param sampled whether the calls were only counted, and their total is from CPU samples
+   * @param partial whether it lost its probes before the end
    */
-  record Row(String name, Method method, CallTimes times, boolean sampled) {
+  record Row(String name, Method method, CallTimes times, boolean sampled, boolean partial) {
     /** One for each heading. */
     List<String> cells() {
       List<String> cells = new ArrayList<>();
@@ -66,8 +67,11 @@ public final class TimingTable {
       return cells;
     }
 
-    /** Empty unless some calls had not ended. */
+    /** Empty unless some calls had not ended, or were not seen. */
     String remark() {
+      if (partial) {
+        return "until switched off";
+      }
       long unfinished = times.calls() - times.ended();
       return unfinished > 0 && !sampled
           ? String.format(Locale.ROOT, "%,d unfinished", unfinished)
@@ -79,10 +83,19 @@ public final class TimingTable {
     this.timings = timings;
     overloads =
         Stream.concat(timings.methods().keySet().stream(), timings.skipped().keySet().stream())
+            .distinct()
             .collect(groupingBy(Method::qualifiedName, counting()));
     timings
         .methods()
-        .forEach((method, times) -> rows.add(new Row(nameOf(method), method, times, isSampled())));
+        .forEach(
+            (method, times) ->
+                rows.add(
+                    new Row(
+                        nameOf(method),
+                        method,
+                        times,
+                        isSampled(),
+                        timings.skipped().containsKey(method))));
     ToLongFunction<Row> rank = row -> kind == Kind.CALLS ? row.times.calls() : row.times.total();
     rows.sort(Comparator.comparingLong(rank).reversed().thenComparing(Row::name));
   }
@@ -251,7 +264,8 @@ public final class TimingTable {
     return overloads.getOrDefault(name, 0L) > 1 ? name + parameters(method) : name;
   }
 
-  private static String parameters(Method method) {
+  /** Such as {@code (String, int[])}. */
+  public static String parameters(Method method) {
     String descriptor = method.descriptor();
     return PARAMETER
         .matcher(descriptor.substring(0, Math.max(0, descriptor.indexOf(')'))).replace("(", ""))

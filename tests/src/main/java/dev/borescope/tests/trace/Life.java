@@ -19,8 +19,22 @@ import java.util.concurrent.locks.LockSupport;
  * Does once each thing that the JVM's own tracepoints show. Its sockets are its own, on loopback.
  */
 public final class Life {
-  /** Loaded by a loader of its own, and then dropped. */
-  public static final class Passing {}
+  /** Loaded by a loader of its own, compiled, and then dropped. */
+  public static final class Passing {
+    static int sum;
+
+    static {
+      for (int step = 0; step < 5000; step++) {
+        add(step);
+      }
+    }
+
+    private Passing() {}
+
+    static void add(int step) {
+      sum += step % 7;
+    }
+  }
 
   private Life() {}
 

@@ -3,6 +3,7 @@ package dev.borescope.tests.trace;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.borescope.tests.OnEachJdk;
+import dev.borescope.tests.SharesMachine;
 import dev.borescope.tests.attach.Commands;
 import dev.borescope.tests.harness.Fork;
 import dev.borescope.tests.harness.Jdk;
@@ -14,6 +15,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@SharesMachine
 class ApplicationTest {
   @TempDir Path directory;
 

@@ -6,6 +6,7 @@ import dev.borescope.internal.recording.trace.History;
 import dev.borescope.internal.recording.trace.Moment;
 import dev.borescope.internal.recording.trace.Track;
 import dev.borescope.tests.OnEachJdk;
+import dev.borescope.tests.SharesMachine;
 import dev.borescope.tests.attach.JsonValue;
 import dev.borescope.tests.harness.Fork;
 import dev.borescope.tests.harness.Jdk;
@@ -22,7 +23,11 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The property {@code trace.kills} sets how many JVMs each JDK's test kills. */
+/**
+ * The properties {@code trace.kills} and {@code trace.seed} set how many JVMs each JDK's test
+ * kills, and when.
+ */
+@SharesMachine
 class BlackBoxTest {
   private static final int KILLS = Integer.getInteger("trace.kills", 6);
   private static final int VIRTUAL_THREADS = Integer.getInteger("trace.virtual", 60_000);
@@ -34,7 +39,7 @@ class BlackBoxTest {
 
   @OnEachJdk
   void readsEveryCommittedEventAndNoTornOneAfterAKill(Jdk jdk) throws IOException {
-    Random random = new Random(jdk.feature());
+    Random random = new Random(Long.getLong("trace.seed", 0) + jdk.feature());
     for (int kill = 0; kill < KILLS; kill++) {
       Files.deleteIfExists(directory.resolve(Traced.FILE));
       Files.deleteIfExists(directory.resolve(Steps.PROGRESS));
@@ -132,6 +137,28 @@ class BlackBoxTest {
                 .flatMap(track -> track.inside().stream())
                 .map(call -> call.detail().get().values().get(0)))
         .contains("-1");
+  }
+
+  @Test
+  void keepsItsCountsThroughAKill() {
+    try (Fork fork =
+        new Fork(
+            Traced.java(
+                Jdk.current(),
+                directory,
+                "blackbox=256k,count=mt,methods=Till.price",
+                List.of(),
+                Till.class,
+                "wait"))) {
+      fork.awaitOutput("waiting");
+      Traced.await(directory.resolve(Traced.FILE), history -> !history.counted().isEmpty());
+      fork.process().destroyForcibly();
+      assertThat(fork.await().exitCode()).isEqualTo(137);
+    }
+
+    assertThat(Traced.history(directory.resolve(Traced.FILE), 0).counted())
+        .extracting(it -> it.tracepoint() + " " + it.count())
+        .containsExactly("mt.3 5", "mt.9 5");
   }
 
   @Test

@@ -2,15 +2,21 @@ package dev.borescope.tests.trace;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.borescope.internal.recording.trace.Tracepoints;
 import dev.borescope.tests.OnEachJdk;
+import dev.borescope.tests.SharesMachine;
 import dev.borescope.tests.attach.JsonValue;
+import dev.borescope.tests.harness.Fork;
 import dev.borescope.tests.harness.Jdk;
 import dev.borescope.tests.harness.Project;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@SharesMachine
 class JvmTracepointsTest {
   @TempDir Path directory;
 
@@ -18,12 +24,32 @@ class JvmTracepointsTest {
   void showsTheLifeOfTheJvmUnderJ9sNames(Jdk jdk) {
     String options =
         "maximal={j9bcu,j9bcverify,j9mm,j9jit,j9decomp,j9jcl,j9scar,j9prt,j9jvmti,j9dbgtspt}";
-    Traced traced = Traced.run(jdk, directory, options, Life.class);
+    // The flag makes a hot method wait for its code, so that there is some to discard.
+    Fork.Result result =
+        Fork.run(
+            Traced.java(
+                jdk,
+                directory,
+                options,
+                List.of("-Xbatch", "-XX:TieredStopAtLevel=1"),
+                Chores.class));
+    assertThat(result.exitCode()).as(result.err()).isZero();
+    Traced traced = new Traced(directory, result);
 
     JsonValue last = Traced.last(traced.file());
     assertThat(last.texts("warnings")).isEmpty();
+    assertThat(last.get("trace").get("held").fields().keySet())
+        .containsAll(tracepointsOfTheJvm(jdk));
     assertThat(traced.mainEvents())
         .containsSubsequence(
+            "park on null until 1",
+            "write chores.txt, 55 bytes",
+            "force chores.txt",
+            "file operation threw java.nio.channels.ClosedChannelException()",
+            "accept on socket sun.nio.ch.ServerSocketChannelImpl@",
+            "write socket sun.nio.ch.SocketChannelImpl@, 44 bytes",
+            "read 44 bytes",
+            "Unsafe allocates 4321 bytes",
             "sleep for 3 ms",
             "sleep",
             "park on blocker for 1234 ns",
@@ -78,5 +104,14 @@ class JvmTracepointsTest {
     assertThat(traced.mainEvents())
         .anyMatch(text -> text.matches(".*swallowed.* hears Exception\\w+"))
         .anyMatch(text -> text.matches(".*swallowed.* called \\w+: error 0"));
+  }
+
+  private static List<String> tracepointsOfTheJvm(Jdk jdk) {
+    Set<Integer> later =
+        Set.of(Tracepoints.VIRTUAL_START, Tracepoints.VIRTUAL_END, Tracepoints.SLEEP_DURATION);
+    return IntStream.range(Tracepoints.CLASS_LOAD, Tracepoints.JVMTI_CALL)
+        .filter(index -> jdk.feature() >= 21 || !later.contains(index))
+        .mapToObj(index -> Tracepoints.all().get(index).id())
+        .toList();
   }
 }

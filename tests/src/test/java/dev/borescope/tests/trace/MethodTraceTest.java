@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.borescope.internal.recording.Method;
 import dev.borescope.internal.recording.trace.History;
 import dev.borescope.tests.OnEachJdk;
+import dev.borescope.tests.SharesMachine;
 import dev.borescope.tests.attach.JsonValue;
 import dev.borescope.tests.harness.Fork;
 import dev.borescope.tests.harness.Jdk;
@@ -19,6 +20,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@SharesMachine
 class MethodTraceTest {
   @TempDir Path directory;
 
@@ -120,6 +122,23 @@ class MethodTraceTest {
     // Exits were not recorded, but the calls are still known to have ended.
     assertThat(Traced.thread(last, "main").list("events"))
         .allMatch(event -> event.number("depth") <= 2);
+  }
+
+  @Test
+  void warnsOfMethodsWithoutADestinationAndOfTheReverse() throws IOException {
+    Traced.run(Jdk.current(), directory, Traced.TILL, Till.class);
+    Path file = directory.resolve(Traced.FILE);
+    assertThat(Traced.last(file).texts("warnings"))
+        .singleElement()
+        .asString()
+        .endsWith("add maximal=mt.");
+
+    Files.delete(file);
+    Traced.run(Jdk.current(), directory, "maximal=mt", Till.class);
+    assertThat(Traced.last(file).texts("warnings"))
+        .singleElement()
+        .asString()
+        .contains("add methods=");
   }
 
   @Test

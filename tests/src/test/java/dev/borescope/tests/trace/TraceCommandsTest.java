@@ -2,6 +2,8 @@ package dev.borescope.tests.trace;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.borescope.tests.OnEachJdk;
+import dev.borescope.tests.SharesMachine;
 import dev.borescope.tests.attach.Commands;
 import dev.borescope.tests.attach.JsonValue;
 import dev.borescope.tests.harness.Fork;
@@ -15,6 +17,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@SharesMachine
 class TraceCommandsTest {
   private static final String JAVA = Jdk.current().tool("java");
 
@@ -71,10 +74,30 @@ class TraceCommandsTest {
   }
 
   @Test
-  void changesTheMethodsOfARunningJvm() throws IOException {
+  void judgesRepeatedFlagsTogether() {
+    assertThat(
+            borescope(
+                    "run",
+                    "--trace",
+                    "buffers=1m",
+                    "--trace",
+                    "blackbox=32m",
+                    "--",
+                    JAVA,
+                    "-version")
+                .exitCode())
+        .isZero();
+    Fork.Result refused =
+        borescope(
+            "run", "--trace", "resumecount=1", "--", JAVA, "-Xtrace:suspendcount=1", "-version");
+    assertThat(refused.err()).contains("contradicts").hasLineCount(1);
+    assertThat(refused.exitCode()).isEqualTo(2);
+  }
+
+  @OnEachJdk
+  void changesTheMethodsOfARunningJvm(Jdk jdk) throws IOException {
     try (Fork till =
-        new Fork(
-            Traced.java(Jdk.current(), directory, "blackbox=1m", List.of(), Till.class, "wait"))) {
+        new Fork(Traced.java(jdk, directory, "blackbox=1m", List.of(), Till.class, "wait"))) {
       long pid = till.process().pid();
       till.awaitOutput("waiting");
       assertThat(borescope("trace", pid, "buffers=64k").err())
@@ -92,6 +115,9 @@ class TraceCommandsTest {
       assertThat(till.await().out()).endsWith("price 90\nprice 90\n");
       assertThat(new Traced(directory, till.await()).mainEvents())
           .containsExactly("Till.price(9)", "Till.price = 90");
+      assertThat(Traced.history(directory.resolve(Traced.FILE), 0).held())
+          .as("the refused change is not among them")
+          .anyMatch(it -> it.tracepoint().equals("trace.1") && it.count() == 2);
     }
   }
 

@@ -20,8 +20,11 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** A traced run of a workload, and what {@code last --json} says of the files that it left. */
@@ -54,6 +57,15 @@ record Traced(Path directory, Fork.Result result) {
       BoxHistory.feed(BoxReader.read(file), file.toString(), history);
     }
     return history;
+  }
+
+  /** Reads a running JVM's recording again and again, until its trace passes a test. */
+  static void await(Path file, Predicate<History> test) {
+    long start = System.nanoTime();
+    while (!test.test(history(file, 0))) {
+      assertThat(Duration.ofNanos(System.nanoTime() - start)).isLessThan(Duration.ofMinutes(1));
+      LockSupport.parkNanos(100_000_000);
+    }
   }
 
   static JsonValue last(Path file) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.borescope.tests.OnEachJdk;
+import dev.borescope.tests.SharesMachine;
 import dev.borescope.tests.attach.JsonValue;
 import dev.borescope.tests.harness.Fork;
 import dev.borescope.tests.harness.Jdk;
@@ -14,6 +15,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@SharesMachine
 class TriggersTest {
   @TempDir Path directory;
 
@@ -48,6 +50,49 @@ class TriggersTest {
             "[1] Till.check (Till.java)",
             "[2] Till.refund (Till.java)",
             "Till.refund threw IllegalStateException");
+  }
+
+  @Test
+  void stopsAThreadAfterItsCountAndPrintsFlatLines() {
+    String options =
+        "none,print=mt,suspendcount=2,methods=Till.scan,trigger=method{Till.price,,suspendthis},what,help";
+    Traced traced = Traced.run(Jdk.current(), directory, options, Till.class);
+
+    List<String> lines = Traced.plain(traced.result().err()).lines().toList();
+    assertThat(lines)
+        .contains("  -Xtrace:suspendcount=2")
+        .anyMatch(line -> line.matches("io.0 +3 +>open %s \\{file,open}"));
+    assertThat(
+            lines.stream()
+                .filter(line -> line.matches("[\\d:.]{12}[ *]0x.*"))
+                .map(line -> line.replaceAll(".* mt|\\(.*", "")))
+        .containsExactly(
+            ".0        > Till.scan",
+            ".3        > Till.price",
+            ".9        < Till.price",
+            ".6        < Till.scan",
+            ".0        > Till.scan",
+            ".3        > Till.price",
+            ".9        < Till.price");
+  }
+
+  /** No core file is allowed, since a machine may send those anywhere. */
+  @Test
+  void goesOnAfterAskingForACoreFile() {
+    ProcessBuilder java =
+        Traced.java(
+            Jdk.current(),
+            directory,
+            "trigger=method{Till.refund,coredump}",
+            List.of(),
+            Till.class);
+    java.command().addAll(0, List.of("bash", "-c", "ulimit -c 0 && exec \"$@\"", "bash"));
+    Fork.Result result = Fork.run(java);
+
+    assertThat(result.err()).contains("/proc/sys/kernel/core_pattern").hasLineCount(1);
+    assertThat(result.out()).isEqualTo("refused\n");
+    assertThat(new Traced(directory, result).mainEvents())
+        .containsExactly("trigger method{Till.refund,coredump} fired: sysdump");
   }
 
   @OnEachJdk

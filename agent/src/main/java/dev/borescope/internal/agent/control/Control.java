@@ -3,6 +3,7 @@ package dev.borescope.internal.agent.control;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.borescope.internal.agent.AgentOptions;
+import dev.borescope.internal.agent.DryRun;
 import dev.borescope.internal.agent.Recording;
 import dev.borescope.internal.agent.os.Linux;
 import dev.borescope.internal.agent.plugin.Plugin;
@@ -12,6 +13,7 @@ import dev.borescope.internal.agent.trace.TraceRecorder;
 import dev.borescope.internal.recording.BadInputException;
 import dev.borescope.internal.recording.control.Protocol;
 import dev.borescope.jvmti.Jvmti;
+import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -67,6 +69,13 @@ final class Control {
 
   /** The user's own agents live as long as the command stays. */
   private void run(AgentOptions options, long durationNanos) throws IOException {
+    if (options.isDryRun()) {
+      accept();
+      OutputStream out = new BufferedOutputStream(new Answer(false));
+      new DryRun(options, out).listLoaded();
+      out.flush();
+      return;
+    }
     List<Jvmti> agents = new ArrayList<>();
     try {
       for (String agent : options.agents()) {

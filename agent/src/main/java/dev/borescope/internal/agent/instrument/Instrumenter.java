@@ -81,8 +81,15 @@ public final class Instrumenter implements Listener<ClassFileLoad>, AutoCloseabl
   public synchronized void refresh() {
     if (hook != null) {
       Set<Class<?>> classes = new HashSet<>(wanted(false));
-      classes.addAll(changedClasses());
+      classes.addAll(named(changed));
       retransform(new ArrayList<>(classes));
+    }
+  }
+
+  /** The same for the classes of these names alone. */
+  public synchronized void refresh(Set<String> classNames) {
+    if (hook != null && !classNames.isEmpty()) {
+      retransform(named(classNames));
     }
   }
 
@@ -93,7 +100,7 @@ public final class Instrumenter implements Listener<ClassFileLoad>, AutoCloseabl
       if (hook != null) {
         hook.close();
         hook = null;
-        retransform(changedClasses());
+        retransform(named(changed));
       }
     } finally {
       jvmti.close();
@@ -119,17 +126,17 @@ public final class Instrumenter implements Listener<ClassFileLoad>, AutoCloseabl
     }
   }
 
-  private List<Class<?>> changedClasses() {
+  private List<Class<?>> named(Set<String> names) {
     List<Class<?>> classes = new ArrayList<>();
     for (Class<?> type : jvmti.classes().loaded()) {
-      if (changed.contains(type.getName())) {
+      if (names.contains(type.getName())) {
         classes.add(type);
       }
     }
     return classes;
   }
 
-  private static String nameOf(ClassFileLoad event) {
+  static String nameOf(ClassFileLoad event) {
     String name = event.internalName();
     try {
       return (name.isEmpty() ? new ClassReader(event.bytes()).getClassName() : name)
@@ -145,7 +152,7 @@ public final class Instrumenter implements Listener<ClassFileLoad>, AutoCloseabl
     try {
       ClassRewriter rewriter = new ClassRewriter(event.bytes(), advice);
       byte[] result = rewriter.rewrite();
-      if (result != null && seesProbe(event.loader())) {
+      if (result != null && seesProbe(advice, event.loader())) {
         changed.add(className);
         event.replace(result);
       } else {
@@ -160,7 +167,7 @@ public final class Instrumenter implements Listener<ClassFileLoad>, AutoCloseabl
   }
 
   /** The JVM remembers a loader's answer, so a loader that sees the probe is asked once. */
-  private boolean seesProbe(@Nullable ClassLoader loader) {
+  static boolean seesProbe(Advice advice, @Nullable ClassLoader loader) {
     try {
       return Class.forName(advice.probe().getName(), false, loader) == advice.probe();
     } catch (ClassNotFoundException | RuntimeException | LinkageError e) {
@@ -173,9 +180,7 @@ public final class Instrumenter implements Listener<ClassFileLoad>, AutoCloseabl
     Set<String> names = new HashSet<>();
     for (Class<?> type : jvmti.classes().loaded()) {
       String name = type.getName();
-      if (type.isArray()
-          || type.isHidden()
-          || type.getClassLoader() == Instrumenter.class.getClassLoader()
+      if (!isCandidate(type)
           || !advice.wantsClass(name)
           || (unseenOnly && seen.contains(name))
           || !hasWantedMethod(type)) {
@@ -189,12 +194,19 @@ public final class Instrumenter implements Listener<ClassFileLoad>, AutoCloseabl
         skipClass(name, SkipReason.REFUSED);
       } else {
         // Asked here first, since the loader's code should not run while classes are being changed.
-        seesProbe(type.getClassLoader());
+        seesProbe(advice, type.getClassLoader());
         classes.add(type);
       }
     }
     seen.addAll(names);
     return classes;
+  }
+
+  /** False for a class without code of its own, a hidden one, and one of the agent's. */
+  static boolean isCandidate(Class<?> type) {
+    return !type.isArray()
+        && !type.isHidden()
+        && type.getClassLoader() != Instrumenter.class.getClassLoader();
   }
 
   /** Spares a pattern such as {@code *.close} from retransforming every class. */
@@ -208,7 +220,8 @@ public final class Instrumenter implements Listener<ClassFileLoad>, AutoCloseabl
       }
       return false;
     } catch (JvmtiException notPrepared) {
-      return true;
+      // Only its class file can tell, and one that never gets probes is not worth a false warning.
+      return Untouchable.reason(type.getName()) == null;
     }
   }
 

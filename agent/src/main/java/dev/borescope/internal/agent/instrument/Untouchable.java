@@ -24,13 +24,19 @@ final class Untouchable {
     return null;
   }
 
-  /** Returns why one method is left alone, or null. */
-  static @Nullable SkipReason reason(MethodNode method) {
-    if ((method.access & Opcodes.ACC_ABSTRACT) != 0) {
+  /** Returns why a method has no bytecode, or null. */
+  static @Nullable SkipReason reasonByModifiers(int access) {
+    if ((access & Opcodes.ACC_ABSTRACT) != 0) {
       return SkipReason.ABSTRACT;
     }
-    if ((method.access & Opcodes.ACC_NATIVE) != 0) {
-      return SkipReason.NATIVE;
+    return (access & Opcodes.ACC_NATIVE) != 0 ? SkipReason.NATIVE : null;
+  }
+
+  /** Returns why one method is left alone, or null. */
+  static @Nullable SkipReason reason(MethodNode method) {
+    SkipReason noBytecode = reasonByModifiers(method.access);
+    if (noBytecode != null) {
+      return noBytecode;
     }
     List<AnnotationNode> annotations = method.visibleAnnotations;
     for (int index = 0; annotations != null && index < annotations.size(); index++) {

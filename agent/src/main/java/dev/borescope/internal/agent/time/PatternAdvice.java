@@ -3,6 +3,7 @@ package dev.borescope.internal.agent.time;
 import dev.borescope.internal.agent.instrument.Advice;
 import dev.borescope.internal.agent.instrument.MethodName;
 import dev.borescope.internal.agent.instrument.SkipReason;
+import dev.borescope.internal.recording.Method;
 import dev.borescope.internal.recording.timing.MethodPatterns;
 import dev.borescope.internal.recording.timing.MethodPatterns.Pattern;
 import java.util.List;
@@ -15,7 +16,7 @@ import org.objectweb.asm.MethodVisitor;
 
 /** Picks the methods that match, numbers them, and keeps track of those that got no probes. */
 abstract class PatternAdvice implements Advice {
-  record Skip(MethodName method, SkipReason reason) {}
+  record Skip(Method method, String reason) {}
 
   /** Waits for the recording's thread. A method enters once. */
   final Queue<Skip> skips = new ConcurrentLinkedQueue<>();
@@ -25,6 +26,7 @@ abstract class PatternAdvice implements Advice {
   private final TimedMethods methods;
   private final Set<String> matched = new ConcurrentSkipListSet<>();
   private final Set<String> skipped = new ConcurrentSkipListSet<>();
+  private final Set<String> switchedOff = new ConcurrentSkipListSet<>();
 
   PatternAdvice(MethodPatterns patterns, TimedMethods methods) {
     this.patterns = patterns;
@@ -50,7 +52,14 @@ abstract class PatternAdvice implements Advice {
 
   @Override
   public boolean wantsMethod(MethodName method) {
-    return patterns.matches(method.className(), method.name());
+    return patterns.matches(method.className(), method.name())
+        && (switchedOff.isEmpty() || !switchedOff.contains(method.toString()));
+  }
+
+  /** Leaves a method out when its class is next rewritten, and has the report say why. */
+  void switchOff(TimedMethod method, String reason) {
+    switchedOff.add(method.name.toString());
+    skips.add(new Skip(method.described(), reason));
   }
 
   @Override
@@ -63,7 +72,10 @@ abstract class PatternAdvice implements Advice {
   public void skipped(MethodName method, SkipReason reason) {
     // Nobody expects a wildcard to time abstract methods, and listing them would bury the rest.
     if (markMatched(method, reason == SkipReason.ABSTRACT) && skipped.add(method.toString())) {
-      skips.add(new Skip(method, reason));
+      skips.add(
+          new Skip(
+              new Method(method.className(), method.name(), method.descriptor(), ""),
+              reason.text()));
     }
   }
 

@@ -1,14 +1,13 @@
 package dev.borescope.internal.agent.time;
 
 import dev.borescope.internal.agent.instrument.Instrumenter;
-import dev.borescope.internal.agent.instrument.MethodName;
 import dev.borescope.internal.agent.stacks.Output;
 import dev.borescope.internal.jvmti.ListenerWatch;
 import dev.borescope.internal.recording.Kind;
-import dev.borescope.internal.recording.Method;
 import dev.borescope.internal.recording.bore.Bore;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps a recorder's probes in place, and writes which methods have none. */
@@ -46,6 +45,10 @@ final class ProbedClasses extends ListenerWatch {
     instrumenter.catchUp();
   }
 
+  void rewrite(Set<String> classNames) {
+    instrumenter.refresh(classNames);
+  }
+
   void restore() {
     ListenerWatch.install(null);
     long start = System.nanoTime();
@@ -81,9 +84,7 @@ final class ProbedClasses extends ListenerWatch {
   }
 
   private static void write(PatternAdvice.Skip skip, Output output) {
-    MethodName name = skip.method();
-    Method method = new Method(name.className(), name.name(), name.descriptor(), "");
-    output.writer.skipped(output.stacks.describe(method), skip.reason().text());
+    output.writer.skipped(output.stacks.describe(skip.method()), skip.reason());
   }
 
   /** Says which calls are missing from the current file. */

@@ -1,6 +1,7 @@
 package dev.borescope.internal.agent.time;
 
 import dev.borescope.internal.agent.Recorder;
+import dev.borescope.internal.agent.budget.Budget;
 import dev.borescope.internal.agent.stacks.Output;
 import dev.borescope.internal.boot.TimeProbe;
 import dev.borescope.internal.recording.Kind;
@@ -24,19 +25,25 @@ public final class TimeRecorder implements Recorder {
   private final Timer timer;
   private final ProbeCost probeCost;
   private final ProbedClasses classes;
+  private final @Nullable MeteredTimer metered;
   private @Nullable Output output;
   private @Nullable Harvest harvest;
   private long dueAt = System.nanoTime();
   private int calibrations;
 
   /** Returns when the classes that are loaded have their probes. */
-  public TimeRecorder(MethodPatterns patterns, boolean applicationHasRun) {
+  public TimeRecorder(MethodPatterns patterns, boolean applicationHasRun, @Nullable Budget budget) {
     TimedMethods methods = new TimedMethods();
     timer = new Timer(methods, Runtime.getRuntime().maxMemory());
     probeCost = new ProbeCost(methods);
-    classes = new ProbedClasses(new TimeAdvice(patterns, timer), applicationHasRun);
+    TimeAdvice advice = new TimeAdvice(patterns, timer);
+    classes = new ProbedClasses(advice, applicationHasRun);
+    metered = budget == null ? null : new MeteredTimer(timer, advice, classes);
+    if (budget != null) {
+      budget.add(Objects.requireNonNull(metered));
+    }
     // Only now, so that every method is counted over the same span.
-    TimeProbe.install(timer);
+    TimeProbe.install(metered == null ? timer : metered);
   }
 
   @Override
@@ -105,6 +112,9 @@ public final class TimeRecorder implements Recorder {
     Objects.requireNonNull(harvest).run(last);
     long harvestNanos = System.nanoTime() - start;
     classes.describe(output);
+    for (String note; metered != null && (note = metered.notes.poll()) != null; ) {
+      output.note(Kind.TIME, note);
+    }
     if (calibrations < CALIBRATIONS) {
       calibrations++;
       output.writer.property(Bore.TIME_PROBE, Long.toString(probeCost.measure(CALIBRATION_NANOS)));

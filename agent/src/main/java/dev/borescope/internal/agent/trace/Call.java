@@ -17,6 +17,12 @@ final class Call extends TraceProbe.Token {
   /** A method's id with its flags, or a tracepoint's index. */
   int id;
 
+  /** Whether it is of a method that no trigger or mask names, and so may take a short path. */
+  boolean plain;
+
+  /** Set only with {@link #plain} cleared, so that plain calls need not reset it. */
+  private boolean masked;
+
   /** Where its entry's record is among the thread's words. */
   int start;
 
@@ -28,8 +34,13 @@ final class Call extends TraceProbe.Token {
     this.depth = depth;
   }
 
+  /** Whether a mask names this call's own method. */
+  boolean isMasked() {
+    return !plain && kind == Box.ENTRY && masked;
+  }
+
   @Override
-  protected void onNumber(long bits, char type) {
+  public void onNumber(long bits, char type) {
     if (kind == Box.ENTRY) {
       thread.putBits(bits);
     } else {
@@ -38,22 +49,34 @@ final class Call extends TraceProbe.Token {
   }
 
   @Override
-  protected void onObject(@Nullable Object value) {
+  public void onObject(@Nullable Object value) {
+    if (isMasked()) {
+      thread.engine.masks.remember(value);
+    }
     thread.putObject(value, kind, id);
   }
 
   @Override
-  protected TraceProbe.@Nullable Token onCommit() {
+  public TraceProbe.@Nullable Token onCommit() {
     return thread.commit(this);
   }
 
   @Override
-  protected void onExit(char type, long bits, @Nullable Object object) {
+  public void onExit(char type, long bits, @Nullable Object object) {
     thread.exit(this, type, bits, object);
   }
 
   @Override
-  protected void onDelegate(int constructor) {
+  public void onWatched(boolean masked) {
+    plain = false;
+    this.masked = masked;
+    if (masked) {
+      thread.beginMask();
+    }
+  }
+
+  @Override
+  public void onDelegate(int constructor) {
     delegate = constructor;
     thread.hasDelegated = true;
   }

@@ -28,7 +28,7 @@ final class Counting extends TraceProbe.Token {
   }
 
   @Override
-  protected void onExit(char type, long bits, @Nullable Object object) {
+  public void onExit(char type, long bits, @Nullable Object object) {
     if (type == 'V') {
       voidReturns++;
     } else if (type == 'T') {

@@ -23,7 +23,7 @@ final class DetachedCall extends TraceProbe.Token {
   }
 
   @Override
-  protected void onExit(char type, long bits, @Nullable Object object) {
+  public void onExit(char type, long bits, @Nullable Object object) {
     ThreadTrace thread = engine.current();
     if (thread != null) {
       thread.exitDetached(kind, id, type, bits, object);

@@ -24,6 +24,7 @@ final class Dispatch {
 
   /** Sends a call's entry, which stays on the thread's stack, or a plain tracepoint. */
   void enter(ThreadTrace thread, Plan plan, int kind, int id) {
+    thread.applyMask(plan, kind, id);
     int head = kind == Box.ENTRY ? TraceRecord.headOf(kind, id) : id;
     int detail = NONE;
     if (kind == Box.ENTRY && (id & Box.HAS_VALUES) != 0) {
@@ -67,6 +68,7 @@ final class Dispatch {
     int head = method ? TraceRecord.headOf(kind, id) : id;
     int detail =
         method && thread.cursor > thread.top + 2 ? TraceRecord.detailOf(kind, id, false) : NONE;
+    thread.applyMask(plan, kind, id);
     long header = Box.header(kind, 0, call == null ? Box.UNKNOWN_DEPTH : call.depth, id, 0);
     long nanos = call == null ? 0 : thread.lastTime - thread.words[call.start + 1];
     boolean closes = call != null && Box.flags(thread.words[call.start]) != 0;

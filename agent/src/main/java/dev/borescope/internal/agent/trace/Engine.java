@@ -3,6 +3,7 @@ package dev.borescope.internal.agent.trace;
 import static dev.borescope.internal.agent.instrument.RawAccess.RAW;
 import static java.util.Objects.requireNonNull;
 
+import dev.borescope.internal.agent.budget.Meter;
 import dev.borescope.internal.agent.instrument.RawAccess;
 import dev.borescope.internal.boot.TraceLink;
 import dev.borescope.internal.boot.TraceProbe;
@@ -11,10 +12,12 @@ import dev.borescope.internal.recording.trace.Box;
 import dev.borescope.internal.recording.trace.Declaration;
 import dev.borescope.internal.recording.trace.Names;
 import dev.borescope.internal.recording.trace.Route;
+import dev.borescope.internal.recording.trace.TextMask;
 import dev.borescope.internal.recording.trace.TraceOptions;
 import dev.borescope.internal.recording.trace.TraceRecord;
 import dev.borescope.internal.recording.trace.Tracepoints;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
@@ -62,6 +65,8 @@ final class Engine extends TraceProbe {
         ThreadTrace.class,
         Values.class,
         Frames.class,
+        Masks.class,
+        TextMask.class,
         TraceLink.Listener.class);
   }
 
@@ -72,14 +77,22 @@ final class Engine extends TraceProbe {
   final Blocks blocks;
   final NameTable names;
   final TracedThreads threads;
+  final Masks masks;
   final Dispatch dispatch = new Dispatch(this);
   final Actions actions;
   final List<TraceLink.Listener> listeners = new CopyOnWriteArrayList<>();
   private final boolean coarse;
+
+  /** What probes call: this, or under a budget a meter in front of it. */
+  private final TraceProbe front;
+
   private final @Nullable DetachedCall[] detachedCalls = new DetachedCall[DETACHED_CALLS];
 
   /** By index. Guarded by this, as are changes of the plan. */
   private final List<Declaration> points = new ArrayList<>();
+
+  /** The tracepoints that the budget has taken out. Guarded by this. */
+  private final BitSet switchedOff = new BitSet();
 
   /** The switches that applications' jars read, each with the index of its first tracepoint. */
   private final Map<boolean[], Integer> switches = new WeakHashMap<>();
@@ -101,13 +114,15 @@ final class Engine extends TraceProbe {
   private boolean installed;
   private @Nullable Printer printer;
 
-  Engine(BoxMemory box, TraceOptions options, Errands errands) {
+  Engine(BoxMemory box, TraceOptions options, Errands errands, @Nullable Meter meter) {
     this.box = box;
     blocks = new Blocks(box);
     names = new NameTable(box);
+    masks = new Masks(names);
+    front = meter == null ? this : new MeteredProbe(this, meter);
     coarse = options.hasCoarseClock();
     suspended = options.suspends();
-    plan = new Plan(options, Tracepoints.all(), null);
+    plan = new Plan(options, Tracepoints.all(), switchedOff, null);
     threads = new TracedThreads(this, blocks, options);
     actions = new Actions(this, errands);
     declare(Tracepoints.all());
@@ -246,7 +261,7 @@ final class Engine extends TraceProbe {
   void rehearse() {
     long[] words = new long[Values.MAX_WORDS + 2];
     for (Object value : new Object[] {"", 0, Action.SNAP, new Error(""), words}) {
-      Values.put(Values.describe(value), 1, names, words, 2);
+      Values.put(Values.describe(value), 1, masks.hides(value, plan.textMasks), names, words, 2);
     }
     // There will be no room to name these when they are thrown.
     names.idOf(OutOfMemoryError.class);
@@ -287,7 +302,7 @@ final class Engine extends TraceProbe {
   }
 
   synchronized void follow(TraceOptions options) {
-    plan = new Plan(options, points, plan);
+    plan = new Plan(options, points, switchedOff, plan);
     RAW.getAndAddLong(this, EPOCH, 1);
     blocks.waitsForWriter = installed && options.isDynamic();
     for (Map.Entry<boolean[], Integer> entry : switches.entrySet()) {
@@ -295,7 +310,13 @@ final class Engine extends TraceProbe {
         entry.getKey()[number] = installed && plan.routes[entry.getValue() + number] != 0;
       }
     }
-    TraceProbe.install(installed && plan.tracesMethods ? this : null, installed ? this : null);
+    TraceProbe.install(installed && plan.tracesMethods ? front : null, installed ? front : null);
+  }
+
+  /** Takes a tracepoint from every destination, for good. */
+  synchronized void switchOff(int tracepoint) {
+    switchedOff.set(tracepoint);
+    follow(plan.options);
   }
 
   /** Lets the probes reach this engine, or stops them. */

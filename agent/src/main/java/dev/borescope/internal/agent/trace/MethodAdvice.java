@@ -4,13 +4,12 @@ import dev.borescope.internal.agent.instrument.Advice;
 import dev.borescope.internal.agent.instrument.MethodName;
 import dev.borescope.internal.agent.instrument.SkipReason;
 import dev.borescope.internal.boot.TraceProbe;
+import dev.borescope.internal.recording.Method;
 import dev.borescope.internal.recording.trace.Box;
 import dev.borescope.internal.recording.trace.MethodSpec;
 import dev.borescope.internal.recording.trace.TraceOptions;
-import dev.borescope.internal.recording.trace.Trigger;
-import java.util.ArrayList;
+import dev.borescope.internal.recording.trace.TracedMethods;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListMap;
@@ -34,28 +33,48 @@ final class MethodAdvice implements Advice {
   private final Set<String> matched = new ConcurrentSkipListSet<>();
   private final Set<String> skipped = new ConcurrentSkipListSet<>();
   private final AtomicInteger skipCount = new AtomicInteger();
-  private volatile MethodSpec[] specs = {};
+  private final Set<Integer> switchedOff = new ConcurrentSkipListSet<>();
+  private volatile TracedMethods wanted = TracedMethods.NONE;
+
+  // Of all the options that have been in force.
+  private boolean wasListed;
+  private boolean wasRouted;
 
   MethodAdvice(Engine engine) {
     this.engine = engine;
   }
 
-  /** Returns whether classes must be rewritten. */
+  /** Returns whether classes must be rewritten. If so, what the budget took out comes back. */
   boolean follow(TraceOptions options) {
-    List<MethodSpec> next = new ArrayList<>(options.methods());
-    for (Trigger trigger : options.triggers()) {
-      if (trigger.method != null) {
-        next.add(trigger.method);
-      }
+    TracedMethods next = options.methods();
+    boolean changed = !next.specs().equals(wanted.specs());
+    wanted = next;
+    if (changed) {
+      switchedOff.clear();
     }
-    boolean changed = !next.equals(Arrays.asList(specs));
-    specs = next.toArray(new MethodSpec[0]);
+    wasListed |= next.listsAny();
+    wasRouted |= options.routesMethodTrace();
     return changed;
   }
 
+  /** Whether a mask or a trigger depends on a method's probes. */
+  boolean isWatched(Method method) {
+    return wanted.isWatched(method.className(), method.name());
+  }
+
+  /** Leaves a method out when its class is next rewritten. Takes its id without flags. */
+  void switchOff(int id) {
+    switchedOff.add(id);
+  }
+
   /** Notes what a reader of the trace would otherwise look for in vain. */
-  void noteGaps() {
-    for (MethodSpec spec : specs) {
+  void noteGaps(TraceOptions options) {
+    if (wasListed && !wasRouted) {
+      engine.names.note(TraceOptions.NO_DESTINATION);
+    } else if (lastId.get() == 0 && wanted.specs().isEmpty() && options.namesMethodTrace()) {
+      engine.names.note("No method fires mt; add methods=, as in methods={com/shop/*.*()}.");
+    }
+    for (MethodSpec spec : wanted.specs()) {
       if (!spec.excludes && !matched.contains(spec.text)) {
         engine.names.note("'" + spec.text + "' matched no method of a class that was loaded.");
       }
@@ -73,21 +92,19 @@ final class MethodAdvice implements Advice {
 
   @Override
   public boolean wantsClass(String className) {
-    boolean wanted = false;
-    for (MethodSpec spec : specs) {
-      wanted |= !spec.excludes && spec.reaches(className);
-    }
-    return wanted && !className.startsWith("dev.borescope.trace.");
+    return wanted.reaches(className);
   }
 
   @Override
   public boolean wantsMethod(MethodName method) {
-    return choice(method) >= 0;
+    Integer id = switchedOff.isEmpty() ? null : ids.get(keyOf(method));
+    return (id == null || !switchedOff.contains(id))
+        && wanted.traces(method.className(), method.name());
   }
 
   @Override
   public void enter(MethodName method, boolean isStatic, MethodVisitor code) {
-    int values = Math.max(0, choice(method));
+    int values = readsValues(method) ? Box.HAS_VALUES : 0;
     Advice.push(
         idOf(method) << Box.METHOD_FLAG_BITS | values | (isStatic ? Box.IS_STATIC : 0), code);
     if (isStatic || method.isConstructor()) {
@@ -96,6 +113,9 @@ final class MethodAdvice implements Advice {
       code.visitVarInsn(Opcodes.ALOAD, 0);
     }
     ProbeCode.begin(code);
+    if (wanted.isWatched(method.className(), method.name())) {
+      ProbeCode.watched(wanted.masks(method.className(), method.name()), code);
+    }
     int slot = isStatic ? 0 : 1;
     Type[] types = Type.getArgumentTypes(method.descriptor());
     for (Type type :
@@ -113,7 +133,7 @@ final class MethodAdvice implements Advice {
       ProbeCode.thrown(code);
     } else {
       ProbeCode.exit(
-          choice(method) > 0 ? Type.getReturnType(method.descriptor()) : Type.VOID_TYPE, code);
+          readsValues(method) ? Type.getReturnType(method.descriptor()) : Type.VOID_TYPE, code);
     }
   }
 
@@ -148,19 +168,16 @@ final class MethodAdvice implements Advice {
     engine.mute(begins);
   }
 
-  /** Negative for a method that is not traced, and otherwise {@link Box#HAS_VALUES} or zero. */
-  private int choice(MethodName method) {
-    int choice = -1;
-    for (MethodSpec spec : specs) {
-      if (spec.matches(method.className(), method.name())) {
-        choice = spec.excludes ? -1 : Math.max(choice, spec.wantsValues ? Box.HAS_VALUES : 0);
-      }
-    }
-    return choice;
+  private boolean readsValues(MethodName method) {
+    return wanted.readsValues(method.className(), method.name());
+  }
+
+  private static String keyOf(MethodName method) {
+    return method.className() + '\0' + method.name() + '\0' + method.descriptor();
   }
 
   private void markMatched(MethodName method) {
-    for (MethodSpec spec : specs) {
+    for (MethodSpec spec : wanted.specs()) {
       if (method.descriptor().isEmpty()
           ? spec.reaches(method.className())
           : spec.matches(method.className(), method.name())) {
@@ -171,7 +188,7 @@ final class MethodAdvice implements Advice {
 
   /** The name is in the box before any code has the id. */
   private int idOf(MethodName method) {
-    String name = method.className() + '\0' + method.name() + '\0' + method.descriptor();
+    String name = keyOf(method);
     Integer known = ids.get(name);
     if (known != null) {
       return known;

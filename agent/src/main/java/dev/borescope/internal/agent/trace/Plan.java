@@ -2,10 +2,12 @@ package dev.borescope.internal.agent.trace;
 
 import dev.borescope.internal.recording.trace.Declaration;
 import dev.borescope.internal.recording.trace.Route;
+import dev.borescope.internal.recording.trace.TextMask;
 import dev.borescope.internal.recording.trace.TraceOptions;
 import dev.borescope.internal.recording.trace.Tracepoints;
 import dev.borescope.internal.recording.trace.Trigger;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +24,14 @@ final class Plan {
   final TraceOptions options;
   final int maxChars;
   final int threadSuspensions;
+  final TextMask[] textMasks;
+  final boolean masksMethods;
+  final boolean hasMasks;
+
+  /**
+   * By tracepoint: whether it has a destination or, for a hook's entry, either of its exits has.
+   */
+  private final boolean[] wanted;
 
   /** By tracepoint. */
   final byte[] routes;
@@ -34,24 +44,42 @@ final class Plan {
   final boolean hasThrowTriggers;
   final boolean tracesMethods;
 
-  /** Whether all of mt goes to {@code maximal} and nowhere else, with no trigger to look for. */
+  /** Whether anything goes to {@code count}. */
+  final boolean counts;
+
+  /** Whether all of mt goes to {@code maximal} and nowhere else, and sets off no trigger. */
   final boolean onlyBuffers;
 
-  /** The same for {@code count}. */
+  /** The same for {@code count}, if also no method is watched. */
   final boolean onlyCounts;
 
-  /** Triggers that the earlier plan had keep their counts. */
-  Plan(TraceOptions options, List<Declaration> points, @Nullable Plan earlier) {
+  /**
+   * Triggers that the earlier plan had keep their counts.
+   *
+   * @param switchedOff the tracepoints that the budget has taken out
+   */
+  Plan(TraceOptions options, List<Declaration> points, BitSet switchedOff, @Nullable Plan earlier) {
     this.options = options;
     maxChars = options.maxStringLength();
     threadSuspensions = options.threadSuspensions();
+    textMasks = options.textMasks().toArray(new TextMask[0]);
+    masksMethods = options.methods().masksAny();
+    hasMasks = masksMethods || textMasks.length > 0;
     triggers = arm(options.triggers(), earlier);
     routes = new byte[points.size()];
     pointTriggers = new ArmedTrigger[points.size()][];
     for (int index = 0; index < routes.length; index++) {
-      routes[index] = (byte) options.routesOf(points.get(index));
+      routes[index] = switchedOff.get(index) ? 0 : (byte) options.routesOf(points.get(index));
       pointTriggers[index] = routes[index] == 0 ? null : triggersOf(points.get(index));
     }
+    wanted = new boolean[routes.length];
+    int used = 0;
+    for (int index = 0; index < routes.length; index++) {
+      used |= routes[index];
+      int ofExits = routes[Hook.exitOf(index, false)] | routes[Hook.exitOf(index, true)];
+      wanted[index] = (routes[index] | ofExits) != 0 && !switchedOff.get(index);
+    }
+    counts = (used & Route.COUNT) != 0;
     boolean onMethods = false;
     boolean onThrows = false;
     for (ArmedTrigger armed : triggers) {
@@ -60,17 +88,20 @@ final class Plan {
     }
     hasMethodTriggers = onMethods;
     hasThrowTriggers = onThrows;
-    tracesMethods = onMethods || !allOfMethodTraceIs(0);
-    onlyBuffers = !onMethods && allOfMethodTraceIs(Route.MAXIMAL);
-    onlyCounts = !onMethods && allOfMethodTraceIs(Route.COUNT);
+    tracesMethods = onMethods || masksMethods || !allOfMethodTraceIs(0);
+    onlyBuffers = allOfMethodTraceIs(Route.MAXIMAL);
+    onlyCounts = !onMethods && !masksMethods && allOfMethodTraceIs(Route.COUNT);
   }
 
-  /**
-   * Whether a tracepoint has a destination or, for the entry of a hook, either of its exits has.
-   */
   boolean wants(int index) {
-    return (routes[index] | routes[Hook.exitOf(index, false)] | routes[Hook.exitOf(index, true)])
-        != 0;
+    return wanted[index];
+  }
+
+  /** Whether a trigger waits for a tracepoint or, for a hook's entry, for either of its exits. */
+  boolean isWatched(int index) {
+    return pointTriggers[index] != null
+        || pointTriggers[Hook.exitOf(index, false)] != null
+        || pointTriggers[Hook.exitOf(index, true)] != null;
   }
 
   private boolean allOfMethodTraceIs(int route) {

@@ -18,6 +18,12 @@ final class ProbeCode {
     call("begin", "(I" + OBJECT + ')' + OBJECT, code);
   }
 
+  /** Takes the token, and leaves it. */
+  static void watched(boolean masked, MethodVisitor code) {
+    code.visitInsn(masked ? Opcodes.ICONST_1 : Opcodes.ICONST_0);
+    call("watched", '(' + OBJECT + "Z)" + OBJECT, code);
+  }
+
   static void point(int tracepoint, MethodVisitor code) {
     Advice.push(tracepoint, code);
     call("point", "(I)" + OBJECT, code);

@@ -21,6 +21,7 @@ final class ThreadTrace extends ThreadTable.Entry {
 
   private static final int FIRST_VALUE = 2;
   private static final long NEVER = -1;
+  private static final int UNMASKED = Integer.MAX_VALUE;
   private static final int WITHOUT_VALUES = Box.HEAD | Box.HEAD_DATA;
   private static final int WITH_VALUES = WITHOUT_VALUES | Box.DETAIL | Box.DETAIL_DATA;
 
@@ -49,6 +50,9 @@ final class ThreadTrace extends ThreadTable.Entry {
   private long buffersIn = NEVER;
 
   private long countsIn = NEVER;
+
+  /** The depth of the outermost masked call in progress. No short path is taken inside it. */
+  private int maskedAt = UNMASKED;
 
   int indent;
   long lastTime = Long.MIN_VALUE;
@@ -105,6 +109,7 @@ final class ThreadTrace extends ThreadTable.Entry {
     }
     call.kind = kind;
     call.id = callId;
+    call.plain = kind == Box.ENTRY;
     call.start = top;
     beginRecord();
     return call;
@@ -127,14 +132,15 @@ final class ThreadTrace extends ThreadTable.Entry {
 
   void putObject(@Nullable Object value, int kind, int callId) {
     if (cursor - top < MAX_RECORD_WORDS) {
-      int maxChars = kind == Box.ENTRY ? engine.plan.maxChars : Values.MAX_CHARS;
+      Plan plan = engine.plan;
+      int maxChars = kind == Box.ENTRY ? plan.maxChars : Values.MAX_CHARS;
       boolean ofJdk = kind == Box.POINT_ENTRY && callId != Tracepoints.PARK;
       reserve(2 + (maxChars + Box.CHARS_PER_WORD - 1) / Box.CHARS_PER_WORD);
       busy++;
       try {
-        cursor =
-            Values.put(
-                ofJdk ? Values.describe(value) : value, maxChars, engine.names, words, cursor);
+        Object shown = ofJdk ? Values.describe(value) : value;
+        boolean masked = plan.hasMasks && engine.masks.hides(shown, plan.textMasks);
+        cursor = Values.put(shown, maxChars, masked, engine.names, words, cursor);
       } finally {
         busy--;
       }
@@ -143,7 +149,7 @@ final class ThreadTrace extends ThreadTable.Entry {
 
   TraceProbe.@Nullable Token commit(Call call) {
     Lane lane = ownLane;
-    if (buffersIn != engine.epoch || call.kind != Box.ENTRY || lane == null) {
+    if (buffersIn != engine.epoch || !call.plain || lane == null) {
       return commitSlowly(call);
     }
     long time = nextTime(engine.platformTime());
@@ -161,7 +167,7 @@ final class ThreadTrace extends ThreadTable.Entry {
     Lane lane = ownLane;
     boolean hasResult = type != 'V' && (call.id & Box.HAS_VALUES) != 0;
     if (buffersIn != engine.epoch
-        || call.kind != Box.ENTRY
+        || !call.plain
         || call.depth != depth - 1
         || type == 'T'
         || lane == null) {
@@ -210,6 +216,31 @@ final class ThreadTrace extends ThreadTable.Entry {
   private long nextTime(long time) {
     lastTime = time > lastTime ? time : lastTime + 1;
     return lastTime;
+  }
+
+  /** Masks the call that is beginning, and all that the thread records until it ends. */
+  void beginMask() {
+    maskedAt = Math.min(maskedAt, depth);
+    buffersIn = NEVER;
+    countsIn = NEVER;
+  }
+
+  /**
+   * Inside a masked call, takes the values out of the staged record, but for the class of a
+   * receiver or an exception. A detached thread cannot know what it is inside, so it assumes the
+   * worst.
+   */
+  void applyMask(Plan plan, int kind, int callId) {
+    if (maskedAt != UNMASKED || (detached && plan.masksMethods)) {
+      int first = top + FIRST_VALUE;
+      boolean keepsClass =
+          cursor > first
+              && (kind == Box.THROWN || (kind == Box.ENTRY && (callId & Box.IS_STATIC) == 0));
+      cursor = keepsClass ? first + 1 : first;
+      if (keepsClass) {
+        words[first] = Values.withoutContent(words[first], engine.masks.stringClass);
+      }
+    }
   }
 
   /** Adds to the count of {@code suspendthis}. */
@@ -271,7 +302,7 @@ final class ThreadTrace extends ThreadTable.Entry {
   private Plan review() {
     long epoch = engine.epochNow();
     Plan plan = engine.plan;
-    if (!virtual && isLive(plan)) {
+    if (!virtual && isLive(plan) && maskedAt == UNMASKED) {
       buffersIn = plan.onlyBuffers ? epoch : NEVER;
       if (plan.onlyCounts) {
         countings = countings != null ? countings : Counting.newSet();
@@ -288,10 +319,14 @@ final class ThreadTrace extends ThreadTable.Entry {
     int callId = call.id;
     boolean thrown = type == 'T';
     try {
+      if (call.isMasked()) {
+        engine.masks.remember(object);
+      }
       stageExit(call.kind, callId, type, bits, object);
       engine.dispatch.exit(this, review(), call.kind, callId, thrown, call);
     } finally {
       pop(call);
+      maskedAt = depth <= maskedAt ? UNMASKED : maskedAt;
       leaveIfIdle();
     }
     // No handler may cover super(), so the constructor that made this call gets no exit.

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.borescope.internal.agent.Messages;
 import dev.borescope.internal.agent.Recorder;
+import dev.borescope.internal.agent.budget.Budget;
+import dev.borescope.internal.agent.budget.Meter;
 import dev.borescope.internal.agent.instrument.Advice;
 import dev.borescope.internal.agent.instrument.Instrumenter;
 import dev.borescope.internal.agent.os.Linux;
@@ -27,6 +29,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** J9's trace engine as a recorder. It starts, changes and stops the parts. */
@@ -39,10 +42,13 @@ public final class TraceRecorder implements Recorder, Runnable, Listener<DirectE
   /** An application that switches options for each request must not use up the room for names. */
   private static final int MAX_DESCRIPTIONS = 20;
 
+  private static final long COUNTS_PERIOD_NANOS = 1_000_000_000;
+
   private static volatile @Nullable TraceRecorder running;
 
   private final BoxMemory box;
   private final Engine engine;
+  private final @Nullable Meter meter;
   private final MethodAdvice methods;
   private final HookAdvice hooks;
   private final Applications applications;
@@ -56,6 +62,8 @@ public final class TraceRecorder implements Recorder, Runnable, Listener<DirectE
   private long failures = TraceProbe.failures;
   private long lostEvents;
   private int descriptions;
+  private String savedCounts = "";
+  private long countsSavedAt = System.nanoTime();
 
   /**
    * Returns when the classes that are loaded have their probes.
@@ -63,11 +71,16 @@ public final class TraceRecorder implements Recorder, Runnable, Listener<DirectE
    * @param descriptor the recording's file, which is still empty; -1 if it goes to a command
    */
   public TraceRecorder(
-      TraceOptions options, int descriptor, StartTime start, Map<String, String> properties) {
+      TraceOptions options,
+      int descriptor,
+      StartTime start,
+      Map<String, String> properties,
+      @Nullable Budget budget) {
+    meter = budget == null ? null : new Meter();
     Errands errands = new Errands();
     box = new BoxMemory(descriptor, options, start);
     try {
-      engine = new Engine(box, options, errands);
+      engine = new Engine(box, options, errands, meter);
       for (Map.Entry<String, String> property : properties.entrySet()) {
         engine.names.property(property.getKey(), property.getValue());
       }
@@ -87,6 +100,9 @@ public final class TraceRecorder implements Recorder, Runnable, Listener<DirectE
     applications = new Applications(engine, this, descriptor >= 0);
     events = new JvmEvents(engine, this);
     start(options, descriptor < 0);
+    if (budget != null) {
+      budget.add(new TraceProbes(requireNonNull(meter), engine, methods, this));
+    }
   }
 
   /** Changes the options of the trace that is running, and returns what they asked to be shown. */
@@ -101,6 +117,7 @@ public final class TraceRecorder implements Recorder, Runnable, Listener<DirectE
 
   /** Nothing changes if any option is wrong. */
   synchronized String configure(String text, boolean prints) {
+    String applied = "";
     engine.mute(true);
     try {
       TraceOptions options = engine.plan.options.plus(text);
@@ -113,6 +130,7 @@ public final class TraceRecorder implements Recorder, Runnable, Listener<DirectE
         engine.suspend(options.suspends());
       }
       describe(options);
+      applied = options.latestShown();
       String answer = answer(options);
       if (prints) {
         Printer.write(answer);
@@ -120,7 +138,17 @@ public final class TraceRecorder implements Recorder, Runnable, Listener<DirectE
       return options.asks("snap") ? answer + engine.actions.runNow(Action.SNAP) + '\n' : answer;
     } finally {
       engine.mute(false);
-      engine.fire(Tracepoints.OPTIONS, System.nanoTime(), text);
+      if (!applied.isEmpty()) {
+        engine.fire(Tracepoints.OPTIONS, System.nanoTime(), applied);
+      }
+    }
+  }
+
+  /** Rewrites classes whose methods the budget has switched off. */
+  void rewrite(Set<String> classNames) {
+    Instrumenter instrumenter = methodInstrumenter;
+    if (instrumenter != null) {
+      instrumenter.refresh(classNames);
     }
   }
 
@@ -144,7 +172,20 @@ public final class TraceRecorder implements Recorder, Runnable, Listener<DirectE
     for (NameTable.Late name; (name = late.peek()) != null; late.remove()) {
       requireNonNull(output).writer.traceName(name.kind(), name.id(), name.text());
     }
+    if (!stopped && System.nanoTime() - countsSavedAt > COUNTS_PERIOD_NANOS) {
+      saveCountsSoFar();
+    }
     return Output.CALM_WAIT_NANOS;
+  }
+
+  /** For a reader after a kill. They go to the chunks, since they would fill the box's names. */
+  private void saveCountsSoFar() {
+    countsSavedAt = System.nanoTime();
+    String counts = engine.plan.counts ? engine.counts() : savedCounts;
+    if (!counts.equals(savedCounts)) {
+      requireNonNull(output).writer.traceName(Box.PROPERTY, 0, Box.COUNTS_SO_FAR + '\0' + counts);
+      savedCounts = counts;
+    }
   }
 
   @Override
@@ -212,6 +253,9 @@ public final class TraceRecorder implements Recorder, Runnable, Listener<DirectE
   private void follow(TraceOptions options) {
     engine.rehearse();
     if (methods.follow(options)) {
+      if (meter != null) {
+        meter.switchAllOn();
+      }
       methodInstrumenter = refreshed(methodInstrumenter, methods);
     }
     if (hooks.follow(engine.plan)) {
@@ -274,7 +318,7 @@ public final class TraceRecorder implements Recorder, Runnable, Listener<DirectE
       engine.install(false);
       exhaustion.follow(List.of());
       housekeeper.stop();
-      methods.noteGaps();
+      methods.noteGaps(engine.plan.options);
       applications.noteUnknown(engine.plan.options);
       saveCounts(exiting);
       box.set(Box.HEARTBEAT, System.nanoTime());

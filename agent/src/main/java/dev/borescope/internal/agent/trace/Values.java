@@ -3,6 +3,7 @@ package dev.borescope.internal.agent.trace;
 import static dev.borescope.internal.agent.instrument.RawAccess.RAW;
 
 import dev.borescope.internal.recording.trace.Box;
+import dev.borescope.internal.recording.trace.Value;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -23,13 +24,15 @@ final class Values {
   private Values() {}
 
   /** Returns the position after the value. The thread must be marked as busy. */
-  static int put(@Nullable Object value, int maxChars, NameTable names, long[] words, int at) {
+  static int put(
+      @Nullable Object value, int maxChars, boolean masked, NameTable names, long[] words, int at) {
     if (value == null) {
       words[at] = Box.NULL;
       return at + 1;
     }
     if (value instanceof String text) {
-      return putString(text, System.identityHashCode(text), maxChars, words, at);
+      return putString(
+          masked ? Value.MASKED : text, System.identityHashCode(text), maxChars, words, at);
     }
     int tag = tagOf(value);
     Class<?> type =
@@ -43,14 +46,23 @@ final class Values {
       return at + 2;
     }
     Object label =
-        value instanceof Enum<?> constant
-            ? constant.name()
-            : RAW.getReferenceVolatile(value, MESSAGE);
+        value instanceof Enum<?> constant ? constant.name() : messageOf((Throwable) value);
     if (label instanceof String text && maxChars > 0) {
-      return putString(text, 0, maxChars, words, at + 1);
+      return putString(masked ? Value.MASKED : text, 0, maxChars, words, at + 1);
     }
     words[at + 1] = Box.NULL;
     return at + 2;
+  }
+
+  static @Nullable Object messageOf(Throwable throwable) {
+    return RAW.getReferenceVolatile(throwable, MESSAGE);
+  }
+
+  /** The first word of a value, as that of a mere object of its class. */
+  static long withoutContent(long first, int stringClass) {
+    int tag = (int) first & 0xFF;
+    int classId = tag == Box.STRING ? stringClass : (int) first >>> 8;
+    return tag == Box.NULL ? first : Box.value(Box.OBJECT, classId, (int) (first >>> 32));
   }
 
   static int putString(String text, int hash, int maxChars, long[] words, int start) {

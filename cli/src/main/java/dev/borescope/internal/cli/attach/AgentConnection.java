@@ -61,10 +61,19 @@ public final class AgentConnection implements AutoCloseable {
     }
   }
 
+  /** Returns the lines of a dry run. */
+  public static String dryRun(Target target, Path library, String options) {
+    return ask(target, library, Protocol.RECORD, options);
+  }
+
   /** Changes the options of a running trace, and returns the agent's answer. */
   public static String configureTrace(Target target, Path library, String options) {
+    return ask(target, library, Protocol.CONFIGURE_TRACE, options);
+  }
+
+  private static String ask(Target target, Path library, byte kind, String options) {
     try (AgentConnection connection = new AgentConnection(target, library)) {
-      connection.request(Protocol.CONFIGURE_TRACE, 0, options);
+      connection.request(kind, 0, options);
       return new String(connection.socket.readAllBytes(), UTF_8);
     } catch (IOException e) {
       throw explained(target, e);

@@ -167,7 +167,7 @@ public final class BoxHistory {
     List<Value> values = record.values();
     List<String> texts = new ArrayList<>(values.stream().map(Value::source).toList());
     if (values.size() < record.expectedValues()) {
-      texts.add("...");
+      texts.add(record.isMasked() ? Value.MASKED : "...");
     }
     boolean hasReceiver = record.kind() == Box.ENTRY && !record.isStatic() && !values.isEmpty();
     String receiver = hasReceiver ? texts.remove(0) : "";
@@ -182,7 +182,9 @@ public final class BoxHistory {
         .tracepoints()
         .forEach(
             point -> texts.put(point.id(), point.template().strip().replace("%.*s.%.*s%.*s", "")));
-    for (String line : names.property(Box.COUNTS).lines().toList()) {
+    boolean ended = !names.property(Box.ENDED).isEmpty();
+    names.switchedOff().forEach(history::addSwitchedOff);
+    for (String line : names.property(ended ? Box.COUNTS : Box.COUNTS_SO_FAR).lines().toList()) {
       String[] fields = (line + " ").split(" ", -1);
       history.addCounted(
           new History.Tally(
@@ -203,7 +205,7 @@ public final class BoxHistory {
             0,
             0,
             0,
-            !names.property(Box.ENDED).isEmpty(),
+            ended,
             box.warnings(),
             Labels.among(names.properties()));
     History.Losses losses =

@@ -81,7 +81,7 @@ public final class Packer {
             .int64(address);
       }
     }
-    return to.cString(J9Values.list(values, cut));
+    return to.cString(cut && record.isMasked() ? Value.MASKED : J9Values.list(values, cut));
   }
 
   private static Arguments packValue(Template.Slot slot, Value value, Arguments to) {

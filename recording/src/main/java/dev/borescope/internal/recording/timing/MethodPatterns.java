@@ -148,7 +148,7 @@ public final class MethodPatterns {
   }
 
   /** A class answers to its full name and to its name without the package. */
-  private static boolean namesClass(String glob, String className) {
+  public static boolean namesClass(String glob, String className) {
     return !glob.isEmpty()
         && (globs(glob, className, 0) || globs(glob, className, className.lastIndexOf('.') + 1));
   }

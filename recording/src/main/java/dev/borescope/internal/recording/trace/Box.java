@@ -43,11 +43,13 @@ public final class Box {
   public static final int TRACEPOINT = 3;
   public static final int PROPERTY = 4;
   public static final int NOTE = 5;
+  public static final int SWITCHED_OFF = 6;
 
   // The keys of properties, beside those of the recording.
   public static final String OPTIONS = "trace.options";
   public static final String CLOCK = "trace.clock";
   public static final String COUNTS = "trace.counts";
+  public static final String COUNTS_SO_FAR = "trace.counts.sofar";
   public static final String ENDED = "trace.ended";
 
   // A block's words. The ticket is repeated in the last, so that a reuse during a read shows.

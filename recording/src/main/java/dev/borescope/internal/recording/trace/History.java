@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +42,9 @@ public final class History {
     }
   }
 
+  private static final Set<String> STATIC_POINTS =
+      Set.of("mt.3", "mt.4", "mt.5", "mt.9", "mt.10", "mt.11", "mt.25", "mt.26", "mt.27");
+
   private final int keep;
   private final @Nullable CallProfile profile;
   private final List<Track> tracks = new ArrayList<>();
@@ -48,6 +52,7 @@ public final class History {
   private final Map<String, Counter> counters = new HashMap<>();
   private final List<Tally> counted = new ArrayList<>();
   private @Nullable CallLog log;
+  private final List<SwitchedOff> switchedOff = new ArrayList<>();
   private @Nullable Source source;
   private Losses losses = Losses.NONE;
   private long firstTime = Long.MAX_VALUE;
@@ -106,6 +111,10 @@ public final class History {
   /** Takes the figure of a tracepoint that went to {@code count}. */
   public void addCounted(Tally tally) {
     counted.add(tally);
+  }
+
+  public void addSwitchedOff(SwitchedOff probe) {
+    switchedOff.add(probe);
   }
 
   /**
@@ -191,6 +200,11 @@ public final class History {
     return sorted(counted.stream());
   }
 
+  /** The probes that the budget took out, the earliest first. */
+  public List<SwitchedOff> switchedOff() {
+    return Collections.unmodifiableList(switchedOff);
+  }
+
   private static List<Tally> sorted(Stream<Tally> tallies) {
     return tallies
         .sorted(Comparator.comparingLong(Tally::count).reversed().thenComparing(Tally::tracepoint))
@@ -207,7 +221,9 @@ public final class History {
             new Counter(
                 moment.method() == null
                     ? moment.detail().get().text()
-                    : "method " + moment.type().name().toLowerCase(Locale.ROOT) + 's');
+                    : (STATIC_POINTS.contains(moment.tracepoint()) ? "static method " : "method ")
+                        + moment.type().name().toLowerCase(Locale.ROOT)
+                        + 's');
         counters.put(moment.tracepoint(), counter);
       }
       counter.count++;

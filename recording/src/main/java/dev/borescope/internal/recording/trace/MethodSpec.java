@@ -1,5 +1,7 @@
 package dev.borescope.internal.recording.trace;
 
+import static dev.borescope.internal.recording.timing.MethodPatterns.namesClass;
+
 import dev.borescope.internal.recording.timing.MethodPatterns;
 
 /**
@@ -48,15 +50,11 @@ public final class MethodSpec {
 
   /** Whether some method of the class could match. Class names have dots. */
   public boolean reaches(String className) {
-    return fits(wholeClass, className) || fits(classGlob, className);
+    return namesClass(wholeClass, className) || namesClass(classGlob, className);
   }
 
   public boolean matches(String className, String methodName) {
-    return fits(wholeClass, className)
-        || (fits(classGlob, className) && fits(methodGlob, methodName));
-  }
-
-  static boolean fits(String glob, String name) {
-    return !glob.isEmpty() && MethodPatterns.globs(glob, name, 0);
+    return namesClass(wholeClass, className)
+        || (namesClass(classGlob, className) && MethodPatterns.globs(methodGlob, methodName, 0));
   }
 }

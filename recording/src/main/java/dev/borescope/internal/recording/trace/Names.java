@@ -15,6 +15,7 @@ public final class Names {
   private final Map<Integer, Declaration> tracepoints = new ConcurrentHashMap<>();
   private final Map<String, String> properties = new ConcurrentHashMap<>();
   private final Queue<String> notes = new ConcurrentLinkedQueue<>();
+  private final Queue<SwitchedOff> switchedOff = new ConcurrentLinkedQueue<>();
 
   /** The text that {@link #define} takes for a tracepoint. */
   public static String fieldsOf(Declaration point) {
@@ -54,6 +55,15 @@ public final class Names {
         properties.put(fields[0], fields[1]);
       }
       case Box.NOTE -> notes.add(text);
+      case Box.SWITCHED_OFF -> {
+        String[] fields = fields(text, 4);
+        switchedOff.add(
+            new SwitchedOff(
+                fields[3],
+                Long.parseLong(fields[0]),
+                Long.parseLong(fields[1]),
+                Long.parseLong(fields[2])));
+      }
       default -> {}
     }
   }
@@ -89,6 +99,11 @@ public final class Names {
   /** Empty if it is not set. */
   public String property(String key) {
     return properties.getOrDefault(key, "");
+  }
+
+  /** In the order in which it happened. */
+  public List<SwitchedOff> switchedOff() {
+    return List.copyOf(switchedOff);
   }
 
   public List<String> notes() {

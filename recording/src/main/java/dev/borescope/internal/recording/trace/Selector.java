@@ -99,6 +99,10 @@ public final class Selector {
         && passesFilter(point);
   }
 
+  boolean namesMethodTrace() {
+    return component.equals("mt");
+  }
+
   /** The component in lower case, if it is one that the application has to register. */
   public @Nullable String application() {
     return Tracepoints.isReserved(component) ? null : component;

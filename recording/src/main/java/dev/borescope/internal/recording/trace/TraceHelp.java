@@ -10,6 +10,8 @@ public final class TraceHelp {
             SPEC                   all, mt, mt.3-9, all{level3}, io{socket}, mt{entry}
         methods=[!]CLASS[.METHOD][()],...
                                    the methods that fire mt; () adds their values
+        mask=METHOD,...            keeps no value of these methods, nor of what they call
+        masktext=TEXT,...          keeps no string that contains one; * is anything, # a digit
         trigger=CLAUSE,... | none
             CLAUSE                 method{METHOD,ACTION,EXIT_ACTION}, tpnid{ID,ACTION},
                                    group{NAME,ACTION}, slow{METHOD,50ms,ACTION} or

@@ -9,6 +9,7 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
@@ -17,17 +18,25 @@ import org.jspecify.annotations.Nullable;
  * instance never changes once it is handed out. Wrong text is a {@link BadInputException}.
  */
 public final class TraceOptions implements Cloneable {
+  /** The warning for {@code methods=} on its own. */
+  public static final String NO_DESTINATION =
+      "The methods are not recorded, since mt has no destination; add maximal=mt.";
+
   private static final String DEFAULTS = "maximal=all{level2},exception=gc{gclogger}";
   private static final String KEYWORDS =
       " maximal minimal exception count print iprint external none methods trigger buffers"
           + " blackbox clock output exception.output maxstringlength stackdepth sleeptime suspend"
-          + " resume suspendcount resumecount properties what help snap ";
+          + " resume suspendcount resumecount properties what help snap mask masktext ";
 
   /** J9 has these for parts of itself that have no counterpart. They are taken, and do nothing. */
   private static final String IDLE_KEYWORDS =
       " fatalassert nofatalassert stackcompressionlevel format debug ";
 
   private static final int MAX_PROPERTIES_BYTES = 32 << 10;
+  private static final int MAX_TEXT_MASKS = 64;
+
+  /** What is shown and saved in place of that option, which may spell out a secret. */
+  private static final String TEXT_MASKS_SHOWN = "masktext=***";
 
   /** Switches destinations on or off. */
   private record Rule(String text, int routes, boolean on, List<Selector> selectors) {}
@@ -37,6 +46,8 @@ public final class TraceOptions implements Cloneable {
   private List<Rule> rules = new ArrayList<>();
   private List<MethodSpec> methods = new ArrayList<>();
   private List<Trigger> triggers = new ArrayList<>();
+  private List<MethodSpec> masked = new ArrayList<>();
+  private List<TextMask> textMasks = new ArrayList<>();
   private boolean running;
   private int blockBytes = 8 << 10;
   private int boxBytes = 16 << 20;
@@ -54,13 +65,23 @@ public final class TraceOptions implements Cloneable {
 
   /** The defaults, and then these options. */
   public static TraceOptions parse(String text) {
+    TraceOptions options = unchecked(text);
+    if (options.boxBytes < 32L * options.blockBytes) {
+      throw Syntax.wrong("blackbox", "holds fewer than 32 buffers", "raise it, or lower buffers=");
+    }
+    return options;
+  }
+
+  /** Checks some of the options, and returns them with the contents of any properties file. */
+  public static String expand(String text) {
+    return unchecked(text).latest();
+  }
+
+  private static TraceOptions unchecked(String text) {
     TraceOptions options = new TraceOptions();
     options.applyAll(DEFAULTS);
     options.latest.clear();
     options.applyAll(text);
-    if (options.boxBytes < 32L * options.blockBytes) {
-      throw Syntax.wrong("blackbox", "holds fewer than 32 buffers", "raise it, or lower buffers=");
-    }
     return options;
   }
 
@@ -77,6 +98,8 @@ public final class TraceOptions implements Cloneable {
     next.rules = new ArrayList<>(rules);
     next.methods = new ArrayList<>(methods);
     next.triggers = new ArrayList<>(triggers);
+    next.masked = new ArrayList<>(masked);
+    next.textMasks = new ArrayList<>(textMasks);
     next.running = true;
     next.applyAll(text);
     return next;
@@ -115,7 +138,29 @@ public final class TraceOptions implements Cloneable {
     return names;
   }
 
-  /** Every option that still has an effect, in order, the defaults included. */
+  /** Whether mt is switched on by its own name, and not only as a part of {@code all}. */
+  public boolean namesMethodTrace() {
+    for (Rule rule : rules) {
+      for (Selector selector : rule.selectors) {
+        if (rule.on && selector.namesMethodTrace()) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  /** Whether any of mt has a destination. */
+  public boolean routesMethodTrace() {
+    for (Declaration point : Tracepoints.all().subList(0, Tracepoints.METHOD_POINTS)) {
+      if (routesOf(point) != 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Every option that still has an effect, in order, the defaults included. Fit for a file. */
   public List<String> inForce() {
     return List.copyOf(inForce);
   }
@@ -123,6 +168,15 @@ public final class TraceOptions implements Cloneable {
   /** The options that were last given, with the contents of any properties file. */
   public String latest() {
     return String.join(",", latest);
+  }
+
+  /** The same, fit for a file. */
+  public String latestShown() {
+    StringJoiner text = new StringJoiner(",");
+    for (String option : latest) {
+      text.add(shown(option));
+    }
+    return text.toString();
   }
 
   /** Whether the last options included a word such as {@code what}, which asks for one deed. */
@@ -134,8 +188,12 @@ public final class TraceOptions implements Cloneable {
     return latest.lastIndexOf("suspend") > latest.lastIndexOf("resume");
   }
 
-  public List<MethodSpec> methods() {
-    return List.copyOf(methods);
+  public TracedMethods methods() {
+    return new TracedMethods(methods, masked, triggers);
+  }
+
+  public List<TextMask> textMasks() {
+    return List.copyOf(textMasks);
   }
 
   public List<Trigger> triggers() {
@@ -191,6 +249,16 @@ public final class TraceOptions implements Cloneable {
         apply(option, false);
       }
     }
+    for (Trigger trigger : triggers) {
+      if (trigger.dumpsMemory() && !(masked.isEmpty() && textMasks.isEmpty())) {
+        throw Syntax.wrong(
+            trigger.text, "would write the masked values to a dump", "drop it, or the masks");
+      }
+    }
+  }
+
+  private static String shown(String option) {
+    return option.startsWith("masktext=") ? TEXT_MASKS_SHOWN : option;
   }
 
   private void apply(String option, boolean inFile) {
@@ -228,14 +296,16 @@ public final class TraceOptions implements Cloneable {
     latest.add(text);
     if (!deed) {
       // An option that is given again undoes nothing, so switching to and fro takes no memory.
-      inForce.remove(text);
-      inForce.add(text);
+      inForce.remove(shown(text));
+      inForce.add(shown(text));
     }
   }
 
   private void set(String keyword, String value) {
     switch (keyword) {
-      case "methods" -> addMethods(value);
+      case "methods" -> addMethods(value, methods);
+      case "mask" -> addMethods(value, masked);
+      case "masktext" -> addTextMasks(value);
       case "trigger" -> addTriggers(value);
       case "buffers" -> setBuffers(value);
       case "blackbox" ->
@@ -302,7 +372,23 @@ public final class TraceOptions implements Cloneable {
     rules.add(new Rule(text, routes, !negated && routes != Route.ALL, selectors));
   }
 
-  private void addMethods(String value) {
+  private void addTextMasks(String value) {
+    for (String text : Syntax.list(value)) {
+      TextMask mask = new TextMask(text);
+      boolean known = false;
+      for (TextMask earlier : textMasks) {
+        known |= mask.repeats(earlier);
+      }
+      if (!known) {
+        textMasks.add(mask);
+      }
+    }
+    if (textMasks.size() > MAX_TEXT_MASKS) {
+      throw Syntax.wrong("masktext", "has over " + MAX_TEXT_MASKS + " members", "give fewer");
+    }
+  }
+
+  private static void addMethods(String value, List<MethodSpec> methods) {
     for (String text : Syntax.list(value)) {
       for (int index = methods.size() - 1; index >= 0; index--) {
         if (methods.get(index).text.equals(text)) {

@@ -112,6 +112,12 @@ public final class TraceRecord {
     return types().length();
   }
 
+  /** Whether a method's arguments or result were masked. A limit of length never takes them all. */
+  public boolean isMasked() {
+    int receivers = kind() == Box.ENTRY && !isStatic() ? 1 : 0;
+    return expectedValues() > receivers && values().size() == receivers;
+  }
+
   /** For a record of a thread: who wrote those that follow. */
   public TraceThread thread() {
     List<Value> name = new ArrayList<>();

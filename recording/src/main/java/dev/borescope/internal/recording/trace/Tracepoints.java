@@ -40,6 +40,7 @@ public final class Tracepoints {
 
   public static final int TRIGGER = add("trace", EVENT, 1, "", "trigger %s fired: %s");
   public static final int OPTIONS = add("trace", EVENT, 1, "", "options changed: %s");
+  public static final int BUDGET = add("trace", EVENT, 1, "", "the budget switched off %s");
 
   public static final int CLASS_LOAD = add("class", EVENT, 3, "load", "loaded %s with loader %s");
   public static final int CLASS_PREPARE =

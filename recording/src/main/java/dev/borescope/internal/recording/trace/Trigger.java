@@ -1,5 +1,6 @@
 package dev.borescope.internal.recording.trace;
 
+import dev.borescope.internal.recording.timing.MethodPatterns;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -67,12 +68,18 @@ public final class Trigger {
     limit = limitText.isEmpty() ? Long.MAX_VALUE : Syntax.number(limitText, 0, Integer.MAX_VALUE);
   }
 
+  /** Whether an action of this trigger writes out the JVM's memory. */
+  boolean dumpsMemory() {
+    return action == Action.HEAPDUMP
+        || action == Action.SYSDUMP
+        || exitAction == Action.HEAPDUMP
+        || exitAction == Action.SYSDUMP;
+  }
+
   /** Whether this trigger names the class or a superclass, with or without its package. */
   public boolean catches(Class<?> thrown) {
     for (Class<?> type = thrown; throwable != null && type != null; type = type.getSuperclass()) {
-      String name = type.getName();
-      if (MethodSpec.fits(throwable, name)
-          || MethodSpec.fits(throwable, name.substring(name.lastIndexOf('.') + 1))) {
+      if (MethodPatterns.namesClass(throwable, type.getName())) {
         return true;
       }
     }

@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record Value(
     int tag, long bits, String className, int hash, @Nullable String text, boolean cut) {
+  /** What stands for a masked value. */
+  public static final String MASKED = "***";
+
   static Value primitive(int tag, long bits) {
     return new Value(tag, bits, "", 0, null, false);
   }

@@ -9,6 +9,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -47,6 +49,7 @@ class TraceOptionsTest {
             "com/shop/Cart.add",
             "com.shop.Cart.add",
             "com.shop.Cart",
+            "Cart.add",
             "com/shop/*",
             "com.shop.*",
             "*.add",
@@ -54,7 +57,8 @@ class TraceOptionsTest {
             "*")) {
       assertThat(new MethodSpec(text).matches("com.shop.Cart", "add")).as(text).isTrue();
     }
-    for (String text : List.of("com/shop/Cart.remove", "Cart.add", "com/shop.*", "com.shop.Car")) {
+    for (String text :
+        List.of("com/shop/Cart.remove", "shop/Cart.add", "com/shop.*", "com.shop.Car")) {
       assertThat(new MethodSpec(text).matches("com.shop.Cart", "add")).as(text).isFalse();
     }
   }
@@ -71,6 +75,44 @@ class TraceOptionsTest {
         .containsExactly("null SYSDUMP 4 0", "null SNAP 0 1500000000", "SNAP null 0 0");
     assertThat(triggers.get(2).catches(java.nio.file.NoSuchFileException.class)).isTrue();
     assertThat(triggers.get(2).catches(Error.class)).isFalse();
+  }
+
+  @Test
+  void givesProbesToWhatMethodsMasksAndTriggersName() {
+    TracedMethods methods =
+        TraceOptions.parse("methods={A.*(),!A.b,B.*},mask={C.*,!C.b},trigger=slow{A.b,1s,snap}")
+            .methods();
+
+    assertThat(Stream.of("A.a", "A.b", "B.a", "C.a", "C.b"))
+        .map(name -> name.split("\\.", -1))
+        .map(
+            it ->
+                (methods.traces(it[0], it[1]) ? "t" : "")
+                    + (methods.readsValues(it[0], it[1]) ? "v" : "")
+                    + (methods.masks(it[0], it[1]) ? "m" : "")
+                    + (methods.isWatched(it[0], it[1]) ? "w" : ""))
+        .containsExactly("tv", "tw", "t", "tvmw", "");
+  }
+
+  @Test
+  void passesTextMasksOnButNeverShowsThem() {
+    TraceOptions options = TraceOptions.parse("MaskText={hunter2,a*b},print=mt");
+
+    assertThat(TraceOptions.parse(options.latest()).textMasks()).hasSize(2);
+    assertThat(options.plus("masktext=hunter2").textMasks()).hasSize(2);
+    assertThat(options.latestShown()).isEqualTo("masktext=***,print=mt");
+    assertThat(options.inForce()).contains("masktext=***").noneMatch(it -> it.contains("hunter"));
+  }
+
+  @Property(seed = "9", tries = 3000)
+  void aTextMaskFindsWhatARegularExpressionFinds(@ForAll long seed) {
+    Random random = new Random(seed);
+    String mask = randomText(random, "aB1#*", 1 + random.nextInt(5));
+    String text = randomText(random, "Ab12#", random.nextInt(9));
+    Pattern regex =
+        Pattern.compile(mask.replace("*", ".*").replace("#", "[#0-9]"), Pattern.CASE_INSENSITIVE);
+
+    assertThat(new TextMask(mask).isIn(text)).isEqualTo(regex.matcher(text).find());
   }
 
   @Test
@@ -93,6 +135,9 @@ class TraceOptionsTest {
     faults.put("buffers=1m", "fewer than 32 buffers");
     faults.put("suspend=yes", "takes no value");
     faults.put("properties=absent.properties", "absent.properties");
+    faults.put("masktext={a,,b}", "empty");
+    faults.put("mask=A.b,trigger=throw{Error,heapdump}", "would write the masked values");
+    faults.put("trigger=method{A.b,,sysdump},masktext=key", "would write the masked values");
     faults.forEach(
         (text, fault) ->
             assertThatThrownBy(() -> TraceOptions.parse(text))
@@ -109,7 +154,9 @@ class TraceOptionsTest {
     }
 
     assertThat(options.inForce()).hasSize(6);
-    assertThat(options.methods()).extracting(spec -> spec.text).containsExactly("A.b", "!A.b");
+    assertThat(options.methods().specs())
+        .extracting(spec -> spec.text)
+        .containsExactly("A.b", "!A.b");
     assertThat(options.routesOf(Tracepoints.all().get(Tracepoints.GC_START)) & Route.PRINT)
         .isZero();
     assertThat(first.routesOf(Tracepoints.all().get(Tracepoints.GC_START)) & Route.PRINT)
@@ -136,6 +183,13 @@ class TraceOptionsTest {
       return;
     }
     assertThat(TraceOptions.parse(options.latest()).inForce()).isEqualTo(options.inForce());
+  }
+
+  private static String randomText(Random random, String letters, int length) {
+    return random
+        .ints(length, 0, letters.length())
+        .mapToObj(at -> letters.substring(at, at + 1))
+        .collect(joining());
   }
 
   private static List<String> printed(String text) {

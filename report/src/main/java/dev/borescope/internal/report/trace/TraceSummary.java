@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.borescope.internal.recording.Source;
 import dev.borescope.internal.recording.trace.History;
+import dev.borescope.internal.recording.trace.SwitchedOff;
 import dev.borescope.internal.report.Text;
 import java.io.IOException;
 import java.time.ZoneOffset;
@@ -35,6 +36,7 @@ public final class TraceSummary {
         rows,
         lines);
     addTable("Counted", trace.counted(), rows, lines);
+    addSwitchedOff(trace.switchedOff(), rows, lines);
     return lines.stream().map(Text::printable).collect(joining("\n", "", "\n"));
   }
 
@@ -60,6 +62,16 @@ public final class TraceSummary {
     json.writeNumberField("eventsMissingFromOutput", trace.losses().notInOutput());
     writeTallies("held", trace.held(), json);
     writeTallies("counted", trace.counted(), json);
+    json.writeArrayFieldStart("switchedOff");
+    for (SwitchedOff probe : trace.switchedOff()) {
+      json.writeStartObject();
+      json.writeStringField("name", probe.name());
+      json.writeNumberField("afterNanos", probe.nanos());
+      json.writeNumberField("callsPerSecond", probe.callsPerSecond());
+      json.writeNumberField("share", probe.partsPerMillion() / 1e6);
+      json.writeEndObject();
+    }
+    json.writeEndArray();
   }
 
   /** A {@code .trc} file names no program and no process. */
@@ -106,8 +118,32 @@ public final class TraceSummary {
               tally.tracepoint(),
               tally.example()));
     }
-    if (tallies.size() > rows) {
-      lines.add(" ".repeat(16) + Text.count(tallies.size() - rows, "other") + "; --json has all");
+    addRest(tallies.size() - rows, lines);
+  }
+
+  private static void addSwitchedOff(List<SwitchedOff> probes, int rows, List<String> lines) {
+    if (probes.isEmpty()) {
+      return;
+    }
+    lines.add("");
+    lines.add("Switched off by the budget");
+    lines.add("         After  CPU share  Calls a second  Probe");
+    for (SwitchedOff probe : probes.subList(0, Math.min(rows, probes.size()))) {
+      lines.add(
+          String.format(
+              Locale.ROOT,
+              "%14s  %8.1f%%  %,14d  %s",
+              Text.briefDuration(probe.nanos()),
+              probe.partsPerMillion() / 1e4,
+              probe.callsPerSecond(),
+              probe.name()));
+    }
+    addRest(probes.size() - rows, lines);
+  }
+
+  private static void addRest(int count, List<String> lines) {
+    if (count > 0) {
+      lines.add(" ".repeat(16) + Text.count(count, "other") + "; --json has all");
     }
   }
 

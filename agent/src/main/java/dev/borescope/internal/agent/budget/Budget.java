@@ -1,0 +1,175 @@
+package dev.borescope.internal.agent.budget;
+
+import dev.borescope.internal.agent.Recording;
+import dev.borescope.internal.agent.os.Linux;
+import dev.borescope.internal.agent.stacks.StartTime;
+import dev.borescope.internal.jvmti.Environment;
+import dev.borescope.internal.recording.timing.Shares;
+import dev.borescope.jvmti.Capability;
+import dev.borescope.jvmti.Jvmti;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * Keeps the probes of one recording within a share of the process's CPU time, by switching off the
+ * costliest. It has a thread of its own, which a slow or full disk does not hold up.
+ */
+public final class Budget implements Runnable {
+  private static final long PERIOD_NANOS = 500_000_000;
+
+  /** A process counts as using at least this fraction of a CPU, so an idle one keeps its probes. */
+  private static final int IDLE_DIVISOR = 10;
+
+  /** Fewer say too little about a probe's cost. */
+  private static final int MIN_SAMPLES = 8;
+
+  private static final double MILLION = 1e6;
+
+  /** The costliest sorts first. */
+  private record Spender(Probes owner, Meter.Cost cost) implements Comparable<Spender> {
+    @Override
+    public int compareTo(Spender other) {
+      return Long.compare(other.cost.nanos(), cost.nanos());
+    }
+  }
+
+  private final long partsPerMillion;
+  private final StartTime start;
+  private final List<Probes> owners = new ArrayList<>();
+  private final List<Removals> removals = new ArrayList<>();
+  private final Thread thread = Recording.newThread(this, "borescope budget");
+  private volatile boolean closed;
+
+  /**
+   * HotSpot discards all compiled code at the first change of a loaded class. This makes that
+   * change now, since otherwise the first cut would, with the application at its busiest.
+   */
+  public Budget(long partsPerMillion, StartTime start) {
+    this.partsPerMillion = partsPerMillion;
+    this.start = start;
+    try (Jvmti jvmti = Environment.open("borescope", Capability.RETRANSFORM_CLASSES)) {
+      jvmti.classes().retransform(List.of(Spender.class));
+    }
+  }
+
+  /** Comes before {@link #start}. */
+  public void add(Probes probes) {
+    owners.add(probes);
+    removals.add(new Removals(probes));
+  }
+
+  public void start() {
+    thread.start();
+  }
+
+  public void close() {
+    closed = true;
+    LockSupport.unpark(thread);
+  }
+
+  @Override
+  public void run() {
+    for (Probes owner : owners) {
+      owner.mute();
+    }
+    while (!closed) {
+      try {
+        watchOnePeriod();
+      } catch (OutOfMemoryError e) {
+        // The next period may have room.
+      } catch (RuntimeException | Error e) {
+        closed = true;
+        for (Probes owner : owners) {
+          owner.note("The budget was no longer kept after an error (" + e + "); please report it.");
+        }
+      }
+    }
+  }
+
+  private void watchOnePeriod() {
+    long begin = System.nanoTime();
+    long cpuBefore = Linux.processCpuNanos();
+    long elapsed;
+    for (int index = 0; index < owners.size(); index++) {
+      owners.get(index).meter().clear();
+    }
+    while ((elapsed = System.nanoTime() - begin) < PERIOD_NANOS && !closed) {
+      // Applications do interrupt every thread that they can find.
+      Thread.interrupted();
+      LockSupport.parkNanos(PERIOD_NANOS - elapsed);
+    }
+    if (!closed) {
+      judge(
+          harvest(),
+          elapsed,
+          Math.max(Linux.processCpuNanos() - cpuBefore, elapsed / IDLE_DIVISOR));
+    }
+  }
+
+  private List<Spender> harvest() {
+    List<Spender> spenders = new ArrayList<>();
+    for (Probes owner : owners) {
+      for (Meter.Cost cost : owner.meter().costs()) {
+        spenders.add(new Spender(owner, cost));
+      }
+    }
+    Collections.sort(spenders);
+    return spenders;
+  }
+
+  /** Probes that must stay are judged apart, or they would drive all the others out. */
+  private void judge(List<Spender> spenders, long elapsed, long cpuNanos) {
+    long allowed = (long) (cpuNanos * (partsPerMillion / MILLION));
+    String budget = Shares.percent(partsPerMillion);
+    List<Spender> optional = new ArrayList<>();
+    long spent = 0;
+    long needed = 0;
+    for (Spender spender : spenders) {
+      spent += spender.cost.nanos();
+      if (!spender.owner.isNeeded(spender.cost.probe())) {
+        optional.add(spender);
+      } else if ((needed += spender.cost.nanos()) > allowed) {
+        spender.owner.note(
+            "The probes of triggers and masks cost more than the budget of "
+                + budget
+                + ", and were left on.");
+      }
+    }
+    List<Spender> losers = new ArrayList<>();
+    long left = spent - needed;
+    for (Spender spender : optional) {
+      if (left > allowed && spender.cost.samples() >= MIN_SAMPLES) {
+        losers.add(spender);
+        left -= spender.cost.nanos();
+      }
+    }
+    // Estimates can add up to more than there was.
+    long whole = Math.max(cpuNanos, spent);
+    Probes.Verdict verdict =
+        new Probes.Verdict(System.nanoTime() - start.nanoTime(), shareOf(spent, whole), budget);
+    for (int index = 0; index < owners.size(); index++) {
+      Probes owner = owners.get(index);
+      List<Probes.Cut> cuts = new ArrayList<>();
+      for (Spender loser : losers) {
+        if (loser.owner == owner) {
+          Meter.Cost cost = loser.cost;
+          cuts.add(
+              new Probes.Cut(
+                  cost.probe(),
+                  Math.round(cost.calls() * 1e9 / elapsed),
+                  shareOf(cost.nanos(), whole)));
+        }
+      }
+      if (!cuts.isEmpty()) {
+        removals.get(index).add(owner.switchOff(cuts, verdict));
+      }
+      removals.get(index).attempt();
+    }
+  }
+
+  private static long shareOf(long nanos, long whole) {
+    return Math.round(MILLION * nanos / whole);
+  }
+}
