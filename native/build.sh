@@ -1,7 +1,7 @@
 #!/bin/sh
 # Builds target/libborescope.so from the C sources and the compiled classes of the agent's modules,
 # with those of ASM, which Maven unpacks into target/libraries.
-# Usage: build.sh JDK_HOME [CC_FLAG...]
+# Usage: [CC=COMPILER] [LIBRARY=FILE] build.sh JDK_HOME [CC_FLAG...]
 set -eu
 cd "$(dirname "$0")"
 jdk=$1
@@ -26,16 +26,25 @@ mkdir -p target
 } >target/classes.s
 
 # A folder under cpu/ holds what is particular to one CPU; "other" serves the rest.
-cpu=src/main/c/cpu/$(uname -m)
+cc=${CC:-cc}
+machine=$("$cc" -dumpmachine)
+cpu=src/main/c/cpu/${machine%%-*}
 [ -d "$cpu" ] || cpu=src/main/c/cpu/other
 sources=$(find src/main/c -name '*.c' \( ! -path '*/cpu/*' -o -path "$cpu/*" \) | LC_ALL=C sort)
+library=${LIBRARY:-target/libborescope.so}
 
-# "-z now" keeps the dynamic linker out of signal handlers. "-z nodelete" keeps their code mapped.
+# Fortified calls exist only in glibc.
 # shellcheck disable=SC2086 # The sources are a list of names without spaces.
-"${CC:-cc}" -std=gnu11 -D_GNU_SOURCE -O2 -g -Wall -Wextra "$@" -fPIC -shared -fvisibility=hidden \
-  -fno-omit-frame-pointer -Isrc/main/c -isystem "$jdk/include" -isystem "$jdk/include/linux" \
-  -Wl,-z,now -Wl,-z,nodelete -Wl,-z,defs -o target/libborescope.so.new \
-  $sources target/classes.s -ldl -lrt -lpthread
+"$cc" -std=gnu11 -D_GNU_SOURCE -U_FORTIFY_SOURCE -O2 -g -Wall -Wextra "$@" -fPIC \
+  -fvisibility=hidden -fno-omit-frame-pointer -Isrc/main/c -isystem "$jdk/include" \
+  -isystem "$jdk/include/linux" -r -nostdlib -o "$library.o" $sources target/classes.s
+
+# The first link only proves that every symbol exists. The second leaves them to whichever C library
+# the JVM has loaded; see libc_gaps.c.
+# "-z now" keeps the dynamic linker out of signal handlers. "-z nodelete" keeps their code mapped.
+"$cc" "$@" -shared -Wl,-z,defs -o "$library.new" "$library.o" -ldl -lrt -lpthread
+"$cc" -shared -nodefaultlibs -Wl,-z,now -Wl,-z,nodelete -o "$library.new" "$library.o" -lgcc
+rm "$library.o"
 
 # A running JVM may have the old file mapped, so it is replaced and never rewritten.
-mv -f target/libborescope.so.new target/libborescope.so
+mv -f "$library.new" "$library"

@@ -11,7 +11,7 @@ static struct sigaction previous_segv, previous_bus;
 
 static void on_fault(int signal, siginfo_t *info, void *context) {
   // The JVM faults on purpose, for null checks and safepoints, so this path is kept short.
-  if (info->si_code > 0 && cpu_is_supported && cpu_skip_faulting_load(context)) return;
+  if (info->si_code > 0 && cpu_support != CPU_UNKNOWN && cpu_skip_faulting_load(context)) return;
   if (signal == SIGBUS && info->si_code > 0 && black_box_absorbs_fault(info->si_addr)) return;
   (signal == SIGSEGV ? &previous_segv : &previous_bus)->sa_sigaction(signal, info, context);
 }
@@ -28,7 +28,9 @@ bool guard_install(void) {
   if (tried) return installed;
   tried = true;
   // A preloaded libjsig would put us behind the JVM's handler, which treats our faults as fatal.
-  SigactionFunction *set_action = dlsym(RTLD_NEXT, "sigaction");
+  // musl answers to this name too.
+  void *libc = dlopen("libc.so.6", RTLD_LAZY | RTLD_NOLOAD);
+  SigactionFunction *set_action = libc == NULL ? NULL : dlsym(libc, "sigaction");
   installed = set_action != NULL && install(set_action, SIGSEGV, &previous_segv) &&
               install(set_action, SIGBUS, &previous_bus);
   return installed;

@@ -28,11 +28,16 @@ typedef struct {
 
 struct Code;
 
-// False where only the stand-ins of cpu/other were compiled.
-extern const bool cpu_is_supported;
+// A walker that has run only under emulation is not one to start unasked.
+typedef enum { CPU_UNKNOWN, CPU_ON_REQUEST, CPU_SUPPORTED } CpuSupport;
+extern const CpuSupport cpu_support;
 
 // Reads an aligned word, or gives zero if that faults.
 uintptr_t load_word(uintptr_t address);
+
+static inline uintptr_t load_slot(uintptr_t base, intptr_t slot) {
+  return base % WORD == 0 ? load_word(base + slot * WORD) : 0;
+}
 
 // If the context is a fault inside load_word, makes it return zero.
 bool cpu_skip_faulting_load(void *context);

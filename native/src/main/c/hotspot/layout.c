@@ -1,8 +1,8 @@
 #include "hotspot/layout.h"
 
-#include <limits.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "hotspot/vm_structs.h"
 
@@ -114,7 +114,8 @@ static void resolve_threads(void) {
 static bool find_thread_key(JNIEnv *jni, uintptr_t thread) {
   layout.thread_jni = (uintptr_t)jni - thread;
   layout.jni_functions = (uintptr_t)*jni;
-  for (pthread_key_t key = 0; thread != 0 && key < PTHREAD_KEYS_MAX; key++) {
+  pthread_key_t keys = sysconf(_SC_THREAD_KEYS_MAX);
+  for (pthread_key_t key = 0; thread != 0 && key < keys; key++) {
     if ((uintptr_t)pthread_getspecific(key) == thread) {
       layout.thread_key = key;
       return true;

@@ -1,6 +1,8 @@
 #include "walker/preparation.h"
 
 #include <pthread.h>
+#include <stdlib.h>
+#include <strings.h>
 
 #include "cpu/cpu.h"
 #include "guard.h"
@@ -9,7 +11,11 @@
 #include "hotspot/thread_address.h"
 
 static const char *find_obstacle(JNIEnv *jni, uintptr_t thread) {
-  if (!cpu_is_supported) return "the stack walker knows only x86-64";
+  if (cpu_support == CPU_UNKNOWN) return "the stack walker does not know this CPU";
+  const char *request = getenv("BORESCOPE_WALKER");
+  if (cpu_support == CPU_ON_REQUEST && (request == NULL || strcasecmp(request, "on") != 0)) {
+    return "on this CPU the stack walker needs BORESCOPE_WALKER=on in the JVM's environment";
+  }
   const char *mismatch = layout_resolve(jni, thread);
   if (mismatch != NULL) return mismatch;
   if (!vm_flag_is_on("CheckJNICalls") && !guard_install()) {

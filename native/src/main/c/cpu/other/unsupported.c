@@ -1,8 +1,8 @@
 // Lets the library link on a CPU that the walker does not know. The sampler checks
-// cpu_is_supported and uses JVMTI there, so nothing else here is ever called.
+// cpu_support and uses JVMTI there, so nothing else here is ever called.
 #include <stdlib.h>
 
-const _Bool cpu_is_supported = 0;
+const int cpu_support = 0;  // CPU_UNKNOWN
 
 #define NEVER_CALLED(name) \
   void name(void) {        \

@@ -2,7 +2,7 @@
 // thread-local state and no longjmp.
 #include "cpu/x86_64/registers.h"
 
-const bool cpu_is_supported = true;
+const CpuSupport cpu_support = CPU_SUPPORTED;
 
 extern const char load_word_return[] __attribute__((visibility("hidden")));
 

@@ -19,7 +19,3 @@ enum {
   INTERPRETER_LAST_FIXED_SLOT = -9,
   ENTRY_CALL_WRAPPER_SLOT = -6,
 };
-
-static inline uintptr_t load_slot(uintptr_t base, intptr_t slot) {
-  return base % WORD == 0 ? load_word(base + slot * WORD) : 0;
-}

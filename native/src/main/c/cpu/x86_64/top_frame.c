@@ -1,10 +1,10 @@
 // Finds the caller of an interrupted frame, which may be at any instruction. Two facts do most of
 // the work: a return address follows a call, and compiled code calls with rsp a multiple of 16.
+#include "cpu/guesses.h"
 #include "cpu/x86_64/registers.h"
 #include "guard.h"
 #include "hotspot/code_cache.h"
 #include "hotspot/layout.h"
-#include "natives.h"
 
 // Instructions, as little-endian numbers.
 #define PUSH_RBP 0x55
@@ -37,18 +37,8 @@ static bool is_frameless(uintptr_t sp) {
   return sp % 16 == WORD;
 }
 
-static void guess(Guesses *guesses, uintptr_t pc, uintptr_t sp, uintptr_t fp) {
-  if (guesses->count < (int)LENGTH_OF(guesses->at) && code_cache_holds(pc)) {
-    guesses->at[guesses->count++] = (Position){pc, sp, fp};
-  }
-}
-
 static void guess_frameless(Guesses *guesses, Position top) {
   guess(guesses, load_slot(top.sp, 0), top.sp + WORD, top.fp);
-}
-
-static void guess_position(Guesses *guesses, Position caller) {
-  guess(guesses, caller.pc, caller.sp, caller.fp);
 }
 
 // Whether only rbp lies above the return address: after its push, or before its pop.

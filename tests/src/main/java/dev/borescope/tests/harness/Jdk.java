@@ -19,6 +19,9 @@ public record Jdk(Path home, int feature) {
   /** The environment variable that lists further JDKs' homes, separated by colons. */
   public static final String LIST_VARIABLE = "BORESCOPE_TEST_JDKS";
 
+  /** Whether the listed JDKs stand in for the build's, as an emulator or a sanitizer does. */
+  public static final boolean STAND_INS = Boolean.getBoolean("borescope.standIns");
+
   /** The JDK that runs the build. */
   public static Jdk current() {
     return at(System.getProperty("java.home"));
@@ -26,7 +29,7 @@ public record Jdk(Path home, int feature) {
 
   /** The build's JDK, then each listed one. */
   public static List<Jdk> all() {
-    Set<Jdk> jdks = new LinkedHashSet<>(List.of(current()));
+    Set<Jdk> jdks = new LinkedHashSet<>(STAND_INS ? List.of() : List.of(current()));
     for (String home : System.getenv().getOrDefault(LIST_VARIABLE, "").split(":", -1)) {
       if (!home.isBlank()) {
         jdks.add(at(home));

@@ -56,6 +56,10 @@ class WalkerTest {
     assertThat(main.percent(Samples.Row::isBroken)).isLessThan(2);
     Samples tasks = main.under("Burn.repeating");
     assertThat(tasks.percent(WalkerTest::isPossible)).isGreaterThan(99.5);
+    if (Jdk.STAND_INS) {
+      // Their time goes to other leaves.
+      return;
+    }
     assertThat(tasks.under("smallCalls").percent(row -> row.has("tinyLeaf"))).isGreaterThan(5);
     assertThat(leafPercent(tasks.under("arrayCopies"), "arraycopy")).isGreaterThan(20);
     assertThat(leafPercent(tasks.under("megamorphicCalls"), "itable")).isGreaterThan(5);
