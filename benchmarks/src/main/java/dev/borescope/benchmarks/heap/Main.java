@@ -7,8 +7,8 @@ import dev.borescope.tests.heap.LeakyHeap;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -17,24 +17,42 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Times whole commands on dumps of {@link LeakyHeap}. Arguments are millions of objects. */
+/**
+ * Times whole commands on dumps of {@link LeakyHeap}. Each argument is millions of objects, or a
+ * dump of it that was taken beforehand.
+ */
 public final class Main {
   private static final String VISUALVM =
       "/usr/share/visualvm/visualvm/modules/org-graalvm-visualvm-lib-jfluid-heap.jar";
 
   /** VisualVM needs minutes for more. */
-  private static final int VISUALVM_MILLIONS = 2;
+  private static final long VISUALVM_BYTES = 200_000_000;
 
-  private static final Duration POLL = Duration.ofMillis(10);
+  /** A larger dump is indexed only once, and asked fewer questions. */
+  private static final long REPEATED_BYTES = 2_000_000_000;
 
-  private Main() {}
+  private static final int RUNS = 3;
+  private static final int POLL_MILLIS = 10;
+  private static final Pattern ANONYMOUS = Pattern.compile("RssAnon:\\s+(\\d+)");
+
+  /** How long a process took, and its peak of memory that no file backs. */
+  private record Cost(double seconds, long bytes) {}
+
+  private final Path directory;
+  private final Path dump;
+
+  private Main(Path directory, Path dump) {
+    this.directory = directory;
+    this.dump = dump;
+  }
 
   public static void main(String[] arguments) throws IOException, InterruptedException {
-    System.out.println("| Millions | Command | Seconds | MB not file-backed |\n|---|---|---|---|");
-    for (String millions : arguments.length == 0 ? new String[] {"2", "20"} : arguments) {
+    System.out.println("| Dump, MB | Command | Seconds | MB not file-backed |\n|---|---|---|---|");
+    for (String argument : arguments.length == 0 ? new String[] {"2", "20"} : arguments) {
       Path directory = Files.createTempDirectory("heap-benchmark");
       try {
-        measureAll(directory, millions);
+        Path dump = argument.matches("\\d+") ? take(directory, argument) : Path.of(argument);
+        new Main(directory, dump.toAbsolutePath()).measureAll();
       } finally {
         try (Stream<Path> files = Files.walk(directory)) {
           files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
@@ -43,53 +61,89 @@ public final class Main {
     }
   }
 
-  private static void measureAll(Path directory, String millions)
-      throws IOException, InterruptedException {
+  private static Path take(Path directory, String millions) throws InterruptedException {
     List<String> heap = List.of("-Xmx" + (500 + 100 * Integer.parseInt(millions)) + "m");
-    measure(
-        millions,
-        "taking the dump",
-        Fork.java(Jdk.current(), directory, heap, LeakyHeap.class, millions, "a.hprof"));
-    for (String question : List.of("classes --no-retained", "leaks", "summary", "leaks")) {
-      List<String> command = new ArrayList<>(List.of(Project.LAUNCHER.toString(), "heap"));
-      command.addAll(List.of(question.split(" ", -1)));
-      command.add("a.hprof");
-      boolean isIndexed = Files.exists(directory.resolve("a.hprof.borescope-index"));
-      measure(
-          millions, question + (isIndexed ? ", indexed" : ""), Fork.command(directory, command));
+    Cost unused =
+        run(Fork.java(Jdk.current(), directory, heap, LeakyHeap.class, millions, "a.hprof"));
+    return directory.resolve("a.hprof");
+  }
+
+  private void measureAll() throws IOException, InterruptedException {
+    boolean isRepeated = Files.size(dump) < REPEATED_BYTES;
+    int runs = isRepeated ? RUNS : 1;
+    measure("classes --no-retained", false, runs);
+    measure("leaks", false, runs);
+    measure("summary", true, runs);
+    measure("leaks", true, runs);
+    if (isRepeated) {
+      for (String question :
+          List.of(
+              "classes",
+              "dominators",
+              "paths Session",
+              "object LeakyHeap.LEAK",
+              "threads",
+              "waste")) {
+        measure(question, true, runs);
+      }
     }
-    if (Integer.parseInt(millions) <= VISUALVM_MILLIONS) {
+    if (Files.size(dump) < VISUALVM_BYTES) {
+      // It keeps a cache beside the dump, and would use one from an earlier run.
+      Path copy = Files.copy(dump, directory.resolve("copy.hprof"));
       List<String> classPath = List.of("-cp", Project.locationOf(VisualVm.class) + ":" + VISUALVM);
-      measure(
-          millions,
-          "VisualVM (Debian's visualvm)",
-          Fork.java(Jdk.current(), directory, classPath, VisualVm.class, "a.hprof"));
+      print(
+          "VisualVM",
+          run(Fork.java(Jdk.current(), directory, classPath, VisualVm.class, copy.toString())));
     }
   }
 
-  private static void measure(String millions, String title, ProcessBuilder command)
-      throws InterruptedException {
+  private void measure(String question, boolean isIndexed, int runs)
+      throws IOException, InterruptedException {
+    List<String> command = new ArrayList<>(List.of(Project.LAUNCHER.toString(), "heap"));
+    command.addAll(List.of(question.split(" ", -1)));
+    command.addAll(3, List.of(dump.toString(), "--index-dir", directory.toString()));
+    Cost[] costs = new Cost[runs];
+    for (int each = 0; each < runs; each++) {
+      if (!isIndexed) {
+        Files.deleteIfExists(directory.resolve(dump.getFileName() + ".borescope-index"));
+      }
+      costs[each] = run(Fork.command(directory, command));
+    }
+    print(question + (isIndexed ? ", indexed" : ""), costs);
+  }
+
+  private void print(String title, Cost... costs) throws IOException {
+    double[] seconds = Arrays.stream(costs).mapToDouble(Cost::seconds).sorted().toArray();
+    System.out.printf(
+        Locale.ROOT,
+        "| %,d | %s | %.2f (%.2f to %.2f) | %,d |%n",
+        Files.size(dump) / 1_000_000,
+        title,
+        seconds[seconds.length / 2],
+        seconds[0],
+        seconds[seconds.length - 1],
+        Arrays.stream(costs).mapToLong(Cost::bytes).max().orElseThrow() / 1_000_000);
+  }
+
+  private static Cost run(ProcessBuilder command) throws InterruptedException {
     long start = System.nanoTime();
     long peak = 0;
     try (Fork fork = new Fork(command)) {
-      while (!fork.process().waitFor(POLL.toNanos(), TimeUnit.NANOSECONDS)) {
+      while (!fork.process().waitFor(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
         peak = Math.max(peak, anonymousBytes(fork.process().pid()));
       }
       double seconds = (System.nanoTime() - start) / 1e9;
       Fork.Result result = fork.await();
       if (result.exitCode() != 0) {
-        throw new IllegalStateException(title + " failed: " + result.err());
+        throw new IllegalStateException(command.command() + " failed: " + result.err());
       }
-      System.out.printf(
-          Locale.ROOT, "| %s | %s | %.2f | %d |%n", millions, title, seconds, peak / 1_000_000);
+      return new Cost(seconds, peak);
     }
   }
 
   private static long anonymousBytes(long pid) {
     try {
-      Matcher line =
-          Pattern.compile("RssAnon:\\s+(\\d+)")
-              .matcher(Files.readString(Path.of("/proc/" + pid + "/status")));
+      Matcher line = ANONYMOUS.matcher(Files.readString(Path.of("/proc/" + pid + "/status")));
       return line.find() ? 1024 * Long.parseLong(line.group(1)) : 0;
     } catch (IOException ended) {
       return 0;

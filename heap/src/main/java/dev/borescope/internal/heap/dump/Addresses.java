@@ -13,10 +13,16 @@ public final class Addresses {
   private static final int WORD_BITS = 5;
   private static final int PAGE_WORDS = 64;
   private static final int PAGE_BITS = WORD_BITS + 6;
+  private static final int SPARSENESS = 32;
+  private static final int MOST_NEAR_PAGES = 1 << 28;
 
   /** The low half of a word is the bitmap, and the high half the number of its first object. */
   private final Long2ObjectOpenHashMap<long[]> pages = new Long2ObjectOpenHashMap<>();
 
+  /** The same pages from the first key on, where keys are as dense as a heap's. */
+  private long[][] nearPages = {};
+
+  private long firstKey;
   private long lastKey = -1;
   private long[] lastPage = new long[0];
 
@@ -28,7 +34,9 @@ public final class Addresses {
   /** Returns 0 for null, and for an object that is not in the dump. Safe from any thread. */
   public int numberOf(long id) {
     long key = sortKey(id);
-    long[] page = id == 0 ? null : pages.get(key >>> PAGE_BITS);
+    long near = (key >>> PAGE_BITS) - firstKey;
+    long[] page =
+        near >= 0 && near < nearPages.length ? nearPages[(int) near] : pages.get(key >>> PAGE_BITS);
     if (page == null) {
       return 0;
     }
@@ -60,9 +68,20 @@ public final class Addresses {
   long assignNumbers() {
     long[] keys = pages.keySet().toLongArray();
     Arrays.sort(keys);
+    if (keys.length > 0) {
+      firstKey = keys[0];
+      long span = keys[keys.length - 1] - firstKey + 1;
+      nearPages =
+          new long[(int) Math.min(span, Math.min(MOST_NEAR_PAGES, (long) SPARSENESS * keys.length))]
+              [];
+    }
     long next = 1;
     for (long key : keys) {
-      next = number(pages.get(key), next);
+      long[] page = pages.get(key);
+      next = number(page, next);
+      if (key - firstKey < nearPages.length) {
+        nearPages[(int) (key - firstKey)] = page;
+      }
     }
     return next - 1;
   }

@@ -3,154 +3,191 @@ package dev.borescope.internal.heap.graph;
 import dev.borescope.internal.heap.store.Ints;
 import dev.borescope.internal.heap.store.Output;
 import dev.borescope.internal.heap.store.Progress;
+import dev.borescope.internal.heap.store.Scratch;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
- * Numbers the reachable objects as vertices, in depth-first order; vertex 0 is above all roots. Its
- * stack is the chain of parents, with a cursor for each.
+ * Numbers the reachable objects as vertices, in depth-first order; vertex 0 is above all roots.
  *
  * <p>Most objects have one referrer, which is their parent, so only the other references are noted.
- * The search waits for memory more than anything else. It therefore goes to an object's nearest
- * neighbour first, which tends to follow the order of allocation, and reads ahead in arrays.
+ * The search waits for memory more than anything else. It therefore reads each object once, and
+ * stacks the references that it has yet to follow; keeps its marks in bits, which stay in the
+ * cache; goes to an object's nearest neighbour first; and reads ahead in the stack.
  */
 final class DepthFirst {
-  /** References to a root decide nothing, so it keeps this in place of its vertex. */
-  private static final int ROOT = -1;
-
-  /** So many slots are looked at together. */
-  private static final int WINDOW = 32;
-
-  // A cursor is one of these, or the next slot plus FIRST_SLOT.
+  // Each object has two bits. References to a root decide nothing, and null counts as one.
   private static final int NEW = 0;
-  private static final int FIRST_SLOT = 1;
+  private static final int VISITED = 1;
+  private static final int ROOT = 2;
+  private static final int MARK_MASK = 3;
+  private static final int MARKS_PER_INT_BITS = 4;
+
+  /** So many of the stack's entries are read ahead together. */
+  private static final int WINDOW = 64;
+
+  private static final int LEVELS_AHEAD = 3;
 
   private final Graph graph;
+  private final Scratch scratch;
   private final Progress progress;
   private final Ints objects;
   private final Ints parents;
-  private final Ints vertices;
-  private final Ints cursors;
+  private final Ints marks;
   private final Output noted;
-  private final int[] window = new int[WINDOW];
   private int count = 1;
+
+  /** Pairs of a vertex and an object. A dense graph's take several arrays, of which one is open. */
+  private final List<Ints> stacks = new ArrayList<>();
+
+  private final int capacity;
+  private Ints stack;
+  private int level;
+  private int height;
+
+  /** The stack has been read ahead from this height up. */
+  private int warmFrom;
+
+  private final int[] window = new int[WINDOW];
 
   /** Keeps the compiler from dropping loads that only warm the cache. */
   @SuppressWarnings("unused")
   private long sink;
 
   /**
-   * Takes four arrays of zeros, of which the first two are the result.
+   * Takes two arrays, by vertex, for the result.
    *
-   * @param noted gets each other reference as two vertices, from and to
+   * @param noted gets each other reference as the vertex that has it, and the object that it leads
+   *     to
    */
   DepthFirst(
-      Graph graph,
-      Ints objects,
-      Ints parents,
-      Ints vertices,
-      Ints cursors,
-      Output noted,
-      Progress progress) {
+      Graph graph, Ints objects, Ints parents, Output noted, Scratch scratch, Progress progress) {
     this.graph = graph;
     this.objects = objects;
     this.parents = parents;
-    this.vertices = vertices;
-    this.cursors = cursors;
     this.noted = noted;
+    this.scratch = scratch;
     this.progress = progress;
+    marks = scratch.ints((graph.size >>> MARKS_PER_INT_BITS) + 1);
+    capacity = graph.size & ~1;
+    stack = scratch.ints(graph.size);
+    stacks.add(stack);
   }
 
   /** Returns the number of vertices. */
   int run() {
+    mark(0, ROOT);
     for (int root = 0; root < graph.rootCount(); root++) {
-      vertices.set(graph.root(root), ROOT);
+      mark(graph.root(root), ROOT);
     }
-    // Null needs no test of its own then.
-    vertices.set(0, ROOT);
     for (int root = 0; root < graph.rootCount(); root++) {
-      for (int vertex = add(graph.root(root), 0); vertex != 0; ) {
-        vertex = advance(vertex);
+      for (int next = visit(graph.root(root), 0); next != 0 || height > 0 || level > 0; ) {
+        next = next != 0 ? descend(next, count - 1) : pop();
       }
     }
+    stacks.forEach(scratch::release);
     return count;
   }
 
-  /** Follows references until one leads to a new vertex. Returns that, or else the parent. */
-  private int advance(int vertex) {
-    int object = objects.get(vertex);
+  private int descend(int object, int parent) {
+    if (!isNew(parent, object)) {
+      return 0;
+    }
+    mark(object, VISITED);
+    return visit(object, parent);
+  }
+
+  /** Stacks the new objects that this one refers to, but for the nearest, which it returns. */
+  private int visit(int object, int parent) {
+    int vertex = count++;
+    if ((vertex & Progress.INTERVAL_MASK) == 0) {
+      progress.report("following references", vertex, graph.size);
+    }
+    objects.set(vertex, object);
+    parents.set(vertex, parent);
     long shape = graph.shape(object);
-    long first = Graph.firstSlotIn(shape);
-    long cursor = Integer.toUnsignedLong(cursors.get(vertex));
-    if (cursor == NEW) {
-      cursor = FIRST_SLOT;
-      int nearest = nearestNew(object, first);
-      if (nearest != 0) {
-        return descend(vertex, cursor, nearest);
-      }
-    }
-    for (int target; (target = graph.slot(first + cursor - FIRST_SLOT)) >= 0; cursor++) {
-      if (cursor % WINDOW == 0) {
-        readAhead(first + cursor);
-      }
-      if (isNew(vertex, target)) {
-        return descend(vertex, cursor + 1, target);
-      }
-    }
-    int type = graph.classObject(Graph.typeIn(shape));
-    return isNew(vertex, type) ? descend(vertex, cursor, type) : parents.get(vertex);
-  }
-
-  /** Notes the reference if its target is known. The first child is met a second time. */
-  private boolean isNew(int vertex, int target) {
-    int known = vertices.get(target);
-    if (known > 0 && known != vertex + 1) {
-      noted.putInt(vertex);
-      noted.putInt(known);
-    }
-    return known == 0;
-  }
-
-  private int nearestNew(int object, long first) {
     int nearest = 0;
-    int least = Integer.MAX_VALUE;
-    for (int at = 0, target; at < WINDOW && (target = graph.slot(first + at)) >= 0; at++) {
-      int distance = vertices.get(target) == 0 ? Math.abs(target - object) : Integer.MAX_VALUE;
-      nearest = distance < least ? target : nearest;
-      least = Math.min(least, distance);
+    int target = graph.classObject(Graph.typeIn(shape));
+    for (long at = Graph.firstSlotIn(shape); target >= 0; target = graph.slot(at++)) {
+      if (!isNew(vertex, target)) {
+        continue;
+      }
+      if (nearest == 0) {
+        nearest = target;
+      } else {
+        boolean isNearer = Math.abs(target - object) < Math.abs(nearest - object);
+        push(vertex, isNearer ? nearest : target);
+        nearest = isNearer ? target : nearest;
+      }
     }
     return nearest;
   }
 
+  /** Notes the reference if its target is known. */
+  private boolean isNew(int vertex, int target) {
+    int mark = markOf(target);
+    if (mark == VISITED) {
+      noted.putInt(vertex);
+      noted.putInt(target);
+    }
+    return mark == NEW;
+  }
+
+  private int markOf(int object) {
+    return (marks.get(object >>> MARKS_PER_INT_BITS) >>> (2 * object)) & MARK_MASK;
+  }
+
+  private void mark(int object, int mark) {
+    int word = object >>> MARKS_PER_INT_BITS;
+    marks.set(word, marks.get(word) | mark << (2 * object));
+  }
+
+  private void push(int vertex, int target) {
+    if (height == capacity) {
+      if (++level == stacks.size()) {
+        stacks.add(scratch.ints(graph.size));
+      }
+      open(0);
+    }
+    stack.set(height++, vertex);
+    stack.set(height++, target);
+  }
+
+  private int pop() {
+    if (height == 0) {
+      level--;
+      open(capacity);
+    }
+    if (height <= warmFrom || height - warmFrom > 4 * WINDOW) {
+      readAhead();
+    }
+    height -= 2;
+    return descend(stack.get(height + 1), stack.get(height));
+  }
+
+  private void open(int newHeight) {
+    stack = stacks.get(level);
+    height = newHeight;
+    warmFrom = newHeight;
+  }
+
   /** Loads that do not depend on each other wait together, and so take a tenth of the time. */
-  private void readAhead(long first) {
+  private void readAhead() {
+    warmFrom = Math.max(0, height - 2 * WINDOW);
     int length = 0;
+    for (int at = warmFrom + 1; at < height; at += 2) {
+      window[length] = stack.get(at);
+      length += markOf(window[length]) == NEW ? 1 : 0;
+    }
     long sum = 0;
-    for (int target; length < WINDOW && (target = graph.slot(first + length)) >= 0; length++) {
-      window[length] = target;
-    }
-    for (int at = 0; at < length; at++) {
-      sum += vertices.get(window[at]) + graph.shape(window[at]);
-    }
-    for (int at = 0; at < length; at++) {
-      window[at] = Math.max(0, graph.slot(graph.firstSlot(window[at])));
-    }
-    for (int at = 0; at < length; at++) {
-      sum += vertices.get(window[at]) + graph.shape(window[at]);
+    for (int depth = 0; depth < LEVELS_AHEAD; depth++) {
+      for (int at = 0; at < length; at++) {
+        sum += graph.shape(window[at]);
+      }
+      for (int at = 0; at < length; at++) {
+        window[at] = Math.max(0, graph.slot(graph.firstSlot(window[at])));
+      }
     }
     sink += sum;
-  }
-
-  private int descend(int vertex, long cursor, int target) {
-    cursors.set(vertex, (int) cursor);
-    vertices.set(target, count);
-    return add(target, vertex);
-  }
-
-  private int add(int object, int parent) {
-    if ((count & Progress.INTERVAL_MASK) == 0) {
-      progress.report("following references", count, graph.size);
-    }
-    objects.set(count, object);
-    parents.set(count, parent);
-    return count++;
   }
 }

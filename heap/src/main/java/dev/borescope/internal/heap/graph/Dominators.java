@@ -39,27 +39,23 @@ final class Dominators {
   }
 
   void find() {
-    Ints first = scratch.ints(graph.size);
-    Ints second = scratch.ints(graph.size);
-
     Mapped noted =
         scratch.written(
-            out ->
-                count =
-                    new DepthFirst(graph, objects, parents, first, second, out, progress).run());
+            out -> count = new DepthFirst(graph, objects, parents, out, scratch, progress).run());
     if (noted.size() / Long.BYTES > MAX_NOTED) {
       throw new BadInputException(
           "the dump has over "
               + MAX_NOTED
               + " references to shared objects; that is Borescope's limit");
     }
-    Ints third = scratch.ints(graph.size);
-    Ints semis = first;
+    Ints[] spare = scratch.several(3, graph.size);
+    Ints semis = spare[0];
     int total = (int) (noted.size() / Long.BYTES);
-    Ints sources = byTarget(noted, total, third);
-    new Semis(sources, total, semis, second, third).run();
-    findAncestors(semis, second, third);
-    scratch.release(first, second, third, sources);
+    Ints sources = byTarget(noted, total, spare[1], spare[2]);
+    new Semis(sources, total, semis, spare[1], spare[2]).run();
+    findAncestors(semis, spare[1], spare[2]);
+    scratch.release(spare);
+    scratch.release(sources);
   }
 
   private void report(int stage, int done) {
@@ -68,18 +64,27 @@ final class Dominators {
     }
   }
 
-  /** Sorts the sources by counting, and leaves where each target's sources start. */
-  private Ints byTarget(Mapped noted, int total, Ints starts) {
+  /**
+   * Sorts the sources by counting. Each target's are reversed, so {@link Semis} meets them from the
+   * top of a long path down, which keeps its searches short.
+   *
+   * @param cursors zeros, to work in by object
+   * @param starts gets where each vertex's sources start
+   */
+  private Ints byTarget(Mapped noted, int total, Ints cursors, Ints starts) {
     noted.forEachIntBlock(
         0,
         2L * total,
         (pairs, length) -> {
           for (int at = 1; at < length; at += 2) {
-            starts.set(pairs[at], starts.get(pairs[at]) + 1);
+            cursors.set(pairs[at], cursors.get(pairs[at]) + 1);
           }
         });
-    for (int vertex = 1; vertex < count; vertex++) {
-      starts.set(vertex, starts.get(vertex) + starts.get(vertex - 1));
+    for (int vertex = 1, sum = 0; vertex < count; vertex++) {
+      int object = objects.get(vertex);
+      starts.set(vertex, sum);
+      sum += cursors.get(object);
+      cursors.set(object, sum);
     }
     // At the usual length, one that the search for paths has released will do.
     Ints sources = scratch.ints(Math.max(total, graph.size));
@@ -88,8 +93,8 @@ final class Dominators {
         2L * total,
         (pairs, length) -> {
           for (int at = 1; at < length; at += 2) {
-            int place = starts.get(pairs[at]) - 1;
-            starts.set(pairs[at], place);
+            int place = cursors.get(pairs[at]) - 1;
+            cursors.set(pairs[at], place);
             pairs[at] = place;
           }
           for (int at = 1; at < length; at += 2) {

@@ -15,6 +15,7 @@ import dev.borescope.internal.heap.store.Progress;
 import dev.borescope.internal.heap.store.Scratch;
 import dev.borescope.internal.heap.store.Section;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -71,6 +72,11 @@ public final class Heap {
   /** Searches the whole graph again, with weak references as good as any. */
   public ShortestPaths pathsThroughWeakReferences() {
     return new ShortestPaths(ShortestPaths.search(graph, scratch(), true));
+  }
+
+  /** Searches again, for strong paths to some objects that need no local. Null if one has none. */
+  public @Nullable ShortestPaths pathsWithoutLocals(IntArrayList objects) {
+    return ShortestPaths.withoutLocals(graph, types, scratch(), objects);
   }
 
   public long usedBytes() {

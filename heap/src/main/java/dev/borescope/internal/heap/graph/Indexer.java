@@ -64,7 +64,8 @@ final class Indexer {
     index.write(Section.ROOT_RECORDS, RootRecords.resolve(census, stated, locals));
     index.write(Section.CLASS_RECORDS, census.classRecords);
     index.write(Section.CLASS_USES, census.classUses);
-    new Linker(census, index, scratch).link(locals, progress);
+    Linker linker = new Linker(census, index, scratch);
+    linker.link(locals, progress);
 
     IntOpenHashSet seen = new IntOpenHashSet();
     stated.removeIf((int root) -> !seen.add(root));
@@ -82,6 +83,7 @@ final class Indexer {
           new TreeWriter(graph, dominators, scratch).write(index, census.types.size());
         },
         () -> {
+          linker.writeOffsets();
           Ints nearer = ShortestPaths.search(graph, scratch, false);
           index.write(Section.NEARER, nearer);
           scratch.release(nearer);

@@ -25,9 +25,18 @@ import java.util.function.Consumer;
 
 /** The second pass over a dump: turns ids into numbers, and writes the {@link Graph}. */
 final class Linker {
-  /** Threads claim this many slots at a time. What they leave unused is a hole in the file. */
-  private static final int BLOCK_SLOTS = 1 << 16;
+  /** From this many objects, threads claim slots by the huge page. */
+  private static final int MANY_OBJECTS = 1 << 20;
 
+  private static final int SMALL_BLOCK_SLOTS = 1 << 14;
+
+  /**
+   * With {@code --alloc}, this watches a sampled object through a weak reference. Were that to
+   * count, no holder would retain the object, and most large arrays are sampled.
+   */
+  private static final String AGENT_SAMPLE = "dev.borescope.internal.agent.alloc.Survivors$Sample";
+
+  private static final int LEFT_OUT = -1;
   private static final int[] NO_LOCALS = {};
 
   private final Census census;
@@ -45,8 +54,8 @@ final class Linker {
   private final Split shapes;
   private final Ints sizes;
 
-  /** Slot 0 is the end of every empty list. */
-  private final AtomicLong claimed = new AtomicLong(1);
+  private final AtomicLong claimed = new AtomicLong();
+  private final int blockSlots;
 
   /** How to read the instances of one class. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared, and read for every object.
@@ -85,22 +94,24 @@ final class Linker {
       classObjects[type.index] = type.isInvented() ? size++ : addresses.numberOf(type.classId());
     }
     plans = new Plan[types.size()];
-    offsets = new Split(scratch.ints(size), scratch.ints(size));
-    shapes = new Split(scratch.ints(size), scratch.ints(size));
-    sizes = scratch.ints(size);
+    blockSlots = size < MANY_OBJECTS ? SMALL_BLOCK_SLOTS : Output.HUGE_PAGE / Integer.BYTES;
+    Ints[] columns = scratch.several(5, size);
+    offsets = new Split(columns[0], columns[1]);
+    shapes = new Split(columns[2], columns[3]);
+    sizes = columns[4];
   }
 
+  /** Writes all that a {@link Graph} needs. */
   void link(Int2ObjectMap<IntArrayList> localsByThread, Progress progress) {
     // Two threads could mix the records of an id that is used twice.
     int workers = census.recordCount == census.objectCount ? Workers.COUNT : 1;
+    index.align(blockSlots * Integer.BYTES);
     List<Writer> writers = new ArrayList<>();
     while (writers.size() < workers) {
       writers.add(new Writer());
     }
     body.scan(writers, "reading references", progress);
-    writers.forEach(writer -> writer.out.flush());
-
-    Writer last = new Writer();
+    Writer last = writers.get(0);
     for (Int2ObjectMap.Entry<IntArrayList> thread : localsByThread.int2ObjectEntrySet()) {
       Records record = new Records(body, offsets.get(thread.getIntKey()), body.bytes.size());
       // No size has been set for a class, should the dump call one a thread.
@@ -111,24 +122,21 @@ final class Linker {
     types.all().forEach(last::linkClass);
     Type loader = types.loaderType();
     last.open(bootLoader, -1, loader, plan(loader).size, loader.references().size());
-    loader.references().forEach(field -> last.out.putInt(0));
+    loader.references().forEach(field -> last.out.put(0));
     last.close(bootLoader);
-    long length = last.out.position();
-    last.out.seek(0);
-    last.out.putInt(~0);
-    last.out.flush();
-    index.finish(Section.SLOTS, length);
-    writeColumns();
+    writers.forEach(writer -> writer.out.finish());
+    index.finish(Section.SLOTS, claimed.get() * Integer.BYTES);
+    Workers.run(
+        () -> index.write(Section.SHAPES, (long) sizes.length() * Long.BYTES, shapes::writeTo),
+        () -> index.write(Section.SIZES, sizes));
+    index.write(Section.CLASS_OBJECTS, classObjects);
+    scratch.release(shapes.high, shapes.low, sizes);
   }
 
-  private void writeColumns() {
-    long length = (long) sizes.length() * Long.BYTES;
-    Workers.run(
-        () -> index.write(Section.OFFSETS, length, offsets::writeTo),
-        () -> index.write(Section.SHAPES, length, shapes::writeTo));
-    index.write(Section.SIZES, sizes);
-    index.write(Section.CLASS_OBJECTS, classObjects);
-    scratch.release(offsets.high, offsets.low, shapes.high, shapes.low, sizes);
+  /** No search needs these, so they can be written during one. */
+  void writeOffsets() {
+    index.write(Section.OFFSETS, (long) sizes.length() * Long.BYTES, offsets::writeTo);
+    scratch.release(offsets.high, offsets.low);
   }
 
   /** A plan is immutable, so a race only repeats the work. */
@@ -140,7 +148,8 @@ final class Linker {
   private Plan makePlan(Type type) {
     int[] references = new int[type.references().size()];
     for (Field field : type.references()) {
-      references[field.slot()] = (int) field.offset();
+      boolean isWatch = type.name.equals(AGENT_SAMPLE) && field.name().equals("object");
+      references[field.slot()] = isWatch ? LEFT_OUT : (int) field.offset();
     }
     Field words = type.name.equals("jdk.internal.vm.StackChunk") ? type.field("size") : null;
     long wordsOffset = words != null && words.type() == ValueType.INT ? words.offset() : -1;
@@ -151,8 +160,7 @@ final class Linker {
 
   /** One thread's share. */
   private final class Writer implements Consumer<Records> {
-    final Output out = index.begin();
-    private long room;
+    final SlotWriter out = new SlotWriter(index.begin(), addresses, claimed, blockSlots);
     private boolean hasSlots;
 
     @Override
@@ -180,7 +188,7 @@ final class Linker {
             sizeOf(plan, values),
             (long) plan.referenceOffsets.length + locals.length);
         for (int offset : plan.referenceOffsets) {
-          out.putInt(addresses.numberOf(body.id(values + offset)));
+          out.putId(offset == LEFT_OUT ? 0 : body.id(values + offset));
         }
       } else {
         long count = element == ValueType.OBJECT ? record.length : 0;
@@ -193,7 +201,7 @@ final class Linker {
         putElements(values, count);
       }
       for (int local : locals) {
-        out.putInt(local);
+        out.put(local);
       }
       close(object);
     }
@@ -211,13 +219,13 @@ final class Linker {
         }
       }
       open(object, type.offset(), types.classType(), census.layout.classSize(type), targets.size());
-      targets.forEach(out::putInt);
+      targets.forEach(out::put);
       close(object);
     }
 
     private void putElements(long start, long count) {
       for (long at = start; at < start + count * body.idSize; at += body.idSize) {
-        out.putInt(addresses.numberOf(body.id(at)));
+        out.putId(body.id(at));
       }
     }
 
@@ -229,21 +237,14 @@ final class Linker {
 
     void open(int object, long offset, Type type, long size, long slotCount) {
       hasSlots = slotCount > 0;
-      if (hasSlots) {
-        if (room <= slotCount) {
-          room = Math.max(BLOCK_SLOTS, slotCount + 1);
-          out.seek(claimed.getAndAdd(room) * Integer.BYTES);
-        }
-        room -= slotCount + 1;
-      }
       offsets.set(object, offset);
-      shapes.set(object, Graph.shape(type.index, hasSlots ? out.position() / Integer.BYTES : 0));
+      shapes.set(object, Graph.shape(type.index, hasSlots ? out.reserve(slotCount + 1) : 0));
       sizes.set(object, (int) (size / Graph.WORD));
     }
 
     void close(int object) {
       if (hasSlots) {
-        out.putInt(~object);
+        out.put(~object);
       }
     }
   }

@@ -1,8 +1,10 @@
 package dev.borescope.internal.heap.graph;
 
+import dev.borescope.internal.heap.dump.Types;
 import dev.borescope.internal.heap.store.Ints;
 import dev.borescope.internal.heap.store.Scratch;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import org.jspecify.annotations.Nullable;
 
 /** For each reachable object, the one before it on a shortest path from a root. */
 public final class ShortestPaths {
@@ -25,6 +27,22 @@ public final class ShortestPaths {
     return search.nearer;
   }
 
+  /**
+   * Searches through strong references that are no thread's locals, until some objects are found.
+   *
+   * @return null if any of them has no such path
+   */
+  static @Nullable ShortestPaths withoutLocals(
+      Graph graph, Types types, Scratch scratch, IntArrayList wanted) {
+    Search search = new Search(graph, scratch, false);
+    search.slotCounts =
+        types.all().stream()
+            .mapToInt(
+                type -> type.isA("java.lang.Thread") ? type.references().size() : Integer.MAX_VALUE)
+            .toArray();
+    return search.finds(wanted) ? new ShortestPaths(search.nearer) : null;
+  }
+
   /** Returns 0 for a root, and for an object that cannot be reached. */
   public int before(int object) {
     int before = Math.abs(nearer.get(object));
@@ -40,6 +58,10 @@ public final class ShortestPaths {
 
     final Ints nearer;
     final Ints queue;
+
+    /** By type: how many slots to follow, if not all. */
+    int @Nullable [] slotCounts;
+
     private final Graph graph;
     private final IntArrayList references = new IntArrayList();
     private boolean followsWeak;
@@ -63,15 +85,33 @@ public final class ShortestPaths {
       queue = scratch.ints(graph.size);
     }
 
-    void run() {
-      for (int root = 0; root < graph.rootCount(); root++) {
-        reach(graph.root(root), graph.root(root));
+    boolean finds(IntArrayList wanted) {
+      reachRoots();
+      for (int object : wanted.toIntArray()) {
+        while (nearer.get(object) == 0) {
+          if (head == tail) {
+            return false;
+          }
+          expandSome(Math.min(WINDOW, tail - head));
+        }
       }
+      return true;
+    }
+
+    void run() {
+      reachRoots();
       drain();
       followsWeak = true;
       sign = -1;
       references.forEach(this::expand);
       drain();
+    }
+
+    private void reachRoots() {
+      for (int root = 0; root < graph.rootCount(); root++) {
+        reach(graph.root(root), graph.root(root));
+      }
+      reachPending();
     }
 
     private void drain() {
@@ -104,8 +144,10 @@ public final class ShortestPaths {
       if (weak >= 0) {
         references.add(object);
       }
+      long end =
+          first + (slotCounts == null ? Long.MAX_VALUE / 2 : slotCounts[Graph.typeIn(shape)]);
       int target;
-      for (long at = first; (target = graph.slot(at)) >= 0; at++) {
+      for (long at = first; at < end && (target = graph.slot(at)) >= 0; at++) {
         if (at - first != weak) {
           reach(target, object);
         }

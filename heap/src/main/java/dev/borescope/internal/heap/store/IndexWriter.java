@@ -59,6 +59,11 @@ public final class IndexWriter implements AutoCloseable {
     return new Output(file, end);
   }
 
+  /** Makes the next section start at a multiple of so many bytes. */
+  public synchronized void align(int bytes) {
+    end = (end + bytes - 1) / bytes * bytes;
+  }
+
   public Mapped finish(Section section, long length) {
     return map(section, reserve(section, length), length);
   }

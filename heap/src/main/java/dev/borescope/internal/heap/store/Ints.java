@@ -53,7 +53,7 @@ public abstract sealed class Ints {
 
     @Override
     public void writeTo(Output out) {
-      out.putInts(values);
+      out.putInts(values, values.length);
     }
   }
 

@@ -36,6 +36,10 @@ final class PrivateFiles {
   }
 
   private static FileChannel open(Path file, Set<OpenOption> options) throws IOException {
+    // On Windows a file takes its directory's rights.
+    if (!file.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+      return FileChannel.open(file, options);
+    }
     return FileChannel.open(
         file,
         options,

@@ -2,7 +2,6 @@ package dev.borescope.internal.heap.store;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
@@ -16,8 +15,6 @@ import org.jspecify.annotations.Nullable;
  * after that, so the size of the heap changes only the speed.
  */
 public final class Scratch {
-  private static final int ZEROS_LENGTH = 1 << 20;
-
   private final Path directory;
   private final List<Ints> free = new ArrayList<>();
   private long heapBudget;
@@ -40,6 +37,13 @@ public final class Scratch {
     }
     long bytes = (long) length * Integer.BYTES;
     return spend(bytes) ? Ints.onHeap(length) : Ints.in(zeros(bytes));
+  }
+
+  /** The first touch of memory is slow, so the cores share it. */
+  public Ints[] several(int count, int length) {
+    Ints[] arrays = new Ints[count];
+    Workers.run(count, at -> arrays[at] = ints(length));
+    return arrays;
   }
 
   /** Lets arrays be handed out again. The collector would take them only once memory ran out. */
@@ -69,14 +73,7 @@ public final class Scratch {
 
   /** They are really written: a store to a hole in a mapped file is fatal on a full disk. */
   private Mapped zeros(long bytes) {
-    ByteBuffer zeros = ByteBuffer.allocateDirect(ZEROS_LENGTH);
-    return file(
-        FileChannel.MapMode.READ_WRITE,
-        out -> {
-          while (out.position() < bytes) {
-            out.putBytes(zeros.clear().limit((int) Math.min(ZEROS_LENGTH, bytes - out.position())));
-          }
-        });
+    return file(FileChannel.MapMode.READ_WRITE, out -> out.putZeros(bytes));
   }
 
   private Mapped file(FileChannel.MapMode mode, Consumer<Output> content) {
