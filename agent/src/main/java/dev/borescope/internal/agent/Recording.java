@@ -45,6 +45,12 @@ public final class Recording implements Runnable, Listener<DirectEvent.VmDeath> 
   /** The ring and the signal serve one recording at a time. */
   private static final AtomicBoolean RUNNING = new AtomicBoolean();
 
+  // `heap leaks` reads these two in a dump, by name, to tell whether a recording is of its run.
+  @SuppressWarnings("unused")
+  private static long recordedPid;
+
+  private static long firstStartMillis;
+
   private final OutputStream out;
   private final int descriptor;
   private final String run;
@@ -119,6 +125,10 @@ public final class Recording implements Runnable, Listener<DirectEvent.VmDeath> 
       Budget budget = options.budget() == 0 ? null : new Budget(options.budget(), recording.start);
       recording.budget = budget;
       Recorders.start(options, recording.measurements, budget, recording.recorders);
+      if (firstStartMillis == 0) {
+        recordedPid = Linux.pid();
+        firstStartMillis = recording.start.epochMillis();
+      }
       TraceOptions trace = options.trace();
       if (trace != null) {
         recording.recorders.add(

@@ -10,6 +10,7 @@ import dev.borescope.internal.heap.analysis.Leaks;
 import dev.borescope.internal.heap.analysis.Overview;
 import dev.borescope.internal.heap.analysis.Paths;
 import dev.borescope.internal.heap.analysis.Selection;
+import dev.borescope.internal.heap.analysis.Survivors;
 import dev.borescope.internal.heap.analysis.Threads;
 import dev.borescope.internal.heap.analysis.Warnings;
 import dev.borescope.internal.heap.analysis.Waste;
@@ -20,11 +21,13 @@ import dev.borescope.internal.report.heap.LeaksText;
 import dev.borescope.internal.report.heap.ObjectsText;
 import dev.borescope.internal.report.heap.TablesText;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ITypeConverter;
@@ -101,7 +104,11 @@ final class HeapQuestions {
 
   @Command(
       description = "Names what holds the memory, through which fields, and what piles up.",
-      footer = {"%nExample:", "  borescope heap leaks app.hprof --threshold 2"})
+      footer = {
+        "%nExamples:",
+        "  borescope heap leaks app.hprof --threshold 2",
+        "  borescope heap leaks app.hprof app.bore"
+      })
   static final class LeaksCommand extends Listing {
     @Option(
         names = "--threshold",
@@ -110,21 +117,27 @@ final class HeapQuestions {
         description = "The share of the used heap that makes a suspect. Default: 5.")
     @Nullable Double percent;
 
+    @Parameters(index = "1..*", paramLabel = "RECORDING", description = HeapRecordings.HELP)
+    List<Path> recordingFiles = new ArrayList<>();
+
     LeaksCommand() {
       super(10);
     }
 
     @Override
     String answer() {
+      HeapRecordings recordings = new HeapRecordings(file, recordingFiles);
       Heap heap = open();
-      Leaks leaks = percent == null ? Leaks.of(heap, limit) : Leaks.of(heap, percent / 100, limit);
+      Survivors survivors = recordings.survivorsIn(heap);
+      Leaks leaks = Leaks.of(heap, percent == null ? null : percent / 100, limit, survivors);
       String place =
           options.indexDirectory == null
               ? ""
               : " --index-dir " + Terminal.quoted(options.indexDirectory.toString());
       String next =
           HeapOptions.typed("dominators", file) + (number == 1 ? "" : " --dump " + number) + place;
-      return format(heap, leaks, found -> LeaksText.leaks(found, next));
+      return options.format(
+          leaks, Warnings.of(heap, survivors), found -> LeaksText.leaks(found, next));
     }
   }
 
@@ -318,12 +331,17 @@ final class HeapQuestions {
         description = "The page to write.")
     Path output = Path.of("");
 
+    @Parameters(index = "1..*", paramLabel = "RECORDING", description = HeapRecordings.HELP)
+    List<Path> recordingFiles = new ArrayList<>();
+
     @Override
     String answer() {
-      Inputs.checkOutput(output, List.of(file));
+      Inputs.checkOutput(output, Stream.concat(Stream.of(file), recordingFiles.stream()).toList());
+      HeapRecordings recordings = new HeapRecordings(file, recordingFiles);
       Heap heap = open();
-      List<String> warnings = Warnings.of(heap);
-      HeapPage page = new HeapPage(heap, warnings);
+      Survivors survivors = recordings.survivorsIn(heap);
+      List<String> warnings = Warnings.of(heap, survivors);
+      HeapPage page = new HeapPage(heap, survivors, warnings);
       return options.writePage(output, page::writeTo, warnings, page.brief());
     }
   }

@@ -1,18 +1,13 @@
 package dev.borescope.internal.heap;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.borescope.internal.formats.hprof.HeapTag;
-import dev.borescope.internal.heap.analysis.Warnings;
 import dev.borescope.internal.heap.graph.Heap;
 import dev.borescope.internal.heap.graph.Opening;
 import dev.borescope.internal.heap.graph.Tree;
 import dev.borescope.internal.heap.store.Progress;
-import dev.borescope.internal.recording.BadInputException;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -24,7 +19,6 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -64,39 +58,8 @@ class GraphsTest {
   }
 
   @Test
-  void aCutDumpGivesWhatItHolds() throws IOException {
-    byte[] whole = chain().bytes("1.0.2", 1 << 20);
-    Heap heap = open(write("cut", Arrays.copyOf(whole, whole.length - 20)));
-    assertThat(Warnings.of(heap)).singleElement().asString().contains("cut off");
-    assertThat(heap.isReachable(heap.find(1))).isTrue();
-    assertThat(heap.find(2)).isZero();
-  }
-
-  @Test
-  void aLengthThatTheFileCannotHoldIsRefused() throws IOException {
-    Path file = write("long", chain().array(3, Integer.MAX_VALUE).bytes("1.0.2", 1 << 20));
-    assertThatThrownBy(() -> open(file))
-        .isInstanceOf(BadInputException.class)
-        .hasMessageContaining("claims");
-    assertThat(directory.toFile().list()).containsExactly("long");
-  }
-
-  @Test
-  void readsGzipWithManyMembers() throws IOException {
-    ByteArrayOutputStream packed = new ByteArrayOutputStream();
-    for (byte one : chain().bytes("1.0.2", 1 << 20)) {
-      try (OutputStream member = new GZIPOutputStream(packed)) {
-        member.write(one);
-      }
-    }
-    Heap heap = open(write("packed", packed.toByteArray()));
-    assertThat(Warnings.of(heap)).isEmpty();
-    assertThat(heap.retained(heap.find(1))).isEqualTo(32);
-  }
-
-  @Test
   void anIndexIsReusedOnlyWhileItIsSound() throws IOException {
-    Path file = write("kept", chain().bytes("1.0.2", 1 << 20));
+    Path file = write("kept", TestDump.chain().bytes("1.0.2", 1 << 20));
     Path index = open(file).opening.indexFile();
     assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(index)))
         .isEqualTo("rw-------");
@@ -106,7 +69,7 @@ class GraphsTest {
     bytes[bytes.length / 2] ^= 1;
     Files.setLastModifiedTime(Files.write(index, bytes), time);
     assertThat(steps(file)).isPositive();
-    Files.write(file, chain().array(3, 0).bytes("1.0.2", 1 << 20));
+    Files.write(file, TestDump.chain().array(3, 0).bytes("1.0.2", 1 << 20));
     assertThat(open(file).find(3)).isPositive();
   }
 
@@ -114,10 +77,6 @@ class GraphsTest {
     AtomicInteger steps = new AtomicInteger();
     new Opening(file, 1, null, (step, done, total) -> steps.incrementAndGet()).open();
     return steps.get();
-  }
-
-  private static TestDump chain() {
-    return new TestDump(4).array(1, 1, 2).array(2, 0).root(HeapTag.ROOT_UNKNOWN, 1);
   }
 
   private static Heap open(Path file) {

@@ -11,6 +11,9 @@ import java.util.Arrays;
  * Writes small dumps: one class with one reference field, and arrays whose ids are their numbers.
  */
 final class TestDump {
+  static final int RECORD_HEADER = 9;
+
+  private static final int LONG_TYPE = 11;
   private static final long NODE_CLASS = 0x7000_0000L;
 
   private final int idSize;
@@ -20,6 +23,32 @@ final class TestDump {
     this.idSize = idSize;
     id(heap.put((byte) HeapTag.CLASS), NODE_CLASS).putInt(0).put(new byte[6 * idSize + 10]);
     id(heap.put((byte) HeapTag.ROOT_SYSTEM_CLASS), NODE_CLASS);
+  }
+
+  /** A root, 1, that holds 2. */
+  static TestDump chain() {
+    return new TestDump(4).array(1, 1, 2).array(2, 0).root(HeapTag.ROOT_UNKNOWN, 1);
+  }
+
+  /** Writes no values. */
+  TestDump longs(int tag, long object, int length) {
+    id(heap.put((byte) tag), object).putInt(0).putInt(length).put((byte) LONG_TYPE);
+    return this;
+  }
+
+  TestDump heapSwitch() {
+    id(heap.put((byte) HeapTag.HEAP_SWITCH).putInt('A'), 1);
+    return this;
+  }
+
+  byte[] records() {
+    return Arrays.copyOf(heap.array(), heap.position());
+  }
+
+  byte[] unsegmented() {
+    byte[] file = bytes("1.0.1", heap.position());
+    file[file.length - heap.position() - 2 * RECORD_HEADER] = RecordTag.HEAP_DUMP;
+    return Arrays.copyOf(file, file.length - RECORD_HEADER);
   }
 
   TestDump root(int tag, long object) {

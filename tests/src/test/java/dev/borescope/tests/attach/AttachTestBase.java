@@ -1,7 +1,6 @@
 package dev.borescope.tests.attach;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.abort;
 
 import dev.borescope.tests.SharesMachine;
 import dev.borescope.tests.harness.Fork;
@@ -83,16 +82,6 @@ abstract class AttachTestBase {
     while (!condition.getAsBoolean()) {
       assertThat(System.nanoTime() - deadline).as("waiting for " + what).isNegative();
       LockSupport.parkNanos(20_000_000);
-    }
-  }
-
-  /** Skips the test unless this command works, as it does for root. CI must not skip. */
-  static void needsPrivilegeFor(String... command) {
-    if (Fork.run(new ProcessBuilder(command)).exitCode() != 0) {
-      String reason = "this test needs root, to run " + String.join(" ", command);
-      assertThat(System.getenv("CI")).as(reason).isNotEqualTo("true");
-      System.err.println("SKIPPED: " + reason);
-      abort(reason);
     }
   }
 

@@ -3,6 +3,7 @@ package dev.borescope.tests.attach;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.borescope.tests.OnEachJdk;
+import dev.borescope.tests.Privileges;
 import dev.borescope.tests.harness.Fork;
 import dev.borescope.tests.harness.Jdk;
 import dev.borescope.tests.harness.Project;
@@ -24,7 +25,7 @@ class IsolationTest extends AttachTestBase {
   /** Other users may be unable to read the build, so they get copies. */
   @BeforeEach
   void shareFiles() throws IOException {
-    needsPrivilegeFor("/bin/sh", "-c", UNSHARE + AS_OWNER + "true");
+    Privileges.need("/bin/sh", "-c", UNSHARE + AS_OWNER + "true");
     String service = Service.class.getName().replace('.', '/') + ".class";
     Files.createDirectories(directory.resolve(service).getParent());
     Files.copy(Project.ROOT.resolve("tests/target/classes/" + service), directory.resolve(service));

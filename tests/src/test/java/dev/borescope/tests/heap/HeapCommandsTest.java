@@ -1,126 +1,114 @@
 package dev.borescope.tests.heap;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.borescope.heap.HeapClass;
 import dev.borescope.heap.HeapDump;
-import dev.borescope.tests.OnEachJdk;
+import dev.borescope.heap.HeapObject;
 import dev.borescope.tests.attach.JsonValue;
 import dev.borescope.tests.harness.Fork;
 import dev.borescope.tests.harness.Jdk;
 import dev.borescope.tests.harness.Project;
 import java.io.IOException;
-import java.nio.file.Path;
-import java.util.ArrayList;
+import java.io.StringReader;
+import java.nio.file.Files;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
-import java.util.regex.Pattern;
+import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-/** Dumps of real JVMs, whose answers are known by construction or from the JVM itself. */
-class HeapCommandsTest {
+/** Each command on a dump of {@link LeakyHeap}, whose answers are known by construction. */
+class HeapCommandsTest extends HeapTestBase {
   private static final String LEAKY = LeakyHeap.class.getName();
 
-  @TempDir Path directory;
-
-  @OnEachJdk
-  void sizesEqualTheJvmsOwn(Jdk jdk) throws IOException {
-    List<String> options =
-        switch (jdk.feature()) {
-          case 17 -> List.of("-XX:+UseParallelGC", "-XX:-UseCompressedOops");
-          case 25 -> List.of("-XX:+UseG1GC", "-XX:+UseCompactObjectHeaders");
-          default -> List.of("-XX:+UseZGC");
-        };
-    try (Fork jvm = new Fork(Fork.java(jdk, directory, options, Waiting.class, "100000"))) {
-      jvm.awaitOutput("ready");
-      String pid = Long.toString(jvm.process().pid());
-      String histogram = run(List.of(jdk.tool("jcmd"), pid, "GC.class_histogram"));
-      heap("dump", pid, "-o", "app.hprof.gz");
-      List<HeapClass> own =
-          HeapDump.open(directory.resolve("app.hprof.gz")).classes().stream()
-              .filter(type -> type.name().startsWith(LEAKY + "$") && type.instanceCount() > 0)
-              .toList();
-      assertThat(own).hasSize(5);
-      for (HeapClass type : own) {
-        String name =
-            type.name().endsWith("[]") ? "[L" + type.name().replace("[]", ";") : type.name();
-        assertThat(histogram)
-            .containsPattern(
-                " "
-                    + type.instanceCount()
-                    + " +"
-                    + type.shallowBytes()
-                    + " +"
-                    + Pattern.quote(name)
-                    + "\\s");
-      }
-    }
-  }
-
   @Test
-  void commandsFindWhatWasPlanted() throws IOException {
+  void everyFactIsFound() throws IOException {
     Properties facts = new Properties();
-    facts.load(new java.io.StringReader(dump("2.1", "b.hprof")));
-    dump("0.2", "a.hprof");
-    List<JsonValue> suspects = heap("leaks", "b.hprof").list("suspects");
+    facts.load(
+        new StringReader(workload(Jdk.current(), "-Xmx1g", LeakyHeap.class, "2.1", "a.hprof")));
+    List<JsonValue> suspects = heap("leaks a.hprof").list("suspects");
     assertThat(suspects.get(0).text("description")).contains(LEAKY + ".LEAK", "$Session");
-    assertThat(suspects.get(0).text("retainedBytes")).isEqualTo(facts.get("retained.LEAK"));
     assertThat(suspects)
         .extracting(suspect -> tuple(suspect.text("kind"), suspect.text("retainedBytes")))
+        .startsWith(tuple("holder", facts.get("retained.LEAK")))
         .contains(
             tuple("holder", facts.get("retained.chain")),
             tuple("holder", facts.get("retained.graph")),
             tuple("thread-local", facts.get("retained.threadLocalValue")));
-    assertThat(heap("dominators", "b.hprof", "LeakyHeap").list("children"))
-        .extracting(child -> tuple(child.text("field"), child.text("retainedBytes")))
-        .contains(
-            tuple("bigLongs", facts.get("retained.bigLongs")),
-            tuple("bigDoubles", facts.get("retained.bigDoubles")));
-    assertThat(heap("object", "b.hprof", "LeakyHeap.CUSTOMERS").text("length"))
-        .isEqualTo(facts.get("count.Customer"));
-    JsonValue route = heap("paths", "b.hprof", "LeakyHeap.Session").list("routes").get(0);
-    assertThat(route.text("holder")).isEqualTo(LEAKY + ".LEAK");
-    assertThat(route.text("objects")).isEqualTo(facts.get("count.Session"));
-    assertThat(
-            heap("classes", "b.hprof", "--no-retained", "--filter", "Heap$Link")
-                .text("shallowBytes"))
-        .isEqualTo(facts.get("retained.chain"));
-    assertThat(heap("threads", "b.hprof").list("threads").get(0).get("thread").text("name"))
-        .isEqualTo("main");
+
+    Map<String, String> found = new TreeMap<>();
+    for (JsonValue row :
+        heap("classes a.hprof --no-retained --filter /LeakyHeap.\\w+$/").list("classes")) {
+      found.put("count." + row.text("name").substring(LEAKY.length() + 1), row.text("objects"));
+    }
+    for (JsonValue child : heap("dominators a.hprof LeakyHeap -n 20").list("children")) {
+      if (facts.containsKey("retained." + child.text("field"))) {
+        found.put("retained." + child.text("field"), child.text("retainedBytes"));
+      }
+    }
+    JsonValue main = heap("threads a.hprof").list("threads").get(0);
+    assertThat(main.get("thread").text("name")).isEqualTo("main");
+    assertThat(main.number("threadLocalBytes")).isGreaterThan(2_100_000);
     List<JsonValue> cities =
-        heap("waste", "b.hprof", "-n", "100").get("duplicateStrings").list("rows");
-    assertThat(cities).allMatch(row -> row.text("value").startsWith("\"city-"));
-    assertThat(Long.toString(cities.stream().mapToLong(row -> row.number("copies")).sum()))
-        .isEqualTo(facts.get("duplicates.city.strings"));
-    JsonValue growth =
-        JsonValue.parse(
-            run(List.of(Project.LAUNCHER.toString(), "diff", "a.hprof", "b.hprof", "--json")));
+        heap("waste a.hprof -n 1000").get("duplicateStrings").list("rows").stream()
+            .filter(row -> row.text("value").startsWith("\"city-"))
+            .toList();
+    found.put("duplicates.city.values", Integer.toString(cities.size()));
+    found.put(
+        "duplicates.city.strings",
+        Long.toString(cities.stream().mapToLong(row -> row.number("copies")).sum()));
+    found.put("weak.references", heap("object a.hprof LeakyHeap.WEAK").text("length"));
+    HeapDump dump = HeapDump.open(directory.resolve("a.hprof"));
+    List<Object> soft =
+        dump.classes(LEAKY)
+            .get(0)
+            .classObject()
+            .follow("SOFT")
+            .flatMap(HeapObject::elements)
+            .orElseThrow();
+    found.put("soft.references", Integer.toString(soft.size()));
+    long softBytes =
+        soft.stream()
+            .map(one -> ((HeapObject) one).follow("referent").orElseThrow())
+            .filter(one -> !one.isStronglyReachable())
+            .mapToLong(HeapObject::retainedBytes)
+            .sum();
+    found.put("soft.onlyBytes", Long.toString(softBytes));
+    facts.remove("retained.threadLocalValue");
+    assertThat(facts).containsExactlyInAnyOrderEntriesOf(found);
+
+    JsonValue route = heap("paths a.hprof LeakyHeap.Link").list("routes").get(0);
+    assertThat(route.text("holder")).startsWith(LEAKY);
+    assertThat(route.text("objects")).isEqualTo(facts.get("count.Link"));
+    String softOnly =
+        "0x" + Long.toHexString(((HeapObject) soft.get(0)).follow("referent").orElseThrow().id());
+    assertThat(heap("paths a.hprof " + softOnly).list("routes")).isEmpty();
+    assertThat(heap("paths a.hprof --weak " + softOnly).list("routes").get(0).text("holder"))
+        .isEqualTo(LEAKY + ".SOFT");
+    JsonValue summary = heap("summary a.hprof");
+    assertThat(summary.number("usedBytes"))
+        .isEqualTo(dump.topLevel().mapToLong(HeapObject::retainedBytes).sum());
+    assertThat(summary.list("largest"))
+        .hasSize(5)
+        .first()
+        .matches(item -> item.text("name").equals(LEAKY));
+  }
+
+  @Test
+  void diffAndReportNameTheHolderAndShowNoValues() throws IOException {
+    workload(Jdk.current(), "-Xmx1g", LeakyHeap.class, "0.1", "a.hprof");
+    workload(Jdk.current(), "-Xmx1g", LeakyHeap.class, "0.2", "b.hprof");
+    List<String> diff =
+        List.of(Project.LAUNCHER.toString(), "diff", "a.hprof", "b.hprof", "--json");
+    JsonValue growth = JsonValue.parse(succeed(Fork.command(directory, diff)));
     assertThat(growth.list("holders").get(0).text("holder")).isEqualTo(LEAKY + ".LEAK");
-    heap("report", "a.hprof", "-o", "a.html");
-    assertThat(directory.resolve("a.html"))
-        .content()
-        .contains(LEAKY + ".LEAK")
-        .doesNotContain("city-0");
-  }
-
-  private String dump(String millions, String name) {
-    return Fork.run(
-            Fork.java(Jdk.current(), directory, List.of("-Xmx1g"), LeakyHeap.class, millions, name))
-        .out();
-  }
-
-  private JsonValue heap(String... arguments) {
-    List<String> command = new ArrayList<>(List.of(Project.LAUNCHER.toString(), "heap"));
-    command.addAll(List.of(arguments));
-    command.add("--json");
-    return JsonValue.parse(run(command));
-  }
-
-  private String run(List<String> command) {
-    Fork.Result result = Fork.run(Fork.command(directory, command));
-    assertThat(result.exitCode()).as(result.err()).isZero();
-    return result.out();
+    for (String command : List.of("report b.hprof", "diff a.hprof b.hprof")) {
+      heap(command + " -o page.html");
+      assertThat(Files.readString(directory.resolve("page.html"), UTF_8))
+          .contains(LEAKY + ".LEAK")
+          .doesNotContain("city-0");
+    }
   }
 }

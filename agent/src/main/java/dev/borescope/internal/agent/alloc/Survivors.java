@@ -24,7 +24,9 @@ final class Survivors {
 
   /** Made on the allocating thread. */
   final class Sample extends Measurement {
+    /** The heap analyser knows this field by name, and ignores it. */
     private final WeakReference<Object> object;
+
     private final WeakReference<Object> twin = new WeakReference<>(new Object());
     private int stack;
 

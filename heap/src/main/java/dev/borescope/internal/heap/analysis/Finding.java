@@ -2,6 +2,7 @@ package dev.borescope.internal.heap.analysis;
 
 import dev.borescope.internal.heap.graph.Tree;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.Arrays;
 
 /** A {@link Suspect} before it is described: some disjoint subtrees of the dominator tree. */
 final class Finding {
@@ -21,6 +22,30 @@ final class Finding {
 
   Finding(Suspect.Kind kind) {
     this.kind = kind;
+  }
+
+  /** Takes the positions from one up to but not including another. */
+  interface Range {
+    void accept(int from, int to);
+  }
+
+  /** Hands over its subtrees, less what is excluded, in order. */
+  void forEachRange(Tree tree, Range action) {
+    positions.unstableSort(null);
+    excluded.unstableSort(null);
+    int[] gaps = excluded.toIntArray();
+    for (int at = 0; at < positions.size(); at++) {
+      int from = positions.getInt(at);
+      int end = tree.end(from);
+      int found = Arrays.binarySearch(gaps, from + 1);
+      for (int gap = found < 0 ? ~found : found; gap < gaps.length && gaps[gap] < end; gap++) {
+        if (gaps[gap] >= from) {
+          action.accept(from, gaps[gap]);
+          from = tree.end(gaps[gap]);
+        }
+      }
+      action.accept(from, end);
+    }
   }
 
   /** Adds subtrees in the order of their positions, leaving out those that are inside another. */

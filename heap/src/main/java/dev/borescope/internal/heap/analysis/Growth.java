@@ -2,8 +2,10 @@ package dev.borescope.internal.heap.analysis;
 
 import dev.borescope.internal.heap.dump.Type;
 import dev.borescope.internal.heap.graph.Heap;
+import dev.borescope.internal.heap.graph.Tree;
 import dev.borescope.internal.heap.store.Workers;
 import dev.borescope.internal.recording.names.DisplayNames;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -29,6 +31,8 @@ public record Growth(
 
   /** A place is listed from this share of all change. */
   private static final int LISTED_DIVISOR = 50;
+
+  private static final int SAMPLE = 2000;
 
   /**
    * A place in the dominator tree that grew or shrank.
@@ -95,7 +99,8 @@ public record Growth(
     List<ClassChange> classes = classes(heaps);
     long turnover = classes.stream().mapToLong(row -> Math.abs(row.changeBytes())).sum();
     List<Holder> holders = new ArrayList<>();
-    explain(top, new ArrayList<>(), Math.max(2 * least + 1, turnover / LISTED_DIVISOR), holders);
+    explain(
+        after, top, new ArrayList<>(), Math.max(2 * least + 1, turnover / LISTED_DIVISOR), holders);
     return new Growth(
         before.usedBytes(),
         after.usedBytes(),
@@ -130,11 +135,12 @@ public record Growth(
   }
 
   /** Lists the deepest places that account for a change, and returns how much they do. */
-  private static long explain(Place place, List<Route.Step> path, long least, List<Holder> found) {
+  private static long explain(
+      Heap after, Place place, List<Route.Step> path, long least, List<Holder> found) {
     long explained = 0;
     for (Place child : place.isPile() ? List.<Place>of() : place.children.values()) {
       path.add(child.step);
-      explained += explain(child, path, least, found);
+      explained += explain(after, child, path, least, found);
       path.remove(path.size() - 1);
     }
     long rest = place.change() - explained;
@@ -142,7 +148,9 @@ public record Growth(
       return explained;
     }
     String holder =
-        Route.holder(path).orElse(path.size() == 1 ? "several roots" : path.get(0).title());
+        place.id != null && place.step.field().isEmpty() && rest > 0
+            ? sharedHolder(after, Selection.object(after, place.id), rest)
+            : Route.holder(path).orElse(path.size() == 1 ? "several roots" : path.get(0).title());
     List<String> labels = path.stream().map(Growth::label).toList();
     found.add(
         new Holder(
@@ -154,6 +162,28 @@ public record Growth(
             rest,
             labels));
     return place.change();
+  }
+
+  /**
+   * No field of their dominator's has these objects, so the paths from roots say who holds them.
+   */
+  private static String sharedHolder(Heap heap, int largest, long growth) {
+    Tree tree = heap.tree;
+    IntArrayList siblings = IntArrayList.of(largest);
+    int above = tree.dominator(tree.position(largest));
+    for (int at = above + 1;
+        heap.retained(largest) < growth / 2 && at < tree.end(above);
+        at = tree.end(at)) {
+      if (tree.type(at) == heap.graph.type(largest) && tree.object(at) != largest) {
+        siblings.add(tree.object(at));
+      }
+    }
+    IntArrayList sample = new IntArrayList();
+    for (int at = 0; at < siblings.size(); at += 1 + siblings.size() / SAMPLE) {
+      sample.add(siblings.getInt(at));
+    }
+    Route route = new Routes(heap).to(sample).get(0);
+    return route.objects() == sample.size() ? route.holder() : route.holder() + " and others";
   }
 
   private static List<ClassChange> classes(List<Heap> heaps) {

@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The suspects in a dump, the largest first.
@@ -20,25 +21,29 @@ public record Leaks(long usedBytes, long leastBytes, List<Suspect> suspects, lon
   /** The JDK's own tables reach a twentieth of any small heap. */
   private static final long LEAST_DEFAULT_BYTES = 500_000;
 
+  /** Every JVM starts with somewhat less than this in strings from its class data archive. */
+  private static final long ARCHIVED_STRING_BYTES = 1_000_000;
+
   /** Thread-locals are named from a smaller share, as few are meant to be large. */
   private static final int THREAD_LOCAL_DIVISOR = 5;
 
   /** Looks for holders of the default share. */
   public static Leaks of(Heap heap, int limit) {
-    long least = (long) (heap.usedBytes() * DEFAULT_SHARE);
-    return of(
-        heap,
-        Math.max(least, LEAST_DEFAULT_BYTES),
-        Math.max(least / THREAD_LOCAL_DIVISOR, LEAST_DEFAULT_BYTES),
-        limit);
+    return of(heap, null, limit, null);
   }
 
-  public static Leaks of(Heap heap, double share, int limit) {
-    long least = Math.max(THREAD_LOCAL_DIVISOR, (long) (heap.usedBytes() * share));
-    return of(heap, least, least / THREAD_LOCAL_DIVISOR, limit);
-  }
-
-  private static Leaks of(Heap heap, long least, long leastThreadLocal, int limit) {
+  /**
+   * Looks for holders of a share of the used heap.
+   *
+   * @param share null for the default
+   * @param survivors a recording's, if the suspects are to have origins
+   */
+  public static Leaks of(
+      Heap heap, @Nullable Double share, int limit, @Nullable Survivors survivors) {
+    long floor = share == null ? LEAST_DEFAULT_BYTES : 1;
+    long wanted = (long) (heap.usedBytes() * (share == null ? DEFAULT_SHARE : share));
+    long least = Math.max(wanted, floor);
+    long leastThreadLocal = Math.max(wanted / THREAD_LOCAL_DIVISOR, floor);
     List<Finding> findings = new ArrayList<>(ThreadLocalLeaks.find(heap, leastThreadLocal));
     IntArrayList explained = new IntArrayList();
     findings.forEach(finding -> explained.addAll(finding.positions));
@@ -52,13 +57,25 @@ public record Leaks(long usedBytes, long leastBytes, List<Suspect> suspects, lon
           .forEach(explained::add);
     }
     findings.addAll(mergeAlike(heap, Accumulations.find(heap, least, explained)));
+    if (share == null) {
+      findings.removeIf(finding -> isJdksOwnStrings(heap, finding));
+    }
     findings.sort((one, other) -> Long.compare(other.bytes, one.bytes));
     List<Finding> shown = findings.subList(0, Math.min(findings.size(), limit));
     return new Leaks(
         heap.usedBytes(),
         least,
-        new Suspects(heap).describe(shown),
+        new Suspects(heap, survivors).describe(shown),
         (long) findings.size() - shown.size());
+  }
+
+  private static boolean isJdksOwnStrings(Heap heap, Finding finding) {
+    return finding.kind == Suspect.Kind.MANY
+        && finding.bytes < ARCHIVED_STRING_BYTES
+        && heap.types
+            .get(heap.tree.type(finding.positions.getInt(0)))
+            .name
+            .equals("java.lang.String");
   }
 
   /** Holders of one class in one place, such as a buffer in each worker, are one suspect. */

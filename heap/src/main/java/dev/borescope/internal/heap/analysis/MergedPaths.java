@@ -10,7 +10,9 @@ import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,6 +55,10 @@ final class MergedPaths {
   private final Heap heap;
   private final ShortestPaths paths;
   private final Ints nodeOfObject;
+
+  /** By type: the first with its name, so that paths through copies of a class are one. */
+  private final int[] namesakes;
+
   private final Node top = new Node(0, null, Labels.NONE, -1, 0, 0);
   private final List<Node> nodes = new ArrayList<>(List.of(top));
   private final Long2ObjectOpenHashMap<Node> children = new Long2ObjectOpenHashMap<>();
@@ -63,6 +69,11 @@ final class MergedPaths {
     this.heap = heap;
     this.paths = paths;
     this.nodeOfObject = heap.scratch().ints(heap.graph.size);
+    Map<String, Integer> firsts = new HashMap<>();
+    namesakes =
+        heap.types.all().stream()
+            .mapToInt(type -> firsts.computeIfAbsent(type.name, name -> type.index))
+            .toArray();
   }
 
   void add(int object) {
@@ -104,7 +115,8 @@ final class MergedPaths {
   }
 
   private Node step(Node parent, int owner, int object) {
-    int likeness = Labels.likeness(heap, object);
+    int exact = Labels.likeness(heap, object);
+    int likeness = exact - exact % namesakes.length + namesakes[exact % namesakes.length];
     int link = owner == 0 ? Labels.NONE : Labels.link(heap, owner, object);
     if (likeness == parent.likeness && !Labels.isWeak(heap, owner, link)) {
       return recursive(parent);
@@ -169,7 +181,9 @@ final class MergedPaths {
                   ? Labels.reference(heap, node.owner, node.object)
                   : Labels.linkName(heap, node.owner, node.link),
               heap.type(node.object).name,
-              node.hasSeveral ? null : Labels.name(heap, node.object),
+              node.hasSeveral && heap.described(node.object) == null
+                  ? null
+                  : Labels.name(heap, node.object),
               node.hasSeveral ? null : Labels.id(heap, node.object),
               isWeak,
               node.isRecursive ? Route.Step.SOME : 0));

@@ -46,7 +46,8 @@ public record Site(String line, long objects, long examined, List<String> stack)
     return sites.values().stream().max(Comparator.comparingLong(Site::objects)).orElse(null);
   }
 
-  private static StackFrame line(List<StackFrame> stack, Type type) {
+  /** Takes a stack that is not empty, innermost frame first. */
+  static StackFrame line(List<StackFrame> stack, Type type) {
     List<StackFrame> callers =
         stack.stream()
             .dropWhile(frame -> frame.method().equals("<init>") && type.isA(frame.className()))

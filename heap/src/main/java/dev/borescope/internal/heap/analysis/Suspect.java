@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param pile what there are many of, if anything
  * @param contents the classes that take most of its bytes
  * @param routes the commonest ways from a root, for a sample of {@code routedHolders} holders
+ * @param allocation from the dump's own traces
+ * @param origins from a recording, and null without one
  */
 public record Suspect(
     Kind kind,
@@ -24,7 +26,8 @@ public record Suspect(
     List<Classes.Row> contents,
     long routedHolders,
     List<Route> routes,
-    @Nullable Site allocation) {
+    @Nullable Site allocation,
+    @Nullable List<Origin> origins) {
   /** How the memory is held. */
   public enum Kind {
     /** By one object, or a few in the same place. */
@@ -37,6 +40,12 @@ public record Suspect(
     CLASS_LOADER
   }
 
-  /** Objects of one class. */
-  public record Pile(String className, long objects) {}
+  /**
+   * Objects of one class.
+   *
+   * @param keyClass the commonest among the keys, if they are a map's nodes
+   * @param valueClass the same for a map's values, or a linked collection's elements
+   */
+  public record Pile(
+      String className, long objects, @Nullable String keyClass, @Nullable String valueClass) {}
 }

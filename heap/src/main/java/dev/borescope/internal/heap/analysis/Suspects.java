@@ -1,21 +1,23 @@
 package dev.borescope.internal.heap.analysis;
 
 import dev.borescope.internal.heap.dump.Histogram;
+import dev.borescope.internal.heap.dump.Names;
+import dev.borescope.internal.heap.dump.Type;
 import dev.borescope.internal.heap.graph.Heap;
 import dev.borescope.internal.heap.graph.Tree;
 import dev.borescope.internal.heap.store.Workers;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** Turns findings into suspects: what is in them, how they are reached, and the words for it. */
 final class Suspects {
   private static final int CONTENT_ROWS = 4;
-  private static final int ROUTES = 3;
   private static final int SAMPLE = 2000;
   private static final int SAMPLE_REACH = 64;
 
@@ -24,9 +26,12 @@ final class Suspects {
 
   private final Heap heap;
   private final Tree tree;
-  private @Nullable MergedPaths merged;
+  private final @Nullable Survivors survivors;
+  private final Routes ways;
 
-  Suspects(Heap heap) {
+  Suspects(Heap heap, @Nullable Survivors survivors) {
+    this.survivors = survivors;
+    this.ways = new Routes(heap);
     this.heap = heap;
     this.tree = heap.tree;
   }
@@ -60,10 +65,11 @@ final class Suspects {
       }
     }
     Item item = Item.of(heap, tree.object(largest));
-    List<Route> routes = routes(holders);
+    List<Route> routes = ways.to(holders);
     long piled = finding.pileType == Finding.NO_PILE ? 0 : inside.histogram.count(finding.pileType);
     Suspect.Pile pile =
-        piled < 2 ? null : new Suspect.Pile(heap.types.get(finding.pileType).name, piled);
+        piled < 2 ? null : pile(heap.types.get(finding.pileType), piled, inside.pileSample);
+    IntArrayList heaviest = heaviestTypes(inside.histogram);
     return new Suspect(
         finding.kind,
         sentence(finding, tree.object(largest), pile, routes.get(0), holders.size()),
@@ -71,10 +77,50 @@ final class Suspects {
         finding.positions.size(),
         item,
         pile,
-        contents(inside.histogram),
+        contents(heaviest, inside.histogram),
         holders.size(),
         routes,
-        Site.of(heap, pile == null ? holders : inside.pileSample));
+        Site.of(heap, pile == null ? holders : inside.pileSample),
+        survivors == null
+            ? null
+            : Origins.of(heap, finding, tellingTypes(finding, heaviest), survivors));
+  }
+
+  /** What piles up says most about a leak, however small each is. */
+  private static IntArrayList tellingTypes(Finding finding, IntArrayList heaviest) {
+    IntArrayList types = new IntArrayList(heaviest);
+    if (finding.pileType != Finding.NO_PILE) {
+      types.rem(finding.pileType);
+      types.add(0, finding.pileType);
+    }
+    return types;
+  }
+
+  /** The JDK's nodes say nothing by their class, so their contents are named too. */
+  private Suspect.Pile pile(Type type, long count, IntArrayList sample) {
+    boolean isNode = Names.isPlatform(type.name);
+    String key = isNode ? commonestClass(sample, List.of("key")) : null;
+    String value =
+        isNode
+            ? commonestClass(sample, key == null ? List.of("item") : List.of("value", "val"))
+            : null;
+    return new Suspect.Pile(type.name, count, key, value);
+  }
+
+  private @Nullable String commonestClass(IntArrayList owners, List<String> fields) {
+    Map<String, Integer> counts = new TreeMap<>();
+    for (int owner : owners.toIntArray()) {
+      for (String field : fields) {
+        int target = heap.follow(owner, field);
+        if (target != 0) {
+          counts.merge(heap.type(target).name, 1, Integer::sum);
+        }
+      }
+    }
+    return counts.entrySet().stream()
+        .max(Map.Entry.comparingByValue())
+        .map(Map.Entry::getKey)
+        .orElse(null);
   }
 
   private String sentence(
@@ -113,6 +159,9 @@ final class Suspects {
   private String holding(int largest, int count, Suspect.@Nullable Pile pile) {
     String className = heap.type(largest).name;
     String s = count == 1 ? "s" : "";
+    if (pile != null && (pile.keyClass() != null || pile.valueClass() != null)) {
+      return "hold" + s + " " + number(pile.objects()) + entries(pile);
+    }
     if (pile != null) {
       return pile.className().equals(className)
           ? "lead" + s + " a linked structure of " + number(pile.objects()) + " of them"
@@ -126,58 +175,51 @@ final class Suspects {
     return count == 1 ? "is large" : "are large";
   }
 
-  private List<Route> routes(IntArrayList holders) {
-    if (holders.size() == 1) {
-      return List.of(new Paths(heap, heap.paths).routeTo(holders.getInt(0)));
+  /** A set is a map whose values are one plain object. */
+  private static String entries(Suspect.Pile pile) {
+    String key = pile.keyClass();
+    String value = pile.valueClass();
+    if (key == null || value == null || value.equals("java.lang.Object")) {
+      return " entries, most often of " + (key == null ? value : key);
     }
-    MergedPaths paths = merged == null ? new MergedPaths(heap, heap.paths) : merged;
-    merged = paths;
-    paths.restart();
-    holders.forEach(paths::add);
-    return paths.routes(ROUTES);
+    return " entries, most often from " + key + " to " + value;
   }
 
-  private List<Classes.Row> contents(Histogram histogram) {
-    List<Classes.Row> rows = new ArrayList<>();
+  private static IntArrayList heaviestTypes(Histogram histogram) {
+    IntArrayList types = new IntArrayList();
     for (int type = 0; type < histogram.size(); type++) {
-      if (histogram.count(type) > 0) {
-        rows.add(
-            new Classes.Row(
-                heap.types.get(type).name,
-                null,
-                histogram.count(type),
-                histogram.shallow(type),
-                null));
+      if (histogram.shallow(type) > 0) {
+        types.add(type);
       }
     }
-    rows.sort((one, other) -> Long.compare(other.shallowBytes(), one.shallowBytes()));
-    return List.copyOf(rows.subList(0, Math.min(rows.size(), CONTENT_ROWS)));
+    types.sort(
+        (int one, int other) -> Long.compare(histogram.shallow(other), histogram.shallow(one)));
+    types.size(Math.min(types.size(), CONTENT_ROWS));
+    return types;
+  }
+
+  private List<Classes.Row> contents(IntArrayList types, Histogram histogram) {
+    List<Classes.Row> rows = new ArrayList<>();
+    for (int type : types.toIntArray()) {
+      rows.add(
+          new Classes.Row(
+              heap.types.get(type).name,
+              null,
+              histogram.count(type),
+              histogram.shallow(type),
+              null));
+    }
+    return rows;
   }
 
   private Inside scan(Finding finding) {
     Inside inside = new Inside(new Histogram(heap.types.size()), new IntArrayList());
-    finding.positions.unstableSort(null);
-    finding.excluded.unstableSort(null);
-    int[] excluded = finding.excluded.toIntArray();
     long span =
         finding.pileType == Finding.NO_PILE
             ? 0
             : finding.positions.intStream().mapToLong(at -> tree.end(at) - at).sum();
     long stride = 1 + span / SAMPLE;
-    for (int at = 0; at < finding.positions.size(); at++) {
-      int from = finding.positions.getInt(at);
-      int end = tree.end(from);
-      int found = Arrays.binarySearch(excluded, from + 1);
-      for (int gap = found < 0 ? ~found : found;
-          gap < excluded.length && excluded[gap] < end;
-          gap++) {
-        if (excluded[gap] >= from) {
-          scan(from, excluded[gap], finding.pileType, stride, inside);
-          from = tree.end(excluded[gap]);
-        }
-      }
-      scan(from, end, finding.pileType, stride, inside);
-    }
+    finding.forEachRange(tree, (from, to) -> scan(from, to, finding.pileType, stride, inside));
     return inside;
   }
 

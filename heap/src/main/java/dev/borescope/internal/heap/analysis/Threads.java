@@ -87,6 +87,17 @@ public record Threads(
     return all(heap, rootRows(heap));
   }
 
+  /** HotSpot marks a dump that it takes for want of memory by a frame on the failing thread. */
+  static boolean isOutOfMemory(Heap heap) {
+    return rootRows(heap)
+        .values()
+        .intStream()
+        .mapToObj(row -> heap.outline.trace(heap.rootRecords.place(row)))
+        .anyMatch(
+            stack ->
+                !stack.isEmpty() && stack.get(0).className().equals("java.lang.OutOfMemoryError"));
+  }
+
   static long virtualThreadCount(Heap heap) {
     Type type = heap.types.find(VIRTUAL);
     return type == null ? 0 : heap.histogram.count(type.index);

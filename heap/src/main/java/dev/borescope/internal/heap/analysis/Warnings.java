@@ -4,6 +4,7 @@ import dev.borescope.internal.heap.dump.Outline;
 import dev.borescope.internal.heap.graph.Heap;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What a reader must know before trusting any result. */
 public final class Warnings {
@@ -26,6 +27,15 @@ public final class Warnings {
               + " What only their locals hold counts as unreachable.");
     }
     warnings.addAll(heap.notes);
+    return warnings;
+  }
+
+  /** For suspects, with those of any recordings. */
+  public static List<String> of(Heap heap, @Nullable Survivors survivors) {
+    List<String> warnings = of(heap);
+    if (survivors != null) {
+      warnings.addAll(survivors.warnings());
+    }
     return warnings;
   }
 

@@ -11,6 +11,7 @@ import dev.borescope.internal.heap.analysis.Folding;
 import dev.borescope.internal.heap.analysis.Growth;
 import dev.borescope.internal.heap.analysis.Leaks;
 import dev.borescope.internal.heap.analysis.Overview;
+import dev.borescope.internal.heap.analysis.Survivors;
 import dev.borescope.internal.heap.analysis.Suspect;
 import dev.borescope.internal.heap.dump.Names;
 import dev.borescope.internal.heap.graph.Heap;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ForkJoinTask;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A dump, or the change between two, as one HTML file. It has names and sizes, and no values. */
 public final class HeapPage {
@@ -49,12 +51,12 @@ public final class HeapPage {
   private final Leaks leaks;
   private final String data;
 
-  public HeapPage(Heap heap, List<String> warnings) {
+  public HeapPage(Heap heap, @Nullable Survivors survivors, List<String> warnings) {
     this.warnings = warnings;
     title = String.valueOf(heap.opening.file().getFileName());
     ForkJoinTask<String> graph = ForkJoinTask.adapt(() -> data(heap)).fork();
     overview = Overview.of(heap);
-    leaks = Leaks.of(heap, SUSPECTS);
+    leaks = Leaks.of(heap, null, SUSPECTS, survivors);
     data = graph.join();
   }
 

@@ -6,17 +6,27 @@ import static dev.borescope.internal.report.heap.Lines.share;
 
 import dev.borescope.internal.heap.analysis.Item;
 import dev.borescope.internal.heap.analysis.Leaks;
+import dev.borescope.internal.heap.analysis.Origin;
 import dev.borescope.internal.heap.analysis.Paths;
 import dev.borescope.internal.heap.analysis.Route;
 import dev.borescope.internal.heap.analysis.Site;
 import dev.borescope.internal.heap.analysis.Suspect;
 import dev.borescope.internal.report.Text;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 
 /** Suspects and paths from roots, as text. */
 public final class LeaksText {
   private static final int WIDTH = 100;
   private static final String INDENT = "   ";
+
+  /**
+   * From this share of a class's objects, its allocating lines are as good as the suspect's own.
+   */
+  private static final double MOSTLY_HELD = 0.9;
+
+  private static final int FIRST_ORIGIN_FRAMES = 4;
 
   private LeaksText() {}
 
@@ -44,6 +54,11 @@ public final class LeaksText {
       lines.gap("Look inside:  " + command + " " + leaks.suspects().get(0).largest().id());
       lines.add(
           "One dump shows what is large. To see what grows, take another and use 'heap diff'.");
+      if (leaks.suspects().stream()
+          .allMatch(one -> one.allocation() == null && one.origins() == null)) {
+        lines.add(
+            "For the allocating lines, add a recording that was made with --alloc: 'heap leaks DUMP app.bore'.");
+      }
     }
     return lines.toString();
   }
@@ -96,6 +111,10 @@ public final class LeaksText {
               : " (" + Text.percent(site.objects(), site.examined()) + " of them)";
       lines.add(indent + "Allocated at " + site.line() + part);
     }
+    List<Origin> origins = suspect.origins();
+    if (origins != null) {
+      origins(origins, lines, indent);
+    }
     for (Route route : suspect.routes()) {
       String part =
           route.objects() == suspect.routedHolders()
@@ -109,6 +128,33 @@ public final class LeaksText {
         suspect.contents().stream()
             .map(row -> List.of(Text.size(row.shallowBytes()), number(row.objects()), row.name()))
             .toList());
+  }
+
+  private static void origins(List<Origin> origins, Lines lines, String indent) {
+    if (origins.isEmpty()) {
+      lines.add(
+          indent
+              + "No sampled survivor is like its objects: they are few, or older than the recording.");
+      return;
+    }
+    lines.add(indent + "Allocated, by the recording's estimate of what is alive");
+    List<List<String>> rows = new ArrayList<>();
+    for (Origin origin : origins) {
+      String elsewhere =
+          origin.heldShare() >= MOSTLY_HELD
+              ? ""
+              : String.format(
+                  Locale.ROOT,
+                  ", though %.0f%% of the like objects are held elsewhere",
+                  100 * (1 - origin.heldShare()));
+      rows.add(List.of(Text.size(origin.liveBytes()), origin.className() + elsewhere));
+      List<String> stack = origin.stack();
+      stack.stream()
+          .skip(stack.indexOf(origin.line()))
+          .limit(origin.equals(origins.get(0)) ? FIRST_ORIGIN_FRAMES : 1)
+          .forEach(frame -> rows.add(List.of("", "  at " + frame)));
+    }
+    lines.table(indent + "  ", rows);
   }
 
   private static void route(Route route, Lines lines, String indent) {

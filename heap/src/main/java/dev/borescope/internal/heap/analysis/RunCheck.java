@@ -1,0 +1,103 @@
+package dev.borescope.internal.heap.analysis;
+
+import dev.borescope.internal.heap.dump.Field;
+import dev.borescope.internal.heap.dump.Names;
+import dev.borescope.internal.heap.dump.Type;
+import dev.borescope.internal.heap.dump.ValueType;
+import dev.borescope.internal.heap.graph.Heap;
+import dev.borescope.internal.recording.Frame;
+import dev.borescope.internal.recording.Profile;
+import dev.borescope.internal.recording.Source;
+import dev.borescope.internal.recording.names.DisplayNames;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Tells, as far as can be told, whether a recording is of the JVM that a dump is of. */
+final class RunCheck {
+  /** The agent's class. Once loaded it stays, and its static fields say what was recorded. */
+  private static final String AGENT = "dev.borescope.internal.agent.Recording";
+
+  private static final String OTHER_LINES = " Its lines may not be those that filled this heap.";
+
+  private final Heap heap;
+  private final @Nullable Type agent;
+  private final boolean sharesNoClass;
+
+  /** A text dump has no time. */
+  private final @Nullable Instant taken;
+
+  RunCheck(Heap heap, Profile profile) {
+    this.heap = heap;
+    agent =
+        heap.types.all().stream().filter(type -> type.name.equals(AGENT)).findAny().orElse(null);
+    taken = heap.outline.isText() ? null : Instant.ofEpochMilli(heap.outline.timeMillis());
+    Set<String> recorded = new HashSet<>();
+    for (Frame frame : profile.stacks().frames()) {
+      if (frame.kind().isJava() && !Names.isPlatform(frame.method().className())) {
+        recorded.add(frame.method().className());
+      }
+    }
+    sharesNoClass =
+        !recorded.isEmpty()
+            && heap.types.all().stream()
+                .noneMatch(type -> recorded.contains(DisplayNames.ofClass(type.name)));
+  }
+
+  /** Returns a sentence, or null if the recording is of the dump's run and began before it. */
+  @Nullable String doubt(Source source, boolean isOwn) {
+    String other = source.name() + " is not of the same run as the dump: ";
+    if (sharesNoClass) {
+      return other + "the dump has none of its application's classes." + OTHER_LINES;
+    }
+    long pid = agentField("recordedPid");
+    if (isOwn && pid != 0 && pid != source.pid()) {
+      return other
+          + "it is of process "
+          + source.pid()
+          + ", and the dump of "
+          + pid
+          + "."
+          + OTHER_LINES;
+    }
+    if (isOwn && taken != null && source.start().isAfter(taken)) {
+      return source.name()
+          + " began "
+          + span(taken, source.start())
+          + " after the dump was taken. It may be of another run, and its lines are those of later objects.";
+    }
+    if (isOwn && taken != null && agent == null && !heap.outline.isCutOff()) {
+      return other + "the dump's JVM had never been recorded." + OTHER_LINES;
+    }
+    if (isOwn && source.start().toEpochMilli() < agentField("firstStartMillis")) {
+      return other + "it began before the dump's JVM was first recorded." + OTHER_LINES;
+    }
+    return isOwn && pid != 0
+        ? null
+        : "Nothing says whether " + source.name() + " is of the same run as the dump.";
+  }
+
+  boolean spansDump(Source source) {
+    return taken != null && source.start().plusNanos(source.durationNanos()).isAfter(taken);
+  }
+
+  /** Zero if the dump does not have it. */
+  private long agentField(String name) {
+    for (Field field : agent == null ? List.<Field>of() : agent.statics()) {
+      if (field.name().equals(name) && field.type() == ValueType.LONG) {
+        return heap.body.bytes.s8(field.offset());
+      }
+    }
+    return 0;
+  }
+
+  private static String span(Instant from, Instant to) {
+    Duration span = Duration.between(from, to);
+    return span.toMinutes() < 2
+        ? Math.max(1, span.toSeconds()) + " s"
+        : span.toHours() < 2 ? span.toMinutes() + " minutes" : span.toHours() + " hours";
+  }
+}
