@@ -2,6 +2,7 @@ package dev.borescope.internal.cli;
 
 import dev.borescope.internal.formats.collapsed.CollapsedWriter;
 import dev.borescope.internal.formats.hprof.write.ProfileExport;
+import dev.borescope.internal.recording.BadInputException;
 import dev.borescope.internal.recording.Profile;
 import dev.borescope.internal.recording.Source;
 import dev.borescope.internal.report.Text;
@@ -40,6 +41,9 @@ final class ConvertCommand implements Runnable {
 
   @Override
   public void run() {
+    if (isTrace(output.toString()) && !inputs.filters.filter().keepsAll()) {
+      throw new BadInputException("a .trc file holds the whole trace; leave out the filters");
+    }
     inputs.checkOutput(output);
     long bytes = isTrace(output.toString()) ? Traces.convert(inputs.files, output) : writeProfile();
     Terminal.result(

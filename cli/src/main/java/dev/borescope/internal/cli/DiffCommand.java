@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.TypeConversionException;
@@ -43,6 +44,8 @@ final class DiffCommand implements Callable<Integer> {
       completionCandidates = KindNames.class,
       description = "The profile to compare, as for report. Default: the first that both have.")
   @Nullable Kind kind;
+
+  @Mixin FilterFlags filters = new FilterFlags();
 
   @Option(
       names = "--shares",
@@ -72,6 +75,7 @@ final class DiffCommand implements Callable<Integer> {
   public Integer call() {
     if (kind == null
         && !shares
+        && filters.filter().keepsAll()
         && limit == null
         && DumpFile.isJvmDump(before)
         && DumpFile.isJvmDump(after)) {
@@ -106,28 +110,28 @@ final class DiffCommand implements Callable<Integer> {
   }
 
   private Diff compare() {
-    Profiles earlier = read(before);
-    Profiles later = read(after);
+    Merge first = new Merge(List.of(before), filters.filter(), kind, null);
+    Merge second = new Merge(List.of(after), filters.filter(), kind, null);
+    Profiles earlier = first.profiles;
+    Profiles later = second.profiles;
     Kind chosen =
         earlier.kinds().stream()
             .filter(later.kinds()::contains)
             .filter(common -> kind == null || common == kind)
             .findFirst()
             .orElseThrow(() -> mismatch(earlier, later));
+    if (first.isFilteredAway(chosen) && second.isFilteredAway(chosen)) {
+      throw second.nothingKept(chosen);
+    }
     Diff diff = new Diff(earlier.of(chosen), later.of(chosen), shares);
     // No contention or allocation is a result. No samples of time is a recording that failed.
     if (limit != null && chosen.hasInterval() && !diff.hasBothSides()) {
       throw new BadInputException(
           (diff.total().before() == 0 ? before : after)
-              + " has no samples, so --fail-over cannot judge; record again");
+              + " has no samples, so --fail-over cannot judge; "
+              + (earlier.isFiltered() ? "widen the filter" : "record again"));
     }
     return diff;
-  }
-
-  private Profiles read(Path file) {
-    Profiles profiles = new Profiles();
-    Traces.readInto(profiles, file, kind);
-    return profiles;
   }
 
   private BadInputException mismatch(Profiles earlier, Profiles later) {

@@ -5,6 +5,7 @@ import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.recording.Profile;
 import dev.borescope.internal.recording.Profiles;
 import dev.borescope.internal.recording.bore.BoreReader;
+import dev.borescope.internal.recording.timeline.Timeline;
 import dev.borescope.internal.recording.trace.History;
 import dev.borescope.internal.report.Text;
 import java.io.IOException;
@@ -18,6 +19,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -39,21 +41,23 @@ final class Inputs {
               + " Default: the first that the input has.")
   @Nullable Kind kind;
 
+  @Mixin FilterFlags filters = new FilterFlags();
+
   /** The traces among the files that {@link #read} has read. */
   final List<History> traces = new ArrayList<>();
 
   /** Merges the files. One that is named twice, as overlapping patterns do, counts once. */
   Profile read() {
-    Profiles profiles = new Profiles();
+    return read(null);
+  }
+
+  /** The same, and fills a timeline unless it is null. */
+  Profile read(@Nullable Timeline timeline) {
     Set<Object> seen = new HashSet<>();
-    for (Path file : files) {
-      if (seen.add(identity(file))) {
-        History trace = Traces.readInto(profiles, file, kind);
-        if (trace != null) {
-          traces.add(trace);
-        }
-      }
-    }
+    List<Path> distinct = files.stream().filter(file -> seen.add(identity(file))).toList();
+    Merge merge = new Merge(distinct, filters.filter(), kind, timeline);
+    traces.addAll(merge.traces);
+    Profiles profiles = merge.profiles;
     List<Kind> present = profiles.kinds();
     if (present.isEmpty()) {
       throw new BadInputException("a trace cannot be read from a pipe; save it first");
@@ -67,6 +71,9 @@ final class Inputs {
               + " profile was recorded; use --kind "
               + choices
               + ", or record again");
+    }
+    if (merge.isFilteredAway(chosen)) {
+      throw merge.nothingKept(chosen);
     }
     int without = seen.size() - profiles.of(chosen).sources().size();
     if (without > 0) {

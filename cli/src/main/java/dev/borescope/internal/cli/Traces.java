@@ -35,6 +35,11 @@ final class Traces {
     return feed(file, new History(keep, profiles));
   }
 
+  /** Reads only the file's header. */
+  static boolean hasTrace(Path file) {
+    return Files.isRegularFile(file) && (TrcFile.isTrace(file) || BoreReader.hasBox(file));
+  }
+
   private static @Nullable History feed(Path file, History history) {
     if (TrcFile.isTrace(file)) {
       TrcHistory.feed(file, history);

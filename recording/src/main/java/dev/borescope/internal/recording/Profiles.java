@@ -10,6 +10,7 @@ import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What some recordings hold: a profile of each kind, over one tree of stacks. */
@@ -19,6 +20,7 @@ public final class Profiles {
   private final Timings timings = new Timings();
   private final Map<String, PauseTotals> pauses = new LinkedHashMap<>();
   private final @Nullable Timeline timeline;
+  private boolean filtered;
 
   /** Keeps sums alone, so that memory grows only with distinct stacks. */
   public Profiles() {
@@ -28,6 +30,10 @@ public final class Profiles {
   /** Readers also fill the timeline, unless it is null. */
   public Profiles(@Nullable Timeline timeline) {
     this.timeline = timeline;
+    // Made now, so that several threads may read them later.
+    for (Kind kind : Kind.values()) {
+      byKind.put(kind, new Profile(kind, this));
+    }
   }
 
   /** Null unless a view asked for one. */
@@ -38,6 +44,20 @@ public final class Profiles {
   /** Says that a recording has its collections, so that having none means that there were none. */
   public PauseTotals watchPauses(String recording) {
     return pauses.computeIfAbsent(recording, absent -> new PauseTotals());
+  }
+
+  /** Takes the totals of another copy of a recording. */
+  public void setPauses(String recording, PauseTotals totals) {
+    pauses.put(recording, totals);
+  }
+
+  /** Says that these are only part of their recordings. */
+  public void markFiltered() {
+    filtered = true;
+  }
+
+  public boolean isFiltered() {
+    return filtered;
   }
 
   public void addPause(Pause pause) {
@@ -54,7 +74,7 @@ public final class Profiles {
 
   /** The profile of a kind. It has no sources if no recording has that kind. */
   public Profile of(Kind kind) {
-    return byKind.computeIfAbsent(kind, absent -> new Profile(absent, this));
+    return Objects.requireNonNull(byKind.get(kind));
   }
 
   /** The kinds that some recording has, in order of preference. */

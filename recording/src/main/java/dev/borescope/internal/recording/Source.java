@@ -74,6 +74,27 @@ public record Source(
         Map.of());
   }
 
+  /** What is left after a filter. The process's CPU time cannot be filtered, and is left out. */
+  public Source part(
+      Instant from, long nanos, long keptSamples, long keptWalks, List<String> said) {
+    return new Source(
+        name,
+        pid,
+        program,
+        jvm,
+        from,
+        nanos,
+        intervalNanos,
+        safepointBiased,
+        keptSamples,
+        keptWalks,
+        0,
+        0,
+        complete,
+        said,
+        labels);
+  }
+
   /** Whether the file is in another tool's format, which says less than a recording does. */
   public boolean isForeign() {
     return pid == NO_PID;

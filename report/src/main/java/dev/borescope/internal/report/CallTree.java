@@ -1,11 +1,7 @@
 package dev.borescope.internal.report;
 
-import dev.borescope.internal.recording.Frame;
-import dev.borescope.internal.recording.FrameKind;
-import dev.borescope.internal.recording.Profile;
 import dev.borescope.internal.recording.StackTree;
 import java.util.Arrays;
-import java.util.List;
 
 /**
  * Walks a profile's stacks as a tree of methods: callers first, siblings by name, and frames of one
@@ -21,24 +17,19 @@ final class CallTree {
 
   private final StackTree stacks;
   private final MethodTable methods;
-  private final FrameKind[] kinds;
   private final long[] totals;
 
   // Only stacks with time are linked. ROOT is nobody's child, so it ends a list.
   private final int[] firstChild;
   private final int[] nextSibling;
 
-  CallTree(Profile profile, MethodTable methods) {
-    this.stacks = profile.stacks();
+  /** Takes over {@code totals}, which starts as each stack's own amount. */
+  CallTree(StackTree stacks, MethodTable methods, long[] totals) {
+    this.stacks = stacks;
     this.methods = methods;
-    List<Frame> frames = stacks.frames();
-    kinds = frames.stream().map(Frame::kind).toArray(FrameKind[]::new);
-    totals = new long[stacks.size()];
+    this.totals = totals;
     firstChild = new int[stacks.size()];
     nextSibling = new int[stacks.size()];
-    for (int row = 0; row < profile.rowCount(); row++) {
-      totals[profile.stack(row)] += profile.value(row);
-    }
     for (int stack = stacks.size() - 1; stack > StackTree.ROOT; stack--) {
       if (totals[stack] > 0) {
         int parent = stacks.parent(stack);
@@ -82,10 +73,6 @@ final class CallTree {
 
     int stack(int index) {
       return (int) pending[from + index];
-    }
-
-    FrameKind kind(int index) {
-      return kinds[stacks.frameId(stack(index))];
     }
 
     /** The time in one of the stacks and in everything that it calls. */

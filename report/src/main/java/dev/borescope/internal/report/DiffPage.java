@@ -3,6 +3,7 @@ package dev.borescope.internal.report;
 import static dev.borescope.internal.report.Page.escaped;
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import dev.borescope.internal.recording.Frame;
 import dev.borescope.internal.recording.FrameKind;
 import dev.borescope.internal.recording.Method;
@@ -31,6 +32,9 @@ public final class DiffPage {
   public DiffPage(Diff diff) {
     this.diff = diff;
     both = new Profiles().of(diff.kind());
+    // The page needs both labels, even if a side is empty.
+    both.addGroup(Profile.UNKNOWN_THREAD, BEFORE);
+    both.addGroup(Profile.UNKNOWN_THREAD, AFTER);
     add(diff.beforeProfile, BEFORE, 1);
     add(diff.afterProfile, AFTER, diff.scale);
   }
@@ -56,23 +60,23 @@ public final class DiffPage {
 
   public void writeTo(OutputStream out) throws IOException {
     String labels = Terms.of(diff.kind()).labelsTitle();
-    HtmlReport.writePage(
-        Map.of(
-            "title", escaped(nameOf(diff.before) + " \u2192 " + nameOf(diff.after)),
-            "kind", "change in " + Terms.of(diff.kind()).name(),
-            "headline", escaped(DiffText.headline(diff)),
-            "warnings", Page.items(diff.warnings().stream()),
-            "sources", Page.items(DiffText.sources(diff).stream()),
-            "timing",
-                "<div class=\"columns even\">"
-                    + table("changes", DiffText.SELF_TITLE, diff.bySelf(), METHOD_ROWS)
-                    + table(
-                        "totals", DiffText.TOTAL_TITLE, DiffText.ofApplication(diff), METHOD_ROWS)
-                    + "</div>",
-            "tables", table("labels", labels, diff.byLabel(), LABEL_ROWS),
-            "accuracy", HtmlReport.definitions(DiffText.facts(diff))),
-        data(),
-        out);
+    String changes =
+        table("changes", DiffText.SELF_TITLE, diff.bySelf(), METHOD_ROWS)
+            + table("totals", DiffText.TOTAL_TITLE, DiffText.ofApplication(diff), METHOD_ROWS);
+    new ProfilePage(List.of(both))
+        .writeTo(
+            out,
+            Map.of(
+                "title", escaped(nameOf(diff.before) + " \u2192 " + nameOf(diff.after)),
+                "kind", "change in " + Terms.of(diff.kind()).name(),
+                "sources", Page.items(DiffText.sources(diff).stream()),
+                "figures", "<div class=\"columns even\">" + changes + "</div>",
+                "tables", table("changed-labels", labels, diff.byLabel(), LABEL_ROWS)),
+            List.of(
+                new ProfilePage.Caption(
+                    DiffText.headline(diff), diff.warnings(), DiffText.facts(diff))),
+            null,
+            this::writeNoise);
   }
 
   private static String nameOf(Summary side) {
@@ -80,27 +84,13 @@ public final class DiffPage {
     return name.substring(name.lastIndexOf('/') + 1);
   }
 
-  private String data() {
-    List<Profile.Group> groups = both.groups();
-    return FlameData.json(
-        both,
-        new Summarizer(both),
-        json -> {
-          json.writeObjectFieldStart("diff");
-          json.writeNumberField("beforeWeight", diff.beforeWeight);
-          json.writeNumberField("afterWeight", diff.afterWeight);
-          json.writeNumberField("deviations", Diff.DEVIATIONS);
-          for (String side : List.of(BEFORE, AFTER)) {
-            json.writeArrayFieldStart(side);
-            for (int group = 0; group < groups.size(); group++) {
-              if (groups.get(group).label().equals(side)) {
-                json.writeNumber(group);
-              }
-            }
-            json.writeEndArray();
-          }
-          json.writeEndObject();
-        });
+  private void writeNoise(JsonGenerator json) throws IOException {
+    json.writeNumberField("first", 0);
+    json.writeObjectFieldStart("diff");
+    json.writeNumberField("beforeWeight", diff.beforeWeight);
+    json.writeNumberField("afterWeight", diff.afterWeight);
+    json.writeNumberField("deviations", Diff.DEVIATIONS);
+    json.writeEndObject();
   }
 
   private String table(String id, String title, List<Change> changes, int limit) {

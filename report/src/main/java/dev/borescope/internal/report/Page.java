@@ -11,8 +11,10 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -23,25 +25,23 @@ import java.util.stream.Stream;
  */
 public final class Page {
   private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\{(\\w+)}}");
-  private static final Pattern IMPORT = Pattern.compile("^import [^;]*;\n", Pattern.MULTILINE);
+  private static final Pattern IMPORT =
+      Pattern.compile("^import [^;]* from \"\\./(.*)\";\n", Pattern.MULTILINE);
 
   private Page() {}
 
   /**
    * Writes a page.
    *
-   * @param scripts modules, each after those that it imports; they become one, so the imports go
+   * @param modules the script, if any. With all that it imports it becomes one module, so their
+   *     top-level names must differ
    * @param content HTML for each placeholder but the policy, the style and the script
    */
   public static void write(
-      OutputStream out, String template, List<String> scripts, Map<String, String> content)
+      OutputStream out, String template, List<String> modules, Map<String, String> content)
       throws IOException {
-    StringBuilder modules = new StringBuilder();
-    for (String name : scripts) {
-      modules.append(IMPORT.matcher(resource(name)).replaceAll(""));
-    }
-    String script = modules.toString();
-    String style = resource("page.css");
+    String script = joined(modules, new HashSet<>());
+    String style = resource("colours.css") + resource("page.css") + resource("profile.css");
     Map<String, String> parts = new HashMap<>(content);
     parts.put("policy", "script-src " + hash(script) + "; style-src " + hash(style));
     parts.put("style", "<style>" + style + "</style>");
@@ -55,6 +55,19 @@ public final class Page {
       out.write(requireNonNull(parts.get(placeholder.group(1))).getBytes(UTF_8));
     }
     out.write(page.substring(copied).getBytes(UTF_8));
+  }
+
+  /** Puts each module after those that it imports. */
+  private static String joined(List<String> modules, Set<String> seen) throws IOException {
+    StringBuilder script = new StringBuilder();
+    for (String name : modules) {
+      if (seen.add(name)) {
+        Matcher imports = IMPORT.matcher(resource(name));
+        script.append(joined(imports.results().map(found -> found.group(1)).toList(), seen));
+        script.append(imports.replaceAll(""));
+      }
+    }
+    return script.toString();
   }
 
   /** Makes JSON safe inside a script element. */

@@ -42,27 +42,27 @@ final class Summarizer {
     this.profile = profile;
     this.stacks = profile.stacks();
     this.methods = new MethodTable(stacks.frames());
-    this.tree = new CallTree(profile, methods);
-    boolean[] javaOrMarker = framesWhere(entry -> entry.kind().isJava() || entry.kind().isMarker());
+    long[] values = new long[stacks.size()];
+    long[] counts = new long[stacks.size()];
     for (int row = 0; row < profile.rowCount(); row++) {
       if (profile.value(row) > 0) {
-        byStack.add(profile.stack(row), 0, profile.value(row), profile.count(row));
+        values[profile.stack(row)] += profile.value(row);
+        counts[profile.stack(row)] += profile.count(row);
       }
     }
+    for (int stack = 0; stack < values.length; stack++) {
+      if (values[stack] > 0) {
+        byStack.add(stack, 0, values[stack], counts[stack]);
+      }
+    }
+    this.tree = new CallTree(stacks, methods, values);
+    boolean[] javaOrMarker = framesWhere(entry -> entry.kind().isJava() || entry.kind().isMarker());
     for (int index = 0; index < byStack.size(); index++) {
       int stack = nearest(byStack.first(index), javaOrMarker);
       if (stack != NONE && stacks.leaf(stack).kind() == FrameKind.THREAD) {
         outsideJava.set(byStack.first(index));
       }
     }
-  }
-
-  MethodTable methods() {
-    return methods;
-  }
-
-  CallTree tree() {
-    return tree;
   }
 
   Summary summarize() {
@@ -90,7 +90,8 @@ final class Summarizer {
         labels(),
         Accuracy.of(profile.kind(), profile.sources(), value, hotMethods, warnings),
         companion(),
-        timing);
+        timing,
+        profile.family().isFiltered());
   }
 
   private @Nullable Summary companion() {
@@ -194,7 +195,7 @@ final class Summarizer {
     return hot;
   }
 
-  List<HotThread> hotThreads() {
+  private List<HotThread> hotThreads() {
     List<Profile.Group> groups = profile.groups();
     long[] values = new long[groups.size()];
     long[] outside = new long[groups.size()];
@@ -217,7 +218,7 @@ final class Summarizer {
         .toList();
   }
 
-  List<Label> labels() {
+  private List<Label> labels() {
     Map<String, Label> byName = new HashMap<>();
     for (int row = 0; row < profile.rowCount(); row++) {
       String name = profile.label(row);

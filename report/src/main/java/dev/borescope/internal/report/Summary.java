@@ -27,7 +27,8 @@ public record Summary(
     List<Label> labels,
     Accuracy accuracy,
     @Nullable Summary companion,
-    @Nullable TimingTable timing) {
+    @Nullable TimingTable timing,
+    boolean isFiltered) {
 
   /**
    * A method, function, stub or marker, with its overloads.

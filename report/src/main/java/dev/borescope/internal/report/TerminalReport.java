@@ -40,9 +40,15 @@ public final class TerminalReport {
   }
 
   public static String full(Summary summary) {
+    return full(summary, "");
+  }
+
+  /** With some finished lines, the findings, between the heading and the tables. */
+  public static String full(Summary summary, String lead) {
     TerminalReport report = new TerminalReport(summary, new StringBuilder());
     report.sources();
     report.heading(List.of());
+    report.out.append(lead);
     if (summary.total() > 0 || summary.hasCalls()) {
       report.timing(TIMING_ROWS);
       report.methodsBySelf(METHOD_ROWS);

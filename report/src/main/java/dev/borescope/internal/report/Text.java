@@ -71,7 +71,7 @@ public final class Text {
   }
 
   /** A value of a profile. */
-  static String amount(Kind kind, long value) {
+  public static String amount(Kind kind, long value) {
     return switch (kind.unit()) {
       case NANOS -> duration(value);
       case BYTES -> size(value);

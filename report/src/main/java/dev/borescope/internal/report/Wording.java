@@ -188,6 +188,9 @@ final class Wording {
   private static List<Fact> costs(Summary summary) {
     long process = summary.accuracy().processCpuNanos();
     long own = summary.accuracy().ownCpuNanos();
+    if (summary.isFiltered()) {
+      return List.of();
+    }
     String ofProcess = " of the process's " + Text.duration(process) + " of CPU";
     if (summary.kind() != Kind.CPU) {
       String share = Text.percent(own, process) + ofProcess;

@@ -1,7 +1,8 @@
 // For a comparison: each node's total on both sides, and what to make of the difference.
 
-import { amount } from "./dom.js";
-import { ROOT } from "./profile.js";
+import { amount } from "./numbers.js";
+import { ROOT } from "./stacks.js";
+import { Sums } from "./sums.js";
 
 /** A frame that grew or shrank by this part of its larger side has the strong colour. */
 const STRONG_CHANGE = 0.3;
@@ -16,36 +17,34 @@ export const CHANGES = [
 ];
 
 export class Comparison {
-  #sides;
-  #before;
-  #after;
+  #view;
+  #noise;
 
   /**
-   * @param {import("./profile.js").Profile} profile
-   * @param {import("./profile.js").Sides} sides
+   * @param {import("./view.js").View} view
+   * @param {import("./data.js").Noise} noise
    */
-  constructor(profile, sides) {
-    this.#sides = sides;
-    this.#before = new Float64Array(profile.size);
-    this.#after = new Float64Array(profile.size);
+  constructor(view, noise) {
+    this.#view = view;
+    this.#noise = noise;
+    this.before = new Sums(view.stacks);
+    this.after = new Sums(view.stacks);
   }
 
   /**
-   * Sums both sides, in the view's own arrays. The view must then be filtered again.
-   * @param {import("./view.js").View} view
-   * @param {number[][]} choices
+   * @param {import("./events.js").Events} events whose labels are the sides
+   * @param {import("./events.js").Selection} selection
    */
-  filter(view, choices) {
-    view.sum([...choices, this.#sides.before]);
-    this.#before.set(view.total);
-    view.sum([...choices, this.#sides.after]);
-    this.#after.set(view.total);
+  filter(events, selection) {
+    for (const side of /** @type {const} */ (["before", "after"])) {
+      events.sumInto({ ...selection, label: events.labelNames.indexOf(side) }, this[side]);
+    }
   }
 
   /** @param {number} node */
   colourOf(node) {
-    const [before, after] = [this.#before[node], this.#after[node]];
-    if (before === after || this.#isNoise(node)) return "same";
+    const { before, after, isNoise } = this.#sidesOf(node);
+    if (before === after || isNoise) return "same";
     const isStrong = Math.abs(after - before) >= STRONG_CHANGE * Math.max(before, after);
     return (after > before ? "grew" : "shrank") + (isStrong ? "-much" : "");
   }
@@ -55,29 +54,29 @@ export class Comparison {
    * @param {number} node
    */
   share(node) {
-    const change = this.#after[node] - this.#before[node];
-    const whole = this.#before[ROOT];
+    const { before, after, isNoise } = this.#sidesOf(node);
+    const whole = this.before.total[ROOT];
     if (whole === 0) return "new";
-    const sign = change > 0 ? "+" : change < 0 ? "-" : "";
-    const mark = this.#isNoise(node) ? "~" : "";
-    return `${mark}${sign}${((100 * Math.abs(change)) / whole).toFixed(1)}%`;
+    const sign = after > before ? "+" : after < before ? "-" : "";
+    return `${isNoise ? "~" : ""}${sign}${((100 * Math.abs(after - before)) / whole).toFixed(1)}%`;
   }
 
   /** @param {number} node */
   describe(node) {
-    const range = `${amount(this.#before[node])} before, ${amount(this.#after[node])} after`;
-    const remark = this.#isNoise(node) ? ", within sampling noise" : "";
-    return `${range}: ${this.share(node)} of the earlier total${remark}`;
+    const { before, after, isNoise } = this.#sidesOf(node);
+    const remark = isNoise ? ", within sampling noise" : "";
+    return `${amount(before)} before, ${amount(after)} after: ${this.share(node)} of the earlier total${remark}`;
   }
 
   /**
-   * The same rule as Diff.java's.
+   * Noise is by the same rule as Diff.java's.
    * @param {number} node
    */
-  #isNoise(node) {
-    const { beforeWeight, afterWeight, deviations } = this.#sides;
-    const [before, after] = [this.#before[node], this.#after[node]];
+  #sidesOf(node) {
+    const { beforeWeight, afterWeight, deviations } = this.#noise;
+    const before = this.#view.tree.totalOf(node, this.before);
+    const after = this.#view.tree.totalOf(node, this.after);
     const noise = deviations * Math.sqrt(beforeWeight * before + afterWeight * after);
-    return noise > 0 && Math.abs(after - before) <= noise;
+    return { before, after, isNoise: noise > 0 && Math.abs(after - before) <= noise };
   }
 }

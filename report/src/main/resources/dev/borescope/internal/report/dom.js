@@ -1,4 +1,4 @@
-// Builds elements and formats numbers. Text reaches the page only as text nodes.
+// Builds elements, and reads the theme's colours. Text reaches the page only as text nodes.
 
 /**
  * @template {HTMLElement} T
@@ -13,10 +13,10 @@ export function byId(id, type) {
 }
 
 /**
- * @param {string} tag
+ * @template {keyof HTMLElementTagNameMap} T
+ * @param {T} tag
  * @param {string} className
  * @param {...(Node | string)} children
- * @returns {HTMLElement}
  */
 export function element(tag, className, ...children) {
   const made = document.createElement(tag);
@@ -25,44 +25,93 @@ export function element(tag, className, ...children) {
   return made;
 }
 
-/** @param {string} kindId */
-export function swatch(kindId) {
-  return element("span", `swatch kind-${kindId}`);
+/**
+ * @param {string} className
+ * @param {(event: MouseEvent) => void} onClick
+ * @param {...(Node | string)} children
+ */
+export function button(className, onClick, ...children) {
+  const made = element("button", className, ...children);
+  made.addEventListener("click", onClick);
+  return made;
 }
 
 /**
- * @param {number} part
- * @param {number} whole
+ * Replaces an element's children, and gives the focus to the successor of the one that had it.
+ * @param {HTMLElement} parent
+ * @param {Node[]} children
  */
-export function percent(part, whole) {
-  const value = whole === 0 ? 0 : (100 * part) / whole;
-  return value > 0 && value < 0.05 ? "<0.1%" : `${value.toFixed(1)}%`;
+export function refill(parent, children) {
+  const focused = parent.contains(document.activeElement) ? document.activeElement?.id : "";
+  parent.replaceChildren(...children);
+  if (focused) document.getElementById(focused)?.focus();
 }
 
-let unitOfAmounts = "NANOS";
-
-/** @param {string} unit a name from Kind.Unit */
-export function setUnit(unit) {
-  unitOfAmounts = unit;
+/** @param {string} colourId */
+export function swatch(colourId) {
+  return element("span", `swatch kind-${colourId}`);
 }
 
-/** @param {number} value */
-export function amount(value) {
-  if (unitOfAmounts === "NANOS") return duration(value);
-  return unitOfAmounts === "BYTES" ? size(value) : value.toLocaleString("en");
+/** @type {Map<string, string>} */
+const knownColours = new Map();
+const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+
+/**
+ * For a canvas, so that the style sheet has the only copy.
+ * @param {string} colourId
+ */
+export function colour(colourId) {
+  let known = knownColours.get(colourId);
+  if (known === undefined) {
+    const probe = document.body.appendChild(swatch(colourId));
+    known = getComputedStyle(probe).backgroundColor;
+    probe.remove();
+    knownColours.set(colourId, known);
+  }
+  return known;
 }
 
-/** @param {number} bytes */
-function size(bytes) {
-  const units = ["B", "kB", "MB", "GB", "TB", "PB"];
-  const rounded = Number(bytes.toPrecision(3));
-  const power = Math.min(Math.floor(Math.log10(Math.max(1, rounded)) / 3), units.length - 1);
-  return `${Number((rounded / 1000 ** power).toPrecision(3))} ${units[power]}`;
+/** @param {() => void} repaint called when the system or the page's button changes the theme */
+export function followTheme(repaint) {
+  const changed = () => {
+    knownColours.clear();
+    repaint();
+  };
+  prefersDark.addEventListener("change", changed);
+  byId("theme", HTMLElement).addEventListener("click", () => {
+    const { dataset } = document.documentElement;
+    const isDark = dataset.theme ? dataset.theme === "dark" : prefersDark.matches;
+    dataset.theme = isDark ? "light" : "dark";
+    changed();
+  });
 }
 
-/** @param {number} nanos */
-function duration(nanos) {
-  if (nanos >= 100e9) return `${Math.round(nanos / 1e9).toLocaleString("en")} s`;
-  const [unit, name] = nanos >= 999.5e6 ? [1e9, "s"] : [1e6, "ms"];
-  return `${Number((nanos / unit).toPrecision(3))} ${name}`;
+/**
+ * Clears a canvas and gives it the screen's resolution.
+ * @param {HTMLCanvasElement} canvas
+ * @param {number} width
+ * @param {number} height
+ */
+export function freshContext(canvas, width, height) {
+  canvas.style.height = `${height}px`;
+  canvas.width = Math.round(width * devicePixelRatio);
+  canvas.height = Math.round(height * devicePixelRatio);
+  const context = canvas.getContext("2d");
+  if (context === null) throw new Error("the browser cannot draw");
+  context.scale(devicePixelRatio, devicePixelRatio);
+  context.font = "12px system-ui, sans-serif";
+  context.textBaseline = "middle";
+  return context;
+}
+
+/**
+ * @param {HTMLElement} watched
+ * @param {() => void} onChange
+ */
+export function followWidth(watched, onChange) {
+  let width = watched.clientWidth;
+  new ResizeObserver(() => {
+    if (watched.clientWidth !== width) requestAnimationFrame(onChange);
+    width = watched.clientWidth;
+  }).observe(watched);
 }

@@ -1,8 +1,9 @@
-// Draws the flame graph, callers on top. The canvas is only as tall as its window and is redrawn
+// Draws the flame graph, its root on top. The canvas is only as tall as its window and is redrawn
 // on scrolling, since a deep stack is taller than a canvas may be.
 
-import { byId, percent } from "./dom.js";
-import { NONE, ROOT } from "./profile.js";
+import { byId, colour, freshContext } from "./dom.js";
+import { percent } from "./numbers.js";
+import { NATIVE_METHOD, NONE, ROOT } from "./stacks.js";
 
 /** @typedef {{node: number, left: number, width: number}} Box */
 
@@ -14,6 +15,7 @@ const LEAST_LABEL_WIDTH = 38;
 const SPIKE_WIDTH = 8;
 const ROWS_BELOW_WIDE = 3;
 const LABEL_PADDING = 4;
+const MARKED_MATCHES = 2000;
 
 export class Flame {
   canvas = byId("flame", HTMLCanvasElement);
@@ -22,8 +24,8 @@ export class Flame {
   cursor = NONE;
   /** @type {Box[][]} by depth, from left to right */
   #rows = [];
-  /** @type {Map<string, string>} by kind, and for matches and text */
-  #colours = new Map();
+  /** @type {Set<number>} the nodes that lead to a match, which may itself be too thin to draw */
+  #towardsMatch = new Set();
   #view;
 
   /** @param {import("./view.js").View} view */
@@ -31,32 +33,31 @@ export class Flame {
     this.#view = view;
   }
 
+  /** Call after the search or the tree has changed, and then lay out. */
+  findMatches() {
+    const { tree } = this.#view;
+    const towards = new Set();
+    for (const match of this.#view.matches().slice(0, MARKED_MATCHES)) {
+      for (let node = match; node !== NONE && !towards.has(node); node = tree.parentOf(node)) {
+        towards.add(node);
+      }
+    }
+    this.#towardsMatch = towards;
+  }
+
   /** Places the boxes. Costs as much as is wide enough to see, whatever the size of the tree. */
   layOut() {
-    const { profile, total, matched, zoom } = this.#view;
+    const { tree, zoom } = this.#view;
     const fullWidth = this.canvas.clientWidth;
-    const scale = fullWidth / (total[zoom] || 1);
+    const scale = fullWidth / (tree.totalOf(zoom) || 1);
     /** @type {Box[][]} */
     const rows = [];
-    for (let node = zoom; node !== NONE; node = profile.parent[node]) {
-      rows[profile.depth[node]] = [{ node, left: 0, width: fullWidth }];
+    for (let node = zoom; node !== NONE; node = tree.parentOf(node)) {
+      rows[tree.depthOf(node)] = [{ node, left: 0, width: fullWidth }];
     }
-    /** @type {number[]} where the next box of each depth starts */
-    const lefts = [];
-    lefts[profile.depth[zoom] + 1] = 0;
-    for (let node = zoom + 1; node < profile.end[zoom]; ) {
-      const depth = profile.depth[node];
-      const box = { node, left: lefts[depth], width: total[node] * scale };
-      lefts[depth] += box.width;
-      lefts[depth + 1] = box.left;
-      const isWide = box.width >= LEAST_BOX_WIDTH;
-      const last = rows[depth]?.at(-1);
-      // Of the slivers that share a pixel one is kept, so that a crowd of them is not a blank.
-      if (isWide || (box.width > 0 && (!last || box.left >= last.left + 1 || matched[node] > 0))) {
-        rows[depth] ??= [];
-        rows[depth].push(box);
-      }
-      node = isWide ? node + 1 : profile.end[node];
+    for (let above = rows[rows.length - 1]; above.length > 0; ) {
+      above = this.#rowBelow(above, scale);
+      if (above.length > 0) rows.push(above);
     }
     this.#rows = rows;
     const height = Math.max(rows.length, LEAST_ROWS) * ROW_HEIGHT;
@@ -64,21 +65,36 @@ export class Flame {
     const wideRows = rows.filter((row) => row.some((box) => box.width > SPIKE_WIDTH)).length;
     const shown = Math.max(wideRows + ROWS_BELOW_WIDE, LEAST_ROWS) * ROW_HEIGHT;
     this.scroller.style.height = `${Math.min(height, shown)}px`;
-    this.#readColours();
     this.draw();
+  }
+
+  /**
+   * @param {Box[]} above
+   * @param {number} scale
+   */
+  #rowBelow(above, scale) {
+    const { tree } = this.#view;
+    /** @type {Box[]} */
+    const row = [];
+    for (const parent of above.filter((box) => box.width >= LEAST_BOX_WIDTH)) {
+      let left = parent.left;
+      for (const node of tree.childrenOf(parent.node)) {
+        const width = tree.totalOf(node) * scale;
+        // Of the slivers that share a pixel one is kept, so that a crowd of them is not a blank.
+        const isAlone = row.length === 0 || left >= row[row.length - 1].left + 1;
+        if (width >= LEAST_BOX_WIDTH || isAlone || this.#towardsMatch.has(node)) {
+          row.push({ node, left, width });
+        }
+        left += width;
+      }
+    }
+    return row;
   }
 
   draw() {
     const { canvas, scroller } = this;
-    const context = canvas.getContext("2d");
-    if (context === null) return;
     const height = scroller.clientHeight;
-    canvas.style.height = `${height}px`;
-    canvas.width = Math.round(canvas.clientWidth * devicePixelRatio);
-    canvas.height = Math.round(height * devicePixelRatio);
-    context.scale(devicePixelRatio, devicePixelRatio);
-    context.font = "12px system-ui, sans-serif";
-    context.textBaseline = "middle";
+    const context = freshContext(canvas, canvas.clientWidth, height);
     const top = Math.round(scroller.scrollTop);
     const end = Math.min(this.#rows.length, Math.ceil((top + height) / ROW_HEIGHT));
     for (let depth = Math.floor(Math.max(top, 0) / ROW_HEIGHT); depth < end; depth++) {
@@ -98,16 +114,17 @@ export class Flame {
    * @param {string} key
    */
   beside(key) {
-    const { profile, zoom } = this.#view;
-    const depth = profile.depth[this.cursor];
+    const { tree, zoom } = this.#view;
+    if (this.cursor === NONE) return zoom;
+    const depth = tree.depthOf(this.cursor);
     const row = this.#rows[depth] ?? [];
     const index = row.findIndex((box) => box.node === this.cursor);
     if (index === NONE) return zoom;
-    if (key === "ArrowUp") return Math.max(profile.parent[this.cursor], ROOT);
+    if (key === "ArrowUp") return Math.max(tree.parentOf(this.cursor), ROOT);
     if (key !== "ArrowDown")
       return row[index + (key === "ArrowLeft" ? -1 : 1)]?.node ?? this.cursor;
     const callees = (this.#rows[depth + 1] ?? [])
-      .filter((box) => profile.parent[box.node] === this.cursor)
+      .filter((box) => tree.parentOf(box.node) === this.cursor)
       .sort((a, b) => b.width - a.width);
     return callees[0]?.node ?? this.cursor;
   }
@@ -119,7 +136,7 @@ export class Flame {
    */
   reveal(node, rowsBelow) {
     const { scroller } = this;
-    const top = this.#view.profile.depth[node] * ROW_HEIGHT;
+    const top = this.#view.tree.depthOf(node) * ROW_HEIGHT;
     const least = top + (1 + rowsBelow) * ROW_HEIGHT - scroller.clientHeight;
     scroller.scrollTop = Math.min(Math.max(scroller.scrollTop, least), top - 2 * ROW_HEIGHT);
   }
@@ -131,16 +148,15 @@ export class Flame {
    */
   #drawBox(context, { node, left, width }, y) {
     const view = this.#view;
-    const { profile } = view;
-    const isMatch = view.isHighlighted(node) || (width < LEAST_BOX_WIDTH && view.matched[node] > 0);
-    const isAbove = profile.depth[node] < profile.depth[view.zoom];
+    const isMatch =
+      view.isHighlighted(node) || (width < LEAST_BOX_WIDTH && this.#towardsMatch.has(node));
+    const isAbove = view.tree.depthOf(node) < view.tree.depthOf(view.zoom);
     const isFaded = isAbove || (view.highlighted !== null && !isMatch);
     context.globalAlpha = isFaded ? 0.4 : 1;
-    const colour = view.comparison?.colourOf(node) ?? profile.kinds[profile.kind[node]].id;
-    context.fillStyle = this.#colour(isMatch ? "match" : colour);
+    context.fillStyle = colour(isMatch ? "match" : view.colourOf(node));
     context.fillRect(left, y, width > 3 ? width - 1 : Math.max(width, 0.75), ROW_HEIGHT - 1);
     context.globalAlpha = isFaded ? 0.75 : 1;
-    context.fillStyle = context.strokeStyle = this.#colour("text");
+    context.fillStyle = context.strokeStyle = colour("text");
     if (width >= LEAST_LABEL_WIDTH) {
       const label = this.#label(context, node, width - 2 * LABEL_PADDING);
       context.fillText(label, left + LABEL_PADDING, y + ROW_HEIGHT / 2);
@@ -159,29 +175,16 @@ export class Flame {
    * @param {number} room
    */
   #label(context, node, room) {
-    const { profile, total, comparison } = this.#view;
-    const { name, isJava } = profile.methodOf(node);
+    const { tree, total, comparison } = this.#view;
+    const { name, origin } = this.#view.methodOf(node);
     const tail = (/** @type {number} */ parts) =>
-      isJava ? name.split(".").slice(-parts).join(".") : name;
-    const share = `  ${comparison?.share(node) ?? percent(total[node], total[ROOT])}`;
+      origin >= NATIVE_METHOD ? name.split(".").slice(-parts).join(".") : name;
+    const share = `  ${comparison?.share(node) ?? percent(tree.totalOf(node), total)}`;
     const fits = (/** @type {string} */ text) => context.measureText(text).width <= room;
     const whole = [name + share, tail(2) + share, tail(2), tail(1)].find(fits);
     if (whole !== undefined) return whole;
     let cut = tail(1).slice(0, Math.floor(room / 5));
     while (cut.length > 1 && !fits(`${cut}…`)) cut = cut.slice(0, -1);
     return `${cut}…`;
-  }
-
-  /** @param {string} id */
-  #colour(id) {
-    return this.#colours.get(id) ?? "gray";
-  }
-
-  #readColours() {
-    this.#colours.set("text", getComputedStyle(this.canvas).color);
-    for (const item of document.querySelectorAll("#legend .swatch")) {
-      const id = item.classList[1].slice("kind-".length);
-      this.#colours.set(id, getComputedStyle(item).backgroundColor);
-    }
   }
 }

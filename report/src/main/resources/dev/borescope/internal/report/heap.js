@@ -1,8 +1,9 @@
 // The page of a heap dump: the dominator tree as a flame graph, and the table of classes.
 
-import { amount, byId, element, percent, setUnit, swatch } from "./dom.js";
-import { Flame } from "./flame.js";
-import { NONE, Profile, ROOT } from "./profile.js";
+import { byId, element, followTheme, swatch } from "./dom.js";
+import { FlamePanel } from "./flame-panel.js";
+import { amount, percent, setUnit } from "./numbers.js";
+import { NONE, ROOT, Stacks } from "./stacks.js";
 import { View } from "./view.js";
 
 /**
@@ -14,38 +15,43 @@ import { View } from "./view.js";
 
 const FIRST_CLASSES = 25;
 const MORE_CLASSES = 200;
-const ROWS_BELOW_ZOOM = 24;
 
 /** @type {HeapData} */
 const data = JSON.parse(byId("data", HTMLElement).textContent);
 const searchBox = byId("search", HTMLInputElement);
 const resetButton = byId("reset", HTMLButtonElement);
-const statusLine = byId("status", HTMLElement);
 setUnit("BYTES");
-const view = new View(asProfile());
-const flame = new Flame(view);
+const view = boxesAsView();
+const flame = new FlamePanel(view, {
+  line: describe,
+  details: (node) => [element("p", "", describe(node))],
+  onZoom: zoomTo,
+});
 /** @type {1 | 2 | 3} */
 let sortedColumn = 2;
 let classLimit = FIRST_CLASSES;
 
-/** Box n becomes node n + 1 and method n, in the numbers that a profile is decoded from. */
-function asProfile() {
-  const { boxes } = data;
-  const nodes = boxes.flatMap(([depth, kind], at) => [
-    (boxes[at - 1]?.[0] ?? 0) + 1 - depth,
-    at,
-    1 << kind,
-  ]);
-  const rest = boxes.reduce((bytes, box) => bytes - box[7], data.usedBytes);
-  const numbers = [...nodes, ROOT, 0, rest, ...boxes.flatMap((box, at) => [at + 1, 0, box[7]])];
-  let next = 0;
-  const shape = {
-    kinds: data.kinds.map(([id, label]) => ({ id, label })),
-    methods: boxes.map((box) => ({ name: shortName(box), file: "", isJava: false })),
-    nodeCount: boxes.length,
-    rowCount: boxes.length + 1,
-  };
-  return new Profile(shape, () => numbers[next++]);
+/** Box n becomes node n + 1, with method n. What no box holds is the root's own. */
+function boxesAsView() {
+  const { boxes, kinds } = data;
+  const numbers = [...boxes.keys()];
+  const stacks = new Stacks(
+    { kinds, methods: boxes.map((box) => [shortName(box), "", 0]) },
+    {
+      frameMethods: numbers,
+      frameLines: [],
+      frameKinds: boxes.map(([, kind]) => kind),
+      steps: boxes.map(([depth], at) => (boxes[at - 1]?.[0] ?? 0) + 2 - depth),
+      frames: numbers,
+      parents: [],
+      tips: [ROOT, ...boxes.map(() => 1)],
+    },
+  );
+  const made = new View(stacks);
+  const owns = boxes.map((box) => box[7]);
+  made.sums.values.set([owns.reduce((rest, own) => rest - own, data.usedBytes), ...owns]);
+  made.sums.addUp();
+  return made;
 }
 
 /** @param {HeapBox} box */
@@ -58,7 +64,7 @@ function shortName([, , field, title, , objects]) {
 /** @param {number} node */
 function describe(node) {
   if (node === NONE) return "Width is retained size, and holders are above. Click a box to zoom.";
-  const size = `${amount(view.total[node])} (${percent(view.total[node], data.usedBytes)})`;
+  const size = `${amount(view.tree.totalOf(node))} (${percent(view.tree.totalOf(node), data.usedBytes)})`;
   if (node === ROOT) return `All roots retain ${size}`;
   const [, , field, title, id, objects, shallow] = data.boxes[node - 1];
   const which = objects > 1 ? `${objects.toLocaleString("en")} objects, the largest ${id}` : id;
@@ -66,20 +72,10 @@ function describe(node) {
 }
 
 /** @param {number} node */
-function moveCursor(node) {
-  flame.cursor = node;
-  flame.draw();
-  statusLine.textContent = describe(node === NONE && view.zoom !== ROOT ? view.zoom : node);
-  flame.canvas.title = node === NONE ? "" : describe(node);
-}
-
-/** @param {number} node */
 function zoomTo(node) {
   view.zoom = node;
   resetButton.disabled = node === ROOT;
-  flame.layOut();
-  moveCursor(node === ROOT ? NONE : node);
-  flame.reveal(node, ROWS_BELOW_ZOOM);
+  flame.showZoom();
 }
 
 /** @param {string} text */
@@ -90,14 +86,14 @@ function isFound(text) {
 function search() {
   const isEmpty = searchBox.value.trim() === "";
   view.highlight(isEmpty ? null : data.boxes.map((box) => isFound(box[2]) || isFound(box[3])));
-  const bytes = view.matched[ROOT];
+  const bytes = view.matched();
   const found = `Matches in the graph retain ${amount(bytes)} (${percent(bytes, data.usedBytes)})`;
   byId("matched", HTMLOutputElement).value = isEmpty
     ? ""
     : bytes === 0
       ? "No match in the graph"
       : found;
-  flame.layOut();
+  flame.showMatches();
   renderClasses();
 }
 
@@ -129,27 +125,6 @@ function sizeCell(bytes) {
   return cell;
 }
 
-function listenToGraph() {
-  const { canvas, scroller } = flame;
-  canvas.addEventListener("mousemove", (event) => moveCursor(flame.nodeAt(event)));
-  canvas.addEventListener("mouseleave", () => moveCursor(NONE));
-  canvas.addEventListener("click", (event) => {
-    if (flame.nodeAt(event) !== NONE) zoomTo(flame.nodeAt(event));
-  });
-  canvas.addEventListener("keydown", (event) => {
-    if (event.key.startsWith("Arrow")) {
-      moveCursor(flame.cursor === NONE ? view.zoom : flame.beside(event.key));
-      flame.reveal(flame.cursor, 1);
-      event.preventDefault();
-    } else if (event.key === "Enter" && flame.cursor !== NONE) {
-      zoomTo(flame.cursor);
-    }
-  });
-  scroller.addEventListener("scroll", () => flame.draw());
-  new ResizeObserver(() => requestAnimationFrame(() => flame.layOut())).observe(statusLine);
-  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => flame.layOut());
-}
-
 function listenToControls() {
   searchBox.addEventListener("input", search);
   resetButton.addEventListener("click", () => zoomTo(ROOT));
@@ -173,7 +148,7 @@ function listenToControls() {
 for (const [id, label] of [...data.kinds, ["match", "match"]]) {
   byId("legend", HTMLElement).append(element("li", "", swatch(id), label));
 }
-listenToGraph();
+followTheme(() => flame.layOut());
 listenToControls();
 renderClasses();
 zoomTo(ROOT);

@@ -1,159 +1,121 @@
-// What the reader has chosen to see of a profile, and the sums that follow. Knows no element.
+// What the reader has chosen to see of some sums: which way up, how far in, and what is searched
+// for. Knows no element.
 
-import { NONE, ROOT } from "./profile.js";
-
-/**
- * @typedef {import("./profile.js").Profile} Profile
- * @typedef {{method: number, kind: number, self: number, total: number}} MethodTime
- */
+import { NONE, ROOT } from "./stacks.js";
+import { Sums } from "./sums.js";
+import { CalleesFirst, CallersFirst } from "./trees.js";
 
 export class View {
-  /** The node that fills the graph's width. */
+  /** The node of the tree that fills the graph's width. */
   zoom = ROOT;
-  isFiltered = false;
+  isInverted = false;
   /** @type {boolean[] | null} by method, or null while nothing is highlighted */
   highlighted = null;
   /** @type {import("./change.js").Comparison | null} */
   comparison = null;
 
-  /** @param {Profile} profile */
-  constructor(profile) {
-    this.profile = profile;
-    this.self = new Float64Array(profile.size);
-    this.total = new Float64Array(profile.size);
-    /** The time under each node that has a highlighted frame at or below the node. */
-    this.matched = new Float64Array(profile.size);
-    this.filter([]);
+  /** @param {import("./stacks.js").Stacks} stacks */
+  constructor(stacks) {
+    this.stacks = stacks;
+    this.sums = new Sums(stacks);
+    /** @type {import("./trees.js").Tree} */
+    this.tree = new CallersFirst(stacks, this.sums);
+    /** By tip: 1 if its stack has a highlighted frame. */
+    this.matchedTips = new Uint8Array(stacks.tips.length);
   }
 
-  /** @param {number[][]} choices a row is kept if its group is in each of these */
-  filter(choices) {
-    this.isFiltered = choices.length > 0;
-    this.sum(choices);
-    if (this.total[this.zoom] === 0) this.zoom = ROOT;
-    this.highlight(this.highlighted);
+  get total() {
+    return this.sums.total[ROOT];
   }
 
-  /** @param {number[][]} choices */
-  sum(choices) {
-    const { self, total, profile } = this;
-    const wanted = choices.map((groups) => new Set(groups));
-    self.fill(0);
-    for (const row of profile.rows) {
-      if (wanted.every((groups) => groups.has(row.group))) self[row.node] += row.value;
+  /** The node, callers first, that the tables keep to. */
+  get scope() {
+    return this.isInverted ? ROOT : this.zoom;
+  }
+
+  /** Makes the tree again after the sums have changed, and keeps the zoom if it is still there. */
+  refresh() {
+    const path = [];
+    for (let node = this.zoom; node !== ROOT; node = this.tree.parentOf(node)) {
+      path.push(this.tree.methodOf(node));
     }
-    total.set(self);
-    for (let node = profile.size - 1; node > ROOT; node--) {
-      total[profile.parent[node]] += total[node];
+    const sides = this.comparison ? [this.comparison.before, this.comparison.after] : [];
+    const tree = this.isInverted
+      ? new CalleesFirst(this.stacks, this.sums, sides)
+      : new CallersFirst(this.stacks, this.sums);
+    let zoom = ROOT;
+    for (const method of path.reverse()) {
+      zoom = tree.childrenOf(zoom).find((child) => tree.methodOf(child) === method) ?? NONE;
+      if (zoom === NONE) break;
     }
+    this.tree = tree;
+    this.zoom = Math.max(zoom, ROOT);
+  }
+
+  /** @param {boolean} isInverted */
+  invert(isInverted) {
+    this.isInverted = isInverted;
+    this.zoom = ROOT;
+    this.refresh();
   }
 
   /** @param {boolean[] | null} methods */
   highlight(methods) {
-    const { matched, total, profile } = this;
+    const { size, method, parent, node, tips } = this.stacks;
     this.highlighted = methods;
-    matched.fill(0);
+    this.matchedTips.fill(0);
     if (methods === null) return;
-    for (let node = profile.size - 1; node > ROOT; node--) {
-      if (methods[profile.method[node]]) matched[node] = total[node];
-      matched[profile.parent[node]] += matched[node];
-    }
+    const isInside = new Uint8Array(size);
+    for (let at = 1; at < size; at++) isInside[at] = methods[method[at]] ? 1 : isInside[parent[at]];
+    for (let tip = 0; tip < tips.length; tip++) this.matchedTips[tip] = isInside[node[tips[tip]]];
+  }
+
+  /** The amount in stacks that have a highlighted frame. */
+  matched() {
+    return this.sums.values.reduce((sum, value, tip) => sum + value * this.matchedTips[tip], 0);
+  }
+
+  /** Returns the highlighted nodes that no other one leads to, the widest first. */
+  matches() {
+    const { tree, highlighted } = this;
+    return highlighted
+      ? tree.find(highlighted).sort((a, b) => tree.totalOf(b) - tree.totalOf(a))
+      : [];
   }
 
   /** @param {number} node */
   isHighlighted(node) {
-    return node !== ROOT && this.highlighted?.[this.profile.method[node]] === true;
+    return node !== ROOT && this.highlighted?.[this.tree.methodOf(node)] === true;
   }
 
-  /** Returns the highlighted nodes that no other one calls, the widest first. */
-  matches() {
-    const { profile, matched } = this;
-    const found = [];
-    for (let node = 1; node < profile.size; ) {
-      const isMatch = matched[node] > 0 && this.isHighlighted(node);
-      if (isMatch) found.push(node);
-      node = isMatch || matched[node] === 0 ? profile.end[node] : node + 1;
-    }
-    return found.sort((a, b) => matched[b] - matched[a]);
+  /** @param {number} node */
+  methodOf(node) {
+    return this.stacks.methods[this.tree.methodOf(node)];
   }
 
   /**
-   * Returns the methods under the zoomed node. Recursion counts once, at the outermost call.
-   * @returns {MethodTime[]}
+   * The way in which a node mostly ran, or for a comparison, how it changed.
+   * @param {number} node
    */
-  methodTimes() {
-    const { profile, self, total } = this;
-    const count = profile.methods.length;
-    const selfSums = new Float64Array(count);
-    const totalSums = new Float64Array(count);
-    const countedUpTo = new Int32Array(count);
-    const widest = new Int32Array(count).fill(NONE);
-    for (let node = Math.max(this.zoom, 1); node < profile.end[this.zoom]; node++) {
-      const method = profile.method[node];
-      selfSums[method] += self[node];
-      if (node < countedUpTo[method]) continue;
-      countedUpTo[method] = profile.end[node];
-      totalSums[method] += total[node];
-      if (widest[method] === NONE || total[node] > total[widest[method]]) widest[method] = node;
-    }
-    return [...totalSums.keys()]
-      .filter((method) => totalSums[method] > 0)
-      .map((method) => ({
-        method,
-        kind: profile.kind[widest[method]],
-        self: selfSums[method],
-        total: totalSums[method],
-      }));
-  }
-
-  /**
-   * Splits a method's total time under the zoomed node by who called it, at its outermost call,
-   * and by what it called, at its innermost. So neither list adds up to more than the total.
-   * @param {number} wanted
-   */
-  neighbours(wanted) {
-    const { method, parent, end } = this.profile;
-    /** @type {Map<number, number>} */
-    const callers = new Map();
-    /** @type {Map<number, number>} */
-    const callees = new Map();
-    /** @type {(sums: Map<number, number>, node: number, value: number) => void} */
-    const add = (sums, node, value) => {
-      if (node !== ROOT) sums.set(method[node], (sums.get(method[node]) ?? 0) + value);
-    };
-    /** @type {number[]} the calls of the method that enclose the current node */
-    const calls = [];
-    for (let node = Math.max(this.zoom, 1); node < end[this.zoom]; node++) {
-      while (calls.length > 0 && node >= end[calls[calls.length - 1]]) calls.pop();
-      const innermost = calls.at(-1);
-      if (method[node] !== wanted) {
-        if (parent[node] === innermost) add(callees, node, this.total[node]);
-        continue;
-      }
-      if (innermost === undefined) {
-        add(callers, parent[node], this.total[node]);
-      } else if (parent[node] !== innermost) {
-        let callee = parent[node];
-        while (parent[callee] !== innermost) callee = parent[callee];
-        add(callees, callee, -this.total[node]);
-      }
-      calls.push(node);
-    }
-    return { callers, callees };
+  colourOf(node) {
+    if (this.comparison) return this.comparison.colourOf(node);
+    if (node === ROOT) return "thread";
+    const values = this.tree.kindsOf(node);
+    return this.stacks.kinds[values.indexOf(Math.max(...values))].id;
   }
 }
 
 /**
  * Returns which methods a search finds, ignoring case. Names are full of dots and dollars, so only
  * text between slashes is a regular expression; a bad one throws.
- * @param {Profile} profile
+ * @param {import("./stacks.js").Stacks} stacks
  * @param {string} query
  */
-export function findMethods(profile, query) {
+export function findMethods({ methods }, query) {
   if (query.length > 2 && query.startsWith("/") && query.endsWith("/")) {
     const pattern = new RegExp(query.slice(1, -1), "i");
-    return profile.methods.map((method) => pattern.test(method.name));
+    return methods.map((method) => pattern.test(method.name));
   }
   const text = query.toLowerCase();
-  return profile.methods.map((method) => method.name.toLowerCase().includes(text));
+  return methods.map((method) => method.name.toLowerCase().includes(text));
 }

@@ -18,7 +18,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -62,7 +65,7 @@ class PageTest {
                 .addArguments("--headless", "--disable-dev-shm-usage", "--no-first-run")
                 .addArguments("--disable-background-networking", "--disable-component-update")
                 .addArguments("--disable-sync", "--disable-quic")
-                .addArguments("--window-size=1300,1000"));
+                .addArguments("--window-size=1300,1600"));
     browser.manage().timeouts().implicitlyWait(Duration.ofSeconds(30));
   }
 
@@ -134,7 +137,7 @@ class PageTest {
     profile.add(pay, profile.addGroup("main", "<b>Item"), 50, 1_000_000);
     open(profile);
     assertThat(methodRows()).startsWith("75.0%3 MB 75.0%3 MB shop.Cart.add");
-    assertThat(find("#labels").getText()).contains("1 MB <b>Item about 50 objects");
+    assertThat(find("#labels").getText()).contains("25.0%1 MB <b>Item about 50 objects");
 
     browser.findElement(By.xpath("//option[starts-with(., '<b>Item')]")).click();
     assertThat(methodRows()).containsExactly("100.0%1 MB 100.0%1 MB shop.Cart.pay");
@@ -156,7 +159,7 @@ class PageTest {
     find("#methods button").click();
 
     assertThat(find(".neighbours").getText().replace('\n', ' '))
-        .isEqualTo("Called by 60.0% shop.Main.main Calls 20.0% memcpy");
+        .isEqualTo("Called by 60.0% shop.Main.main Calls 20.0% memcpy Lines 60.0% Cart.java:1");
   }
 
   @Test
@@ -237,6 +240,112 @@ class PageTest {
     assertThat(find("#status").getText()).isEqualTo("No samples.");
   }
 
+  @Test
+  void invertedTheGraphStartsFromWhereTheTimeWasSpent() throws IOException {
+    open(shop());
+    press("i");
+    pointAt(0.2, 1).perform();
+    assertThat(find("#tooltip").getText()).contains("shop.Cart.add", "Self 40.0% (4 s)");
+    pointAt(0.1, 2).perform();
+    assertThat(find("#status").getText()).isEqualTo("shop.Main.main: 30.0% (3 s)");
+  }
+
+  @Test
+  void theCallTreeOpensOnTheHotPathAndFollowsTheKeys() throws IOException {
+    open(shop());
+    find("#show-tree").click();
+    assertThat(texts(".branch")).anyMatch(row -> row.endsWith("memcpy"));
+
+    find("#tree").sendKeys(Keys.DOWN, Keys.DOWN, Keys.DOWN, Keys.LEFT, Keys.DOWN);
+    assertThat(texts(".branch")).noneMatch(row -> row.endsWith("memcpy"));
+    assertThat(find(".branch.selected").getText()).startsWith("30.0%3 s").endsWith("shop.Tax.rate");
+    press(Keys.ENTER);
+    assertThat(methodRows()).containsExactly("30.0%3 s 30.0%3 s shop.Tax.rate");
+  }
+
+  @Test
+  void aRangeOrAThreadFiltersEveryViewOfEveryKind() throws IOException {
+    open(new Incident().profile(Kind.CPU));
+    assertThat(methodRows()).startsWith("66.7%2 s 66.7%2 s shop.Tax.rate");
+
+    dragOver(0.05, 0.35);
+    assertThat(methodRows()).startsWith("100.0%1 s 100.0%1 s shop.Cart.add").hasSize(2);
+    assertThat(texts("#lines tr")).containsExactly("100.0%1 s Cart.java:1 shop.Cart.add");
+    find("#show-calls").click();
+    assertThat(texts(".call")).containsExactly("1 s Shop.serve(\"cart\")");
+
+    find("#clear").click();
+    find("#from").sendKeys("5", Keys.TAB, "6", Keys.ENTER);
+    find("#kind-wall").click();
+    assertThat(texts("#labels tr"))
+        .containsExactlyInAnyOrder("50.0%1 s blocked on a monitor", "50.0%1 s running");
+    browser.findElement(By.xpath("//button[. = 'worker-1']")).sendKeys(Keys.ENTER);
+    assertThat(texts("#labels tr")).containsExactly("100.0%1 s blocked on a monitor");
+    press("4");
+    assertThat(methodRows()).startsWith("100.0%1 s 100.0%1 s shop.Ledger.post");
+
+    press(Keys.ESCAPE);
+    assertThat(methodRows()).startsWith("100.0%2 s 100.0%2 s shop.Ledger.post");
+  }
+
+  @Test
+  void liveMemoryIsThatAtTheEndOfTheRange() throws IOException {
+    open(new Incident().profile(Kind.LIVE));
+    assertThat(methodRows()).startsWith("100.0%100 MB 100.0%100 MB shop.Cart.add");
+
+    find("#from").sendKeys("5", Keys.TAB, "6", Keys.ENTER);
+    assertThat(methodRows()).startsWith("100.0%300 MB 100.0%300 MB shop.Cart.add");
+  }
+
+  @Test
+  void aFindingLeadsToItsEvidenceAndASlowCallToItsSamples() throws IOException {
+    open(new Incident().profile(Kind.CPU));
+    WebElement finding = browser.findElement(By.xpath("//li[contains(., 'slowest traced call')]"));
+    finding.findElement(By.tagName("button")).sendKeys(Keys.ENTER);
+    assertThat(find("#story").getText())
+        .contains("shop.Shop.serve(" + Incident.MARKUP + ") took 2.2 s", "lock on shop.Ledger");
+    assertThat(find("#from").getDomProperty("value")).isEqualTo("4.9");
+
+    browser.findElement(By.xpath("//h3[starts-with(., 'Blocked')]/button")).click();
+    assertThat(find("#kind-locks").getDomAttribute("aria-pressed")).isEqualTo("true");
+    assertThat(find("#status").getText()).startsWith("Width is time blocked, 2 s in all");
+    assertThat(browser.executeScript("return document.images.length")).isEqualTo(0L);
+  }
+
+  @Test
+  void theTimelineNamesCallsAndPausesAndAClickSelectsACall() throws IOException {
+    open(new Incident().profile(Kind.CPU));
+    along("#pauses", 0.85, 0).perform();
+    assertThat(find("#tooltip").getText()).contains("G1 full collection, for <b>: 1 pause, 1 s");
+
+    String track = "#lanes .track:has([title='worker-1']) canvas";
+    along(track, 0.6, 11).perform();
+    assertThat(find("#tooltip").getText()).contains(Incident.MARKUP + ") took 2.2 s");
+    along(track, 0.15, 11).click().perform();
+    assertThat(methodRows()).startsWith("100.0%1 s 100.0%1 s shop.Cart.add");
+    press("z");
+    along("#overview", 0.5, 0).perform();
+    assertThat(find("#tooltip").getText()).matches("1\\.(499|50.) s, .*");
+  }
+
+  @Test
+  void theHeapPageDrawsWithTheSameCode() throws IOException {
+    String data =
+        """
+        {"kinds": [["java", "application"]], "usedBytes": 1000, "classes": [["a.Cache", 1, 100, 800]],
+         "boxes": [[1, 0, "", "a.Cache", "0x1", 1, 100, 100], [2, 0, "rows", "a.Row", "0x2", 7, 700, 700]]}
+        """;
+    Map<String, String> parts = new HashMap<>(Map.of("data", data));
+    Stream.of("title", "headline", "warnings", "verdict", "suspects", "facts")
+        .forEach(part -> parts.put(part, ""));
+    open(out -> Page.write(out, "heap.html", List.of("heap.js"), parts));
+
+    pointAt(0.3, 2).perform();
+    assertThat(find("#status").getText()).startsWith("rows a.Row: 700 B (70.0%) retained");
+    find("#search").sendKeys("cache");
+    assertThat(find("#matched").getText()).contains("800 B (80.0%)");
+  }
+
   /** From the left: the compiler thread's 10%, then Cart.add's 60% and Tax.rate's 30%. */
   private static Profile shop() {
     Frame run = java("java.lang.Thread.run");
@@ -252,7 +361,7 @@ class PageTest {
         .build();
   }
 
-  private interface Page {
+  private interface Content {
     void writeTo(OutputStream out) throws IOException;
   }
 
@@ -260,13 +369,14 @@ class PageTest {
     open(new HtmlReport(profile)::writeTo);
   }
 
-  private void open(Page content) throws IOException {
+  private void open(Content content) throws IOException {
     Path page = directory.resolve("page.html");
     try (OutputStream out = Files.newOutputStream(page)) {
       content.writeTo(out);
     }
     browser.get(page.toUri().toString());
     find("#legend li");
+    find("body:not([aria-busy=true])");
   }
 
   private static WebElement find(String selector) {
@@ -274,7 +384,11 @@ class PageTest {
   }
 
   private static List<String> methodRows() {
-    return browser.findElements(By.cssSelector("tr.method")).stream()
+    return texts("tr.method");
+  }
+
+  private static List<String> texts(String selector) {
+    return browser.findElements(By.cssSelector(selector)).stream()
         .map(WebElement::getText)
         .toList();
   }
@@ -285,6 +399,17 @@ class PageTest {
 
   private static void press(CharSequence... keys) {
     new Actions(browser).sendKeys(keys).perform();
+  }
+
+  private static void dragOver(double from, double to) {
+    along("#overview", from, 0).clickAndHold().perform();
+    along("#overview", to, 0).release().perform();
+  }
+
+  private static Actions along(String selector, double across, int belowMiddle) {
+    WebElement track = find(selector);
+    int x = (int) ((across - 0.5) * track.getSize().getWidth());
+    return new Actions(browser).moveToElement(track, x, belowMiddle);
   }
 
   private static Actions pointAt(double across, int depth) {

@@ -29,7 +29,7 @@ class ReadingCommandsTest extends CommandTestBase {
             {"kind":"cpu","samples":100,"cpuNanos":1000000000,
             "recordings":[{"file":"a.bore","pid":0,"program":"","jvm":"",
             "start":"1970-01-01T00:00:00Z","durationNanos":1000000000,"intervalNanos":10000000,
-            "samples":100,"complete":true}],
+            "samples":100,"complete":true,"labels":{}}],
             "accuracy":{"stacksTaken":100,"marginOfError":0.098,"achievedIntervalNanos":10000000,
             "brokenNanos":0,"broken":[],"missedNanos":0,"processCpuNanos":0,"ownCpuNanos":0,
             "safepointBiased":false,"warnings":[]},
@@ -37,7 +37,11 @@ class ReadingCommandsTest extends CommandTestBase {
             "selfNanos":1000000000,"totalNanos":1000000000}],
             "lines":[{"method":"shop.Cart.caf\\u00E9","file":"Cart.java","line":7,
             "cpuNanos":1000000000}],
-            "threads":[{"name":"main","cpuNanos":1000000000}],"labels":[]}
+            "threads":[{"name":"main","cpuNanos":1000000000}],"labels":[],
+            "findings":[{"type":"cpu","text":"Cart.caf\\u00E9 uses 100% of the CPU time.",
+            "evidence":["1 s of 1 s, give or take 1 point, with the library code that it calls.",
+            "All of that is at Cart.caf\\u00E9(Cart.java:7)."],
+            "kind":"cpu","method":"shop.Cart.caf\\u00E9"}]}
             """);
   }
 

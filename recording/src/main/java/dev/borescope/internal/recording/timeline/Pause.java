@@ -23,6 +23,21 @@ public record Pause(
     long oldBytes,
     long oldLimit) {
 
+  /** The part in a range of time that it overlaps. A run of pauses is taken to be even. */
+  public Pause within(long from, long to) {
+    double part = partWithin(from, to);
+    return new Pause(
+        recording,
+        Math.max(start, from),
+        Math.round(part * nanos),
+        (int) Math.max(1, Math.round(part * count)),
+        Math.round(part * pausedNanos),
+        collector,
+        cause,
+        oldBytes,
+        oldLimit);
+  }
+
   /** How much of it lies from {@code from} up to but not including {@code to}: 0 to 1. */
   public double partWithin(long from, long to) {
     return Events.partWithin(start, nanos, from, to);

@@ -27,6 +27,9 @@ public final class Timeline {
    */
   public record Lane(String recording, String thread, long id, boolean virtual) {}
 
+  /** A call takes the memory of about this many events. */
+  private static final int CALL_WEIGHT = 6;
+
   private record Name(String recording, String thread) {}
 
   private record Identity(Name name, long id) {}
@@ -46,7 +49,8 @@ public final class Timeline {
   }
 
   /**
-   * Forgets everything, and {@linkplain #isOverflowed says so}, past this many events and calls.
+   * Forgets everything, and {@linkplain #isOverflowed says so}, past the memory of this many
+   * events.
    */
   public Timeline(long limit) {
     this.limit = limit;
@@ -87,20 +91,20 @@ public final class Timeline {
    */
   public void add(
       Profile profile, int row, int lane, long start, long nanos, long count, long value) {
-    if (hasRoom()) {
+    if (hasRoom(1)) {
       of(profile).add(row, lane, start, nanos, count, value);
     }
   }
 
   public void add(Call call) {
-    if (hasRoom()) {
+    if (hasRoom(CALL_WEIGHT)) {
       calls.add(call);
     }
   }
 
   /** Readers call {@link Profiles#addPause}, which calls this. */
   public void add(Pause pause) {
-    if (hasRoom()) {
+    if (hasRoom(1)) {
       pauses.add(pause);
     }
   }
@@ -133,8 +137,9 @@ public final class Timeline {
     return size > limit;
   }
 
-  private boolean hasRoom() {
-    if (size++ == limit) {
+  private boolean hasRoom(int weight) {
+    size += weight;
+    if (isOverflowed() && size - weight <= limit) {
       events.clear();
       calls.clear();
       pauses.clear();

@@ -49,6 +49,14 @@ public final class Timings {
     return agentNanos < 0 ? OptionalLong.empty() : OptionalLong.of(agentNanos);
   }
 
+  public void addAll(Timings other) {
+    other.methods.forEach(this::add);
+    skipped.putAll(other.skipped);
+    other.patterns.forEach(this::addPattern);
+    addProbeCost(other.probeNanos);
+    other.sampledAgentNanos().ifPresent(this::addSampling);
+  }
+
   public void addSampling(long leftOutNanos) {
     agentNanos = Math.addExact(Math.max(0, agentNanos), leftOutNanos);
   }

@@ -1,5 +1,6 @@
 package dev.borescope.internal.recording.trace;
 
+import dev.borescope.internal.recording.Profile;
 import dev.borescope.internal.recording.timeline.Call;
 import dev.borescope.internal.recording.timeline.Timeline;
 import java.util.HashSet;
@@ -20,6 +21,11 @@ final class CallLog {
 
   void add(Track track, Moment entry, long end, @Nullable Moment exit) {
     timeline.add(new Call(laneOf(track), Math.max(0, end - entry.time()), entry, exit));
+  }
+
+  /** Says when an amount came about that has just been added to a row. */
+  void add(Track track, Profile profile, int row, long start, long nanos, long count, long value) {
+    timeline.add(profile, row, laneOf(track), start, nanos, count, value);
   }
 
   /** Adds what is still in progress. */

@@ -48,7 +48,10 @@ final class CallProfile {
               it -> tree.addFrame(new Frame(DisplayNames.of(it), Frame.NO_LINE, FrameKind.JAVA)));
       call.node = tree.push(call.node, frame);
       call.recursive = isRecursive(call.node);
-      calls.add(call.node, calls.addGroup(nameOf(track), ""), 1, 1);
+      int row = calls.add(call.node, calls.addGroup(nameOf(track), ""), 1, 1);
+      if (track.log != null) {
+        track.log.add(track, calls, row, call.seenAt, 0, 1, 1);
+      }
       timesOf(method).add(1, 0, 0, 0);
       callCount++;
     }
@@ -105,7 +108,11 @@ final class CallProfile {
       if (track.group < 0) {
         track.group = time.addGroup(nameOf(track), "");
       }
-      time.add(node, track.group, 0, now - track.accountedUntil);
+      long nanos = now - track.accountedUntil;
+      int row = time.add(node, track.group, 0, nanos);
+      if (track.log != null) {
+        track.log.add(track, time, row, track.accountedUntil, nanos, 0, nanos);
+      }
     }
     track.accountedUntil = Math.max(track.accountedUntil, now);
     return node;

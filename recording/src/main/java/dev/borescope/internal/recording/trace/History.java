@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.borescope.internal.recording.Profiles;
 import dev.borescope.internal.recording.Source;
 import dev.borescope.internal.recording.timeline.Timeline;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -148,7 +149,7 @@ public final class History {
               about.pid(),
               about.program(),
               about.jvm(),
-              about.start(),
+              events() == 0 ? about.start() : Instant.EPOCH.plusNanos(firstTime()),
               endTime - firstTime(),
               0,
               false,

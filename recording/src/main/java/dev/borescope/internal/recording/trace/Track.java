@@ -43,7 +43,7 @@ public final class Track {
   final List<Open> open = new ArrayList<>();
   private final Deque<Step> recent = new ArrayDeque<>(2);
   private final @Nullable CallProfile profile;
-  private final @Nullable CallLog log;
+  final @Nullable CallLog log;
   private final int keep;
   TraceThread thread;
   long lastTime;

@@ -33,8 +33,6 @@ public final class HeapPage {
 
   private static final int CLASS_ROWS = 20_000;
   private static final int SUSPECTS = 10;
-  private static final List<String> SCRIPTS =
-      List.of("dom.js", "profile.js", "view.js", "flame.js", "heap.js");
 
   /** The colours of the graph, which are those of some frames. The last is the root's. */
   private static final List<List<String>> KINDS =
@@ -108,7 +106,7 @@ public final class HeapPage {
             "suspects", leaks.suspects().stream().map(this::suspect).collect(joining()),
             "facts", facts.toString(),
             "data", Page.data(data));
-    Page.write(out, "heap.html", SCRIPTS, parts);
+    Page.write(out, "heap.html", List.of("heap.js"), parts);
   }
 
   private String suspect(Suspect suspect) {

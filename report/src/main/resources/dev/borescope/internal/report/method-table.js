@@ -1,21 +1,23 @@
-// The table of hot methods. It follows the graph's thread filter, zoom and search.
+// The table of hot methods. It follows the selection, the zoom and the search.
 
-import { amount, byId, element, percent, swatch } from "./dom.js";
-import { NONE, ROOT } from "./profile.js";
+import { button, byId, element, refill, swatch } from "./dom.js";
+import { splitMethod, sumMethods } from "./methods.js";
+import { percent, shareCell } from "./numbers.js";
+import { NONE, ROOT } from "./stacks.js";
 
 const FIRST_ROWS = 20;
 const MORE_ROWS = 100;
 const NEIGHBOUR_ROWS = 6;
 
 export class MethodTable {
-  /** The method whose callers and callees are open. */
+  /** The method whose callers, callees and lines are open. */
   selected = NONE;
   /** @type {boolean[] | null} by method, or null while there is no search */
   found = null;
   /** @type {"self" | "total"} */
   #order = "self";
   #limit = FIRST_ROWS;
-  /** @type {import("./view.js").MethodTime[]} */
+  /** @type {import("./methods.js").MethodSum[]} */
   #times = [];
   #view;
   #onSelect;
@@ -41,12 +43,12 @@ export class MethodTable {
     });
   }
 
-  /** Sums the tree again, after a change of threads or zoom. */
+  /** Sums the tree again, after a change of selection or zoom. */
   recount() {
-    const { profile, zoom } = this.#view;
-    this.#times = this.#view.methodTimes();
-    const scope = zoom === ROOT ? "" : `under ${profile.methodOf(zoom).name}; `;
-    byId("scope", HTMLElement).textContent = `${scope}choose one to see its callers`;
+    const view = this.#view;
+    this.#times = sumMethods(view);
+    const scope = view.scope === ROOT ? "" : `under ${view.methodOf(view.scope).name}; `;
+    byId("scope", HTMLElement).textContent = `${scope}choose one for its callers and lines`;
   }
 
   render() {
@@ -55,56 +57,63 @@ export class MethodTable {
       .filter(({ method }) => method === this.selected || (this.found?.[method] ?? true))
       .sort((a, b) => b[order] - a[order] || b.total - a.total);
     const shown = listed.filter((time, at) => at < this.#limit || time.method === this.selected);
-    byId("methods", HTMLElement).replaceChildren(...shown.flatMap((time) => this.#rowsOf(time)));
+    refill(
+      byId("methods", HTMLElement),
+      shown.flatMap((time) => this.#rowsOf(time)),
+    );
     const more = byId("more", HTMLElement);
     more.hidden = shown.length === listed.length;
     more.textContent = `Show more of ${listed.length.toLocaleString("en")}`;
   }
 
-  /** @param {import("./view.js").MethodTime} time */
+  /** @param {import("./methods.js").MethodSum} time */
   #rowsOf({ method, kind, self, total }) {
-    const { id, label } = this.#view.profile.kinds[kind];
+    const view = this.#view;
+    const { id, label } = view.stacks.kinds[kind];
     const mark = swatch(id);
     mark.title = label;
     const isSelected = method === this.selected;
-    const button = this.#buttonFor(method);
-    if (!this.#view.comparison) button.prepend(mark);
-    button.id = `method-${method}`;
-    button.ariaExpanded = String(isSelected);
-    const cells = [this.#shareCell(self), this.#shareCell(total), element("td", "name", button)];
+    const name = this.#buttonFor(method);
+    if (!view.comparison) name.prepend(mark);
+    name.id = `method-${method}`;
+    name.ariaExpanded = String(isSelected);
+    const cells = [
+      shareCell(self, view.total),
+      shareCell(total, view.total),
+      element("td", "name", name),
+    ];
     const row = element("tr", isSelected ? "method selected" : "method", ...cells);
     return isSelected ? [row, this.#neighboursRow(method)] : [row];
   }
 
-  /** @param {number} value */
-  #shareCell(value) {
-    const whole = this.#view.total[ROOT];
-    const cell = element("td", "share", percent(value, whole), element("small", "", amount(value)));
-    cell.style.setProperty("--share", `${(100 * value) / whole}%`);
-    return cell;
-  }
-
   /** @param {number} method */
   #neighboursRow(method) {
-    const { callers, callees } = this.#view.neighbours(method);
-    const lists = [...this.#list("Called by", callers), ...this.#list("Calls", callees)];
-    const cell = element("td", "name", ...lists);
-    cell.setAttribute("colspan", "3");
+    const { callers, callees, lines } = splitMethod(this.#view, method);
+    const { file } = this.#view.stacks.methods[method];
+    const cell = element(
+      "td",
+      "name",
+      ...this.#list("Called by", callers, (caller) => this.#buttonFor(caller)),
+      ...this.#list("Calls", callees, (callee) => this.#buttonFor(callee)),
+      ...this.#list("Lines", lines, (line) => (file ? `${file}:${line}` : `line ${line}`)),
+    );
+    cell.colSpan = 3;
     return element("tr", "neighbours", cell);
   }
 
   /**
    * @param {string} title
-   * @param {Map<number, number>} valueByMethod
+   * @param {Map<number, number>} values
+   * @param {(key: number) => Node | string} nameOf
    */
-  #list(title, valueByMethod) {
-    const all = [...valueByMethod].filter(([, value]) => value > 0).sort((a, b) => b[1] - a[1]);
+  #list(title, values, nameOf) {
+    const all = [...values].sort((a, b) => b[1] - a[1]);
     if (all.length === 0) return [];
     /** @type {(value: number, name: Node | string) => HTMLElement} */
     const item = (value, name) =>
-      element("li", "", element("span", "", percent(value, this.#view.total[ROOT])), name);
+      element("li", "", element("span", "", percent(value, this.#view.total)), name);
     const rest = all.splice(NEIGHBOUR_ROWS);
-    const items = all.map(([method, value]) => item(value, this.#buttonFor(method)));
+    const items = all.map(([key, value]) => item(value, nameOf(key)));
     if (rest.length > 0) {
       const value = rest.reduce((sum, [, part]) => sum + part, 0);
       items.push(item(value, `${rest.length} more`));
@@ -114,12 +123,10 @@ export class MethodTable {
 
   /** @param {number} method */
   #buttonFor(method) {
-    const button = element("button", "", this.#view.profile.methods[method].name);
-    button.addEventListener("click", () => {
+    const choose = () => {
       this.#onSelect(method === this.selected ? NONE : method);
-      // The table was rebuilt, and the focus must not fall back to the top of the page.
       document.getElementById(`method-${method}`)?.focus();
-    });
-    return button;
+    };
+    return button("", choose, this.#view.stacks.methods[method].name);
   }
 }

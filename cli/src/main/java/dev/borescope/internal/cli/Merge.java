@@ -1,0 +1,113 @@
+package dev.borescope.internal.cli;
+
+import dev.borescope.internal.recording.BadInputException;
+import dev.borescope.internal.recording.Kind;
+import dev.borescope.internal.recording.Profile;
+import dev.borescope.internal.recording.Profiles;
+import dev.borescope.internal.recording.filter.Filter;
+import dev.borescope.internal.recording.filter.FilteredCopy;
+import dev.borescope.internal.recording.filter.Period;
+import dev.borescope.internal.recording.timeline.Timeline;
+import dev.borescope.internal.recording.trace.History;
+import dev.borescope.internal.report.Text;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Some files, read through a filter into one set of profiles. */
+final class Merge {
+  final Profiles profiles;
+  final List<History> traces = new ArrayList<>();
+
+  private final Filter filter;
+  private final @Nullable Kind kind;
+
+  /** The kinds that had something before they were filtered. */
+  private final Set<Kind> measured = EnumSet.noneOf(Kind.class);
+
+  private Period whole = Period.NEVER;
+
+  /**
+   * @param kind the one that the user named, if any
+   * @param timeline null unless the caller needs times
+   */
+  Merge(List<Path> files, Filter filter, @Nullable Kind kind, @Nullable Timeline timeline) {
+    this.filter = filter;
+    this.kind = kind;
+    profiles = new Profiles(timeline);
+    if (filter.hasRange() && files.size() > 1) {
+      files.forEach(this::measure);
+    }
+    for (Path file : files) {
+      if (filter.keepsAll()) {
+        read(file, profiles);
+      } else {
+        readFiltered(file);
+      }
+    }
+  }
+
+  /** Whether a profile is empty only because of the filter. */
+  boolean isFilteredAway(Kind chosen) {
+    return measured.contains(chosen) && isEmpty(profiles.of(chosen));
+  }
+
+  BadInputException nothingKept(Kind chosen) {
+    String length = filter.hasRange() ? ", which lasts " + Text.duration(whole.nanos()) : "";
+    return new BadInputException(
+        filter
+            + " keeps nothing of the "
+            + chosen.id()
+            + " profile"
+            + length
+            + "; widen the filter");
+  }
+
+  /** A range may count from the start of the first file or the end of the last. */
+  private void measure(Path file) {
+    if (Files.exists(file) && !Files.isRegularFile(file)) {
+      throw new BadInputException(
+          file
+              + " is not a regular file, and a range over several reads each twice; save it first");
+    }
+    Profiles one = new Profiles();
+    Traces.readInto(one, file, kind);
+    whole = whole.union(Period.of(one));
+  }
+
+  private void read(Path file, Profiles into) {
+    History trace = Traces.readInto(into, file, kind);
+    if (trace != null) {
+      traces.add(trace);
+    }
+  }
+
+  private void readFiltered(Path file) {
+    boolean needsTimes = filter.hasRange() || profiles.timeline() != null;
+    Profiles one = new Profiles(needsTimes ? new Timeline() : null);
+    read(file, one);
+    if (one.kinds().isEmpty()) {
+      return;
+    }
+    one.kinds().stream().filter(it -> !isEmpty(one.of(it))).forEach(measured::add);
+    whole = whole.union(Period.of(one));
+    Kind wanted = kind == null ? one.kinds().get(0) : kind;
+    if (new FilteredCopy(filter, whole, one, profiles).run().contains(wanted)) {
+      throw new BadInputException(
+          "the "
+              + wanted.id()
+              + " profile of "
+              + file
+              + " has no times; leave out --from and --to");
+    }
+  }
+
+  private static boolean isEmpty(Profile profile) {
+    return IntStream.range(0, profile.rowCount()).allMatch(row -> profile.value(row) == 0);
+  }
+}

@@ -1,0 +1,227 @@
+package dev.borescope.internal.recording.filter;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.borescope.internal.recording.Kind;
+import dev.borescope.internal.recording.Profile;
+import dev.borescope.internal.recording.Profiles;
+import dev.borescope.internal.recording.Source;
+import dev.borescope.internal.recording.StackTree;
+import dev.borescope.internal.recording.timeline.Call;
+import dev.borescope.internal.recording.timeline.Events;
+import dev.borescope.internal.recording.timeline.Pause;
+import dev.borescope.internal.recording.timeline.Timeline;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Adds the part of one file that a filter keeps to other profiles, and to their timeline if they
+ * have one. Done file by file, a merge needs memory for the events of only one.
+ */
+public final class FilteredCopy {
+  private static final byte INCLUDED = 1;
+  private static final byte EXCLUDED = 2;
+  private static final int DROPPED = -1;
+
+  private final Filter filter;
+  private final Period range;
+  private final Profiles from;
+  private final Profiles into;
+
+  /** By stack: which kinds of pattern its frames match. */
+  private final byte[] marks;
+
+  /** By stack: its number in the copy, or zero so far. */
+  private final int[] copies;
+
+  private final int[] lanes;
+
+  // What has been kept of the profile being copied.
+  private long keptCount;
+  private long keptValue;
+
+  /**
+   * @param from has a timeline, if the filter has a range or {@code into} has a timeline
+   * @param whole the time that all the files cover
+   */
+  public FilteredCopy(Filter filter, Period whole, Profiles from, Profiles into) {
+    this.filter = filter;
+    this.range = filter.rangeWithin(whole);
+    this.from = from;
+    this.into = into;
+    StackTree stacks = from.stacks();
+    int[] byFrame =
+        stacks.frames().stream().mapToInt(it -> markOf(it.method().qualifiedName())).toArray();
+    marks = new byte[stacks.size()];
+    for (int stack = 1; stack < marks.length; stack++) {
+      marks[stack] = (byte) (marks[stacks.parent(stack)] | byFrame[stacks.frameId(stack)]);
+    }
+    copies = new int[stacks.size()];
+    lanes = copyLanes(from.timeline(), into.timeline());
+  }
+
+  /** Returns the kinds that were left out because the filter has a range and they have no times. */
+  public List<Kind> run() {
+    into.markFiltered();
+    List<Kind> timeless = new ArrayList<>();
+    Timeline timeline = from.timeline();
+    for (Kind kind : from.kinds()) {
+      Profile profile = from.of(kind);
+      Events events = timeline == null ? null : timeline.of(profile);
+      boolean timed = events != null && events.isWhole();
+      if (timed || !filter.hasRange()) {
+        copy(profile, timed ? events : null);
+      } else {
+        timeless.add(kind);
+      }
+    }
+    into.timings().addAll(from.timings());
+    copyPauses();
+    if (timeline != null) {
+      copyCalls(timeline);
+    }
+    return timeless;
+  }
+
+  private void copy(Profile profile, @Nullable Events events) {
+    Profile copy = into.of(profile.kind());
+    int[] groups =
+        profile.groups().stream()
+            .mapToInt(
+                it ->
+                    filter.keepsThread(it.thread())
+                        ? copy.addGroup(it.thread(), it.label())
+                        : DROPPED)
+            .toArray();
+    keptCount = 0;
+    keptValue = 0;
+    long total = 0;
+    for (int row = 0; row < profile.rowCount(); row++) {
+      total += profile.value(row);
+      int group = groups[profile.group(row)];
+      if (events == null && group != DROPPED && keeps(marks[profile.stack(row)])) {
+        add(copy, profile.stack(row), group, profile.count(row), profile.value(row));
+      }
+    }
+    for (int event = 0; events != null && event < events.size(); event++) {
+      int group = groups[profile.group(events.row(event))];
+      if (group != DROPPED && keeps(marks[events.stack(event)])) {
+        copyEvent(events, event, copy, group);
+      }
+    }
+    double share = total == 0 ? 0 : (double) keptValue / total;
+    long samples = profile.sources().stream().mapToLong(Source::samples).sum();
+    for (Source source : profile.sources()) {
+      long count = samples == 0 ? 0 : Math.round((double) keptCount * source.samples() / samples);
+      copy.addSource(partOf(source, profile.kind(), count, share));
+    }
+  }
+
+  private void copyEvent(Events events, int event, Profile copy, int group) {
+    // What is live at the end of the range may have been allocated before it.
+    long first = copy.kind() == Kind.LIVE ? Long.MIN_VALUE : range.from();
+    double part = events.partWithin(event, first, range.to());
+    if (part == 0) {
+      return;
+    }
+    long count = part == 1 ? events.count(event) : Math.round(part * events.count(event));
+    long value = part == 1 ? events.value(event) : Math.round(part * events.value(event));
+    int row = add(copy, events.stack(event), group, count, value);
+    Timeline timeline = into.timeline();
+    if (timeline != null) {
+      long start = Math.max(events.start(event), range.from());
+      long nanos = Math.round(part * events.nanos(event));
+      timeline.add(copy, row, lanes[events.lane(event)], start, nanos, count, value);
+    }
+  }
+
+  private int add(Profile copy, int stack, int group, long count, long value) {
+    keptCount += count;
+    keptValue += value;
+    return copy.add(copies[stack] == 0 ? copyStack(stack) : copies[stack], group, count, value);
+  }
+
+  private int copyStack(int stack) {
+    StackTree stacks = from.stacks();
+    Deque<Integer> missing = new ArrayDeque<>();
+    for (int node = stack;
+        node != StackTree.ROOT && copies[node] == 0;
+        node = stacks.parent(node)) {
+      missing.push(node);
+    }
+    for (int node : missing) {
+      int frame = into.stacks().addFrame(stacks.leaf(node));
+      copies[node] = into.stacks().push(copies[stacks.parent(node)], frame);
+    }
+    return copies[stack];
+  }
+
+  private Source partOf(Source source, Kind kind, long count, double share) {
+    Period period = Period.of(source);
+    long start = Math.min(Math.max(period.from(), range.from()), period.to());
+    List<String> warnings = new ArrayList<>(source.warnings());
+    warnings.add("Figures and shares are of what the filter keeps: " + filter);
+    if (kind.origin() == Kind.TIME && !from.timings().methods().isEmpty()) {
+      warnings.add("The table of each method's calls and durations is not filtered.");
+    }
+    return source.part(
+        Instant.EPOCH.plusNanos(start),
+        new Period(start, Math.min(period.to(), range.to())).nanos(),
+        count,
+        (long) Math.ceil(share * source.walks()),
+        warnings);
+  }
+
+  /** A pause stops every thread, so only the range applies. */
+  private void copyPauses() {
+    Timeline timeline = from.timeline();
+    from.pauses().keySet().forEach(into::watchPauses);
+    if (timeline == null) {
+      from.pauses().forEach(into::setPauses);
+      return;
+    }
+    for (Pause pause : timeline.pauses()) {
+      if (pause.partWithin(range.from(), range.to()) > 0) {
+        into.addPause(pause.within(range.from(), range.to()));
+      }
+    }
+  }
+
+  /** A call is kept whole, since its length is the point of it. Patterns see only its own name. */
+  private void copyCalls(Timeline timeline) {
+    Timeline copy = into.timeline();
+    Map<String, Boolean> keptNames = new HashMap<>();
+    for (int index = 0; copy != null && index < timeline.calls().size(); index++) {
+      Call call = timeline.calls().get(index);
+      if (lanes[call.lane()] != DROPPED
+          && call.start() < range.to()
+          && call.start() + call.nanos() >= range.from()
+          && keptNames.computeIfAbsent(call.name(), name -> keeps(markOf(name)))) {
+        copy.add(new Call(lanes[call.lane()], call.nanos(), call.entry(), call.exit()));
+      }
+    }
+  }
+
+  private int[] copyLanes(@Nullable Timeline timeline, @Nullable Timeline copy) {
+    return copy == null
+        ? new int[0]
+        : requireNonNull(timeline).lanes().stream()
+            .mapToInt(lane -> filter.keepsThread(lane.thread()) ? copy.addLane(lane) : DROPPED)
+            .toArray();
+  }
+
+  private int markOf(String name) {
+    return (Filter.anyMatches(filter.included(), name) ? INCLUDED : 0)
+        | (Filter.anyMatches(filter.excluded(), name) ? EXCLUDED : 0);
+  }
+
+  private boolean keeps(int mark) {
+    return mark == (filter.included().isEmpty() ? 0 : INCLUDED);
+  }
+}

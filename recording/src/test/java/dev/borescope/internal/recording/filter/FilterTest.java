@@ -1,0 +1,105 @@
+package dev.borescope.internal.recording.filter;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.borescope.internal.recording.BadInputException;
+import dev.borescope.internal.recording.Kind;
+import dev.borescope.internal.recording.Profile;
+import dev.borescope.internal.recording.Profiles;
+import dev.borescope.internal.recording.bore.BoreReader;
+import dev.borescope.internal.recording.timeline.Timeline;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class FilterTest {
+  private static final List<String> NONE = List.of();
+
+  private final Profiles all = new Profiles(new Timeline());
+
+  FilterTest() {
+    BoreReader.readInto(all, Path.of("src/test/resources/fixtures/v1-every-kind.bore"));
+  }
+
+  @Test
+  void theTwoSidesOfAnyMomentAddUpToTheWhole() {
+    Random random = new Random(1);
+    for (int round = 0; round < 20; round++) {
+      Time cut = new Time(random.nextLong(Period.of(all).nanos()) + "ns");
+      Profiles before = kept(new Filter(NONE, null, cut, NONE, NONE));
+      Profiles after = kept(new Filter(NONE, cut, null, NONE, NONE));
+      for (Kind kind : all.kinds()) {
+        // What is live at the end is live whenever the range begins.
+        long earlier = kind == Kind.LIVE ? 0 : total(before.of(kind));
+        assertThat(earlier + total(after.of(kind))).isCloseTo(total(all.of(kind)), within(100L));
+        assertThat(after.timeline().of(after.of(kind)).isWhole()).isTrue();
+      }
+      assertThat(Period.of(before).to()).isEqualTo(Period.of(after).from());
+    }
+  }
+
+  @Test
+  void whatAPatternIncludesIsWhatItExcludes() {
+    List<String> pattern = List.of("JAVA.*.thread.");
+    Profile included = kept(new Filter(NONE, null, null, pattern, NONE)).of(Kind.WALL);
+    Profile excluded = kept(new Filter(NONE, null, null, NONE, pattern)).of(Kind.WALL);
+
+    assertThat(total(included)).isPositive();
+    assertThat(total(excluded)).isPositive().isEqualTo(total(all.of(Kind.WALL)) - total(included));
+    assertThat(IntStream.range(0, included.rowCount()))
+        .allMatch(
+            row ->
+                included
+                    .stacks()
+                    .path(included.stack(row))
+                    .toString()
+                    .contains("java.lang.Thread,"));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          90s                       | 2026-03-02T00:00:30Z
+          1,5 M                     | 2026-03-02T00:00:30Z
+          -10s                      | 2026-03-02T00:00:50Z
+          23:59:30                  | 2026-03-01T23:59:30Z
+          0:00:10,5                 | 2026-03-02T00:00:10.500Z
+          2026-03-02t01:00:05+01:00 | 2026-03-02T00:00:05Z
+          2026-03-02 00:00:05 UTC   | 2026-03-02T00:00:05Z
+          2026-03-02 00:00          | 2026-03-02T00:00:00Z
+          """)
+  void aTimeIsFromTheStartOrTheEndOrOnTheClock(String typed, Instant expected) {
+    long start = Period.nanosOf(Instant.parse("2026-03-01T23:59:00Z"));
+    Period whole = new Period(start, start + 120_000_000_000L);
+
+    assertThat(new Time(typed).within(whole)).isEqualTo(Period.nanosOf(expected));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "5", "soon", "25:00", "2026-13-01T00:00Z", "--5s"})
+  void anythingElseIsRefusedWithExamples(String typed) {
+    assertThatThrownBy(() -> new Time(typed))
+        .isInstanceOf(BadInputException.class)
+        .hasMessageContaining("90s from the start");
+  }
+
+  private Profiles kept(Filter filter) {
+    Profiles kept = new Profiles(new Timeline());
+    assertThat(new FilteredCopy(filter, Period.of(all), all, kept).run()).isEmpty();
+    return kept;
+  }
+
+  private static long total(Profile profile) {
+    return IntStream.range(0, profile.rowCount()).mapToLong(profile::value).sum();
+  }
+}

@@ -1,0 +1,255 @@
+package dev.borescope.internal.report.findings;
+
+import static dev.borescope.internal.report.findings.Amounts.percent;
+
+import dev.borescope.internal.recording.Kind;
+import dev.borescope.internal.recording.Profiles;
+import dev.borescope.internal.recording.Source;
+import dev.borescope.internal.recording.timeline.Call;
+import dev.borescope.internal.recording.timeline.Events;
+import dev.borescope.internal.recording.timeline.Timeline;
+import dev.borescope.internal.recording.timeline.Timeline.Lane;
+import dev.borescope.internal.report.Text;
+import dev.borescope.internal.report.findings.Amounts.Part;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** What the samplers saw of one call's thread while the call lasted, and what to make of that. */
+final class CallSamples {
+  private static final List<Kind> KINDS = List.of(Kind.CPU, Kind.WALL, Kind.LOCKS, Kind.ALLOC);
+  private static final int PLACES = 3;
+  private static final int NO_LANE = -1;
+
+  /** A cause must account for this much of a call to be named. */
+  private static final double MAIN_SHARE = 0.3;
+
+  /** Shorter than this many intervals, a call has too few samples to judge by. */
+  private static final int LEAST_INTERVALS = 3;
+
+  private final Call call;
+  private final Places places;
+  private final Lane lane;
+
+  /** The lane that has the thread's samples. */
+  private final int sampledLane;
+
+  private final Map<Kind, Amounts> byKind = new EnumMap<>(Kind.class);
+
+  /** The holders of any lock in the same JVM meanwhile. */
+  private final Amounts holders = new Amounts();
+
+  private long intervalNanos;
+  private long pausedNanos;
+
+  private CallSamples(Call call, Profiles profiles, Timeline timeline, Places places) {
+    this.call = call;
+    this.places = places;
+    lane = timeline.lanes().get(call.lane());
+    sampledLane = sampledLane(timeline.lanes());
+    for (Kind kind : KINDS) {
+      for (Source source : profiles.of(kind).sources()) {
+        // The timers see carriers, and not the virtual threads on them.
+        boolean sees = sampledLane != NO_LANE && !(lane.virtual() && kind.hasInterval());
+        if (sees && source.name().equals(lane.recording())) {
+          byKind.put(kind, new Amounts());
+          intervalNanos = Math.max(intervalNanos, source.intervalNanos());
+        }
+      }
+    }
+    timeline.pauses().stream()
+        .filter(pause -> pause.recording().equals(lane.recording()))
+        .forEach(
+            pause ->
+                pausedNanos +=
+                    Math.round(pause.pausedNanos() * pause.partWithin(call.start(), end())));
+  }
+
+  /** Goes over the events once for all the calls. */
+  static List<CallSamples> of(
+      List<Call> calls, Profiles profiles, Timeline timeline, Places places) {
+    List<CallSamples> all =
+        calls.stream().map(call -> new CallSamples(call, profiles, timeline, places)).toList();
+    Map<Integer, List<CallSamples>> byLane = new HashMap<>();
+    all.forEach(it -> byLane.computeIfAbsent(it.sampledLane, lane -> new ArrayList<>()).add(it));
+    for (Kind kind : KINDS) {
+      Events events = timeline.of(profiles.of(kind));
+      for (int event = 0; !all.isEmpty() && event < events.size(); event++) {
+        for (CallSamples one : byLane.getOrDefault(events.lane(event), List.of())) {
+          Amounts amounts = one.byKind.get(kind);
+          if (amounts != null) {
+            one.add(events, event, "", amounts);
+          }
+        }
+      }
+    }
+    Events holding = timeline.of(profiles.of(Kind.HOLDERS));
+    for (int event = 0; event < holding.size(); event++) {
+      Lane holder = timeline.lanes().get(holding.lane(event));
+      for (CallSamples one : all) {
+        if (holding.lane(event) != one.sampledLane
+            && holder.recording().equals(one.lane.recording())) {
+          one.add(holding, event, holder.thread(), one.holders);
+        }
+      }
+    }
+    return all;
+  }
+
+  /** Only its name joins a traced thread to its samples, so the name must be its alone. */
+  private int sampledLane(List<Lane> lanes) {
+    int[] others =
+        IntStream.range(0, lanes.size())
+            .filter(other -> other != call.lane())
+            .filter(other -> lanes.get(other).thread().equals(lane.thread()))
+            .filter(other -> lanes.get(other).recording().equals(lane.recording()))
+            .toArray();
+    if (lane.thread().equals("(unnamed)")) {
+      return NO_LANE;
+    }
+    if (others.length == 0) {
+      return call.lane();
+    }
+    // A virtual thread's own lane has only its calls.
+    boolean isItsOwn = lane.virtual() && others.length == 1 && !lanes.get(others[0]).virtual();
+    return isItsOwn && lanes.get(others[0]).id() == Timeline.NO_ID ? others[0] : NO_LANE;
+  }
+
+  private void add(Events events, int event, String thread, Amounts into) {
+    double part = events.partWithin(event, call.start(), end());
+    if (part > 0) {
+      long value = Math.round(part * events.value(event));
+      long count = Math.round(part * events.count(event));
+      into.add(new Part(events.stack(event), thread, events.label(event), value, count));
+    }
+  }
+
+  private long end() {
+    return call.start() + call.nanos();
+  }
+
+  long pausedNanos() {
+    return pausedNanos;
+  }
+
+  List<SlowCall.Samples> samples() {
+    List<SlowCall.Samples> all = new ArrayList<>();
+    byKind.forEach(
+        (kind, amounts) ->
+            all.add(
+                new SlowCall.Samples(kind, amounts.value(), amounts.count(), placesOf(amounts))));
+    return all;
+  }
+
+  private List<SlowCall.Place> placesOf(Amounts amounts) {
+    return amounts.by(part -> part.label() + '\0' + places.line(part.stack())).stream()
+        .limit(PLACES)
+        .map(
+            place ->
+                new SlowCall.Place(
+                    place.largest(Part::label).name,
+                    place.largest(part -> places.line(part.stack())).name,
+                    innermost(place),
+                    place.value()))
+        .toList();
+  }
+
+  private String innermost(Amounts place) {
+    Amounts most = place.largest(part -> places.innermost(part.stack()));
+    return most.shareOf(place) > 0.5 ? most.name : "";
+  }
+
+  String reason() {
+    Amounts cpu = of(Kind.CPU);
+    Amounts lock = of(Kind.LOCKS).largest(Part::label);
+    Amounts running = of(Kind.WALL).where(part -> part.label().equals(ProfileRules.RUNNING));
+    Amounts waiting =
+        of(Kind.WALL)
+            .where(part -> !part.label().equals(ProfileRules.RUNNING))
+            .largest(Part::label);
+    long busy = Math.max(cpu.value(), running.value());
+    long most = Math.max(Math.max(busy, waiting.value()), lock.value());
+    // The samplers stand still in a pause too, and then charge it to wherever the thread was.
+    if (share(pausedNanos) >= MAIN_SHARE && 2 * pausedNanos >= most) {
+      return "Garbage collection stopped it for " + part(pausedNanos) + ".";
+    }
+    // A wait for a lock is also a state, and the lock says more.
+    if (share(lock.value()) >= MAIN_SHARE && lock.value() >= 0.7 * most) {
+      return "It waited for a lock on "
+          + lock.name
+          + " for "
+          + part(lock.value())
+          + at(lock)
+          + holder(lock.name);
+    }
+    if (call.nanos() < LEAST_INTERVALS * intervalNanos) {
+      return "It is too short for samples every " + Text.duration(intervalNanos) + " to explain.";
+    }
+    if (share(most) < MAIN_SHARE) {
+      return unexplained();
+    }
+    if (waiting.value() > busy) {
+      return "It was " + waiting.name + " for " + part(waiting.value()) + at(waiting);
+    }
+    if (!byKind.containsKey(Kind.CPU)) {
+      return "It was running for " + part(running.value()) + at(running);
+    }
+    return running.value() - pausedNanos > 1.5 * cpu.value()
+        ? "It was running for "
+            + part(running.value())
+            + at(running)
+            + " It had a CPU for only "
+            + part(cpu.value())
+            + ", so the machine was probably busy."
+        : "It was on a CPU for " + part(cpu.value()) + at(cpu);
+  }
+
+  private String unexplained() {
+    if (sampledLane == NO_LANE) {
+      return "Its thread has no name of its own, so no sample can be matched to it.";
+    }
+    if (lane.virtual()) {
+      return "It ran on a virtual thread, where only --locks and --alloc see into a call.";
+    }
+    if (byKind.containsKey(Kind.WALL)) {
+      return "No one cause accounts for much of it.";
+    }
+    return byKind.containsKey(Kind.CPU)
+        ? "It was on a CPU for only " + part(of(Kind.CPU).value()) + "; add --wall to see the rest."
+        : "Record with --cpu, --wall and --locks beside --trace to see why.";
+  }
+
+  private String holder(String lock) {
+    Amounts held = holders.where(part -> part.label().equals(lock) && places.isJava(part.stack()));
+    Amounts line = held.largest(part -> places.line(part.stack()));
+    return held.value() == 0
+        ? ""
+        : " Meanwhile a holder of such a lock was mostly at "
+            + line.name
+            + ProfileRules.inner(line, places)
+            + ".";
+  }
+
+  private String at(Amounts amounts) {
+    Amounts line = amounts.largest(part -> places.line(part.stack()));
+    double share = line.shareOf(amounts);
+    return (share == 1 ? ", at " : share > 0.5 ? ", mostly at " : ", most often at ")
+        + line.name
+        + ".";
+  }
+
+  private Amounts of(Kind kind) {
+    return byKind.getOrDefault(kind, new Amounts());
+  }
+
+  private String part(long nanos) {
+    return percent(share(nanos)) + " of the time";
+  }
+
+  private double share(long nanos) {
+    return (double) nanos / Math.max(1, call.nanos());
+  }
+}

@@ -1,0 +1,111 @@
+package dev.borescope.internal.report.findings;
+
+import dev.borescope.internal.recording.Kind;
+import dev.borescope.internal.recording.Method;
+import dev.borescope.internal.recording.Profiles;
+import dev.borescope.internal.recording.timeline.Timeline;
+import dev.borescope.internal.recording.timing.CallTimes;
+import dev.borescope.internal.report.Text;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** What some recordings come to, over all their kinds. Every view shows the same. */
+public final class Findings {
+  private static final int SHOWN = 6;
+  private static final long SLOW_NANOS = 10_000_000;
+  private static final int OUTLIER_FACTOR = 10;
+
+  private final List<Finding> findings;
+  private final List<SlowCall> slowCalls;
+  private final CallIndex calls;
+  private final boolean overflowed;
+
+  /** There are slow calls only if the profiles have a timeline. */
+  public Findings(Profiles profiles) {
+    Places places = new Places(profiles);
+    Timeline given = profiles.timeline();
+    Timeline timeline = given == null ? new Timeline() : given;
+    overflowed = timeline.isOverflowed();
+    calls = new CallIndex(timeline);
+    slowCalls = SlowCalls.of(profiles, timeline, calls, places);
+    List<Finding> all = new ArrayList<>(new ProfileRules(profiles, places).find());
+    all.addAll(new PauseRules(profiles).find());
+    slowest().or(() -> timed(profiles)).ifPresent(all::add);
+    all.sort(Comparator.comparingDouble(Finding::weight).reversed());
+    findings = List.copyOf(all.subList(0, Math.min(SHOWN, all.size())));
+  }
+
+  /** The weightiest first. */
+  public List<Finding> all() {
+    return findings;
+  }
+
+  public List<SlowCall> slowCalls() {
+    return slowCalls;
+  }
+
+  public CallIndex calls() {
+    return calls;
+  }
+
+  /** Whether there were too many events to keep, so that slow calls are unknown. */
+  public boolean isOverflowed() {
+    return overflowed;
+  }
+
+  private Optional<Finding> slowest() {
+    return slowCalls.stream()
+        .findFirst()
+        .filter(slow -> !slow.isLoop() && slow.call().nanos() >= SLOW_NANOS)
+        .map(
+            slow -> {
+              boolean isOutlier = slow.call().nanos() >= OUTLIER_FACTOR * slow.medianNanos();
+              String text =
+                  "The slowest traced call, "
+                      + SlowCall.briefText(slow.call())
+                      + ", took "
+                      + slow.length()
+                      + ".";
+              String context = ("On " + slow.lane().thread() + ". " + slow.comparison()).strip();
+              return new Finding(
+                  "slow-call", isOutlier ? 0.6 : 0.4, text, List.of(slow.reason(), context));
+            });
+  }
+
+  /** The timed method whose slowest calls are furthest from its usual ones. */
+  private static Optional<Finding> timed(Profiles profiles) {
+    if (profiles.isFiltered()) {
+      return Optional.empty();
+    }
+    return profiles.timings().methods().entrySet().stream()
+        .filter(it -> it.getValue().ended() >= 100 && it.getValue().percentile(99) >= SLOW_NANOS)
+        .filter(it -> it.getValue().percentile(99) >= OUTLIER_FACTOR * it.getValue().percentile(50))
+        .max(Comparator.comparingLong(it -> it.getValue().percentile(99)))
+        .map(Findings::tail);
+  }
+
+  private static Finding tail(Map.Entry<Method, CallTimes> timed) {
+    String name = timed.getKey().qualifiedName();
+    CallTimes times = timed.getValue();
+    String text =
+        "One call of "
+            + Places.brief(name)
+            + " in a hundred takes "
+            + Text.briefDuration(times.percentile(99))
+            + " or more.";
+    List<String> evidence =
+        List.of(
+            "The median of its "
+                + Text.count(times.ended(), "call")
+                + " is "
+                + Text.briefDuration(times.percentile(50))
+                + ", and the longest "
+                + Text.briefDuration(times.max())
+                + ".",
+            "Trace it, with --wall beside --trace, to see why.");
+    return new Finding("tail", 0.5, text, evidence, Kind.TIME, name, "");
+  }
+}

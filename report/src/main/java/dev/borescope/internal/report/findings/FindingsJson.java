@@ -1,0 +1,110 @@
+package dev.borescope.internal.report.findings;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.borescope.internal.recording.Kind;
+import dev.borescope.internal.recording.timeline.Call;
+import java.io.IOException;
+import java.util.List;
+
+/** Findings and slow calls as JSON. The fields are a promise: {@code docs/report.md} lists them. */
+public final class FindingsJson {
+  private FindingsJson() {}
+
+  /** Writes into the object that is open. */
+  public static void writeFields(Findings findings, JsonGenerator json) throws IOException {
+    json.writeArrayFieldStart("findings");
+    for (Finding finding : findings.all()) {
+      json.writeStartObject();
+      json.writeStringField("type", finding.type());
+      json.writeStringField("text", finding.text());
+      writeTexts("evidence", finding.evidence(), json);
+      Kind kind = finding.kind();
+      writeIfAny("kind", kind == null ? "" : kind.id(), json);
+      writeIfAny("method", finding.method(), json);
+      writeIfAny("label", finding.label(), json);
+      json.writeEndObject();
+    }
+    json.writeEndArray();
+    if (!findings.slowCalls().isEmpty()) {
+      json.writeArrayFieldStart("slowCalls");
+      for (SlowCall slow : findings.slowCalls()) {
+        write(slow, json);
+      }
+      json.writeEndArray();
+    }
+  }
+
+  private static void write(SlowCall slow, JsonGenerator json) throws IOException {
+    json.writeStartObject();
+    writeFields(slow.call(), json);
+    json.writeStringField("file", slow.lane().recording());
+    json.writeStringField("thread", slow.lane().thread());
+    json.writeBooleanField("ended", slow.call().exit() != null);
+    json.writeBooleanField("threw", slow.call().threw());
+    String result = slow.result();
+    writeIfAny("result", result == null ? "" : result, json);
+    json.writeNumberField("methodCalls", slow.calls());
+    json.writeNumberField("medianNanos", slow.medianNanos());
+    json.writeNumberField("pausedNanos", slow.pausedNanos());
+    json.writeStringField("reason", slow.reason());
+    for (SlowCall.Samples samples : slow.samples()) {
+      write(samples, json);
+    }
+    json.writeArrayFieldStart("inside");
+    for (SlowCall.Callee callee : slow.inside()) {
+      json.writeStartObject();
+      writeFields(callee.slowest(), json);
+      json.writeNumberField("calls", callee.calls());
+      json.writeNumberField("totalNanos", callee.nanos());
+      json.writeEndObject();
+    }
+    json.writeEndArray();
+    json.writeArrayFieldStart("around");
+    for (Call outer : slow.around()) {
+      json.writeStartObject();
+      writeFields(outer, json);
+      json.writeEndObject();
+    }
+    json.writeEndArray();
+    json.writeEndObject();
+  }
+
+  private static void write(SlowCall.Samples samples, JsonGenerator json) throws IOException {
+    String amount = samples.kind().unit() == Kind.Unit.BYTES ? "bytes" : "nanos";
+    json.writeObjectFieldStart(samples.kind().id());
+    json.writeNumberField(amount, samples.value());
+    json.writeArrayFieldStart("places");
+    for (SlowCall.Place place : samples.places()) {
+      json.writeStartObject();
+      writeIfAny("label", place.label(), json);
+      json.writeStringField("line", place.line());
+      writeIfAny("innermost", place.innermost(), json);
+      json.writeNumberField(amount, place.value());
+      json.writeEndObject();
+    }
+    json.writeEndArray();
+    json.writeEndObject();
+  }
+
+  private static void writeFields(Call call, JsonGenerator json) throws IOException {
+    json.writeStringField("method", call.name());
+    List<String> values = call.entry().detail().get().values();
+    if (values != null) {
+      writeTexts("arguments", values, json);
+    }
+    json.writeNumberField("time", call.start());
+    json.writeNumberField("nanos", call.nanos());
+  }
+
+  private static void writeTexts(String field, List<String> texts, JsonGenerator json)
+      throws IOException {
+    json.writeFieldName(field);
+    json.writeArray(texts.toArray(String[]::new), 0, texts.size());
+  }
+
+  private static void writeIfAny(String field, String text, JsonGenerator json) throws IOException {
+    if (!text.isEmpty()) {
+      json.writeStringField(field, text);
+    }
+  }
+}

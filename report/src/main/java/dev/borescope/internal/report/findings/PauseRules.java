@@ -1,0 +1,132 @@
+package dev.borescope.internal.report.findings;
+
+import static dev.borescope.internal.report.findings.Amounts.percent;
+
+import dev.borescope.internal.recording.Profiles;
+import dev.borescope.internal.recording.Source;
+import dev.borescope.internal.recording.timeline.Pause;
+import dev.borescope.internal.recording.timeline.PauseTotals;
+import dev.borescope.internal.report.Text;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Finds what stands out in the collections. {@code docs/report.md} lists the thresholds. */
+final class PauseRules {
+  private static final double PAUSED_SHARE = 0.03;
+  private static final long LONG_PAUSE_NANOS = 200_000_000;
+  private static final double FULL_SHARE = 0.85;
+  private static final double GROWN_SHARE = 0.25;
+  private static final String ON_REQUEST = "System.gc()";
+
+  private final Map<String, PauseTotals> pauses;
+  private final Map<String, Long> lengths = new HashMap<>();
+
+  PauseRules(Profiles profiles) {
+    pauses = profiles.pauses();
+    profiles.kinds().stream()
+        .flatMap(kind -> profiles.of(kind).sources().stream())
+        .filter(source -> pauses.containsKey(source.name()))
+        .forEach((Source it) -> lengths.merge(it.name(), it.durationNanos(), Math::max));
+  }
+
+  List<Finding> find() {
+    Optional<Finding> fullest =
+        pauses.values().stream()
+            .flatMap(totals -> filling(totals).stream())
+            .max(Comparator.comparingDouble(Finding::weight));
+    return Stream.concat(stopping().stream(), fullest.stream()).toList();
+  }
+
+  private Optional<Finding> stopping() {
+    long elapsed = lengths.values().stream().mapToLong(Long::longValue).sum();
+    long paused = pauses.values().stream().mapToLong(PauseTotals::pausedNanos).sum();
+    Pause longest =
+        pauses.values().stream()
+            .map(PauseTotals::longest)
+            .filter(Objects::nonNull)
+            .max(Comparator.comparingLong(PauseRules::meanNanos))
+            .orElse(null);
+    double share = Math.min(1, (double) paused / Math.max(1, elapsed));
+    if (longest == null
+        || elapsed == 0
+        || (share < PAUSED_SHARE && meanNanos(longest) < LONG_PAUSE_NANOS)) {
+      return Optional.empty();
+    }
+    long count = pauses.values().stream().mapToLong(PauseTotals::count).sum();
+    List<String> evidence = new ArrayList<>();
+    evidence.add(
+        Text.count(count, "pause")
+            + " took "
+            + Text.duration(paused)
+            + " of "
+            + Text.duration(elapsed)
+            + ".");
+    evidence.add(
+        "The longest that was timed took "
+            + Text.duration(meanNanos(longest))
+            + ": "
+            + longest.collector()
+            + (longest.cause().isEmpty() ? "" : ", for " + longest.cause())
+            + where(longest)
+            + ".");
+    long asked =
+        pauses.values().stream()
+            .mapToLong(it -> it.nanosByCause().getOrDefault(ON_REQUEST, 0L))
+            .sum();
+    if (2 * asked > paused) {
+      evidence.add("Most of the time went to calls of System.gc().");
+    }
+    String text =
+        share >= PAUSED_SHARE
+            ? "Garbage collection stopped the application for " + percent(share) + " of the time."
+            : "A garbage collection stopped the application for "
+                + Text.duration(meanNanos(longest))
+                + ".";
+    return Optional.of(new Finding("pauses", Math.min(1, 0.1 + 3 * share), text, evidence));
+  }
+
+  private Optional<Finding> filling(PauseTotals totals) {
+    Pause least = totals.emptiest();
+    Pause last = totals.last();
+    if (least == null || last == null) {
+      return Optional.empty();
+    }
+    double full = (double) last.oldBytes() / last.oldLimit();
+    if (full < FULL_SHARE && last.oldBytes() - least.oldBytes() < GROWN_SHARE * last.oldLimit()) {
+      return Optional.empty();
+    }
+    List<String> evidence =
+        List.of(
+            "After the last collection it held "
+                + Text.size(last.oldBytes())
+                + " of at most "
+                + Text.size(last.oldLimit())
+                + where(last)
+                + "; the least was "
+                + Text.size(least.oldBytes())
+                + ".",
+            "A leak looks like this, but so does garbage that awaits a full collection."
+                + " A heap dump tells them apart.");
+    String text =
+        full >= FULL_SHARE
+            ? "The heap's old generation is " + percent(full) + " full."
+            : "The heap's old generation grew by "
+                + Text.size(last.oldBytes() - least.oldBytes())
+                + ".";
+    return Optional.of(new Finding("heap", full, text, evidence));
+  }
+
+  private String where(Pause pause) {
+    return pauses.size() > 1 ? ", in " + pause.recording() : "";
+  }
+
+  private static long meanNanos(Pause pause) {
+    return pause.pausedNanos() / pause.count();
+  }
+}

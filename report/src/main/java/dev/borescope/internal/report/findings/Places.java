@@ -1,0 +1,181 @@
+package dev.borescope.internal.report.findings;
+
+import dev.borescope.internal.recording.Frame;
+import dev.borescope.internal.recording.FrameKind;
+import dev.borescope.internal.recording.Profiles;
+import dev.borescope.internal.recording.Source;
+import dev.borescope.internal.recording.StackTree;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Says which frame of a stack its reader can do something about: the innermost of the application,
+ * failing that of a library, failing that of the JDK. Names alone tell them apart.
+ */
+final class Places {
+  private static final List<String> JDK =
+      List.of("java.", "javax.", "jdk.", "sun.", "dev.borescope.internal.");
+  private static final List<String> LIBRARIES =
+      List.of(
+          "akka.",
+          "ch.qos.",
+          "clojure.",
+          "com.fasterxml.",
+          "com.google.",
+          "com.mysql.",
+          "com.sun.",
+          "com.zaxxer.",
+          "groovy.",
+          "io.grpc.",
+          "io.micrometer.",
+          "io.netty.",
+          "io.quarkus.",
+          "io.undertow.",
+          "io.vertx.",
+          "jakarta.",
+          "kotlin.",
+          "kotlinx.",
+          "net.bytebuddy.",
+          "okhttp3.",
+          "okio.",
+          "oracle.",
+          "org.apache.",
+          "org.codehaus.",
+          "org.eclipse.",
+          "org.glassfish.",
+          "org.h2.",
+          "org.hibernate.",
+          "org.jboss.",
+          "org.junit.",
+          "org.mariadb.",
+          "org.postgresql.",
+          "org.slf4j.",
+          "org.springframework.",
+          "reactor.",
+          "scala.");
+
+  private static final int OF_JDK = 1;
+  private static final int OF_LIBRARY = 2;
+  private static final int OF_APPLICATION = 3;
+
+  private final StackTree stacks;
+  private final List<Frame> frames;
+
+  /** By frame. */
+  private final int[] ranks;
+
+  private final @Nullable String[] names;
+
+  /** By stack: the number of the frame that it is put down to. */
+  private final int[] blamed;
+
+  Places(Profiles profiles) {
+    stacks = profiles.stacks();
+    frames = stacks.frames();
+    Set<String> mainPackages =
+        profiles.kinds().stream()
+            .flatMap(kind -> profiles.of(kind).sources().stream())
+            .map(Source::program)
+            .map(program -> program.substring(0, program.lastIndexOf('.') + 1))
+            .filter(name -> !name.isEmpty())
+            .collect(Collectors.toSet());
+    ranks = frames.stream().mapToInt(frame -> rankOf(frame, mainPackages)).toArray();
+    names = new String[ranks.length];
+    blamed = new int[stacks.size()];
+    for (int stack = 1; stack < blamed.length; stack++) {
+      int frame = stacks.frameId(stack);
+      int parent = stacks.parent(stack);
+      boolean isBetter = parent == StackTree.ROOT || ranks[frame] >= ranks[blamed[parent]];
+      blamed[stack] = isBetter ? frame : blamed[parent];
+    }
+  }
+
+  private static int rankOf(Frame frame, Set<String> mainPackages) {
+    String name = frame.method().className();
+    if (!frame.kind().isJava() || frame.kind() == FrameKind.NATIVE_METHOD) {
+      return 0;
+    }
+    if (name.contains("$$Lambda") || startsWithAny(name, JDK)) {
+      return OF_JDK;
+    }
+    return startsWithAny(name, LIBRARIES) && !startsWithAny(name, mainPackages)
+        ? OF_LIBRARY
+        : OF_APPLICATION;
+  }
+
+  private static boolean startsWithAny(String name, Iterable<String> prefixes) {
+    for (String prefix : prefixes) {
+      if (name.startsWith(prefix)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  boolean isJava(int stack) {
+    return ranks[blamed[stack]] >= OF_JDK;
+  }
+
+  boolean isApplication(int stack) {
+    return ranks[blamed[stack]] == OF_APPLICATION;
+  }
+
+  String method(int stack) {
+    return nameOf(blamed[stack]);
+  }
+
+  /** As in a stack trace, less the package: {@code Cart.add(Cart.java:7)}. */
+  String line(int stack) {
+    Frame frame = frames.get(blamed[stack]);
+    String file = frame.method().file();
+    return frame.line() == Frame.NO_LINE
+        ? briefNameOf(blamed[stack])
+        : briefNameOf(blamed[stack])
+            + '('
+            + (file.isEmpty() ? "line " : file + ':')
+            + frame.line()
+            + ')';
+  }
+
+  /** The application's method that called {@link #method}, however indirectly; empty if none. */
+  String caller(int stack) {
+    String method = method(stack);
+    for (int node = stack; node != StackTree.ROOT; node = stacks.parent(node)) {
+      int frame = stacks.frameId(node);
+      if (ranks[frame] == OF_APPLICATION && !nameOf(frame).equals(method)) {
+        return nameOf(frame);
+      }
+    }
+    return "";
+  }
+
+  /** The innermost Java method, or failing that the innermost frame. It has no package. */
+  String innermost(int stack) {
+    for (int node = stack; node != StackTree.ROOT; node = stacks.parent(node)) {
+      if (stacks.leaf(node).kind().isJava()) {
+        return briefNameOf(stacks.frameId(node));
+      }
+    }
+    return briefNameOf(stacks.frameId(stack));
+  }
+
+  private String briefNameOf(int frame) {
+    return frames.get(frame).kind().isJava() ? brief(nameOf(frame)) : nameOf(frame);
+  }
+
+  private String nameOf(int frame) {
+    String name = names[frame];
+    if (name == null) {
+      name = frames.get(frame).method().qualifiedName();
+      names[frame] = name;
+    }
+    return name;
+  }
+
+  /** A Java method's name without its package. */
+  static String brief(String method) {
+    return method.substring(method.lastIndexOf('.', method.lastIndexOf('.') - 1) + 1);
+  }
+}

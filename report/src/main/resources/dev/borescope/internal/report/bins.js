@@ -1,0 +1,77 @@
+// Spreads events over the columns of a track. Knows no element.
+
+/** The colours of threads' states, from the bottom of a column up. Any other state is idle. */
+export const STATES = [
+  { id: "running", label: "running" },
+  { id: "blocked", label: "blocked on a monitor" },
+  { id: "io", label: "in native code, such as I/O" },
+  { id: "sleeping", label: "sleeping" },
+  { id: "idle", label: "parked or waiting" },
+];
+
+/**
+ * @typedef {object} Bins
+ * @property {string[]} colours one for each layer
+ * @property {Float64Array[]} layers by column: amount per nanosecond, or for live memory, bytes
+ * @property {number} peak the highest column, all layers together
+ * @property {number} mean
+ */
+
+/**
+ * @param {import("./events.js").Events} events
+ * @param {import("./events.js").Selection} selection its range is the one on show
+ * @param {number} columns
+ * @param {Uint8Array | null} matchedTips these make a layer of their own
+ * @returns {Bins}
+ */
+export function binEvents(events, { threads, range, label }, columns, matchedTips) {
+  const { profile, starts, lengths, values, labels, tips, isLevel } = events;
+  const isWall = profile.id === "wall";
+  const colours = ["match", ...(isWall ? STATES.map(({ id }) => id) : [`bar-${profile.id}`])];
+  const layers = colours.map(() => new Float64Array(columns + 1));
+  const layerOfLabel = events.labelNames.map((name) => 1 + (isWall ? stateOf(name) : 0));
+  if (range === null || !events.isTimed) return { colours, layers, peak: 0, mean: 0 };
+  const perNano = columns / (range.to - range.from);
+  // A sample of time stands for the time before it, though it is selected by its own moment.
+  const reachesBack = profile.unit === "NANOS";
+  events.forEach({ threads, range: null, label }, (event) => {
+    const layer = layers[matchedTips?.[tips[event]] ? 0 : layerOfLabel[labels[event]]];
+    const length = lengths[event] || (reachesBack ? values[event] : 0);
+    const right = (starts[event] + lengths[event] - range.from) * perNano;
+    if (isLevel) layer[Math.min(Math.max(Math.floor(right), 0), columns)] += values[event];
+    else spread(layer, right - length * perNano, right, values[event] * perNano);
+  });
+  let peak = 0;
+  let mean = 0;
+  for (let column = 0; column < columns; column++) {
+    let height = 0;
+    for (const layer of layers) {
+      if (isLevel && column > 0) layer[column] += layer[column - 1];
+      height += layer[column];
+    }
+    peak = Math.max(peak, height);
+    mean += height / columns;
+  }
+  return { colours, layers, peak, mean };
+}
+
+/** @param {string} name */
+function stateOf(name) {
+  const known = STATES.findIndex(({ label }) => label === name);
+  return known < 0 ? STATES.length - 1 : known;
+}
+
+/**
+ * @param {Float64Array} layer
+ * @param {number} left in columns
+ * @param {number} right
+ * @param {number} value
+ */
+function spread(layer, left, right, value) {
+  const end = Math.min(right, layer.length - 1);
+  if (left === right && left >= 0 && left <= end) layer[Math.floor(left)] += value;
+  for (let column = Math.max(0, Math.floor(left)); column < end && left < right; column++) {
+    layer[column] +=
+      (value * (Math.min(column + 1, right) - Math.max(column, left))) / (right - left);
+  }
+}

@@ -1,0 +1,224 @@
+// The timeline's rows of threads and pools: their names, their activity, states and traced calls.
+
+import { binEvents } from "./bins.js";
+import { button, byId, element, refill } from "./dom.js";
+import { NONE } from "./stacks.js";
+import { sameThreads } from "./threads.js";
+import { COLUMN_PIXELS, Track } from "./tracks.js";
+
+const FIRST_LANES = 30;
+const MORE_LANES = 100;
+/** The busiest pool starts open if it has no more threads than this. */
+const SMALL_POOL = 16;
+const ACTIVITY_PIXELS = 16;
+const STATE_PIXELS = 4;
+const CALL_PIXELS = 5;
+const NAMED_CALL_PIXELS = 15;
+const NAMED_LEVELS = 4;
+
+/**
+ * @typedef {import("./threads.js").Group} Group
+ * @typedef {{group: Group, canvas: HTMLCanvasElement, calls: number[], named: boolean}} Lane
+ *
+ * @typedef {object} Scene what the timeline shows
+ * @property {import("./events.js").Events} events
+ * @property {import("./events.js").Selection} selection
+ * @property {Uint8Array | null} matchedTips
+ */
+
+export class Lanes {
+  /** @type {Set<Group>} */
+  #open = new Set();
+  /** @type {Lane[]} */
+  #lanes = [];
+  /** @type {Map<number, number[]>} */
+  #callsByThread = new Map();
+  #limit = FIRST_LANES;
+  #callsTop = 0;
+  #groups;
+  #calls;
+  #callNames;
+  #wall;
+  #onThreads;
+  #onChange;
+
+  /**
+   * @param {Group[]} groups
+   * @param {import("./data.js").Columns} calls
+   * @param {string[]} callNames
+   * @param {import("./events.js").Events | undefined} wall
+   * @param {(threads: number[] | null) => void} onThreads
+   * @param {() => void} onChange asks to be drawn again
+   */
+  constructor(groups, calls, callNames, wall, onThreads, onChange) {
+    this.#groups = groups;
+    this.#calls = calls;
+    this.#callNames = callNames;
+    this.#wall = wall;
+    this.#onThreads = onThreads;
+    this.#onChange = onChange;
+    if (groups.length > 0 && groups[0].members.length <= SMALL_POOL) this.#open.add(groups[0]);
+    calls.threads.forEach((thread, call) => {
+      if (!this.#callsByThread.has(thread)) this.#callsByThread.set(thread, []);
+      this.#callsByThread.get(thread)?.push(call);
+    });
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {import("./events.js").Range} shown
+   * @param {number} width
+   */
+  draw({ events, selection, matchedTips }, shown, width) {
+    this.#build(selection.threads);
+    const columns = Math.ceil(width / COLUMN_PIXELS);
+    const isTime = events.profile.unit === "NANOS";
+    const wall = this.#wall === events ? undefined : this.#wall;
+    this.#callsTop = ACTIVITY_PIXELS + (this.#wall ? STATE_PIXELS + 1 : 0) + 1;
+    const all = this.#lanes.map(({ group: { threads } }) =>
+      binEvents(events, { threads, range: shown, label: selection.label }, columns, matchedTips),
+    );
+    const peak = Math.max(...all.map((bins) => bins.peak));
+    this.#lanes.forEach((lane, index) => {
+      const { threads } = lane.group;
+      const track = new Track(lane.canvas, width, this.#callsTop + this.#callsHeight(lane), shown);
+      // A full row is one busy thread, or a pool at its busiest.
+      const full = !isTime ? peak : threads.length > 1 ? Math.max(1, all[index].peak) : 1;
+      track.columns(all[index], full, 0, wall ? ACTIVITY_PIXELS : this.#callsTop - 1);
+      if (wall && threads.length === 1) {
+        const states = binEvents(wall, { threads, range: shown, label: NONE }, columns, null);
+        track.columns(states, 1, ACTIVITY_PIXELS + 1, STATE_PIXELS);
+      }
+      this.#drawCalls(lane, track);
+    });
+  }
+
+  /**
+   * The traced call under the pointer, or NONE.
+   * @param {MouseEvent} event
+   * @param {number} time
+   * @param {number} slack
+   */
+  callAt({ target, offsetY }, time, slack) {
+    const { starts, lengths, levels } = this.#calls;
+    const lane = this.#lanes.find(({ canvas }) => canvas === target);
+    if (lane === undefined || offsetY < this.#callsTop - STATE_PIXELS) return NONE;
+    const level = lane.named
+      ? Math.max(0, Math.floor((offsetY - this.#callsTop) / NAMED_CALL_PIXELS))
+      : 0;
+    const near = lane.calls.filter(
+      (call) =>
+        levels[call] === level &&
+        time >= starts[call] - slack &&
+        time <= starts[call] + lengths[call] + slack,
+    );
+    return near.sort((a, b) => lengths[b] - lengths[a])[0] ?? NONE;
+  }
+
+  /** Scrolls the first selected row into the timeline's window. */
+  revealSelected() {
+    const scroller = byId("tracks", HTMLElement);
+    const row = scroller.querySelector("#lanes .chosen");
+    if (!(row instanceof HTMLElement)) return;
+    const top = row.offsetTop - byId("overviews", HTMLElement).offsetHeight;
+    const least = row.offsetTop + row.offsetHeight - scroller.clientHeight;
+    scroller.scrollTop = Math.min(Math.max(scroller.scrollTop, least), top);
+  }
+
+  /** @param {number[] | null} chosen */
+  #build(chosen) {
+    const picked = new Set(chosen);
+    const listed = this.#groups.flatMap((group) => {
+      const members = group.members.filter(
+        ({ threads }) => this.#open.has(group) || (picked.size === 1 && picked.has(threads[0])),
+      );
+      return [{ group, isMember: false }, ...members.map((it) => ({ group: it, isMember: true }))];
+    });
+    const shown = listed.filter(
+      ({ group }, at) => at < this.#limit || sameThreads(group.threads, chosen),
+    );
+    this.#lanes = shown.map(({ group }) => ({
+      group,
+      canvas: element("canvas", ""),
+      calls: group.members.length > 0 ? [] : (this.#callsByThread.get(group.threads[0]) ?? []),
+      named: sameThreads(group.threads, chosen),
+    }));
+    /** @type {HTMLElement[]} */
+    const rows = this.#lanes.map((lane, at) => this.#row(lane, shown[at].isMember, chosen, picked));
+    if (shown.length < listed.length) {
+      const showMore = () => {
+        this.#limit += MORE_LANES;
+        this.#onChange();
+      };
+      const more = button("link", showMore, `Show more of ${listed.length} rows`);
+      more.id = "more-lanes";
+      rows.push(more);
+    }
+    refill(byId("lanes", HTMLElement), rows);
+  }
+
+  /**
+   * @param {Lane} lane
+   * @param {boolean} isMember
+   * @param {number[] | null} chosen
+   * @param {Set<number>} picked the same, as a set
+   */
+  #row({ group, canvas }, isMember, chosen, picked) {
+    const { threads, members } = group;
+    const isChosen = threads.every((thread) => picked.has(thread));
+    const id = `${members.length > 0 ? "pool" : "thread"}-${threads[0]}`;
+    /** @param {MouseEvent} event */
+    const choose = ({ ctrlKey, metaKey, shiftKey }) => {
+      const own = new Set(threads);
+      const others = ctrlKey || metaKey || shiftKey ? [...picked].filter((it) => !own.has(it)) : [];
+      const drops = isChosen && (others.length > 0 || sameThreads(threads, chosen));
+      const next = drops ? others : [...others, ...threads];
+      this.#onThreads(next.length > 0 ? next : null);
+    };
+    const name = button("lane-name", choose, element("bdi", "", group.name));
+    name.id = id;
+    name.title = group.name;
+    name.ariaPressed = String(isChosen);
+    const head = element("div", isMember ? "head member" : "head", this.#arrow(group, id), name);
+    const state = isChosen ? " chosen" : chosen === null ? "" : " unchosen";
+    return element("div", `track${state}`, head, canvas);
+  }
+
+  /**
+   * @param {Group} group
+   * @param {string} id
+   */
+  #arrow(group, id) {
+    if (group.members.length === 0) return element("span", "arrow");
+    const isOpen = this.#open.has(group);
+    const toggle = () => {
+      if (!this.#open.delete(group)) this.#open.add(group);
+      this.#onChange();
+    };
+    const arrow = button("arrow", toggle, isOpen ? "▾" : "▸");
+    arrow.id = `open-${id}`;
+    arrow.ariaLabel = `Threads of ${group.name}`;
+    arrow.ariaExpanded = String(isOpen);
+    return arrow;
+  }
+
+  /** @param {Lane} lane */
+  #callsHeight({ calls, named }) {
+    if (calls.length === 0) return 0;
+    const levels = 1 + calls.reduce((most, call) => Math.max(most, this.#calls.levels[call]), 0);
+    return named ? Math.min(levels, NAMED_LEVELS) * NAMED_CALL_PIXELS : CALL_PIXELS;
+  }
+
+  /**
+   * @param {Lane} lane
+   * @param {Track} track
+   */
+  #drawCalls({ calls, named }, track) {
+    const { starts, lengths, levels, names } = this.#calls;
+    const height = named ? NAMED_CALL_PIXELS : CALL_PIXELS;
+    for (const call of calls.filter((it) => levels[it] < (named ? NAMED_LEVELS : 1))) {
+      const name = named ? this.#callNames[names[call]] : "";
+      track.call(starts[call], lengths[call], name, this.#callsTop + levels[call] * height, height);
+    }
+  }
+}

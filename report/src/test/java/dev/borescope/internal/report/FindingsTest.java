@@ -1,0 +1,115 @@
+package dev.borescope.internal.report;
+
+import static dev.borescope.internal.report.TestProfile.function;
+import static dev.borescope.internal.report.TestProfile.java;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.borescope.internal.recording.Frame;
+import dev.borescope.internal.recording.Profile;
+import dev.borescope.internal.recording.timeline.Timeline;
+import dev.borescope.internal.report.findings.Finding;
+import dev.borescope.internal.report.findings.Findings;
+import dev.borescope.internal.report.findings.FindingsJson;
+import dev.borescope.internal.report.findings.FindingsText;
+import dev.borescope.internal.report.findings.SlowCall;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class FindingsTest {
+  private final Incident incident = new Incident();
+
+  @Test
+  void theWeightiestComeFirstWithTheirEvidence() {
+    Findings findings = new Findings(incident.profiles);
+
+    assertThat(findings.all())
+        .extracting(Finding::text)
+        .startsWith(
+            "The heap's old generation is 90% full.",
+            "The slowest traced call, Shop.serve(" + Incident.MARKUP + "), took 2.2 s.",
+            "100 MB that Cart.add allocated is still live.")
+        .contains(
+            "Garbage collection stopped the application for 10% of the time.",
+            "Threads waited 2 s for a lock on shop.Ledger.", "Tax.rate uses 67% of the CPU time.");
+    assertThat(FindingsText.findings(findings, true))
+        .contains(
+            "On average 0.20 threads were blocked.",
+            "All of the waiting is at Ledger.post(Ledger.java:1).",
+            "Its holder was always seen at Tax.rate(Tax.java:1).");
+  }
+
+  @Test
+  void timeInALibraryGoesToTheApplicationsMethodUnlessTheLibraryIsTheProgram() {
+    TestProfile samples =
+        new TestProfile()
+            .add(
+                300, java("shop.Orders.list"), java("org.h2.Index.scan"), java("java.util.Map.get"))
+            .add("C2 CompilerThread", 100, List.of(Frame.thread("C2"), function("compile")));
+    assertThat(textsOf(samples.build()))
+        .containsExactly(
+            "Orders.list uses 75% of the CPU time.", "The JIT compiler uses 25% of the CPU time.");
+    assertThat(textsOf(samples.build("org.h2.Server", 0, false, List.of())))
+        .contains("Index.scan uses 75% of the CPU time.");
+  }
+
+  @Test
+  void fewSamplesGiveNoFindingAndEvenOnesSaySo() {
+    assertThat(textsOf(new TestProfile().add(19, java("shop.Cart.add")).build())).isEmpty();
+
+    TestProfile even = new TestProfile();
+    for (int method = 0; method < 20; method++) {
+      even.add(50, java("shop.Cart.m" + method));
+    }
+    assertThat(textsOf(even.build()))
+        .containsExactly("No one Java method stands out in the CPU time.");
+  }
+
+  @Test
+  void aSlowCallHasOnlyItsOwnThreadsSamplesAndTellsOfTheCallsInside() {
+    Findings findings = new Findings(incident.profiles);
+
+    assertThat(FindingsText.slowCalls(findings, 1))
+        .contains(
+            "It waited for a lock on shop.Ledger for 91% of the time, at Ledger.post(Ledger.java:1)."
+                + " Meanwhile a holder of such a lock was mostly at Tax.rate(Tax.java:1).",
+            "On a CPU: none seen", "2.1 s  shop.Ledger.post(7)", "any of 5");
+    assertThat(FindingsText.slowCalls(findings, 2))
+        .contains("It was on a CPU for 100% of the time", "Allocated: 300 MB");
+    assertThat(Json.object(json -> FindingsJson.writeFields(findings, json)))
+        .contains(
+            "\"type\":\"lock\"",
+            "\"arguments\":[\"\\\"cart\\\"\"]",
+            "\"locks\":{\"nanos\":2000000000");
+  }
+
+  @Test
+  void aLoopComesLastAndAPauseIsBlamedOnTheCollector() {
+    int main = incident.lane("main");
+    for (int call = 0; call < 10; call++) {
+      incident.call(main, "shop.Shop.tick", "0", 1, call, 1);
+    }
+    incident.call(main, "shop.Shop.tock", "0", 1, 7950, 1100);
+    incident.call(main, "shop.Shop.main", "0", 0, 0, 10_000);
+
+    List<SlowCall> calls = new Findings(incident.profiles).slowCalls();
+    assertThat(calls.get(1).reason())
+        .isEqualTo("Garbage collection stopped it for 91% of the time.");
+    assertThat(calls.get(1).around())
+        .extracting(SlowCall::text)
+        .containsExactly("shop.Shop.main(0)");
+    assertThat(calls.get(calls.size() - 1).call().name()).isEqualTo("shop.Shop.main");
+  }
+
+  @Test
+  void samplesAreNotMatchedToAThreadThatSharesItsName() {
+    incident.timeline.addLane(new Timeline.Lane(Incident.FILE, "worker-1", 9, false));
+
+    SlowCall slowest = new Findings(incident.profiles).slowCalls().get(0);
+    assertThat(slowest.samples()).isEmpty();
+    assertThat(slowest.reason()).contains("no name of its own");
+  }
+
+  private static List<String> textsOf(Profile profile) {
+    return new Findings(profile.family()).all().stream().map(Finding::text).toList();
+  }
+}

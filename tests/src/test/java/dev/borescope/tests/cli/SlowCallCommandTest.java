@@ -1,0 +1,36 @@
+package dev.borescope.tests.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.borescope.tests.OnEachJdk;
+import dev.borescope.tests.harness.Fork;
+import dev.borescope.tests.harness.Jdk;
+import dev.borescope.tests.harness.Project;
+import dev.borescope.tests.workloads.SlowRequests;
+import java.util.List;
+
+/** "Why was this call slow?", on a real JVM whose answers are known. */
+class SlowCallCommandTest extends CommandTestBase {
+  @OnEachJdk
+  void eachSlowCallHasItsArgumentAndItsReason(Jdk jdk) throws Exception {
+    String trace = "trace=maximal=mt,methods={*/SlowRequests.serve(),*/SlowRequests.main}";
+    List<String> agent = List.of(Project.agent("cpu,wall,locks,output=x.bore," + trace));
+    assertThat(Fork.run(Fork.java(jdk, shell.file(""), agent, SlowRequests.class)).err()).isEmpty();
+
+    String json = shell.borescope("report x.bore --json").assertDone().out();
+    assertThat(reasonOf("sleep", json)).matches("It was sleeping for .* SlowRequests.nap\\(.*");
+    assertThat(reasonOf("compute", json)).matches("It was (on a CPU|running) for .* Burn\\..*");
+    assertThat(reasonOf("lock", json))
+        .matches("It waited for a lock on .*SlowRequests for .*holder .* SlowRequests.nap\\(.*");
+    assertThat(shell.borescope("report x.bore --call 2 --include serve").assertDone().out())
+        .containsPattern("Why was call 2 slow\\?\n  \\S+serve\\(\"(sleep|compute|lock)\"\\) took")
+        .contains("The median of its 33 calls");
+  }
+
+  private static String reasonOf(String request, String json) {
+    int call = json.indexOf("\"arguments\":[\"\\\"" + request);
+    assertThat(call).as(json).isPositive();
+    int start = json.indexOf("\"reason\":\"", call) + "\"reason\":\"".length();
+    return json.substring(start, json.indexOf('"', start));
+  }
+}
