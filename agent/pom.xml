@@ -30,6 +30,13 @@
       <groupId>dev.borescope</groupId>
       <artifactId>borescope-formats</artifactId>
       <version>${project.version}</version>
+      <!-- The formats that the agent writes need no library. -->
+      <exclusions>
+        <exclusion>
+          <groupId>com.google.protobuf</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.ow2.asm</groupId>

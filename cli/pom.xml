@@ -125,12 +125,17 @@
                   <pattern>it.unimi.dsi.fastutil.</pattern>
                   <shadedPattern>dev.borescope.shaded.fastutil.</shadedPattern>
                 </relocation>
+                <relocation>
+                  <pattern>com.google.protobuf.</pattern>
+                  <shadedPattern>dev.borescope.shaded.protobuf.</shadedPattern>
+                </relocation>
               </relocations>
               <filters>
                 <filter>
                   <artifact>*:*</artifact>
                   <excludes>
                     <exclude>module-info.class</exclude>
+                    <exclude>google/protobuf/**</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/maven/**</exclude>
                     <exclude>META-INF/services/**</exclude>

@@ -16,5 +16,10 @@
       <artifactId>borescope-recording</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>com.google.protobuf</groupId>
+      <artifactId>protobuf-java</artifactId>
+      <version>4.36.2</version>
+    </dependency>
   </dependencies>
 </project>

@@ -47,6 +47,19 @@
       <artifactId>async-profiler</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- Other people's readers of the JFR files that we write. -->
+    <dependency>
+      <groupId>tools.profiler</groupId>
+      <artifactId>jfr-converter</artifactId>
+      <version>4.5</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.openjdk.jmc</groupId>
+      <artifactId>flightrecorder</artifactId>
+      <version>9.1.2</version>
+      <scope>test</scope>
+    </dependency>
     <!-- Other compilers' bytecode, which must verify once instrumented. -->
     <dependency>
       <groupId>org.jetbrains.kotlin</groupId>

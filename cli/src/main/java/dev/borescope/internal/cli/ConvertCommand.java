@@ -2,12 +2,24 @@ package dev.borescope.internal.cli;
 
 import dev.borescope.internal.formats.collapsed.CollapsedWriter;
 import dev.borescope.internal.formats.hprof.write.ProfileExport;
+import dev.borescope.internal.formats.jfr.write.JfrWriter;
+import dev.borescope.internal.formats.perfetto.PerfettoWriter;
+import dev.borescope.internal.formats.pprof.PprofWriter;
 import dev.borescope.internal.recording.BadInputException;
 import dev.borescope.internal.recording.Profile;
 import dev.borescope.internal.recording.Source;
 import dev.borescope.internal.report.Text;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Mixin;
@@ -20,10 +32,40 @@ import picocli.CommandLine.TypeConversionException;
     footer = {
       "%nExamples:",
       "  borescope convert app.bore -o app.collapsed",
-      "  borescope convert app.bore --kind alloc -o app.hprof.txt"
+      "  borescope convert app-*.bore --kind alloc -o alloc.pb.gz",
+      "  borescope convert app.bore -o app.jfr"
     })
 final class ConvertCommand implements Runnable {
-  private static final String HPROF_TEXT = ".hprof.txt";
+  private static final String ENDINGS = ".collapsed, .pb.gz, .jfr, .pftrace, .hprof.txt or .trc";
+
+  private enum Format {
+    COLLAPSED(".collapsed"),
+    PPROF(".pb.gz"),
+    JFR(".jfr"),
+    PERFETTO(".pftrace"),
+    HPROF_TEXT(".hprof.txt"),
+    TRACE(".trc");
+
+    private final String ending;
+
+    Format(String ending) {
+      this.ending = ending;
+    }
+
+    static Format of(String name) {
+      return Stream.of(values())
+          .filter(format -> name.toLowerCase(Locale.ROOT).endsWith(format.ending))
+          .findFirst()
+          .orElseThrow(
+              () ->
+                  new TypeConversionException(
+                      "'"
+                          + name
+                          + "' names no known format; end it in "
+                          + ENDINGS
+                          + ", or use report for .html"));
+    }
+  }
 
   @Mixin Inputs inputs = new Inputs();
 
@@ -32,8 +74,7 @@ final class ConvertCommand implements Runnable {
       paramLabel = "OUT",
       required = true,
       converter = FormatName.class,
-      description =
-          "The file to write. Its ending picks the format: .collapsed, .hprof.txt or .trc.")
+      description = "The file to write. Its ending picks the format: " + ENDINGS + ".")
   Path output = Path.of("");
 
   @Option(names = "--json", description = "Print the result as JSON.")
@@ -41,59 +82,72 @@ final class ConvertCommand implements Runnable {
 
   @Override
   public void run() {
-    if (isTrace(output.toString()) && !inputs.filters.filter().keepsAll()) {
+    Format format = Format.of(output.toString());
+    if (format == Format.TRACE && !inputs.filters.filter().keepsAll()) {
       throw new BadInputException("a .trc file holds the whole trace; leave out the filters");
     }
     inputs.checkOutput(output);
-    long bytes = isTrace(output.toString()) ? Traces.convert(inputs.files, output) : writeProfile();
+    long bytes =
+        format == Format.TRACE ? Traces.convert(inputs.files, output) : writeProfiles(format);
     Terminal.result(
         json
             ? OutputFile.json(output, bytes)
             : "Wrote " + Terminal.quoted(output.toString()) + ".\n");
   }
 
-  private long writeProfile() {
-    Profile profile = inputs.read();
-    long bytes =
-        hasEnding(output.toString(), HPROF_TEXT)
-            ? OutputFile.write(output, out -> ProfileExport.write(profile, out))
-            : OutputFile.write(output, out -> CollapsedWriter.write(profile, out));
-    warn(profile);
+  private long writeProfiles(Format format) {
+    List<Source> sources = new ArrayList<>();
+    long bytes = OutputFile.write(output, out -> sources.addAll(write(format, out)));
+    warn(sources);
     return bytes;
   }
 
-  private static boolean isTrace(String name) {
-    return name.toLowerCase(Locale.ROOT).endsWith(".trc");
+  private List<Source> write(Format format, OutputStream out) throws IOException {
+    return switch (format) {
+      case PPROF -> Exports.write(inputs, new PprofWriter(out), false);
+      case JFR -> Exports.write(inputs, new JfrWriter(out), true);
+      case PERFETTO -> Exports.write(inputs, new PerfettoWriter(out), true);
+      default -> writeMerged(format, out);
+    };
   }
 
-  /** The format has no place for these. */
-  private static void warn(Profile profile) {
-    for (Source source : profile.sources()) {
-      source.warnings().forEach(warning -> Terminal.error(source.name() + ": " + warning));
-      if (source.safepointBiased()) {
-        Terminal.error(source.name() + ": Stacks were taken at safepoints, and so are biased.");
-      }
+  private List<Source> writeMerged(Format format, OutputStream out) throws IOException {
+    Profile profile = inputs.read();
+    if (format == Format.HPROF_TEXT) {
+      ProfileExport.write(profile, out);
+    } else {
+      CollapsedWriter.write(profile, out);
     }
     long unit = CollapsedWriter.sampleNanos(profile);
     if (profile.sources().stream().anyMatch(source -> source.intervalNanos() > unit)) {
       Terminal.error(
           "The intervals differ, so counts are in samples of " + Text.duration(unit) + ".");
     }
+    return profile.sources();
   }
 
-  private static boolean hasEnding(String name, String ending) {
-    return name.toLowerCase(Locale.ROOT).endsWith(ending);
+  /** Other tools will not show these. Each is given once, with the first file that has it. */
+  private static void warn(List<Source> sources) {
+    Map<String, Set<String>> files = new LinkedHashMap<>();
+    for (Source source : sources) {
+      List<String> warnings = new ArrayList<>(source.warnings());
+      if (source.safepointBiased()) {
+        warnings.add("Stacks were taken at safepoints, and so are biased.");
+      }
+      warnings.forEach(
+          it -> files.computeIfAbsent(it, absent -> new LinkedHashSet<>()).add(source.name()));
+    }
+    files.forEach(
+        (warning, names) -> {
+          String others = names.size() > 1 ? " and " + Text.count(names.size() - 1, "other") : "";
+          Terminal.error(names.iterator().next() + others + ": " + warning);
+        });
   }
 
   static final class FormatName implements ITypeConverter<Path> {
     @Override
     public Path convert(String name) {
-      if (!hasEnding(name, ".collapsed") && !hasEnding(name, HPROF_TEXT) && !isTrace(name)) {
-        throw new TypeConversionException(
-            "'"
-                + name
-                + "' names no known format; end it in .collapsed, .hprof.txt or .trc, or use report for .html");
-      }
+      Format.of(name);
       return Path.of(name);
     }
   }

@@ -29,7 +29,7 @@ final class Inputs {
       paramLabel = "FILE",
       arity = "1..*",
       description =
-          "A recording, or an HPROF, .trc or collapsed file, plain or gzipped. Several are merged.")
+          "A recording, or a JFR, pprof, HPROF, .trc or collapsed file, plain or gzipped. Several are merged.")
   List<Path> files = new ArrayList<>();
 
   @Option(
@@ -53,16 +53,29 @@ final class Inputs {
 
   /** The same, and fills a timeline unless it is null. */
   Profile read(@Nullable Timeline timeline) {
-    Set<Object> seen = new HashSet<>();
-    List<Path> distinct = files.stream().filter(file -> seen.add(identity(file))).toList();
+    List<Path> distinct = distinct();
     Merge merge = new Merge(distinct, filters.filter(), kind, timeline);
     traces.addAll(merge.traces);
     Profiles profiles = merge.profiles;
-    List<Kind> present = profiles.kinds();
+    Kind chosen = choose(kind, profiles.kinds());
+    if (merge.isFilteredAway(chosen)) {
+      throw merge.nothingKept(chosen);
+    }
+    sayWhatIsLeftOut(chosen, distinct.size() - profiles.of(chosen).sources().size());
+    return profiles.of(chosen);
+  }
+
+  List<Path> distinct() {
+    Set<Object> seen = new HashSet<>();
+    return files.stream().filter(file -> seen.add(identity(file))).toList();
+  }
+
+  /** The kind that was asked for, or the first that is present. */
+  static Kind choose(@Nullable Kind asked, List<Kind> present) {
     if (present.isEmpty()) {
       throw new BadInputException("a trace cannot be read from a pipe; save it first");
     }
-    Kind chosen = kind != null ? kind : present.get(0);
+    Kind chosen = asked != null ? asked : present.get(0);
     if (!present.contains(chosen)) {
       String choices = present.stream().map(Kind::id).collect(Collectors.joining("|"));
       throw new BadInputException(
@@ -72,15 +85,14 @@ final class Inputs {
               + choices
               + ", or record again");
     }
-    if (merge.isFilteredAway(chosen)) {
-      throw merge.nothingKept(chosen);
-    }
-    int without = seen.size() - profiles.of(chosen).sources().size();
+    return chosen;
+  }
+
+  static void sayWhatIsLeftOut(Kind chosen, int without) {
     if (without > 0) {
       Terminal.error(
           Text.count(without, "recording") + " with no " + chosen.id() + " profile left out");
     }
-    return profiles.of(chosen);
   }
 
   /** Refuses an output that cannot be written, or that would replace a recording. */

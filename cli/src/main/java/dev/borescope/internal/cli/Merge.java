@@ -37,18 +37,29 @@ final class Merge {
    * @param timeline null unless the caller needs times
    */
   Merge(List<Path> files, Filter filter, @Nullable Kind kind, @Nullable Timeline timeline) {
+    this(files, filter, kind, new Profiles(timeline));
+    files.forEach(file -> add(file, profiles));
+  }
+
+  private Merge(List<Path> files, Filter filter, @Nullable Kind kind, Profiles profiles) {
     this.filter = filter;
     this.kind = kind;
-    profiles = new Profiles(timeline);
+    this.profiles = profiles;
     if (filter.hasRange() && files.size() > 1) {
       files.forEach(this::measure);
     }
-    for (Path file : files) {
-      if (filter.keepsAll()) {
-        read(file, profiles);
-      } else {
-        readFiltered(file);
-      }
+  }
+
+  /** For a caller that will {@link #add} each of the files to profiles of its own. */
+  static Merge apart(List<Path> files, Filter filter, @Nullable Kind kind) {
+    return new Merge(files, filter, kind, new Profiles());
+  }
+
+  void add(Path file, Profiles into) {
+    if (filter.keepsAll()) {
+      read(file, into);
+    } else {
+      readFiltered(file, into);
     }
   }
 
@@ -87,8 +98,8 @@ final class Merge {
     }
   }
 
-  private void readFiltered(Path file) {
-    boolean needsTimes = filter.hasRange() || profiles.timeline() != null;
+  private void readFiltered(Path file, Profiles into) {
+    boolean needsTimes = filter.hasRange() || into.timeline() != null;
     Profiles one = new Profiles(needsTimes ? new Timeline() : null);
     read(file, one);
     if (one.kinds().isEmpty()) {
@@ -97,7 +108,7 @@ final class Merge {
     one.kinds().stream().filter(it -> !isEmpty(one.of(it))).forEach(measured::add);
     whole = whole.union(Period.of(one));
     Kind wanted = kind == null ? one.kinds().get(0) : kind;
-    if (new FilteredCopy(filter, whole, one, profiles).run().contains(wanted)) {
+    if (new FilteredCopy(filter, whole, one, into).run().contains(wanted)) {
       throw new BadInputException(
           "the "
               + wanted.id()
@@ -107,7 +118,7 @@ final class Merge {
     }
   }
 
-  private static boolean isEmpty(Profile profile) {
+  static boolean isEmpty(Profile profile) {
     return IntStream.range(0, profile.rowCount()).allMatch(row -> profile.value(row) == 0);
   }
 }

@@ -26,13 +26,16 @@ public final class InputFiles {
   public static BufferedInputStream open(Path file) throws IOException {
     BufferedInputStream in = new BufferedInputStream(new Source(file), BUFFER_LENGTH);
     try {
-      return startsWith(in, 0x1F, 0x8B)
-          ? new BufferedInputStream(new Unpacker(in), BUFFER_LENGTH)
-          : in;
+      return startsWith(in, 0x1F, 0x8B) ? new Unpacked(new Unpacker(in)) : in;
     } catch (IOException e) {
       in.close();
       throw e;
     }
+  }
+
+  /** Whether a stream from {@link #open} has been read up to a cut in its gzip. */
+  public static boolean isCutOff(BufferedInputStream in) {
+    return in instanceof Unpacked unpacked && unpacked.unpacker.cutOff;
   }
 
   /** Returns the next bytes, fewer at the end, and leaves them unread. */
@@ -84,7 +87,18 @@ public final class InputFiles {
     }
   }
 
+  private static final class Unpacked extends BufferedInputStream {
+    final Unpacker unpacker;
+
+    Unpacked(Unpacker unpacker) {
+      super(unpacker, BUFFER_LENGTH);
+      this.unpacker = unpacker;
+    }
+  }
+
   private static final class Unpacker extends GZIPInputStream {
+    boolean cutOff;
+
     Unpacker(InputStream in) throws IOException {
       super(in, BUFFER_LENGTH);
     }
@@ -94,6 +108,7 @@ public final class InputFiles {
       try {
         return super.read(bytes, offset, count);
       } catch (EOFException e) {
+        cutOff = true;
         return -1;
       }
     }

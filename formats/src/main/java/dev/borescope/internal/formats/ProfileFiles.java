@@ -2,6 +2,8 @@ package dev.borescope.internal.formats;
 
 import dev.borescope.internal.formats.collapsed.CollapsedReader;
 import dev.borescope.internal.formats.hprof.read.HprofReader;
+import dev.borescope.internal.formats.jfr.read.JfrReader;
+import dev.borescope.internal.formats.pprof.PprofReader;
 import dev.borescope.internal.formats.trc.TrcFile;
 import dev.borescope.internal.recording.BadInputException;
 import dev.borescope.internal.recording.Kind;
@@ -40,12 +42,16 @@ public final class ProfileFiles {
         throw new BadInputException("a trace cannot be read from a pipe; save it first");
       } else if (HprofReader.startsLikeHprof(asText(start))) {
         HprofReader.readInto(profiles, file.toString(), in);
+      } else if (JfrReader.startsLikeJfr(start)) {
+        JfrReader.readInto(profiles, file.toString(), in);
+      } else if (PprofReader.startsLikePprof(start)) {
+        PprofReader.readInto(profiles, kind, file.toString(), in);
       } else if (CollapsedReader.startsLikeCollapsed(asText(start))) {
-        CollapsedReader.readInto(
-            profiles, kind == null ? Kind.CPU : kind, file.toString(), InputFiles.text(in));
+        CollapsedReader.readInto(profiles, kind == null ? Kind.CPU : kind, file.toString(), in);
       } else {
         throw new BadInputException(
-            file + " is not a Borescope recording; give a .bore, HPROF, .trc or collapsed file");
+            file
+                + " is not a Borescope recording; give a .bore, JFR, pprof, HPROF, .trc or collapsed file");
       }
     } catch (IOException e) {
       throw InputFiles.unreadable(file, e);

@@ -95,6 +95,12 @@ public record Source(
         labels);
   }
 
+  /** Its start in nanoseconds since 1970, or the nearest that fits. */
+  public long startNanos() {
+    long seconds = Math.max(0, Math.min(Long.MAX_VALUE / 2_000_000_000L, start.getEpochSecond()));
+    return seconds * 1_000_000_000 + start.getNano();
+  }
+
   /** Whether the file is in another tool's format, which says less than a recording does. */
   public boolean isForeign() {
     return pid == NO_PID;

@@ -287,7 +287,7 @@ public final class TerminalReport {
   }
 
   private String counted(long count) {
-    return terms.counted().isEmpty() ? "" : ", " + Wording.about(count, terms.counted());
+    return terms.counted().isEmpty() ? "" : Wording.andAbout(count, terms.counted());
   }
 
   private String amount(long value) {

@@ -73,7 +73,9 @@ public final class TimingTable {
         return "until switched off";
       }
       long unfinished = times.calls() - times.ended();
-      return unfinished > 0 && !sampled
+      // Another tool may give the sum of the durations and nothing of each.
+      boolean onlySummed = times.ended() == 0 && times.sum() > 0;
+      return unfinished > 0 && !sampled && !onlySummed
           ? String.format(Locale.ROOT, "%,d unfinished", unfinished)
           : "";
     }

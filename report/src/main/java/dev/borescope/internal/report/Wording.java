@@ -54,12 +54,12 @@ final class Wording {
           case WALL -> " of threads' time" + period + ", " + Text.count(summary.count(), "sample");
           case ALLOC -> {
             String rate = elapsed > 0 ? " (" + Text.size(Math.round(1e9 * perNano)) + "/s)" : "";
-            yield " allocated" + period + rate + ", " + about(summary.count(), "object");
+            yield " allocated" + period + rate + andAbout(summary.count(), "object");
           }
           case LIVE ->
-              (summary.isForeign() ? " live, " : " still live after a collection, ")
-                  + about(summary.count(), "object");
-          case LOCKS -> " blocked on locks" + period + ", " + about(summary.count(), "wait");
+              (summary.isForeign() ? " live" : " still live after a collection")
+                  + andAbout(summary.count(), "object");
+          case LOCKS -> " blocked on locks" + period + andAbout(summary.count(), "wait");
           case HOLDERS -> " of waiting, as sampled for its holders," + period;
           case TIME ->
               (summary.isSampledTime() ? " of CPU in counted methods" : " in timed methods")
@@ -79,6 +79,11 @@ final class Wording {
     return companion.kind() == Kind.LIVE
         ? "No sampled object has outlived a collection, or there has been none."
         : "No holder was seen: each wait was over before it could be.";
+  }
+
+  /** The same as {@link #about}, after a comma. Empty for zero, as from a file without counts. */
+  static String andAbout(long count, String noun) {
+    return count == 0 ? "" : ", " + about(count, noun);
   }
 
   /** An estimated count, to three digits. */

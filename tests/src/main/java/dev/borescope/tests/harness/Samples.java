@@ -1,12 +1,12 @@
 package dev.borescope.tests.harness;
 
+import dev.borescope.internal.formats.ProfileFiles;
 import dev.borescope.internal.recording.Frame;
 import dev.borescope.internal.recording.FrameKind;
 import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.recording.Profile;
 import dev.borescope.internal.recording.Profiles;
 import dev.borescope.internal.recording.Source;
-import dev.borescope.internal.recording.bore.BoreReader;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,7 +56,7 @@ public record Samples(Source source, List<Row> rows) {
 
   public static Samples read(Path recording, Kind kind) {
     Profile profile = new Profiles().of(kind);
-    BoreReader.readInto(profile.family(), recording);
+    ProfileFiles.readInto(profile.family(), recording, kind);
     List<Row> rows = new ArrayList<>();
     for (int row = 0; row < profile.rowCount(); row++) {
       List<Frame> frames = profile.stacks().path(profile.stack(row));

@@ -7,9 +7,9 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.borescope.tests.harness.Fork;
 import dev.borescope.tests.harness.Jdk;
 import dev.borescope.tests.harness.Samples;
+import dev.borescope.tests.harness.Tools;
 import dev.borescope.tests.workloads.Burn;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -31,10 +31,7 @@ class BesideOtherProfilersTest {
   @ValueSource(booleans = {true, false})
   void eachSeesTheWork(boolean oursFirst) throws IOException {
     assumeTrue(System.getProperty("os.arch").equals("amd64"));
-    Path library = directory.resolve("libasyncProfiler.so");
-    try (InputStream in = getClass().getResourceAsStream("/linux-x64/libasyncProfiler.so")) {
-      Files.copy(in, library);
-    }
+    Path library = Tools.asyncProfiler(directory);
     List<String> options = new ArrayList<>();
     options.add(Recorded.AGENT);
     options.add("-XX:StartFlightRecording=settings=profile,filename=peer.jfr");

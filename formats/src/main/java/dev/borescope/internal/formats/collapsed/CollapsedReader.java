@@ -1,59 +1,39 @@
 package dev.borescope.internal.formats.collapsed;
 
+import dev.borescope.internal.formats.InputFiles;
+import dev.borescope.internal.formats.foreign.FrameNames;
 import dev.borescope.internal.recording.BadInputException;
 import dev.borescope.internal.recording.Frame;
-import dev.borescope.internal.recording.FrameKind;
 import dev.borescope.internal.recording.Kind;
-import dev.borescope.internal.recording.Method;
 import dev.borescope.internal.recording.Profile;
 import dev.borescope.internal.recording.Profiles;
 import dev.borescope.internal.recording.Source;
 import dev.borescope.internal.recording.StackTree;
-import dev.borescope.internal.recording.names.DisplayNames;
+import java.io.BufferedInputStream;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.Reader;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * Reads collapsed stacks, ours or async-profiler's. The format does not say what it counts, so the
  * caller does, and values are taken as {@link CollapsedWriter} means them.
  */
 public final class CollapsedReader {
-  private static final long ASSUMED_INTERVAL_NANOS = 10_000_000;
-  private static final String BROKEN = "[broken: ";
-  private static final Pattern THREAD = Pattern.compile("\\[(.*?) ?tid=\\d+]");
-  private static final Pattern JAVA_NAME =
-      Pattern.compile("([^\\s:()]+)\\.(?!so$|\\d)([^\\s.:/()]+)");
-
-  /** async-profiler's endings for the ways a frame ran. */
-  private static final Map<String, FrameKind> ENDINGS =
-      Map.of(
-          "_[0]", FrameKind.INTERPRETED,
-          "_[1]", FrameKind.C1,
-          "_[j]", FrameKind.C2,
-          "_[i]", FrameKind.INLINED,
-          "_[k]", FrameKind.NATIVE);
-
-  private static final int ENDING_LENGTH = 4;
-
   private final Profile profile;
   private final StackTree stacks;
   private final long interval;
-  private final Map<String, Integer> frames = new HashMap<>();
+  private final Map<String, Frame> frames = new HashMap<>();
   private long sum;
   private long rows;
 
   private CollapsedReader(Profile profile) {
     this.profile = profile;
     stacks = profile.stacks();
-    interval = profile.kind().hasInterval() ? ASSUMED_INTERVAL_NANOS : 0;
+    interval = profile.kind().hasInterval() ? FrameNames.ASSUMED_INTERVAL_NANOS : 0;
   }
 
   /** Whether a text's first line, which must be there whole, is a stack and a number. */
@@ -62,12 +42,13 @@ public final class CollapsedReader {
     return valueStart(first) > 0 && first.indexOf('\0') < 0;
   }
 
-  public static void readInto(Profiles profiles, Kind kind, String name, Reader text)
+  public static void readInto(Profiles profiles, Kind kind, String name, BufferedInputStream in)
       throws IOException {
-    new CollapsedReader(profiles.of(kind)).read(name, new BufferedReader(text));
+    new CollapsedReader(profiles.of(kind)).read(name, in);
   }
 
-  private void read(String name, BufferedReader lines) throws IOException {
+  private void read(String name, BufferedInputStream in) throws IOException {
+    BufferedReader lines = new BufferedReader(InputFiles.text(in));
     List<String> warnings = new ArrayList<>();
     long number = 0;
     long badLine = 0;
@@ -101,6 +82,8 @@ public final class CollapsedReader {
     if (badLine > 0) {
       warnings.add(
           "The last line has no number, so the file seems cut off. This is what it holds.");
+    } else if (InputFiles.isCutOff(in)) {
+      warnings.add("The file is cut off. This is what it holds.");
     }
     if (interval > 0) {
       warnings.add(
@@ -124,7 +107,7 @@ public final class CollapsedReader {
             walks,
             0,
             0,
-            badLine == 0,
+            badLine == 0 && !InputFiles.isCutOff(in),
             List.copyOf(warnings)));
   }
 
@@ -140,45 +123,24 @@ public final class CollapsedReader {
   }
 
   private void add(String names, long value) {
-    String thread = Profile.UNKNOWN_THREAD;
-    int stack = StackTree.ROOT;
-    String[] path = names.split(";", -1);
-    for (int depth = 0; depth < path.length; depth++) {
-      String name = path[depth];
-      Matcher owner = depth == 0 && path.length > 1 ? THREAD.matcher(name) : null;
-      if (owner != null && owner.matches()) {
-        thread = owner.group(1);
-      } else if (stack == StackTree.ROOT && name.startsWith("[") && name.endsWith("]")) {
-        stack = stacks.push(stack, stacks.addFrame(marker(name)));
-      } else {
-        stack = stacks.push(stack, frames.computeIfAbsent(name, n -> stacks.addFrame(frame(n))));
-      }
-    }
-    long amount = Math.multiplyExact(value, Math.max(1, interval));
-    profile.add(stack, profile.addGroup(thread, ""), interval > 0 ? value : 0, amount);
+    List<String> path = List.of(names.split(";", -1));
+    Kind kind = profile.kind();
+    String owner = path.size() > 1 ? FrameNames.threadIn(path.get(0)) : null;
+    String thread = owner == null ? Profile.UNKNOWN_THREAD : owner;
+    path = path.subList(owner == null ? 0 : 1, path.size());
+    boolean hasClass = kind.origin() == Kind.ALLOC || kind == Kind.LOCKS;
+    String type = hasClass ? FrameNames.classIn(path.get(path.size() - 1)) : null;
+    List<Frame> stack =
+        path.subList(0, path.size() - (type == null ? 0 : 1)).stream()
+            .map(
+                name -> frames.computeIfAbsent(name, it -> FrameNames.frame(it, Frame.NO_LINE, "")))
+            .toList();
+    profile.add(
+        stacks.add(FrameNames.withMarkers(stack, thread)),
+        profile.addGroup(thread, type == null ? "" : type),
+        interval > 0 ? value : 0,
+        Math.multiplyExact(value, Math.max(1, interval)));
     sum = Math.addExact(sum, value);
     rows++;
-  }
-
-  private static Frame marker(String name) {
-    int end = name.length() - 1;
-    return name.startsWith(BROKEN)
-        ? Frame.broken(name.substring(BROKEN.length(), end))
-        : Frame.thread(name.substring(1, end));
-  }
-
-  private static Frame frame(String text) {
-    if (text.equals(Frame.MISSED.method().name())) {
-      return Frame.MISSED;
-    }
-    int ending = Math.max(0, text.length() - ENDING_LENGTH);
-    FrameKind stated = ENDINGS.get(text.substring(ending));
-    String name = stated == null ? text : text.substring(0, ending);
-    Matcher java = JAVA_NAME.matcher(name);
-    if (stated == FrameKind.NATIVE || !java.matches()) {
-      return new Frame(new Method("", name, "", ""), Frame.NO_LINE, FrameKind.NATIVE);
-    }
-    Method method = DisplayNames.of(new Method(java.group(1), java.group(2), "", ""));
-    return new Frame(method, Frame.NO_LINE, stated == null ? FrameKind.JAVA : stated);
   }
 }

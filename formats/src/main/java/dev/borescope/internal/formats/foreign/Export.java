@@ -1,0 +1,17 @@
+package dev.borescope.internal.formats.foreign;
+
+import dev.borescope.internal.recording.Kind;
+import dev.borescope.internal.recording.Profiles;
+import java.io.IOException;
+import java.util.List;
+
+/**
+ * Writes a format that keeps recordings apart. It takes one at a time, so they need not all fit.
+ */
+public interface Export {
+  /** Adds the profiles of these kinds, which one file had, and any pauses and traced calls. */
+  void add(Profiles recording, List<Kind> kinds) throws IOException;
+
+  /** Writes the rest. The caller closes the stream. */
+  void finish() throws IOException;
+}

@@ -1,0 +1,129 @@
+package dev.borescope.internal.formats.foreign;
+
+import dev.borescope.internal.recording.Frame;
+import dev.borescope.internal.recording.FrameKind;
+import dev.borescope.internal.recording.Method;
+import dev.borescope.internal.recording.Profile;
+import dev.borescope.internal.recording.names.DisplayNames;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Makes frames and stacks of the names that other tools give them, async-profiler above all. */
+public final class FrameNames {
+  /** The interval to take for samples whose file does not state one. */
+  public static final long ASSUMED_INTERVAL_NANOS = 10_000_000;
+
+  /** As in a recording. */
+  public static final int MAX_DEPTH = 65_536;
+
+  private static final String BROKEN = "[broken: ";
+  private static final Pattern THREAD = Pattern.compile("\\[(.*?) ?tid=\\d+]");
+
+  /** A class, a method and perhaps a descriptor. A C compiler puts dots in names too. */
+  private static final Pattern JAVA_NAME =
+      Pattern.compile("([^\\s:()]+)\\.(?!(?:so|cold)$|\\d)([^\\s.:/()]++)(\\([^\\s()]*+\\)\\S+)?");
+
+  /** async-profiler's endings for the ways a frame ran. */
+  private static final Map<String, FrameKind> ENDINGS =
+      Map.of(
+          "_[0]", FrameKind.INTERPRETED,
+          "_[1]", FrameKind.C1,
+          "_[j]", FrameKind.C2,
+          "_[i]", FrameKind.INLINED,
+          "_[k]", FrameKind.NATIVE);
+
+  private static final int ENDING_LENGTH = 4;
+
+  /** What async-profiler puts at the root when its walk fails. Only some formats add brackets. */
+  private static final Pattern FAILURE =
+      Pattern.compile(
+          "\\[?((?:break|unknown|not_walkable)_\\w+|unknown|unexpected_state|GC_active|truncated"
+              + "|deoptimization|safepoint|skipped|storage_overflow)]?");
+
+  private static final Set<String> THREAD_STARTS =
+      Set.of(
+          "clone",
+          "clone3",
+          "__clone",
+          "__clone3",
+          "start_thread",
+          "thread_start",
+          "no_Java_frame");
+
+  private FrameNames() {}
+
+  /** Tells Java's methods from native functions by their look. */
+  public static Frame frame(String text, int line, String file) {
+    if (text.startsWith("[")) {
+      // A thread's name may look like a method's.
+      return new Frame(new Method("", text, "", file), line, FrameKind.NATIVE);
+    }
+    FrameKind stated = ENDINGS.get(endingOf(text));
+    String name = stated == null ? text : text.substring(0, text.length() - ENDING_LENGTH);
+    Matcher java = JAVA_NAME.matcher(name);
+    if (stated == FrameKind.NATIVE || !java.matches()) {
+      return new Frame(new Method("", name, "", file), line, FrameKind.NATIVE);
+    }
+    String descriptor = java.group(3) == null ? "" : java.group(3).replace('|', ';');
+    Method method = DisplayNames.of(new Method(java.group(1), java.group(2), descriptor, file));
+    return new Frame(method, line, stated == null ? FrameKind.JAVA : stated);
+  }
+
+  /** The class in async-profiler's innermost frame of an allocation or a wait, or null. */
+  public static @Nullable String classIn(String text) {
+    String ending = endingOf(text);
+    return ending.equals("_[i]") || ending.equals("_[k]")
+        ? DisplayNames.ofClass(text.substring(0, text.length() - ENDING_LENGTH))
+        : null;
+  }
+
+  /** The thread in async-profiler's {@code [name tid=7]}, or null. */
+  public static @Nullable String threadIn(String text) {
+    Matcher thread = THREAD.matcher(text);
+    if (!thread.matches()) {
+      return null;
+    }
+    return thread.group(1).isEmpty() ? text.substring(1, text.length() - 1) : thread.group(1);
+  }
+
+  /**
+   * Gives a stack the markers that a recording's would have, in place of the frames that stand for
+   * them and where it has no Java frame. Frames are root first.
+   */
+  public static List<Frame> withMarkers(List<Frame> frames, String thread) {
+    if (frames.isEmpty()) {
+      return List.of(Frame.broken("no frames"));
+    }
+    List<Frame> marked = new ArrayList<>(frames);
+    Frame root = frames.get(0);
+    String name = root.method().name();
+    Matcher failure = FAILURE.matcher(name);
+    boolean known = !thread.equals(Profile.UNKNOWN_THREAD);
+    if (root.kind().isJava() || root.kind().isMarker()) {
+      return frames;
+    } else if (failure.matches()) {
+      marked.set(0, Frame.broken(failure.group(1)));
+    } else if (name.startsWith(BROKEN) && name.endsWith("]")) {
+      marked.set(0, Frame.broken(name.substring(BROKEN.length(), name.length() - 1)));
+    } else if (name.startsWith("[") && name.endsWith("]")) {
+      marked.set(0, Frame.thread(name.substring(1, name.length() - 1)));
+      if (frames.size() == 2
+          && frames.get(1).method().name().equals(Frame.MISSED.method().name())) {
+        marked.set(1, Frame.MISSED);
+      }
+    } else if ((known || THREAD_STARTS.contains(name))
+        && frames.stream().noneMatch(frame -> frame.kind().isJava())) {
+      marked.add(0, Frame.thread(known ? thread : "no Java frame"));
+    }
+    return marked;
+  }
+
+  private static String endingOf(String text) {
+    return text.substring(Math.max(0, text.length() - ENDING_LENGTH));
+  }
+}

@@ -1,0 +1,70 @@
+package dev.borescope.internal.formats.jfr.read;
+
+import static dev.borescope.internal.formats.jfr.read.ChunkEvents.nanosOf;
+import static dev.borescope.internal.formats.jfr.read.ChunkEvents.startOf;
+import static dev.borescope.internal.formats.jfr.read.ChunkEvents.textOf;
+
+import dev.borescope.internal.recording.timeline.Pause;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import jdk.jfr.consumer.RecordedEvent;
+
+/** Joins one chunk's pauses, which have the times, to its collections, which have the causes. */
+final class Pauses {
+  private final Sums sums;
+
+  // Both by the collection's id.
+  private final Map<Long, Pause> collections = new TreeMap<>();
+  private final Map<Long, List<RecordedEvent>> pauses = new TreeMap<>();
+
+  Pauses(Sums sums) {
+    this.sums = sums;
+  }
+
+  void addCollection(RecordedEvent event) {
+    long nanos = nanosOf(event, "duration");
+    int count = event.hasField("pauses") ? Math.max(1, event.getInt("pauses")) : 1;
+    long paused = Math.min(nanos, nanosOf(event, "sumOfPauses"));
+    collections.put(
+        event.getLong("gcId"),
+        new Pause(
+            sums.name,
+            startOf(event),
+            nanos,
+            count,
+            paused,
+            textOf(event, "name"),
+            textOf(event, "cause"),
+            0,
+            0));
+  }
+
+  void addPause(RecordedEvent event) {
+    pauses.computeIfAbsent(event.getLong("gcId"), absent -> new ArrayList<>()).add(event);
+  }
+
+  /** If collections were recorded, having none means that there were none. */
+  void finish(boolean recorded) {
+    if (recorded) {
+      sums.profiles.watchPauses(sums.name);
+    }
+    pauses.forEach(
+        (id, events) -> {
+          // A concurrent collection may end in a later chunk.
+          Pause whole = collections.remove(id);
+          for (RecordedEvent event : events) {
+            long nanos = nanosOf(event, "duration");
+            String collector = whole == null ? textOf(event, "name") : whole.collector();
+            String cause = whole == null ? "" : whole.cause();
+            sums.profiles.addPause(
+                new Pause(sums.name, startOf(event), nanos, 1, nanos, collector, cause, 0, 0));
+          }
+        });
+    // One whose pauses were all in an earlier chunk has been counted there.
+    collections.values().stream()
+        .filter(collection -> pauses.isEmpty() || collection.count() > 1)
+        .forEach(sums.profiles::addPause);
+  }
+}

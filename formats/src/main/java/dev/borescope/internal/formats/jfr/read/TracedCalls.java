@@ -1,0 +1,189 @@
+package dev.borescope.internal.formats.jfr.read;
+
+import static dev.borescope.internal.formats.jfr.read.ChunkEvents.nanosOf;
+import static dev.borescope.internal.formats.jfr.read.ChunkEvents.startOf;
+import static dev.borescope.internal.formats.jfr.read.ChunkEvents.textOf;
+import static java.util.Objects.requireNonNull;
+
+import dev.borescope.internal.formats.foreign.Nesting;
+import dev.borescope.internal.formats.jfr.read.Sums.Place;
+import dev.borescope.internal.recording.Frame;
+import dev.borescope.internal.recording.FrameKind;
+import dev.borescope.internal.recording.Kind;
+import dev.borescope.internal.recording.Method;
+import dev.borescope.internal.recording.Profile;
+import dev.borescope.internal.recording.timeline.Call;
+import dev.borescope.internal.recording.timeline.Timeline;
+import dev.borescope.internal.recording.timing.Buckets;
+import dev.borescope.internal.recording.timing.CallTimes;
+import dev.borescope.internal.recording.trace.Moment;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import jdk.jfr.consumer.RecordedEvent;
+import jdk.jfr.consumer.RecordedMethod;
+import jdk.jfr.consumer.RecordedThread;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes profiles of time and calls from a file's traced and timed methods. A call is written as it
+ * ends, so all are held, in about 200 bytes each, until it is known which were within which.
+ */
+final class TracedCalls implements Nesting.Visitor {
+  private static final Moment.Detail NO_DETAIL = Moment.Detail.of("");
+
+  private final Sums sums;
+  private final List<Call> calls = new ArrayList<>();
+  private final IdentityHashMap<Call, Traced> traced = new IdentityHashMap<>();
+  private final Map<List<Object>, Integer> threads = new HashMap<>();
+  private final Map<Method, CallTimes> times = new HashMap<>();
+
+  /** Each event has the totals so far, so the last one counts. */
+  private final Map<Method, CallTimes> timed = new LinkedHashMap<>();
+
+  /** For each call in progress, the time of those within it. */
+  private final Deque<long[]> inner = new ArrayDeque<>();
+
+  private final Map<Method, Integer> inProgress = new HashMap<>();
+
+  /** Ours is not summed, since the file has its profiles already. */
+  private record Traced(Place place, boolean summed) {}
+
+  TracedCalls(Sums sums) {
+    this.sums = sums;
+  }
+
+  /** The JDK names the method and gives its callers. async-profiler gives it as the top frame. */
+  void addTrace(RecordedEvent event, Places places, Settings.Writer writer) {
+    List<Frame> frames = new ArrayList<>(places.framesOf(event));
+    Method method;
+    if (event.getValue("method") instanceof RecordedMethod named) {
+      method = places.javaMethod(named);
+    } else if (!frames.isEmpty()) {
+      method = frames.remove(frames.size() - 1).method();
+    } else {
+      return;
+    }
+    frames.add(new Frame(method, Frame.NO_LINE, FrameKind.JAVA));
+    Traced how = new Traced(places.of(event, frames), writer != Settings.Writer.BORESCOPE);
+    add(event, Moment.Type.CALL, "", method, NO_DETAIL, how);
+  }
+
+  void addTracepoint(RecordedEvent event, Places places) {
+    Moment.Type type = nanosOf(event, "duration") > 0 ? Moment.Type.CALL : Moment.Type.EVENT;
+    Moment.Detail detail = Moment.Detail.of(textOf(event, "text"));
+    add(
+        event,
+        type,
+        textOf(event, "name"),
+        null,
+        detail,
+        new Traced(places.of(event, List.of()), false));
+  }
+
+  void addTiming(RecordedEvent event, Places places) {
+    long count = event.getLong("invocations");
+    if (count > 0 && event.getValue("method") instanceof RecordedMethod named) {
+      CallTimes totals = new CallTimes();
+      long nanos = Math.multiplyExact(count, nanosOf(event, "average"));
+      totals.add(count, nanos, nanos, 0);
+      timed.put(places.javaMethod(named), totals);
+    }
+  }
+
+  void finish() throws IOException {
+    Nesting.walk(calls, this);
+    timed.keySet().removeAll(times.keySet());
+    timed.forEach(this::addTimed);
+    times.putAll(timed);
+    times.forEach(sums.profiles.timings()::add);
+  }
+
+  @Override
+  public void enter(Call call) {
+    inner.add(new long[1]);
+    if (call.entry().method() != null) {
+      inProgress.merge(call.entry().method(), 1, Integer::sum);
+    }
+  }
+
+  @Override
+  public void exit(Call call, long end) {
+    long nanos = Math.max(0, end - call.start());
+    long selfNanos = Math.max(0, nanos - inner.removeLast()[0]);
+    if (!inner.isEmpty()) {
+      inner.getLast()[0] += nanos;
+    }
+    Traced how = requireNonNull(traced.get(call));
+    Moment entry = call.entry();
+    Method method = entry.method();
+    boolean recursive = method != null && inProgress.merge(method, -1, Integer::sum) > 0;
+    if (method != null && how.summed()) {
+      sums.add(Kind.TIME, how.place(), "", call.start(), nanos, 1, selfNanos);
+      sums.add(Kind.CALLS, how.place(), "", call.start(), 0, 1, 1);
+      CallTimes ofMethod = times.computeIfAbsent(method, absent -> new CallTimes());
+      ofMethod.add(1, recursive ? 0 : nanos, nanos, nanos);
+      ofMethod.addToBucket(Buckets.of(nanos), 1);
+    }
+    Timeline timeline = sums.profiles.timeline();
+    if (timeline != null) {
+      int depth = inner.size();
+      timeline.add(
+          new Call(
+              how.place().lane(),
+              nanos,
+              new Moment(
+                  entry.type(), entry.time(), depth, entry.tracepoint(), method, entry.detail()),
+              call.isInstant()
+                  ? null
+                  : new Moment(Moment.Type.RETURN, end, depth, "", method, () -> NO_DETAIL)));
+    }
+  }
+
+  private void add(
+      RecordedEvent event,
+      Moment.Type type,
+      String tracepoint,
+      @Nullable Method method,
+      Moment.Detail detail,
+      Traced how) {
+    // Virtual threads can share a name, and so a lane.
+    RecordedThread thread = event.getThread();
+    List<Object> identity =
+        thread == null
+            ? List.of()
+            : List.of(how.place().thread(), thread.getJavaThreadId(), thread.getOSThreadId());
+    Moment entry =
+        new Moment(type, startOf(event), Moment.UNKNOWN_DEPTH, tracepoint, method, () -> detail);
+    Call call =
+        new Call(
+            threads.computeIfAbsent(identity, absent -> threads.size()),
+            nanosOf(event, "duration"),
+            entry,
+            null);
+    calls.add(call);
+    traced.put(call, how);
+  }
+
+  /** These have no thread, stack or time. */
+  private void addTimed(Method method, CallTimes totals) {
+    int stack =
+        sums.profiles.stacks().add(List.of(new Frame(method, Frame.NO_LINE, FrameKind.JAVA)));
+    for (Kind kind : List.of(Kind.TIME, Kind.CALLS)) {
+      Profile profile = sums.profiles.of(kind);
+      long value = kind == Kind.TIME ? totals.total() : totals.calls();
+      profile.add(stack, profile.addGroup(Profile.UNKNOWN_THREAD, ""), totals.calls(), value);
+      sums.tally(kind).count += totals.calls();
+    }
+    sums.tally(Kind.TIME)
+        .warnings
+        .add(
+            "JFR's method timing has no percentiles or callers, and a timed method's own time includes any timed method that it calls.");
+  }
+}

@@ -1,0 +1,89 @@
+package dev.borescope.internal.formats.pprof;
+
+import dev.borescope.internal.formats.foreign.FrameNames;
+import dev.borescope.internal.formats.pprof.Tables.ValueType;
+import dev.borescope.internal.recording.Kind;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a kind's figures are among a sample's values.
+ *
+ * @param count the index of its count, or -1
+ * @param value the index of its value
+ * @param scale what turns that value into the kind's unit
+ * @param assumed whether the scale is a guess at the interval
+ */
+record Column(Kind kind, int count, int value, long scale, boolean assumed) {
+  private static final Map<String, Long> NANOS =
+      Map.of(
+          "nanoseconds",
+          1L,
+          "microseconds",
+          1_000L,
+          "milliseconds",
+          1_000_000L,
+          "seconds",
+          1_000_000_000L);
+
+  /** The names that async-profiler and Google's Java agents use. */
+  private static final Map<String, Kind> OTHER_NAMES =
+      Map.of("allocations", Kind.ALLOC, "locks", Kind.LOCKS, "space", Kind.LIVE);
+
+  /**
+   * Finds the kinds that a file has.
+   *
+   * @param asked what to take samples as, where the file does not say
+   */
+  static List<Column> of(Tables tables, boolean fromAsyncProfiler, @Nullable Kind asked)
+      throws IOException {
+    List<ValueType> types = tables.sampleTypes();
+    List<Column> columns = new ArrayList<>();
+    for (Kind kind : Kind.values()) {
+      // async-profiler calls samples of any kind "cpu", and with --total "nanoseconds" too.
+      Column column = fromAsyncProfiler && kind == Kind.CPU ? null : find(kind, types, asked);
+      if (column != null) {
+        columns.add(column);
+      }
+    }
+    int samples = indexOf(fromAsyncProfiler ? "cpu" : "samples", types);
+    if (columns.isEmpty() && samples >= 0) {
+      long interval = intervalOf(tables);
+      long scale = interval > 0 ? interval : FrameNames.ASSUMED_INTERVAL_NANOS;
+      Kind kind = asked == Kind.WALL ? asked : Kind.CPU;
+      columns.add(new Column(kind, samples, samples, scale, interval == 0));
+    }
+    return columns;
+  }
+
+  /** Zero if the file's period is not a time. */
+  static long intervalOf(Tables tables) throws IOException {
+    return Math.multiplyExact(
+        Math.max(0, tables.period), NANOS.getOrDefault(tables.periodUnit(), 0L));
+  }
+
+  private static @Nullable Column find(Kind kind, List<ValueType> types, @Nullable Kind asked) {
+    Pprof.Types own = Pprof.typesOf(kind);
+    for (int index = 0; index < types.size(); index++) {
+      ValueType type = types.get(index);
+      // async-profiler's live objects are "allocations" too.
+      Kind named = OTHER_NAMES.get(type.type());
+      named = named == Kind.ALLOC && asked == Kind.LIVE ? asked : named;
+      long scale =
+          kind.unit() == Kind.Unit.NANOS
+              ? NANOS.getOrDefault(type.unit(), 0L)
+              : type.unit().equals(own.unit()) ? 1 : 0;
+      if (scale > 0 && (type.type().equals(own.value()) || named == kind)) {
+        return new Column(kind, indexOf(own.count(), types), index, scale, false);
+      }
+    }
+    return null;
+  }
+
+  private static int indexOf(String type, List<ValueType> types) {
+    return types.stream().map(ValueType::type).toList().indexOf(type);
+  }
+}

@@ -1,0 +1,79 @@
+package dev.borescope.internal.formats.pprof;
+
+import dev.borescope.internal.recording.FrameKind;
+import dev.borescope.internal.recording.Kind;
+import java.util.Locale;
+
+/** The field numbers of pprof's {@code profile.proto}, and the words that we put in them. */
+final class Pprof {
+  // Profile
+  static final int SAMPLE_TYPE = 1;
+  static final int SAMPLE = 2;
+  static final int MAPPING = 3;
+  static final int LOCATION = 4;
+  static final int FUNCTION = 5;
+  static final int STRING = 6;
+  static final int TIME = 9;
+  static final int DURATION = 10;
+  static final int PERIOD_TYPE = 11;
+  static final int PERIOD = 12;
+  static final int COMMENT = 13;
+
+  // ValueType
+  static final int TYPE = 1;
+  static final int UNIT = 2;
+
+  // Sample, and its Label
+  static final int SAMPLE_LOCATIONS = 1;
+  static final int SAMPLE_VALUES = 2;
+  static final int SAMPLE_LABEL = 3;
+  static final int LABEL_KEY = 1;
+  static final int LABEL_TEXT = 2;
+
+  /** Of a Mapping, a Location and a Function. */
+  static final int ID = 1;
+
+  static final int MAPPING_FILE = 5;
+  static final int MAPPING_HAS_FUNCTIONS = 7;
+  static final int LOCATION_MAPPING = 2;
+  static final int LOCATION_ADDRESS = 3;
+  static final int LOCATION_LINE = 4;
+  static final int LINE_FUNCTION = 1;
+  static final int LINE_NUMBER = 2;
+  static final int FUNCTION_NAME = 2;
+  static final int FUNCTION_SYSTEM_NAME = 3;
+  static final int FUNCTION_FILE = 4;
+
+  // The keys of a sample's own labels.
+  static final String THREAD = "thread";
+  static final String STATE = "state";
+  static final String CLASS = "class";
+
+  // Comments start so. pprof prints them above a report, except for those with a '#'.
+  static final String WARNING = "Warning: ";
+  static final String WALKS = "# stacks taken: ";
+  static final String BIASED = "Stacks were taken at safepoints.";
+
+  static final String COUNT = "count";
+
+  private Pprof() {}
+
+  /** The sample types of a kind, which are Go's where it has that kind. */
+  record Types(String count, String value, String unit) {}
+
+  static Types typesOf(Kind kind) {
+    return switch (kind) {
+      case CPU, WALL, HOLDERS -> new Types("samples", kind.id(), "nanoseconds");
+      case ALLOC -> new Types("alloc_objects", "alloc_space", "bytes");
+      case LIVE -> new Types("inuse_objects", "inuse_space", "bytes");
+      case LOCKS -> new Types("contentions", "delay", "nanoseconds");
+      case TIME -> new Types("events", "time", "nanoseconds");
+      case CALLS -> new Types("events", "calls", COUNT);
+    };
+  }
+
+  /** The format has no kinds of frame, so each is a mapping with this name for its file. */
+  static String mappingOf(FrameKind kind) {
+    return "[jvm:" + kind.name().toLowerCase(Locale.ROOT) + "]";
+  }
+}
