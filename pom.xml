@@ -166,6 +166,13 @@
         <module>tests/hadoop</module>
       </modules>
     </profile>
+    <!-- For tests/fuzz/run. -->
+    <profile>
+      <id>fuzz</id>
+      <modules>
+        <module>tests/fuzz</module>
+      </modules>
+    </profile>
     <!-- For tests/spark/run. -->
     <profile>
       <id>spark</id>

@@ -1,0 +1,156 @@
+package dev.borescope.tests.fuzz;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.borescope.internal.agent.AgentOptions;
+import dev.borescope.internal.formats.ProfileFiles;
+import dev.borescope.internal.formats.collapsed.CollapsedWriter;
+import dev.borescope.internal.formats.trace.BoxHistory;
+import dev.borescope.internal.formats.trace.TrcHistory;
+import dev.borescope.internal.formats.trc.Catalogue;
+import dev.borescope.internal.formats.trc.Catalogues;
+import dev.borescope.internal.formats.trc.Events;
+import dev.borescope.internal.formats.trc.TrcFile;
+import dev.borescope.internal.formats.trc.text.FormatOptions;
+import dev.borescope.internal.formats.trc.text.TraceLines;
+import dev.borescope.internal.formats.trc.text.TraceSummary;
+import dev.borescope.internal.recording.BadInputException;
+import dev.borescope.internal.recording.Kind;
+import dev.borescope.internal.recording.Profiles;
+import dev.borescope.internal.recording.bore.Bore;
+import dev.borescope.internal.recording.bore.BoreReader;
+import dev.borescope.internal.recording.bore.BoxReader;
+import dev.borescope.internal.recording.timeline.Timeline;
+import dev.borescope.internal.recording.trace.BlackBox;
+import dev.borescope.internal.recording.trace.History;
+import dev.borescope.internal.report.Summary;
+import dev.borescope.internal.report.TerminalReport;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.InvocationTargetException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.zip.CRC32;
+
+/**
+ * Jazzer's target. An input must give a result that can be shown, or a {@link BadInputException};
+ * any other throwable, a full heap or a hang is a finding. The targets for profiles differ only in
+ * their first inputs, since a file's content picks its reader.
+ */
+public final class Parsers {
+  /** Those of a file and of a chunk are both this long. */
+  private static final int HEADER_LENGTH = 12;
+
+  private static final Path FILE = Path.of("input");
+  private static final Path SEED_TRACE = Path.of("seed.trc");
+  private static final Path SEED_CATALOGUE = Path.of("seed.trc.dat");
+
+  private static String target = "";
+
+  private Parsers() {}
+
+  public static void fuzzerInitialize(String[] arguments) {
+    target = arguments[0];
+  }
+
+  public static void fuzzerTestOneInput(byte[] input) throws Throwable {
+    try {
+      switch (target) {
+        case "options" -> options(new String(input, UTF_8));
+        case "catalogue" -> format(SEED_TRACE, Catalogues.read(List.of(file(input))));
+        case "trc" -> trace(file(input));
+        case "records" -> report(file(withChecksums(input)));
+        default -> report(file(input));
+      }
+    } catch (BadInputException refusal) {
+      // As it should be.
+    }
+  }
+
+  private static void report(Path file) throws IOException {
+    Profiles profiles = new Profiles(new Timeline());
+    ProfileFiles.readInto(profiles, file);
+    BlackBox box = BoreReader.hasBox(file) ? BoxReader.read(file) : null;
+    if (box != null) {
+      BoxHistory.feed(box, "input", new History(10, profiles));
+    }
+    show(profiles);
+  }
+
+  private static void trace(Path file) throws IOException {
+    format(file, Catalogues.read(List.of(SEED_CATALOGUE)));
+    Profiles profiles = new Profiles();
+    TrcHistory.feed(file, new History(10, profiles));
+    show(profiles);
+  }
+
+  private static void format(Path path, Catalogue catalogue) throws IOException {
+    try (TrcFile file = TrcFile.open(path)) {
+      TraceSummary.of(file, FormatOptions.DEFAULT);
+      TraceLines lines =
+          new TraceLines(file, FormatOptions.DEFAULT, OutputStream.nullOutputStream());
+      for (Events events = file.events(catalogue, true, thread -> true); events.next(); ) {
+        lines.add(events);
+      }
+    }
+  }
+
+  private static void show(Profiles profiles) throws IOException {
+    for (Kind kind : profiles.kinds()) {
+      TerminalReport.full(Summary.of(profiles.of(kind)));
+      CollapsedWriter.write(profiles.of(kind), OutputStream.nullOutputStream());
+    }
+  }
+
+  private static void options(String text) throws Throwable {
+    // That option reads a file, and the JVM passes no zero.
+    if (text.toLowerCase(Locale.ROOT).contains("properties") || text.indexOf('\0') >= 0) {
+      return;
+    }
+    try {
+      Constructor<?> hprof =
+          Class.forName("dev.borescope.internal.agent.hprof.HprofOptions")
+              .getDeclaredConstructor(String.class);
+      hprof.setAccessible(true);
+      hprof.newInstance(text);
+    } catch (InvocationTargetException e) {
+      if (!(e.getCause() instanceof BadInputException)) {
+        throw e;
+      }
+    }
+    new AgentOptions(text, 1).records();
+  }
+
+  /** Mends a recording's framing, which would otherwise keep every change from its records. */
+  private static byte[] withChecksums(byte[] input) {
+    ByteBuffer file = ByteBuffer.wrap(input.clone()).order(ByteOrder.LITTLE_ENDIAN);
+    if (input.length >= HEADER_LENGTH) {
+      file.putLong(Bore.MAGIC).putInt(Bore.VERSION);
+    }
+    while (file.remaining() > HEADER_LENGTH) {
+      int at = file.position();
+      int room = file.remaining() - HEADER_LENGTH;
+      int length = file.getInt(at) > 0 ? Math.min(file.getInt(at), room) : room;
+      file.putInt(length).putInt(crcOf(file, at + HEADER_LENGTH, length));
+      file.putInt(crcOf(file, at, 2 * Integer.BYTES)).position(at + HEADER_LENGTH + length);
+    }
+    return file.array();
+  }
+
+  private static int crcOf(ByteBuffer bytes, int offset, int length) {
+    CRC32 crc = new CRC32();
+    crc.update(bytes.array(), offset, length);
+    return (int) crc.getValue();
+  }
+
+  private static Path file(byte[] bytes) throws IOException {
+    // Truncating it instead would make ext4 wait for the disk.
+    Files.deleteIfExists(FILE);
+    return Files.write(FILE, bytes);
+  }
+}
