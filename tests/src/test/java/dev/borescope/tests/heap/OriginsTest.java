@@ -66,6 +66,10 @@ class OriginsTest extends HeapTestBase {
     assertThat(succeed(command("heap leaks a.hprof a.bore")))
         .contains(GROWING + ".VISITS", "at " + GROWING + ".leak(")
         .doesNotContain("local variable", "same run");
+    workload(Jdk.current(), "-Xmx200m", Growing.class, "10000", "early.hprof");
+    JsonValue growth = heap("diff early.hprof a.hprof").list("holders").get(0);
+    assertThat(growth.text("holder")).isEqualTo(GROWING + ".VISITS");
+    assertThat(growth.number("objectsBefore")).isEqualTo(10_000);
   }
 
   @Test

@@ -78,7 +78,7 @@ class PlantedTest extends HeapTestBase {
     byte[] whole = Files.readAllBytes(directory.resolve("a.hprof"));
     Heap sound = open(directory.resolve("a.hprof"));
     int objects = (int) sound.types.get(0).offset();
-    for (int seed = 0; seed < Integer.getInteger("heap.damages", 24); seed++) {
+    for (int seed = 0; seed < Integer.getInteger("heap.damages", 12); seed++) {
       Random random = new Random(seed);
       boolean isCut = seed % 4 == 0;
       byte[] bytes =

@@ -1,5 +1,6 @@
 package dev.borescope.internal.heap.analysis;
 
+import dev.borescope.internal.heap.dump.Names;
 import dev.borescope.internal.heap.dump.Type;
 import dev.borescope.internal.heap.graph.Heap;
 import dev.borescope.internal.heap.graph.Tree;
@@ -48,7 +49,19 @@ public record Growth(
       long objectsBefore,
       long objectsAfter,
       long changeBytes,
-      List<String> path) {}
+      List<String> path) {
+    private Holder plus(Holder other) {
+      Holder grown = changeBytes >= other.changeBytes ? this : other;
+      return new Holder(
+          holder,
+          className,
+          grown.id,
+          objectsBefore + other.objectsBefore,
+          objectsAfter + other.objectsAfter,
+          changeBytes + other.changeBytes,
+          grown.path);
+    }
+  }
 
   /** The reachable objects of the classes with one name. */
   public record ClassChange(
@@ -106,8 +119,19 @@ public record Growth(
         after.usedBytes(),
         before.reachableCount(),
         after.reachableCount(),
-        largest(holders, Holder::changeBytes, limit),
+        largest(netted(holders), Holder::changeBytes, limit),
         largest(classes, ClassChange::changeBytes, limit));
+  }
+
+  /**
+   * A collection moves in the tree once a local has it too, and would seem to vanish and appear.
+   */
+  private static List<Holder> netted(List<Holder> holders) {
+    Map<List<String>, Holder> byName = new LinkedHashMap<>();
+    for (Holder holder : holders) {
+      byName.merge(List.of(holder.holder, holder.className), holder, Holder::plus);
+    }
+    return byName.values().stream().filter(holder -> holder.changeBytes != 0).toList();
   }
 
   private static <T> List<T> largest(List<T> rows, ToLongFunction<T> change, int limit) {
@@ -148,9 +172,12 @@ public record Growth(
       return explained;
     }
     String holder =
-        place.id != null && place.step.field().isEmpty() && rest > 0
-            ? sharedHolder(after, Selection.object(after, place.id), rest)
-            : Route.holder(path).orElse(path.size() == 1 ? "several roots" : path.get(0).title());
+        Route.holder(path).orElse(path.size() == 1 ? "several roots" : path.get(0).title());
+    if (place.id != null
+        && rest > 0
+        && (place.step.field().isEmpty() || Names.isPlatform(holder))) {
+      holder = holderByPaths(after, Selection.object(after, place.id), rest);
+    }
     List<String> labels = path.stream().map(Growth::label).toList();
     found.add(
         new Holder(
@@ -164,10 +191,8 @@ public record Growth(
     return place.change();
   }
 
-  /**
-   * No field of their dominator's has these objects, so the paths from roots say who holds them.
-   */
-  private static String sharedHolder(Heap heap, int largest, long growth) {
+  /** For objects that several things keep, so that the dominator tree has no field to blame. */
+  private static String holderByPaths(Heap heap, int largest, long growth) {
     Tree tree = heap.tree;
     IntArrayList siblings = IntArrayList.of(largest);
     int above = tree.dominator(tree.position(largest));

@@ -6,6 +6,7 @@ import dev.borescope.internal.heap.dump.Names;
 import dev.borescope.internal.heap.graph.Heap;
 import dev.borescope.internal.heap.graph.ShortestPaths;
 import dev.borescope.internal.heap.store.Ints;
+import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.ArrayList;
@@ -25,6 +26,7 @@ final class MergedPaths {
 
   private static final int MOST_DEPTH = 60;
   private static final int MOST_NODES = 1 << 18;
+  private static final int MOST_MAPPED = 1 << 16;
 
   private static final class Node {
     final int number;
@@ -54,7 +56,11 @@ final class MergedPaths {
 
   private final Heap heap;
   private final ShortestPaths paths;
-  private final Ints nodeOfObject;
+
+  /** The node of each object that was met: in a map while they are few, and then in an array. */
+  private final Int2IntOpenHashMap firstNodes = new Int2IntOpenHashMap();
+
+  private @Nullable Ints allNodes;
 
   /** By type: the first with its name, so that paths through copies of a class are one. */
   private final int[] namesakes;
@@ -68,7 +74,6 @@ final class MergedPaths {
   MergedPaths(Heap heap, ShortestPaths paths) {
     this.heap = heap;
     this.paths = paths;
-    this.nodeOfObject = heap.scratch().ints(heap.graph.size);
     Map<String, Integer> firsts = new HashMap<>();
     namesakes =
         heap.types.all().stream()
@@ -78,14 +83,14 @@ final class MergedPaths {
 
   void add(int object) {
     int owner = object;
-    for (; owner != 0 && nodeOfObject.get(owner) == 0; owner = paths.before(owner)) {
+    for (; owner != 0 && nodeOf(owner) == 0; owner = paths.before(owner)) {
       pending.push(owner);
     }
-    Node node = nodes.get(nodeOfObject.get(owner));
+    Node node = nodes.get(nodeOf(owner));
     while (!pending.isEmpty()) {
       int next = pending.popInt();
       node = step(node, owner, next);
-      nodeOfObject.set(next, node.number);
+      setNode(next, node.number);
       owner = next;
     }
     node.ending++;
@@ -112,6 +117,25 @@ final class MergedPaths {
     ends.removeIf(node -> node.ending == 0);
     ends.sort((one, other) -> Long.compare(other.ending, one.ending));
     return ends.stream().limit(limit).map(this::route).toList();
+  }
+
+  private int nodeOf(int object) {
+    return allNodes == null ? firstNodes.get(object) : allNodes.get(object);
+  }
+
+  private void setNode(int object, int node) {
+    if (allNodes != null) {
+      allNodes.set(object, node);
+      return;
+    }
+    firstNodes.put(object, node);
+    if (firstNodes.size() > MOST_MAPPED) {
+      Ints all = heap.scratch().ints(heap.graph.size);
+      firstNodes
+          .int2IntEntrySet()
+          .forEach(entry -> all.set(entry.getIntKey(), entry.getIntValue()));
+      allNodes = all;
+    }
   }
 
   private Node step(Node parent, int owner, int object) {
