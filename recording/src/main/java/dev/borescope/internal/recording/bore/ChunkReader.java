@@ -73,13 +73,17 @@ final class ChunkReader {
     if (length < start.capacity() || length > Box.MAX_BYTES || length % Long.BYTES != 0) {
       throw new BadInputException(name + " is damaged in its header; copy it again");
     }
-    long[] words = new long[wanted ? length / Long.BYTES : Box.HEADER_WORDS];
+    long[] words = new long[Box.HEADER_WORDS];
     start.asLongBuffer().get(words, 0, Box.HEADER_WORDS);
     int done = start.capacity();
     for (int count;
         done < length && (count = fill(payload, Math.min(payload.length, length - done))) > 0;
         done += count) {
       if (wanted) {
+        // Grown as it is read, since a damaged header can claim a gigabyte.
+        if ((done + count) / Long.BYTES > words.length) {
+          words = Arrays.copyOf(words, (int) Math.min(length, 8L * (done + count)) / Long.BYTES);
+        }
         ByteBuffer.wrap(payload)
             .order(ByteOrder.LITTLE_ENDIAN)
             .asLongBuffer()

@@ -15,6 +15,9 @@ import dev.borescope.internal.recording.Source;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.lang.management.ManagementFactory;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -30,6 +33,18 @@ class BoreReaderTest {
   private static final long START = 1_000;
 
   @TempDir Path directory;
+
+  @Test
+  void aBoxThatClaimsAGigabyteCostsOnlyWhatIsThere(@TempDir Path folder) throws IOException {
+    ByteBuffer header = ByteBuffer.allocate(4096).order(ByteOrder.LITTLE_ENDIAN);
+    header.putLong(Bore.MAGIC).putInt(Bore.BOX_VERSION).putInt(1 << 30);
+    Path file = Files.write(folder.resolve("box"), header.array());
+    var threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
+    long before = threads.getCurrentThreadAllocatedBytes();
+
+    assertThatThrownBy(() -> BoxReader.read(file)).hasMessageContaining("is damaged");
+    assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(100_000_000);
+  }
 
   @Test
   void aStackDefinedTwiceIsOneRow() throws IOException {

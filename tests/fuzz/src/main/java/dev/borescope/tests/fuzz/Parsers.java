@@ -144,7 +144,7 @@ public final class Parsers {
 
   private static int crcOf(ByteBuffer bytes, int offset, int length) {
     CRC32 crc = new CRC32();
-    crc.update(bytes.array(), offset, length);
+    crc.update(bytes.slice(offset, length));
     return (int) crc.getValue();
   }
 
