@@ -180,6 +180,13 @@
         <module>tests/spark</module>
       </modules>
     </profile>
+    <!-- For tests/commons/run. It takes minutes. -->
+    <profile>
+      <id>commons</id>
+      <modules>
+        <module>tests/commons</module>
+      </modules>
+    </profile>
     <!-- Kept out of the default build: these tools bind to javac's internals, so a new JDK can break them. -->
     <profile>
       <id>lint</id>

@@ -19,7 +19,7 @@ public final class CallCost {
     System.out.println((double) best / CALLS);
   }
 
-  static long work(long seed, int step) {
+  public static long work(long seed, int step) {
     return seed * 6364136223846793005L + step;
   }
 

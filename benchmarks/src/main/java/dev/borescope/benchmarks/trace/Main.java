@@ -6,6 +6,7 @@ import dev.borescope.benchmarks.time.CallCost;
 import dev.borescope.internal.formats.trace.BoxHistory;
 import dev.borescope.internal.recording.bore.BoxReader;
 import dev.borescope.internal.recording.trace.History;
+import dev.borescope.internal.recording.trace.SwitchedOff;
 import dev.borescope.tests.harness.Fork;
 import dev.borescope.tests.harness.Jdk;
 import dev.borescope.tests.harness.Project;
@@ -83,13 +84,29 @@ public final class Main {
       trace("arguments and result, on a virtual thread", "maximal=mt" + METHODS, 2, "1", "virtual");
     }
     trace("count only, two tracepoints a call", "count=mt" + METHODS.replace("()", ""), 2, "1");
+    trace("suspended", "maximal=mt,suspend" + METHODS, 0, "1");
     trace("mt off", METHODS.substring(1), 0, "1");
     trace("application tracepoint", "maximal=Bench", 1, "1", "application");
     trace("application tracepoint, off", "maximal=mt", 0, "1", "application");
+    measureBudget();
+  }
+
+  /** Beside its estimate stand the same work without probes, and with them left on. */
+  private void measureBudget() throws IOException {
+    String traced = "output=" + recording + ",trace=none,maximal=mt" + METHODS;
     measure(
-        "arguments and result, after a budget of 2% has acted",
-        List.of(Project.agent("budget=2,trace=none,maximal=mt" + METHODS + ",output=" + recording)),
-        "1");
+        "a probe that a budget has left idle", List.of(Project.agent("budget=2," + traced)), "1");
+    double plain = measure("other work between calls, no agent", List.of(), "1", "mixed");
+    double probed = measure("the same, traced", List.of(Project.agent(traced)), "1", "mixed");
+    measure(
+        "the same, under a budget of 50%",
+        List.of(Project.agent("budget=50," + traced)), "1", "mixed");
+    measure(
+        "the same, under a budget of 2%",
+        List.of(Project.agent("budget=2," + traced)), "1", "mixed");
+    SwitchedOff cut = requireNonNull(BoxReader.read(recording)).names().switchedOff().get(0);
+    add("the probes' share of that time, %", 100 * (1 - plain / probed), 0);
+    add("the budget's estimate of it, %", cut.partsPerMillion() / 1e4, 0);
   }
 
   /** Fails unless every event is accounted for. */
@@ -109,7 +126,8 @@ public final class Main {
     }
   }
 
-  private void measure(String name, List<String> options, String... arguments) throws IOException {
+  private double measure(String name, List<String> options, String... arguments)
+      throws IOException {
     Files.deleteIfExists(recording);
     Files.deleteIfExists(directory.resolve("utTrcCounters"));
     List<String> all = new ArrayList<>(options);
@@ -120,8 +138,13 @@ public final class Main {
       throw new AssertionError(result.out() + result.err());
     }
     String[] figures = result.out().strip().split(" ", -1);
-    nanos.computeIfAbsent(name, absent -> new ArrayList<>()).add(Double.valueOf(figures[0]));
-    bytes.merge(name, Double.valueOf(figures[1]), Math::max);
+    add(name, Double.parseDouble(figures[0]), Double.parseDouble(figures[1]));
+    return Double.parseDouble(figures[0]);
+  }
+
+  private void add(String name, double figure, double allocated) {
+    nanos.computeIfAbsent(name, absent -> new ArrayList<>()).add(figure);
+    bytes.merge(name, allocated, Math::max);
   }
 
   private void print() {

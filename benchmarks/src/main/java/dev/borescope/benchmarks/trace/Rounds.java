@@ -17,10 +17,14 @@ import java.util.stream.LongStream;
  * round together. Prints the best round's nanoseconds a call on its slowest thread, and the bytes a
  * call that the last round allocated.
  *
- * <p>Usage: Rounds THREADS [application|clock|virtual]
+ * <p>Usage: Rounds THREADS [application|clock|virtual|mixed]
  */
 public final class Rounds {
   static final int ROUNDS = 15;
+
+  /** A round with other work has this many times fewer calls. */
+  private static final int MIXED_DIVISOR = 4;
+
   private static final int HANDLE =
       Trace.registerApplication("Bench", new String[] {Trace.EVENT + "step %d"});
 
@@ -60,10 +64,13 @@ public final class Rounds {
     long bytes = allocatedBy(threads, work);
     long start = System.nanoTime();
     sink =
-        work.isEmpty() || work.equals("virtual")
-            ? CallCost.round()
-            : work.equals("clock") ? clockRound() : applicationRound();
-    long nanos = System.nanoTime() - start;
+        switch (work) {
+          case "clock" -> clockRound();
+          case "application" -> applicationRound();
+          case "mixed" -> mixedRound();
+          default -> CallCost.round();
+        };
+    long nanos = (System.nanoTime() - start) * (work.equals("mixed") ? MIXED_DIVISOR : 1);
     bytes = allocatedBy(threads, work) - bytes;
     return new long[] {nanos, bytes};
   }
@@ -83,6 +90,18 @@ public final class Rounds {
       sum += System.nanoTime();
     }
     return sum;
+  }
+
+  /** Each call is followed by a few hundred nanoseconds of arithmetic. */
+  private static long mixedRound() {
+    long seed = 1;
+    for (int step = 0; step < CallCost.CALLS / MIXED_DIVISOR; step++) {
+      seed = CallCost.work(seed, step);
+      for (int turn = 0; turn < 200; turn++) {
+        seed = (seed ^ seed >>> 29) * 6364136223846793005L;
+      }
+    }
+    return seed;
   }
 
   /** The arithmetic is that of {@link CallCost}. */

@@ -180,14 +180,12 @@ class BlackBoxTest {
         .anyMatch(warning -> warning.startsWith("More than 16 threads"));
   }
 
-  @Test
-  void showsWhereACrashOrAFullHeapStruck() throws IOException {
+  @OnEachJdk
+  void showsWhereACrashOrAFullHeapStruck(Jdk jdk) throws IOException {
     String options = "maximal=mt," + Traced.TILL;
     List<String> flags =
         List.of("-Xmx32m", "-XX:+ExitOnOutOfMemoryError", "-XX:-CreateCoredumpOnCrash");
-    assertThat(
-            Fork.run(Traced.java(Jdk.current(), directory, options, flags, Till.class, "oom"))
-                .exitCode())
+    assertThat(Fork.run(Traced.java(jdk, directory, options, flags, Till.class, "oom")).exitCode())
         .isEqualTo(3);
     assertThat(inside()).containsExactly("Till.main(String[]@)", "Till.close(\"oom\")");
 
@@ -195,11 +193,7 @@ class BlackBoxTest {
     Fork.Result crash =
         Fork.run(
             Traced.java(
-                Jdk.current(),
-                directory,
-                options + ",trigger=method{*.price,segv,,2}",
-                flags,
-                Till.class));
+                jdk, directory, options + ",trigger=method{*.price,segv,,2}", flags, Till.class));
     assertThat(crash.out()).contains("SIGSEGV");
     assertThat(inside())
         .containsExactly(

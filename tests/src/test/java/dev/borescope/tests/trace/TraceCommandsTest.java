@@ -34,7 +34,7 @@ class TraceCommandsTest {
             "till.bore",
             "--",
             JAVA,
-            "-Xtrace:maximal=mt,blackbox=1m",
+            "-Xtrace:maximal=mt,blackbox=1m,output=live-%d-%t-%p.trc",
             "-cp",
             Traced.classPath(),
             "-Xtrace:properties",
@@ -43,6 +43,7 @@ class TraceCommandsTest {
 
     assertThat(run.exitCode()).as(run.err()).isZero();
     assertThat(run.err()).contains("mt.3", "Last moments:");
+    assertThat(Traced.files(directory, "live-\\d{8}-\\d{6}-\\d+\\.trc")).hasSize(1);
     assertThat(Traced.plain(borescope("last", "till.bore").out()))
         .contains("\"main\" #", "> Till.close(\"-Xtrace:mine\")");
     assertThat(borescope("convert", "till.bore", "-o", "till.trc").exitCode()).isZero();
@@ -148,29 +149,31 @@ class TraceCommandsTest {
   }
 
   @Test
-  void showsSamplesAndLockWaitsBesideTheTrace() {
-    Fork.Result run =
-        borescope(
-            "run",
-            "--wall",
-            "--locks",
-            "--trace",
-            "blackbox=1m,maximal=thread",
-            "-o",
-            "all.bore",
-            "--",
-            JAVA,
-            "-cp",
-            Traced.classPath(),
-            Contention.class.getName(),
-            "platform",
-            "2",
-            "5000",
-            "200");
+  void showsSamplesAndLockWaitsBesideTheTraceAfterAKill() {
+    String options = "blackbox=1m,maximal=thread,wall,locks";
+    List<String> shown = List.of("blocked on monitor", "  Blocked on ", "  Last seen ");
+    try (Fork fork =
+        new Fork(
+            Traced.java(
+                Jdk.current(),
+                directory,
+                options,
+                List.of(),
+                Contention.class,
+                "platform",
+                "2",
+                "5000",
+                "600000"))) {
+      for (int looks = 0;
+          looks < 100 && !shown.stream().allMatch(borescope("last", Traced.FILE).out()::contains);
+          looks++) {
+        assertThat(fork.process().isAlive()).isTrue();
+      }
+      fork.process().destroyForcibly();
+      assertThat(fork.await().exitCode()).isEqualTo(137);
+    }
 
-    assertThat(run.exitCode()).as(run.err()).isZero();
-    assertThat(borescope("last", "all.bore").out())
-        .contains("blocked on monitor", "  Blocked on ", "  Last seen ");
+    assertThat(borescope("last", Traced.FILE).out()).contains("It has no end").contains(shown);
   }
 
   private Fork.Result borescope(Object... arguments) {

@@ -38,6 +38,19 @@ class TriggersTest {
   }
 
   @Test
+  void recordsTheEndsOfCallsThatBeganWhileSuspended() {
+    String options =
+        "none,maximal=mt,suspend,trigger={throw{IllegalStateException,resume},method{Till.close,suspend}},methods=Till.*()";
+    Traced traced = Traced.run(Jdk.current(), directory, options, Till.class);
+
+    assertThat(traced.mainEvents())
+        .containsExactly(
+            "Till.check threw IllegalStateException(\"no refund of 7\")",
+            "Till.refund threw IllegalStateException(\"no refund of 7\")",
+            "Till.close(\"\")");
+  }
+
+  @Test
   void switchesOnTracepointsAndGroups() {
     String options =
         "maximal=mt,suspend,stackdepth=2,trigger={tpnid{mt.25,resume},group{throw,jstacktrace,0,1},tpnid{mt.22,suspend}},";

@@ -13,6 +13,9 @@ final class Exhaustion {
   private static final int RESERVE_BYTES =
       (int) Math.min(4 << 20, Runtime.getRuntime().maxMemory() / 8);
 
+  private static final long SETTLE_NANOS = 300_000_000;
+  private static final int SETTLE_ROUNDS = 6;
+
   private final Engine engine;
   private volatile boolean watching;
   private byte @Nullable [] reserve;
@@ -39,6 +42,7 @@ final class Exhaustion {
     long count = watching ? pending() : 0;
     Runtime heap = Runtime.getRuntime();
     if (count > 0) {
+      count = settle(count);
       reserve = null;
       try {
         ThreadTrace thread = engine.current();
@@ -53,6 +57,23 @@ final class Exhaustion {
         && heap.totalMemory() - heap.freeMemory() < heap.maxMemory() / 2) {
       reserve = new byte[RESERVE_BYTES];
     }
+  }
+
+  /**
+   * Waits until no more threads run out, and returns how many have. Each of those waits for us, but
+   * one that still ran would take the reserve before any action could.
+   */
+  private long settle(long first) {
+    long count = first;
+    for (int round = 0; reserve != null && round < SETTLE_ROUNDS; round++) {
+      ThisProcess.nap(SETTLE_NANOS);
+      long earlier = count;
+      count = pending();
+      if (count == earlier) {
+        break;
+      }
+    }
+    return count;
   }
 
   private static native void watch(boolean on);

@@ -42,6 +42,10 @@ final class Plan {
   final ArmedTrigger[] triggers;
   final boolean hasMethodTriggers;
   final boolean hasThrowTriggers;
+
+  /** Whether a {@code tpnid} or a {@code group} waits for any of mt. */
+  final boolean watchesMethodTrace;
+
   final boolean tracesMethods;
 
   /** Whether anything goes to {@code count}. */
@@ -86,6 +90,11 @@ final class Plan {
       onMethods |= armed.trigger.method != null;
       onThrows |= armed.trigger.throwable != null;
     }
+    boolean onMethodTrace = false;
+    for (int index : METHOD_POINTS) {
+      onMethodTrace |= pointTriggers[index] != null;
+    }
+    watchesMethodTrace = onMethodTrace;
     hasMethodTriggers = onMethods;
     hasThrowTriggers = onThrows;
     tracesMethods = onMethods || masksMethods || !allOfMethodTraceIs(0);

@@ -287,6 +287,13 @@ final class ThreadTrace extends ThreadTable.Entry {
 
   private TraceProbe.@Nullable Token commitSlowly(Call call) {
     Plan plan = review();
+    if (isAsleep(call, plan)) {
+      // Its exit is still recorded if tracing has resumed by then.
+      cursor = top + FIRST_VALUE;
+      words[top] = Box.header(Box.ENTRY, 0, depth, call.id, FIRST_VALUE);
+      push();
+      return call;
+    }
     stamp(engine.now(this));
     int kind = call.kind;
     int callId = call.id;
@@ -296,6 +303,11 @@ final class ThreadTrace extends ThreadTable.Entry {
     } finally {
       leaveIfIdle();
     }
+  }
+
+  /** Whether nothing would come of an event of this call, so that no clock need be read for it. */
+  private boolean isAsleep(Call call, Plan plan) {
+    return !isLive(plan) && call.plain && !detached && !plan.watchesMethodTrace;
   }
 
   /** Returns the plan, having seen whether it allows a short path from now on. */
@@ -322,8 +334,11 @@ final class ThreadTrace extends ThreadTable.Entry {
       if (call.isMasked()) {
         engine.masks.remember(object);
       }
-      stageExit(call.kind, callId, type, bits, object);
-      engine.dispatch.exit(this, review(), call.kind, callId, thrown, call);
+      Plan plan = review();
+      if (!isAsleep(call, plan) || Box.flags(words[call.start]) != 0) {
+        stageExit(call.kind, callId, type, bits, object);
+        engine.dispatch.exit(this, plan, call.kind, callId, thrown, call);
+      }
     } finally {
       pop(call);
       maskedAt = depth <= maskedAt ? UNMASKED : maskedAt;
