@@ -48,6 +48,11 @@
         <artifactId>async-profiler</artifactId>
         <version>4.6</version>
       </dependency>
+      <dependency>
+        <groupId>org.seleniumhq.selenium</groupId>
+        <artifactId>selenium-chrome-driver</artifactId>
+        <version>4.35.0</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

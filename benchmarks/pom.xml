@@ -26,6 +26,10 @@
       <artifactId>h2</artifactId>
       <version>2.3.232</version>
     </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

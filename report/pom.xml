@@ -41,7 +41,6 @@
         <dependency>
           <groupId>org.seleniumhq.selenium</groupId>
           <artifactId>selenium-chrome-driver</artifactId>
-          <version>4.35.0</version>
           <scope>test</scope>
         </dependency>
       </dependencies>

@@ -8,6 +8,8 @@ import dev.borescope.tests.harness.Jdk;
 import dev.borescope.tests.harness.Project;
 import dev.borescope.tests.harness.Samples;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -197,6 +199,9 @@ public final class Main {
       time(jdk, trial, "--version"); // Lets the launcher build first, if it must.
       results.add("`report`, s", profiler, time(jdk, trial, "report large.bore"));
       results.add("`report -o`, s", profiler, time(jdk, trial, "report large.bore -o x.html"));
+      Path page = trial.directory.resolve("x.html");
+      results.add("Page, MB", profiler, Files.size(page) / 1e6);
+      PageTimes.of(page).forEach((step, millis) -> results.add(step, profiler, millis));
     }
   }
 

@@ -10,6 +10,8 @@ import { NATIVE_METHOD, NONE, ROOT } from "./stacks.js";
 const ROW_HEIGHT = 19;
 const LEAST_ROWS = 12;
 const LEAST_BOX_WIDTH = 0.5;
+/** In a costly tree, what is below a thinner box waits for a zoom. */
+const LEAST_COSTLY_WIDTH = 6;
 const LEAST_LABEL_WIDTH = 38;
 /** Rows with nothing wider than this are reached by scrolling, so a spike costs no space. */
 const SPIKE_WIDTH = 8;
@@ -76,7 +78,8 @@ export class Flame {
     const { tree } = this.#view;
     /** @type {Box[]} */
     const row = [];
-    for (const parent of above.filter((box) => box.width >= LEAST_BOX_WIDTH)) {
+    const least = tree.isCostly ? LEAST_COSTLY_WIDTH : LEAST_BOX_WIDTH;
+    for (const parent of above.filter((box) => box.width >= least)) {
       let left = parent.left;
       for (const node of tree.childrenOf(parent.node)) {
         const width = tree.totalOf(node) * scale;

@@ -11,7 +11,12 @@ import { NONE, ROOT } from "./stacks.js";
 /** In the inverted tree, a search does not follow branches with less than this share. */
 const LEAST_SEARCHED = 0.0005;
 
+/** With more stacks than this, opening every thin branch of the inverted tree takes a second. */
+const MANY_STACKS = 20_000;
+
 export class CallersFirst {
+  isCostly = false;
+
   /**
    * @param {Stacks} stacks
    * @param {Sums} sums
@@ -100,6 +105,7 @@ export class CalleesFirst {
     stacks.tips.forEach((stack, tip) => {
       if (all.some(({ values }) => values[tip] > 0)) this.#join(root, tip, stack);
     });
+    this.isCostly = this.#branches[root].tips.length > MANY_STACKS;
   }
 
   parentOf = (/** @type {number} */ node) => this.#branches[node].parent;
