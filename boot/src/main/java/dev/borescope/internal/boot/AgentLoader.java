@@ -31,7 +31,7 @@ final class AgentLoader extends ClassLoader {
     synchronized (getClassLoadingLock(name)) {
       Class<?> loaded = findLoadedClass(name);
       if (loaded == null) {
-        loaded = defineEmbedded(this, name.replace('.', '/'));
+        loaded = define(this, name);
       }
       if (loaded == null) {
         throw new ClassNotFoundException(name);
@@ -46,12 +46,32 @@ final class AgentLoader extends ClassLoader {
       try {
         return super.loadClass(name, false);
       } catch (ClassNotFoundException notDefinedYet) {
-        Class<?> defined = defineEmbedded(null, name.replace('.', '/'));
+        Class<?> defined = define(null, name);
         if (defined == null) {
           throw notDefinedYet;
         }
         return defined;
       }
+    }
+  }
+
+  /**
+   * Another agent's transformer runs inside a definition. It can set off one of our listeners,
+   * which may need the same class, and so defines it first.
+   */
+  private @Nullable Class<?> define(@Nullable ClassLoader loader, String name) {
+    try {
+      return defineEmbedded(loader, name.replace('.', '/'));
+    } catch (LinkageError perhapsDuplicate) {
+      try {
+        Class<?> defined = loader == null ? super.loadClass(name, false) : findLoadedClass(name);
+        if (defined != null) {
+          return defined;
+        }
+      } catch (ClassNotFoundException e) {
+        // The error had another cause.
+      }
+      throw perhapsDuplicate;
     }
   }
 
