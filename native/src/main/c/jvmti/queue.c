@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "jvmti/bridge.h"
 
@@ -12,6 +13,9 @@
 
 // Java copies this much at a time, so that a burst of events is not a burst in the Java heap.
 #define BATCH_LENGTH (64 << 10)
+
+// A failed allocation sets off collections, whose events would wake the reader to fail again.
+#define FULL_HEAP_WAIT_MICROS 1000000
 
 jlong queue_now(void) {
   struct timespec now;
@@ -109,6 +113,11 @@ static char *take_all(jlong handle, size_t *length) {
   return records;
 }
 
+static void count_lost(jlong handle, jlong count) {
+  LOCKED Queue *queue = lock(handle);
+  if (queue->owner == handle) queue->lost += count;
+}
+
 // Passes batches of whole records to reader.deliver until the environment is closed.
 FUNCTION(void, readQueue, "(J" OBJECT ")V", jobject reader) {
   jmethodID deliver =
@@ -125,8 +134,8 @@ FUNCTION(void, readQueue, "(J" OBJECT ")V", jobject reader) {
       if (batch != NULL) (*jni)->CallVoidMethod(jni, reader, deliver, batch);
       if ((*jni)->ExceptionCheck(jni)) {
         (*jni)->ExceptionClear(jni);
-        LOCKED Queue *queue = lock(handle);
-        if (queue->owner == handle) queue->lost += count;
+        count_lost(handle, count);
+        usleep(FULL_HEAP_WAIT_MICROS);
       }
       (*jni)->DeleteLocalRef(jni, batch);
     }

@@ -1,5 +1,7 @@
 package dev.borescope.internal.agent.locks;
 
+import dev.borescope.internal.agent.instrument.FullHeap;
+import dev.borescope.internal.agent.instrument.RawAccess;
 import dev.borescope.internal.agent.instrument.ThreadTable;
 import dev.borescope.internal.agent.stacks.Measurement;
 import dev.borescope.internal.agent.stacks.Measurements;
@@ -14,6 +16,10 @@ import org.jspecify.annotations.Nullable;
  * lock.
  */
 final class Waits extends LockProbe {
+  static {
+    RawAccess.preload(FullHeap.class);
+  }
+
   final WaitSampler sampler = new WaitSampler();
   private final ThreadTable<Wait> table = new ThreadTable<>();
   private final Measurements measurements;
@@ -74,6 +80,15 @@ final class Waits extends LockProbe {
     if (lockClass == null || thread == own) {
       return null;
     }
+    try {
+      FullHeap.check();
+      return begin(thread, synchronizer, lockClass);
+    } catch (OutOfMemoryError e) {
+      throw FullHeap.met(e);
+    }
+  }
+
+  private Token begin(Thread thread, Object synchronizer, Class<?> lockClass) {
     Wait wait = new Wait(thread, synchronizer, false, lockClass.getName());
     Token token =
         new Token() {

@@ -2,6 +2,7 @@ package dev.borescope.internal.agent.time;
 
 import static dev.borescope.internal.agent.instrument.RawAccess.RAW;
 
+import dev.borescope.internal.agent.instrument.FullHeap;
 import dev.borescope.internal.agent.instrument.RawAccess;
 import dev.borescope.internal.agent.instrument.ThreadTable;
 import dev.borescope.internal.agent.stacks.Output;
@@ -35,6 +36,8 @@ final class CallCounter extends CountProbe.Counter {
         Object.class,
         Thread.class,
         VirtualMachineError.class,
+        OutOfMemoryError.class,
+        FullHeap.class,
         CountProbe.class,
         CallTable.class,
         Chain.class,
@@ -97,10 +100,14 @@ final class CallCounter extends CountProbe.Counter {
   @Override
   protected CountProbe enterSlowly(int methodId, boolean leaf) {
     try {
-      CountedThread thread = threadOf(Thread.currentThread());
-      int calleeContext = count(thread, methodId);
-      if (thread != null && calleeContext != NO_CONTEXT && !leaf) {
-        return entered(thread, thread.context, calleeContext);
+      try {
+        CountedThread thread = threadOf(Thread.currentThread());
+        int calleeContext = count(thread, methodId);
+        if (thread != null && calleeContext != NO_CONTEXT && !leaf) {
+          return entered(thread, thread.context, calleeContext);
+        }
+      } catch (OutOfMemoryError e) {
+        throw FullHeap.met(e);
       }
     } catch (VirtualMachineError fullStackOrHeap) {
       lostCalls++;
@@ -159,6 +166,7 @@ final class CallCounter extends CountProbe.Counter {
   }
 
   private int countRarely(@Nullable CountedThread thread, int context, int methodId) {
+    FullHeap.check();
     long key = Chain.keyOf(context, methodId);
     Chain chain = chains.find(key);
     if (chain == null) {
@@ -211,6 +219,7 @@ final class CallCounter extends CountProbe.Counter {
   }
 
   private @Nullable CountedThread register(Thread thread) {
+    FullHeap.check();
     CountedThread added =
         new CountedThread(thread, RawAccess.isVirtual(thread), chains.whole.number);
     if (!threads.add(new CountedThread.Entry(added))) {

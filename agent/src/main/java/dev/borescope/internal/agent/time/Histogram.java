@@ -2,6 +2,7 @@ package dev.borescope.internal.agent.time;
 
 import static dev.borescope.internal.agent.instrument.RawAccess.RAW;
 
+import dev.borescope.internal.agent.instrument.FullHeap;
 import dev.borescope.internal.agent.instrument.RawAccess;
 import dev.borescope.internal.recording.timing.Buckets;
 import dev.borescope.internal.recording.timing.CallTimes;
@@ -41,7 +42,12 @@ final class Histogram {
     int bucket = Buckets.of(nanos);
     long[] row = rows[bucket >> Buckets.ROW_BITS];
     if (row == null) {
-      RawAccess.replace(rows, bucket >> Buckets.ROW_BITS, null, new long[2 * Buckets.PER_ROW]);
+      try {
+        FullHeap.check();
+        RawAccess.replace(rows, bucket >> Buckets.ROW_BITS, null, new long[2 * Buckets.PER_ROW]);
+      } catch (OutOfMemoryError e) {
+        throw FullHeap.met(e);
+      }
       row = rows[bucket >> Buckets.ROW_BITS];
     }
     int column = bucket & (Buckets.PER_ROW - 1);

@@ -1,5 +1,6 @@
 package dev.borescope.internal.agent.time;
 
+import dev.borescope.internal.agent.instrument.FullHeap;
 import dev.borescope.internal.agent.instrument.ThreadTable;
 import org.jspecify.annotations.Nullable;
 
@@ -97,6 +98,7 @@ final class ThreadCalls extends ThreadTable.Entry {
   /** Points a level of the stack, which may be new, at the counter for a call. */
   private @Nullable Call prepare(
       @Nullable Call level, @Nullable Call caller, Context callerContext, int methodId) {
+    FullHeap.check();
     Context context = timer.contexts.find(callerContext, methodId);
     TimedMethod method = context == null ? timer.methods.withId(methodId) : context.method;
     if (context == null && method != null) {
@@ -133,6 +135,7 @@ final class ThreadCalls extends ThreadTable.Entry {
    * microseconds.
    */
   private @Nullable Call endFailedConstructors() {
+    FullHeap.check();
     muted++;
     try {
       RealStack stack = new RealStack();

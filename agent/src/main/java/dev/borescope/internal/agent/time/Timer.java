@@ -1,5 +1,6 @@
 package dev.borescope.internal.agent.time;
 
+import dev.borescope.internal.agent.instrument.FullHeap;
 import dev.borescope.internal.agent.instrument.RawAccess;
 import dev.borescope.internal.agent.instrument.ThreadTable;
 import dev.borescope.internal.boot.TimeProbe;
@@ -20,9 +21,11 @@ final class Timer extends TimeProbe {
         Long.class,
         Math.class,
         VirtualMachineError.class,
+        OutOfMemoryError.class,
         Buckets.class,
         Call.class,
         Counter.class,
+        FullHeap.class,
         Histogram.class,
         RealStack.class,
         ThreadCalls.class,
@@ -52,7 +55,10 @@ final class Timer extends TimeProbe {
         return calls.enter(methodId);
       }
       countOnly(methodId);
-    } catch (VirtualMachineError fullStackOrHeap) {
+    } catch (OutOfMemoryError e) {
+      lostCalls++;
+      FullHeap.met(e);
+    } catch (VirtualMachineError fullStack) {
       lostCalls++;
     }
     return null;
@@ -73,6 +79,7 @@ final class Timer extends TimeProbe {
   }
 
   private @Nullable ThreadCalls register(Thread thread) {
+    FullHeap.check();
     boolean virtual = RawAccess.isVirtual(thread);
     Ledger ledger = virtual ? ledgers.forVirtual(thread) : ledgers.forPlatformThread();
     ThreadCalls calls = new ThreadCalls(this, thread, ledger, virtual);

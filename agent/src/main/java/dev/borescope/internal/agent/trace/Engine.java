@@ -4,6 +4,7 @@ import static dev.borescope.internal.agent.instrument.RawAccess.RAW;
 import static java.util.Objects.requireNonNull;
 
 import dev.borescope.internal.agent.budget.Meter;
+import dev.borescope.internal.agent.instrument.FullHeap;
 import dev.borescope.internal.agent.instrument.RawAccess;
 import dev.borescope.internal.boot.TraceLink;
 import dev.borescope.internal.boot.TraceProbe;
@@ -65,6 +66,7 @@ final class Engine extends TraceProbe {
         ThreadTrace.class,
         Values.class,
         Frames.class,
+        FullHeap.class,
         Masks.class,
         TextMask.class,
         TraceLink.Listener.class);

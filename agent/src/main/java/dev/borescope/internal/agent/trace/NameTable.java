@@ -3,6 +3,7 @@ package dev.borescope.internal.agent.trace;
 import static dev.borescope.internal.agent.instrument.RawAccess.RAW;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.borescope.internal.agent.instrument.FullHeap;
 import dev.borescope.internal.agent.instrument.RawAccess;
 import dev.borescope.internal.recording.trace.Box;
 import dev.borescope.internal.recording.trace.Names;
@@ -27,9 +28,6 @@ final class NameTable {
   private static final int UNNAMED = CLASS_SLOTS + 1;
   private static final int RETRY = -1;
 
-  /** Each attempt to allocate in a full heap costs the application a collection. */
-  private static final long FULL_HEAP_WAIT_NANOS = 1_000_000_000;
-
   private static final int MAX_NOTES = 50;
 
   final Names names = new Names();
@@ -43,8 +41,6 @@ final class NameTable {
 
   /** No name is free before this word. */
   private volatile int searchFrom = Box.HEADER_WORDS;
-
-  private long fullHeapAt = System.nanoTime() - FULL_HEAP_WAIT_NANOS;
 
   NameTable(BoxMemory box) {
     this.box = box;
@@ -86,7 +82,7 @@ final class NameTable {
       }
       return id;
     } catch (OutOfMemoryError e) {
-      fullHeapAt = System.nanoTime();
+      FullHeap.met(e);
       return UNNAMED;
     }
   }
@@ -107,10 +103,7 @@ final class NameTable {
   }
 
   private int add(String name, int slot) {
-    if (System.nanoTime() - fullHeapAt < FULL_HEAP_WAIT_NANOS) {
-      return UNNAMED;
-    }
-
+    FullHeap.check();
     if (!RawAccess.replace(classes, slot, null, new KnownClass(name, slot + 1))) {
       return RETRY;
     }

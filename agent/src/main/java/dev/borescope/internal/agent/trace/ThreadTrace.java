@@ -1,5 +1,6 @@
 package dev.borescope.internal.agent.trace;
 
+import dev.borescope.internal.agent.instrument.FullHeap;
 import dev.borescope.internal.agent.instrument.RawAccess;
 import dev.borescope.internal.agent.instrument.ThreadTable;
 import dev.borescope.internal.boot.TraceProbe;
@@ -419,24 +420,38 @@ final class ThreadTrace extends ThreadTable.Entry {
 
   private long[] reserve(int count) {
     if (cursor + count > words.length) {
+      grow(count);
+    }
+    return words;
+  }
+
+  private void grow(int count) {
+    try {
+      FullHeap.check();
       long[] longer = new long[2 * (cursor + count)];
       System.arraycopy(words, 0, longer, 0, words.length);
       words = longer;
+    } catch (OutOfMemoryError e) {
+      throw FullHeap.met(e);
     }
-    return words;
   }
 
   private Call newLevel() {
     if (depth >= Box.UNKNOWN_DEPTH - 1) {
       throw new StackOverflowError();
     }
-    if (depth == calls.length) {
-      @Nullable Call[] longer = new Call[2 * depth];
-      System.arraycopy(calls, 0, longer, 0, depth);
-      calls = longer;
+    try {
+      FullHeap.check();
+      if (depth == calls.length) {
+        @Nullable Call[] longer = new Call[2 * depth];
+        System.arraycopy(calls, 0, longer, 0, depth);
+        calls = longer;
+      }
+      Call call = new Call(this, depth);
+      calls[depth] = call;
+      return call;
+    } catch (OutOfMemoryError e) {
+      throw FullHeap.met(e);
     }
-    Call call = new Call(this, depth);
-    calls[depth] = call;
-    return call;
   }
 }

@@ -2,6 +2,7 @@ package dev.borescope.internal.agent.trace;
 
 import static dev.borescope.internal.agent.instrument.RawAccess.RAW;
 
+import dev.borescope.internal.agent.instrument.FullHeap;
 import dev.borescope.internal.agent.instrument.RawAccess;
 import dev.borescope.internal.agent.instrument.ThreadTable;
 import dev.borescope.internal.recording.trace.Box;
@@ -47,7 +48,15 @@ final class TracedThreads {
   /** Null if there is no room for it. */
   @Nullable ThreadTrace of(Thread thread) {
     ThreadTrace found = table.find(thread);
-    return found != null ? found : register(thread);
+    if (found != null) {
+      return found;
+    }
+    try {
+      FullHeap.check();
+      return register(thread);
+    } catch (OutOfMemoryError e) {
+      throw FullHeap.met(e);
+    }
   }
 
   /** Where the thread's next record goes. A virtual thread cannot leave its carrier in a write. */
