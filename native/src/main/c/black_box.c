@@ -44,11 +44,13 @@ static jint create_memory_file(STATIC_NATIVE, jstring name) {
 }
 
 // A store to a page that has no disk block would fault once the disk is full.
-static bool reserve(int descriptor, jint length) {
-  // Where the file system cannot reserve, the C library writes, and refuses to if that appends.
+static bool reserve(int descriptor, const jbyte *header, jsize count, jint length) {
+  // The header replaces a plain recording's. And where the file system cannot reserve, the C
+  // library writes, and refuses to if that appends.
   int flags = fcntl(descriptor, F_GETFL);
   fcntl(descriptor, F_SETFL, flags & ~O_APPEND);
-  int error = posix_fallocate(descriptor, 0, length);
+  ssize_t written = pwrite(descriptor, header, count, 0);
+  int error = written < 0 ? errno : posix_fallocate(descriptor, 0, length);
   fcntl(descriptor, F_SETFL, flags);
   errno = error;
   return error == 0;
@@ -59,7 +61,7 @@ static jlong map(STATIC_NATIVE, jint descriptor, jbyteArray header, jint length)
   jsize count = (*jni)->GetArrayLength(jni, header);
   (*jni)->GetByteArrayRegion(jni, header, 0, count, bytes);
   void *start = MAP_FAILED;
-  if (write(descriptor, bytes, count) == count && reserve(descriptor, length)) {
+  if (reserve(descriptor, bytes, count, length)) {
     start = mmap(NULL, length, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
   }
   if (start == MAP_FAILED) {

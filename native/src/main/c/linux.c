@@ -75,6 +75,11 @@ static jlong file_size(STATIC_NATIVE, jint descriptor) {
   return 0;
 }
 
+static jboolean has_name(STATIC_NATIVE, jint descriptor) {
+  struct stat status;
+  return fstat(descriptor, &status) != 0 || status.st_nlink > 0;
+}
+
 static void append(STATIC_NATIVE, jint descriptor, jbyteArray array, jint offset, jint length) {
   // A copy, since a write can block for long and pinning the array would hold off the collector.
   jbyte *bytes = (*jni)->GetByteArrayElements(jni, array, NULL);
@@ -103,6 +108,7 @@ static const JNINativeMethod linux_methods[] = {
     {"processCpuNanos", "()J", process_cpu_nanos},
     {"createFile", "([B)I", create_file},
     {"fileSize", "(I)J", file_size},
+    {"hasName", "(I)Z", has_name},
     {"append", "(I[BII)V", append},
     {"close", "(I)V", close_file},
 };

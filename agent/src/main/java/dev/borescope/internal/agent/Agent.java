@@ -7,6 +7,7 @@ import dev.borescope.internal.agent.os.Linux;
 import dev.borescope.internal.agent.os.RecordingFiles;
 import dev.borescope.internal.agent.plugin.Plugin;
 import dev.borescope.internal.recording.BadInputException;
+import dev.borescope.internal.recording.bore.Bore;
 import java.io.IOException;
 import java.util.List;
 
@@ -62,7 +63,8 @@ final class Agent {
     String wanted = options.output().at(Linux.pid(), System.currentTimeMillis());
     RecordingFiles file;
     try {
-      file = new RecordingFiles(options.output(), wanted, options.rotation().maxBytes());
+      byte[] header = options.isDryRun() ? new byte[0] : Bore.fileHeader();
+      file = new RecordingFiles(options.output(), wanted, options.rotation(), header);
     } catch (IOException e) {
       Messages.print(
           "cannot create "

@@ -57,9 +57,6 @@ public final class Recording implements Runnable, Listener<DirectEvent.VmDeath> 
   private final Map<String, String> labels;
   private final Rotation rotation;
 
-  /** Whether the file starts with a black box, which has its header. */
-  private final boolean boxed;
-
   private final int maxFrames;
   private final Measurements measurements;
   private final StartTime start;
@@ -86,7 +83,6 @@ public final class Recording implements Runnable, Listener<DirectEvent.VmDeath> 
     this.maxFrames = options.maxFrames();
     this.measurements = measurementsFor(options);
     this.start = StartTime.now();
-    this.boxed = options.trace() != null && descriptor >= 0;
     thread = newThread(this, "borescope");
   }
 
@@ -241,7 +237,7 @@ public final class Recording implements Runnable, Listener<DirectEvent.VmDeath> 
   private void recordOrExplain() {
     Output output = null;
     try {
-      output = new Output(new BoreWriter(out, !boxed), descriptor, start, measurements);
+      output = new Output(newWriter(), descriptor, start, measurements);
       output.rotates = rotation.isOn();
       output.stacks.maxFrames = maxFrames;
       record(output);
@@ -296,7 +292,8 @@ public final class Recording implements Runnable, Listener<DirectEvent.VmDeath> 
         flushedAt = flush(output);
         flushesDone = asked;
       }
-      if (rotation.isDue(output.since(now), output.writer.bytesWritten())) {
+      if (rotation.isDue(output.since(now), output.writer.bytesWritten())
+          || (out instanceof RecordingFiles files && files.isLost())) {
         wakeAt = now + (rotate(output) ? 0 : FULL_HEAP_WAIT_NANOS);
       }
       // Applications do interrupt every thread that they can find.
@@ -337,12 +334,17 @@ public final class Recording implements Runnable, Listener<DirectEvent.VmDeath> 
       }
       nextDescriptor = files.descriptor();
     }
-    output.beginFile(new BoreWriter(out), nextDescriptor, next);
+    output.beginFile(newWriter(), nextDescriptor, next);
     betweenFiles = false;
     for (Recorder recorder : recorders) {
       recorder.beginFile();
     }
     return true;
+  }
+
+  /** A file has its header already. */
+  private BoreWriter newWriter() {
+    return new BoreWriter(out, !(out instanceof RecordingFiles));
   }
 
   /** Returns when to drain again. */

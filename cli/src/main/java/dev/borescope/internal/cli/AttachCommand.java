@@ -132,9 +132,14 @@ final class AttachCommand implements Runnable {
         RemoteBox box = what.traces() ? RemoteBox.open(target, agent) : null) {
       Path partial =
           Files.createTempFile(OutputFile.directoryOf(file), "borescope-partial-", ".bore");
+      boolean keepsPartial = false;
       try {
         try (OutputStream out = Files.newOutputStream(partial)) {
           follow(target, agent, "Recording", out);
+        } catch (IOException e) {
+          keepsPartial = BoreReader.isRecording(partial);
+          String kept = keepsPartial ? ", so only " + partial + " has its start" : "";
+          throw OutputFile.refused(file, OutputFile.reason(e) + kept);
         }
         if (box != null) {
           OutputFile.write(file, out -> box.writeWith(partial, out));
@@ -145,7 +150,9 @@ final class AttachCommand implements Runnable {
         }
         Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
       } finally {
-        Files.deleteIfExists(partial);
+        if (!keepsPartial) {
+          Files.deleteIfExists(partial);
+        }
       }
     } catch (IOException e) {
       throw OutputFile.refused(file, OutputFile.reason(e));

@@ -52,6 +52,7 @@ final class Session implements Runnable, Listener<Event> {
   private volatile @Nullable Thread exiting;
   private volatile boolean collectorStopped;
   private volatile boolean ended;
+  private @Nullable IOException failedStart;
   private int calmPeriods;
 
   Session(HprofOptions options, Destination destination) {
@@ -65,6 +66,13 @@ final class Session implements Runnable, Listener<Event> {
 
   /** Call on the main thread, before the application starts. */
   void start() {
+    try {
+      // At once, so that the file opens however soon the JVM is killed.
+      profiler.begin();
+      profiler.flush();
+    } catch (IOException e) {
+      failedStart = e;
+    }
     profiler.listen();
     jvmti.events().subscribe(QueuedEvent.DataDumpRequest.class, this);
     jvmti.events().subscribe(DirectEvent.VmDeath.class, this);
@@ -107,7 +115,9 @@ final class Session implements Runnable, Listener<Event> {
   @Override
   public void run() {
     try (destination.stream) {
-      profiler.begin();
+      if (failedStart != null) {
+        throw failedStart;
+      }
       ballast.takeOn();
       while (exiting == null) {
         long restNanos = work(false);

@@ -34,6 +34,9 @@ public final class Linux {
 
   static native long fileSize(int descriptor) throws IOException;
 
+  /** False if the kernel counts no link to the file. */
+  static native boolean hasName(int descriptor);
+
   static native void append(int descriptor, byte[] bytes, int offset, int length)
       throws IOException;
 

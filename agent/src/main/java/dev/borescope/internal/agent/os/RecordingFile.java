@@ -13,11 +13,16 @@ import java.io.OutputStream;
 public final class RecordingFile extends OutputStream {
   private final String path;
   private final int descriptor;
+
+  /** Some file systems report no link to any file. */
+  private final boolean countsLinks;
+
   private long size;
 
   private RecordingFile(String path, int descriptor) {
     this.path = path;
     this.descriptor = descriptor;
+    this.countsLinks = Linux.hasName(descriptor);
   }
 
   /**
@@ -51,6 +56,16 @@ public final class RecordingFile extends OutputStream {
   /** For native code that appends whole chunks of its own. */
   public int descriptor() {
     return descriptor;
+  }
+
+  /** Whether it has lost some of what was written. */
+  boolean isTruncated() throws IOException {
+    return Linux.fileSize(descriptor) < size;
+  }
+
+  /** A file that is only renamed, or has another link, is not. */
+  boolean isDeleted() {
+    return countsLinks && !Linux.hasName(descriptor);
   }
 
   @Override

@@ -22,7 +22,7 @@ final class BoxMemory {
   private final int memoryFile;
 
   /**
-   * @param descriptor an empty file, or -1 for one in memory that an attached command can open
+   * @param descriptor a file with only a header, or -1 for one in memory that a command can open
    */
   BoxMemory(int descriptor, TraceOptions options, StartTime start) {
     this.start = start;

@@ -68,7 +68,7 @@ public final class TraceRecorder implements Recorder, Runnable, Listener<DirectE
   /**
    * Returns when the classes that are loaded have their probes.
    *
-   * @param descriptor the recording's file, which is still empty; -1 if it goes to a command
+   * @param descriptor the recording's file, which has only a header; -1 if it goes to a command
    */
   public TraceRecorder(
       TraceOptions options,

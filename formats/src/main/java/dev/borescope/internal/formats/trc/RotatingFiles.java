@@ -77,15 +77,20 @@ final class RotatingFiles implements RecordSink {
     return generations == 1 ? Path.of(pattern) : nameOf(pattern, generation);
   }
 
+  /** The file gets its name last, so that a process killed meanwhile leaves none that is empty. */
   private RandomAccessFile begin() throws IOException {
     Path path = current();
-    createPrivate(path);
+    Path next = Path.of(path + ".new");
+    makeWay(path);
     writeCatalogue();
-    RandomAccessFile opened = new RandomAccessFile(path.toFile(), "rw");
+    createPrivate(next);
+    RandomAccessFile opened = new RandomAccessFile(next.toFile(), "rw");
     try {
       opened.write(header);
+      Files.move(next, path, ATOMIC_MOVE);
     } catch (IOException e) {
       opened.close();
+      Files.deleteIfExists(next);
       throw e;
     }
     position = header.length;
@@ -104,12 +109,16 @@ final class RotatingFiles implements RecordSink {
     catalogueStale = false;
   }
 
-  private static void createPrivate(Path path) throws IOException {
+  private static void makeWay(Path path) throws IOException {
     if (Files.isRegularFile(path, LinkOption.NOFOLLOW_LINKS)) {
       Files.delete(path);
     } else if (Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {
       throw new IOException(path + " is a link, or not a regular file");
     }
+  }
+
+  private static void createPrivate(Path path) throws IOException {
+    makeWay(path);
     Files.createFile(
         path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
   }

@@ -1,5 +1,8 @@
 package dev.borescope.internal.recording.bore;
 
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
 /**
  * The constants of the {@code .bore} format, which {@code docs/format.md} describes.
  *
@@ -81,6 +84,12 @@ public final class Bore {
   static final int TRACE_NAME = 32;
 
   private Bore() {}
+
+  /** The start of a file without a black box. Alone, it is a recording that was cut off. */
+  public static byte[] fileHeader() {
+    ByteBuffer header = ByteBuffer.allocate(FILE_HEADER_LENGTH).order(ByteOrder.LITTLE_ENDIAN);
+    return header.putLong(0, MAGIC).putInt(VERSION_OFFSET, VERSION).array();
+  }
 
   /** Whether a thread's name is that of one of the agent's. */
   public static boolean isOwnThread(String name) {

@@ -48,12 +48,10 @@ public final class BoreWriter implements BoreRecords {
     this(out, true);
   }
 
-  /** A file that starts with a black box has its header already. */
+  /** For a file that may have its header already. */
   public BoreWriter(OutputStream out, boolean withHeader) {
     this.out = out;
-    putInt(0, (int) Bore.MAGIC);
-    putInt(Integer.BYTES, (int) (Bore.MAGIC >>> 32));
-    putInt(Bore.VERSION_OFFSET, Bore.VERSION);
+    System.arraycopy(Bore.fileHeader(), 0, chunk, 0, Bore.FILE_HEADER_LENGTH);
     write(withHeader ? Bore.FILE_HEADER_LENGTH : 0);
   }
 
