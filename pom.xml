@@ -178,6 +178,13 @@
         <module>tests/fuzz</module>
       </modules>
     </profile>
+    <!-- For tests/neighbours/run. -->
+    <profile>
+      <id>neighbours</id>
+      <modules>
+        <module>tests/neighbours</module>
+      </modules>
+    </profile>
     <!-- For tests/spark/run. -->
     <profile>
       <id>spark</id>

@@ -76,6 +76,16 @@ public final class Fork implements AutoCloseable {
     return new Result(process.pid(), process.exitValue(), read(out), read(err));
   }
 
+  /** Its standard output so far. */
+  public String output() {
+    return read(out);
+  }
+
+  /** Its standard error so far. */
+  public String errors() {
+    return read(err);
+  }
+
   /** Waits until the text appears on standard output or standard error. */
   public void awaitOutput(String text) {
     long deadline = System.nanoTime() + PATIENCE.toNanos();

@@ -38,7 +38,7 @@ public record Jdk(Path home, int feature) {
     return List.copyOf(jdks);
   }
 
-  private static Jdk at(String home) {
+  public static Jdk at(String home) {
     try (InputStream in = Files.newInputStream(Path.of(home, "release"))) {
       Properties release = new Properties();
       release.load(in);

@@ -6,6 +6,12 @@ package dev.borescope.tests.workloads;
  * <p>Usage: Hostile interrupt|stop|fill-heap|halt|exit
  */
 public final class Hostile {
+  /** Just under powers of two, so that little of a collector's regions is left over. */
+  private static final int[] LINK_SIZES = {65_000, 4_000, 250, 16, 1};
+
+  /** A concurrent collector can take minutes to give up its last few bytes. */
+  private static final long FILL_NANOS = 10_000_000_000L;
+
   private Hostile() {}
 
   public static void main(String[] args) throws InterruptedException, ReflectiveOperationException {
@@ -14,7 +20,7 @@ public final class Hostile {
     switch (args[0]) {
       case "interrupt" -> Thread.getAllStackTraces().keySet().forEach(Thread::interrupt);
       case "stop" -> Thread.class.getMethod("stop").invoke(agentThread());
-      case "fill-heap" -> fillHeap();
+      case "fill-heap" -> stayFull();
       case "halt" -> Runtime.getRuntime().halt(7);
       case "exit" -> {
         Thread.currentThread().interrupt();
@@ -37,12 +43,20 @@ public final class Hostile {
         .orElseThrow();
   }
 
-  private static void fillHeap() throws InterruptedException {
-    Object[] chain = {};
+  private static void stayFull() throws InterruptedException {
     Thread.sleep(1);
-    for (int size = 1 << 16; size > 0; size /= 16) {
+    Object[] chain = fillHeap();
+    Thread.sleep(600);
+    Burn.sink = chain.length;
+  }
+
+  /** Returns a chain of all that would fit, linked through each first element. */
+  static Object[] fillHeap() {
+    Object[] chain = {};
+    long start = System.nanoTime();
+    for (int size : LINK_SIZES) {
       try {
-        while (true) {
+        while (size == LINK_SIZES[0] || System.nanoTime() - start < FILL_NANOS) {
           Object[] link = new Object[size];
           link[0] = chain;
           chain = link;
@@ -51,7 +65,6 @@ public final class Hostile {
         Burn.sink = size;
       }
     }
-    Thread.sleep(600);
-    Burn.sink = chain.length;
+    return chain;
   }
 }

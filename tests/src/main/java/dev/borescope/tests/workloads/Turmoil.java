@@ -2,30 +2,41 @@ package dev.borescope.tests.workloads;
 
 import java.lang.management.ManagementFactory;
 import java.lang.reflect.Method;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 
 /**
  * Keeps a JVM's stacks and code cache in upheaval: deoptimisation, threads that come and go, class
- * unloading, overflows, exceptions and, from 21, virtual threads. Prints how often each happened,
- * and exits with 1 if any failed. It needs {@link #OPTIONS} and the WhiteBox class on the boot
- * path.
+ * unloading, overflows, exceptions, contended locks and, from 21, virtual threads. Prints how often
+ * each happened, and exits with 1 if any failed or gave a wrong result. It needs {@link #OPTIONS}
+ * and the WhiteBox class on the boot path.
  *
- * <p>Usage: Turmoil SECONDS
+ * <p>Given a period, it stops all that so often to print its memory, and at times to fill the heap.
+ *
+ * <p>Usage: Turmoil SECONDS [PERIOD_MILLISECONDS]
  */
 public final class Turmoil {
   public static final List<String> OPTIONS =
       List.of(
           "-XX:+UnlockDiagnosticVMOptions",
           "-XX:+WhiteBoxAPI",
-          "-XX:ReservedCodeCacheSize=16m",
+          "-XX:ReservedCodeCacheSize=8m",
           "-XX:CompileThresholdScaling=0.1",
           "-Xmx128m");
 
   private static final List<Thread> THREADS = new ArrayList<>();
+  private static final int STOPS_PER_FULL_HEAP = 4;
+
+  /** Steps share it. Whoever holds it alone can fill the heap without failing them. */
+  private static final ReadWriteLock RUNNING = new ReentrantReadWriteLock(true);
+
   private static long deadline;
 
   private interface Step {
@@ -60,16 +71,47 @@ public final class Turmoil {
           }
         });
     repeat("overflows", round -> DeepStacks.overflow());
-    repeat("awkward rounds", round -> AwkwardCode.main(new String[] {"20"}));
+    repeat("awkward rounds", round -> AwkwardCode.main(new String[] {"5"}));
+    Books books = new Books();
+    repeat("audits", round -> books.audit());
+    repeat("more audits", round -> books.audit());
     if (Runtime.version().feature() >= 21) {
       ExecutorService executor = VirtualThreads.newExecutor();
       repeat("virtual thread batches", round -> yieldOften(executor));
     }
+    for (int stop = 0; args.length > 1 && System.nanoTime() < deadline; stop++) {
+      Thread.sleep(Long.parseLong(args[1]));
+      standStill(books, stop % STOPS_PER_FULL_HEAP == 0);
+    }
     for (Thread thread : THREADS) {
       thread.join();
     }
+    System.out.println("postings " + books.postings());
     long unloaded = ManagementFactory.getClassLoadingMXBean().getUnloadedClassCount();
     System.out.println("classes unloaded " + unloaded);
+  }
+
+  private static void standStill(Books books, boolean fillsHeap) throws Exception {
+    RUNNING.writeLock().lock();
+    try {
+      System.gc();
+      long heap = Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+      String status = Files.readString(Path.of("/proc/self/status"));
+      String resident = status.replaceFirst("(?s).*RssAnon:\\s+(\\d+).*", "$1");
+      System.out.println("memory " + heap / 1024 + " " + resident);
+      if (fillsHeap) {
+        books.post(0);
+        Object[] ballast = Hostile.fillHeap();
+        for (int posting = 0; posting < 100; posting++) {
+          books.post(0);
+        }
+        Thread.sleep(300);
+        ballast[0] = null;
+        System.out.println("filled the heap");
+      }
+    } finally {
+      RUNNING.writeLock().unlock();
+    }
   }
 
   private static void yieldOften(ExecutorService executor) throws Exception {
@@ -98,7 +140,12 @@ public final class Turmoil {
           int round = 0;
           try {
             for (; System.nanoTime() < deadline; round++) {
-              step.run(round);
+              RUNNING.readLock().lock();
+              try {
+                step.run(round);
+              } finally {
+                RUNNING.readLock().unlock();
+              }
             }
           } catch (Exception | Error e) {
             System.out.println(name + " failed: " + e);
@@ -107,6 +154,8 @@ public final class Turmoil {
           System.out.println(name + " " + round);
         };
     Thread thread = new Thread(loop, name);
+    // So that a failure of the main thread ends the JVM.
+    thread.setDaemon(true);
     THREADS.add(thread);
     thread.start();
   }

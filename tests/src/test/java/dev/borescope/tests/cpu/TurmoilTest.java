@@ -18,9 +18,8 @@ import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * The soak test: every sampler at the shortest interval, on a JVM in upheaval. It runs for a few
- * seconds, or as many as {@code -Dsoak.seconds} gives, under the collector that {@code
- * -Dsoak.collector} names.
+ * Every sampler at the shortest interval, on a JVM in upheaval. It runs for a few seconds, or as
+ * many as {@code -Dsoak.seconds} gives, under the collector that {@code -Dsoak.collector} names.
  */
 class TurmoilTest {
   private static final long SECONDS = Long.getLong("soak.seconds", 6);
