@@ -1,5 +1,7 @@
 package dev.borescope.benchmarks.attach;
 
+import dev.borescope.benchmarks.Choice;
+import dev.borescope.benchmarks.Figures;
 import dev.borescope.tests.attach.Commands;
 import dev.borescope.tests.harness.Fork;
 import dev.borescope.tests.harness.Jdk;
@@ -11,9 +13,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
@@ -30,7 +29,7 @@ public final class Main {
 
   private final Jdk jdk;
   private final Path directory;
-  private final Map<String, List<Double>> millisByCase = new TreeMap<>();
+  private final Figures figures = new Figures();
 
   private Main(Jdk jdk, Path directory) {
     this.jdk = jdk;
@@ -38,22 +37,15 @@ public final class Main {
   }
 
   public static void main(String[] args) throws IOException, InterruptedException {
-    List<String> parts = new ArrayList<>(List.of(args));
-    boolean hasRuns = args.length > 0 && args[args.length - 1].matches("\\d{1,4}");
-    int runs = hasRuns ? Integer.parseInt(parts.remove(args.length - 1)) : 3;
-    if (!PARTS.containsAll(parts)) {
-      System.err.println(
-          "benchmarks/run attach: choose among " + PARTS + ", then a number of runs");
-      System.exit(2);
-    }
+    Choice choice = Choice.of(args, PARTS);
     Path directory = Files.createTempDirectory("borescope-benchmark");
     for (Jdk jdk : Jdk.all()) {
-      for (String part : parts.isEmpty() ? PARTS : parts) {
+      for (String part : choice.parts()) {
         Main benchmark = new Main(jdk, directory);
-        for (int run = 0; run < runs; run++) {
+        for (int run = 0; run < choice.runs(); run++) {
           benchmark.measure(part);
         }
-        benchmark.print(part);
+        benchmark.figures.print(jdk + ", " + part + ", ms");
       }
     }
     try (Stream<Path> files = Files.list(directory)) {
@@ -156,22 +148,6 @@ public final class Main {
   }
 
   private void add(String name, long nanos) {
-    millisByCase.computeIfAbsent(name, first -> new ArrayList<>()).add(nanos / 1e6);
-  }
-
-  private void print(String part) {
-    millisByCase.forEach(
-        (name, millis) -> {
-          Collections.sort(millis);
-          System.out.printf(
-              Locale.ROOT,
-              "%s  %-8s %-44s %,8.1f ms  (%,.1f to %,.1f)%n",
-              jdk,
-              part,
-              name,
-              millis.get(millis.size() / 2),
-              millis.get(0),
-              millis.get(millis.size() - 1));
-        });
+    figures.add(name, nanos / 1e6);
   }
 }

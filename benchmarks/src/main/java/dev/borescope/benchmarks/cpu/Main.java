@@ -1,5 +1,6 @@
 package dev.borescope.benchmarks.cpu;
 
+import dev.borescope.benchmarks.Choice;
 import dev.borescope.examples.CompileLoop;
 import dev.borescope.examples.KnownSplit;
 import dev.borescope.internal.recording.Source;
@@ -50,18 +51,12 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) throws IOException, InterruptedException {
-    List<String> parts = new ArrayList<>(List.of(args));
-    boolean hasRuns = args.length > 0 && args[args.length - 1].matches("\\d{1,4}");
-    int runs = hasRuns ? Integer.parseInt(parts.remove(args.length - 1)) : 3;
-    if (!PARTS.containsAll(parts)) {
-      System.err.println("benchmarks/run cpu: choose among " + PARTS + ", then a number of runs");
-      System.exit(2);
-    }
+    Choice choice = Choice.of(args, PARTS);
     for (Jdk jdk : Jdk.all()) {
-      for (String part : parts.isEmpty() ? PARTS : parts) {
+      for (String part : choice.parts()) {
         Results results = new Results();
         List<Profiler> order = new ArrayList<>(List.of(Profiler.values()));
-        for (int run = 0; run < (part.equals("start") ? 10 * runs : runs); run++) {
+        for (int run = 0; run < (part.equals("start") ? 10 : 1) * choice.runs(); run++) {
           for (Profiler profiler : order) {
             MEASUREMENTS.getOrDefault(part, Main::start).take(jdk, profiler, results);
           }

@@ -1,9 +1,9 @@
 package dev.borescope.benchmarks.cpu;
 
+import dev.borescope.benchmarks.Figures;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 
 /** Gathers repeated measurements, and prints each as its median and range in a Markdown table. */
@@ -29,22 +29,10 @@ final class Results {
           for (Profiler profiler : Profiler.values()) {
             table
                 .append(' ')
-                .append(cell(byProfiler.getOrDefault(profiler, List.of())))
+                .append(Figures.summary(byProfiler.getOrDefault(profiler, List.of())))
                 .append(" |");
           }
         });
     System.out.println(table);
-  }
-
-  private static String cell(List<Double> values) {
-    if (values.isEmpty()) {
-      return "";
-    }
-    List<Double> sorted = values.stream().sorted().toList();
-    int last = sorted.size() - 1;
-    double median = (sorted.get(last / 2) + sorted.get((last + 1) / 2)) / 2;
-    String number = median >= 200 ? "%.0f" : median >= 2 ? "%.1f" : "%.2f";
-    return String.format(
-        Locale.ROOT, "N (N to N)".replace("N", number), median, sorted.get(0), sorted.get(last));
   }
 }

@@ -1,5 +1,7 @@
 package dev.borescope.benchmarks.hprof;
 
+import dev.borescope.benchmarks.Choice;
+import dev.borescope.benchmarks.Figures;
 import dev.borescope.examples.CompileLoop;
 import dev.borescope.tests.harness.Fork;
 import dev.borescope.tests.harness.Jdk;
@@ -11,10 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -29,20 +28,14 @@ public final class Main {
   private static final Duration PATIENCE = Duration.ofMinutes(30);
 
   private final Path directory;
-  private final Map<String, List<Double>> results = new LinkedHashMap<>();
+  private final Figures figures = new Figures();
 
   private Main(Path directory) {
     this.directory = directory;
   }
 
   public static void main(String[] arguments) throws IOException {
-    List<String> parts = new ArrayList<>(List.of(arguments));
-    boolean hasRuns = !parts.isEmpty() && parts.get(parts.size() - 1).matches("\\d{1,4}");
-    int runs = hasRuns ? Integer.parseInt(parts.remove(parts.size() - 1)) : 3;
-    if (!PARTS.containsAll(parts)) {
-      System.err.println("benchmarks/run hprof: choose among " + PARTS + ", then a number of runs");
-      System.exit(2);
-    }
+    Choice choice = Choice.of(arguments, PARTS);
     List<Jdk> jdks = new ArrayList<>(Jdk.all());
     Hprof.original()
         .ifPresentOrElse(
@@ -50,9 +43,9 @@ public final class Main {
             () ->
                 System.err.println("Set " + Hprof.ORIGINAL_VARIABLE + " to measure the original."));
     Path directory = Files.createDirectories(Project.ROOT.resolve("benchmarks/target/hprof"));
-    for (String part : parts.isEmpty() ? PARTS : parts) {
+    for (String part : choice.parts()) {
       Main main = new Main(directory);
-      for (int run = 0; run < runs; run++) {
+      for (int run = 0; run < choice.runs(); run++) {
         for (Jdk jdk : jdks) {
           switch (part) {
             case "zoo" -> main.zoo(jdk);
@@ -62,7 +55,7 @@ public final class Main {
           }
         }
       }
-      main.print(part);
+      main.figures.print(part);
     }
   }
 
@@ -128,23 +121,6 @@ public final class Main {
   }
 
   private void add(Jdk jdk, String measure, double value) {
-    results.computeIfAbsent(measure + " | " + jdk, key -> new ArrayList<>()).add(value);
-  }
-
-  private void print(String part) {
-    System.out.println("\n| " + part + " | JVM | Median (range) |\n|---|---|---|");
-    results.forEach(
-        (measure, values) -> {
-          List<Double> sorted = values.stream().sorted().toList();
-          int last = sorted.size() - 1;
-          double median = (sorted.get(last / 2) + sorted.get((last + 1) / 2)) / 2;
-          System.out.printf(
-              Locale.ROOT,
-              "| %s | %.1f (%.1f to %.1f) |%n",
-              measure,
-              median,
-              sorted.get(0),
-              sorted.get(last));
-        });
+    figures.add(jdk + ": " + measure, value);
   }
 }

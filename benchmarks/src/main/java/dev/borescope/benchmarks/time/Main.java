@@ -1,5 +1,7 @@
 package dev.borescope.benchmarks.time;
 
+import dev.borescope.benchmarks.Choice;
+import dev.borescope.benchmarks.Figures;
 import dev.borescope.internal.recording.Kind;
 import dev.borescope.tests.harness.Fork;
 import dev.borescope.tests.harness.Jdk;
@@ -9,11 +11,7 @@ import dev.borescope.tests.locks.Contention;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 
 /**
  * Measures the cost of a timed call beside JFR's method timing, and lock profiles against the
@@ -27,7 +25,7 @@ public final class Main {
   private final Jdk jdk;
   private final Path directory;
   private final Path recording;
-  private final Map<String, List<Double>> results = new LinkedHashMap<>();
+  private final Figures figures = new Figures();
 
   private Main(Jdk jdk, Path directory) {
     this.jdk = jdk;
@@ -36,25 +34,19 @@ public final class Main {
   }
 
   public static void main(String[] arguments) throws IOException {
-    List<String> parts = new ArrayList<>(List.of(arguments));
-    boolean hasRuns = !parts.isEmpty() && parts.get(parts.size() - 1).matches("\\d{1,4}");
-    int runs = hasRuns ? Integer.parseInt(parts.remove(parts.size() - 1)) : 3;
-    if (!PARTS.containsAll(parts)) {
-      System.err.println("benchmarks/run time: choose among " + PARTS + ", then a number of runs");
-      System.exit(2);
-    }
+    Choice choice = Choice.of(arguments, PARTS);
     Path directory = Files.createDirectories(Project.ROOT.resolve("benchmarks/target/time"));
     for (Jdk jdk : Jdk.all()) {
-      for (String part : parts.isEmpty() ? PARTS : parts) {
+      for (String part : choice.parts()) {
         Main main = new Main(jdk, directory);
-        for (int run = 0; run < runs; run++) {
+        for (int run = 0; run < choice.runs(); run++) {
           if (part.equals("call")) {
             main.call();
           } else {
             main.locks();
           }
         }
-        main.print(jdk + ", " + part);
+        main.figures.print(jdk + ", " + part);
       }
     }
   }
@@ -76,7 +68,8 @@ public final class Main {
   }
 
   private void callCost(String name, String... options) throws IOException {
-    add("ns a call, " + name, Double.parseDouble(run(List.of(options), CallCost.class).get(0)));
+    figures.add(
+        "ns a call, " + name, Double.parseDouble(run(List.of(options), CallCost.class).get(0)));
   }
 
   private void locks() throws IOException {
@@ -95,7 +88,7 @@ public final class Main {
       String[] fields = line.split(" ", -1);
       double reported = (double) sum(blocked.where(row -> row.label().equals(fields[0])));
       String lock = fields[0].substring(fields[0].lastIndexOf('.') + 1);
-      add(
+      figures.add(
           "%% of the truth, %s, %s %s threads, held %s us"
               .formatted(lock, count, threads, holdMicros),
           100 * reported / Long.parseLong(fields[1]));
@@ -114,26 +107,5 @@ public final class Main {
 
   private static long sum(Samples samples) {
     return samples.rows().stream().mapToLong(Samples.Row::value).sum();
-  }
-
-  private void add(String measure, double value) {
-    results.computeIfAbsent(measure, absent -> new ArrayList<>()).add(value);
-  }
-
-  private void print(String title) {
-    System.out.println("\n| " + title + " | median (range) |\n|---|---|");
-    results.forEach(
-        (measure, values) -> {
-          List<Double> sorted = values.stream().sorted().toList();
-          int last = sorted.size() - 1;
-          double median = (sorted.get(last / 2) + sorted.get((last + 1) / 2)) / 2;
-          System.out.printf(
-              Locale.ROOT,
-              "| %s | %.1f (%.1f to %.1f) |%n",
-              measure,
-              median,
-              sorted.get(0),
-              sorted.get(last));
-        });
   }
 }
