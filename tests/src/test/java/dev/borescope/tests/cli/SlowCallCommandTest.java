@@ -25,6 +25,9 @@ class SlowCallCommandTest extends CommandTestBase {
     assertThat(shell.borescope("report x.bore --call 2 --include serve").assertDone().out())
         .containsPattern("Why was call 2 slow\\?\n  \\S+serve\\(\"(sleep|compute|lock)\"\\) took")
         .contains("The median of its 33 calls");
+    // Without its samples, a sleep would look like something else.
+    assertThat(reasonOf("sleep", shell.borescope("report x.bore --json --exclude nap").out()))
+        .startsWith("The filter may hide");
   }
 
   private static String reasonOf(String request, String json) {

@@ -203,7 +203,11 @@ public final class FilteredCopy {
           && call.start() < range.to()
           && call.start() + call.nanos() >= range.from()
           && keptNames.computeIfAbsent(call.name(), name -> keeps(markOf(name)))) {
-        copy.add(new Call(lanes[call.lane()], call.nanos(), call.entry(), call.exit()));
+        boolean isThinned =
+            call.start() < range.from()
+                || call.start() + call.nanos() > range.to()
+                || !filter.excluded().isEmpty();
+        copy.add(new Call(lanes[call.lane()], call.nanos(), call.entry(), call.exit(), isThinned));
       }
     }
   }

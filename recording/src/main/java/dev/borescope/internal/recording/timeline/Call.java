@@ -12,8 +12,13 @@ import org.jspecify.annotations.Nullable;
  * @param lane an index in {@link Timeline#lanes}
  * @param nanos if there is no exit, for how long it is known to have gone on
  * @param exit null if the trace does not have it
+ * @param isThinned whether a filter may have dropped some of the samples inside it
  */
-public record Call(int lane, long nanos, Moment entry, @Nullable Moment exit) {
+public record Call(int lane, long nanos, Moment entry, @Nullable Moment exit, boolean isThinned) {
+  public Call(int lane, long nanos, Moment entry, @Nullable Moment exit) {
+    this(lane, nanos, entry, exit, false);
+  }
+
   public long start() {
     return entry.time();
   }

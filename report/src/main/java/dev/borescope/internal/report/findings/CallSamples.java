@@ -163,6 +163,9 @@ final class CallSamples {
   }
 
   String reason() {
+    if (call.isThinned()) {
+      return "The filter may hide some of what it did; leave that out to see why it was slow.";
+    }
     Amounts cpu = of(Kind.CPU);
     Amounts lock = of(Kind.LOCKS).largest(Part::label);
     Amounts running = of(Kind.WALL).where(part -> part.label().equals(ProfileRules.RUNNING));
