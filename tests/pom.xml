@@ -42,6 +42,19 @@
       <artifactId>borescope-example-agents</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- Orders the build: the tests of the guides fork it. -->
+    <dependency>
+      <groupId>dev.borescope</groupId>
+      <artifactId>borescope-bookshop</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>tools.profiler</groupId>
       <artifactId>async-profiler</artifactId>

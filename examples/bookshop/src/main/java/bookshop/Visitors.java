@@ -62,7 +62,8 @@ final class Visitors {
       return "/book?id=" + book;
     }
     return switch (trouble) {
-      case "slow" -> "/orders?id=" + (request % 400 == 0 ? Database.LIBRARY : random.nextInt(1000));
+      case "slow" ->
+          "/orders?id=" + (request % 400 == 100 ? Database.LIBRARY : random.nextInt(1000));
       case "convoy" -> "/price?id=" + book;
       case "leak" -> "/login?id=" + random.nextInt(1000);
       default -> "/cover?id=" + (request == REQUESTS_BEFORE_CRASH ? 9780000000002L : book);

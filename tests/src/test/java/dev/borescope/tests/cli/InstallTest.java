@@ -72,7 +72,7 @@ class InstallTest extends CommandTestBase {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"run -- true", "attach 1", "threads 1", "ps", "lib out"})
+  @ValueSource(strings = {"run -- true", "attach $$", "threads $$", "ps", "lib out"})
   void recordingElsewhereSaysSo(String command) throws Exception {
     shell
         .run(COPY_JAR + "java -Dos.name=FreeBSD -jar borescope.jar " + command)
