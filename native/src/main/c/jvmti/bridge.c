@@ -85,8 +85,9 @@ void put(JNIEnv *jni, jobjectArray array, jint index, jobject local) {
   (*jni)->DeleteLocalRef(jni, local);
 }
 
+// No check for an exception may come first: the early updates of JDK 17 count references there too.
 void expect_references(JNIEnv *jni, jint count) {
-  if (count > 8 && !FAILED(jni)) (*jni)->EnsureLocalCapacity(jni, count + 16);
+  if (count > 8) (*jni)->EnsureLocalCapacity(jni, count + 16);
 }
 
 void free_scoped(void *pointer_to_memory) {
