@@ -25,10 +25,23 @@ final class Dispatcher {
     // Loads the class now, since an event for its own loading would need it.
     ListenerWatch.install(null);
     Observers.install(null);
+    loadPinnedEvent();
     Calls.bindDispatcher(Dispatcher.class, Dispatcher.class.getClassLoader());
   }
 
   private Dispatcher() {}
+
+  /**
+   * On JDK 21 a listener that parks on a virtual thread needs this class. If it did so in the event
+   * for the class's own loading, every later pinned park of the application would fail.
+   */
+  private static void loadPinnedEvent() {
+    try {
+      Class.forName("jdk.internal.event.VirtualThreadPinnedEvent", true, null);
+    } catch (ClassNotFoundException e) {
+      // Other releases have no such class.
+    }
+  }
 
   static synchronized void register(long handle, @Nullable Environment environment) {
     @Nullable Environment[] changed = environments.clone();

@@ -5,6 +5,7 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.lang.ref.WeakReference;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -55,8 +56,12 @@ public final class Life {
     doomed.setUncaughtExceptionHandler((thread, failure) -> {});
     doomed.start();
     doomed.join();
-    loadAndDrop();
-    System.gc();
+    WeakReference<?> loader = loadAndDrop();
+    // Compiled code can hold its class until the event about it has been posted.
+    for (int tries = 0; tries < 100 && !loader.refersTo(null); tries++) {
+      Thread.sleep(20);
+      System.gc();
+    }
     // HotSpot reports an unloading from a thread of its own.
     Thread.sleep(700);
   }
@@ -103,10 +108,11 @@ public final class Life {
     }
   }
 
-  private static void loadAndDrop() throws Exception {
+  private static WeakReference<?> loadAndDrop() throws Exception {
     URL[] path = {Life.class.getProtectionDomain().getCodeSource().getLocation()};
     try (URLClassLoader loader = new URLClassLoader(path, null)) {
       Class.forName(Life.class.getName() + "$Passing", true, loader);
+      return new WeakReference<>(loader);
     }
   }
 }
