@@ -50,7 +50,8 @@ Site *sites_find(jvmtiEnv *jvmti, JNIEnv *jni, jclass type, jint thread,
   (*jvmti)->GetObjectHashCode(jvmti, type, &type_hash);
   uint64_t hash = hash_mix(type_hash, thread);
   for (jint index = 0; index < depth; index++) {
-    hash = hash_mix(hash, (uintptr_t)frames[index].method + (frames[index].location << 48));
+    hash =
+        hash_mix(hash, (uintptr_t)frames[index].method + ((uint64_t)frames[index].location << 48));
   }
   Site *_Atomic *bucket = &buckets[(hash >> 32) % BUCKETS];
   for (Site *site = atomic_load(bucket); site != NULL; site = site->next_in_bucket) {
