@@ -35,6 +35,7 @@ static __thread bool hides_allocations;
 static jclass dispatcher;
 static jmethodID dispatch;
 static jobject own_loader;
+static jfieldID park_blocker;
 
 // Called once, as Dispatcher is initialised and before any event is enabled.
 NATIVE(void, bindDispatcher, "(" OBJECT OBJECT ")V", jclass type, jobject loader) {
@@ -43,6 +44,14 @@ NATIVE(void, bindDispatcher, "(" OBJECT OBJECT ")V", jclass type, jobject loader
   own_loader = (*jni)->NewGlobalRef(jni, loader);
   dispatch =
       (*jni)->GetStaticMethodID(jni, type, "dispatch", "(JI" OBJECT OBJECT OBJECT "JJJJ)" OBJECT);
+  jclass thread = dispatch == NULL ? NULL : (*jni)->FindClass(jni, "java/lang/Thread");
+  if (thread != NULL) park_blocker = (*jni)->GetFieldID(jni, thread, "parkBlocker", OBJECT);
+}
+
+NATIVE(jobject, swapBlocker, "(" OBJECT OBJECT ")" OBJECT, jthread current, jobject blocker) {
+  jobject before = (*jni)->GetObjectField(jni, current, park_blocker);
+  (*jni)->SetObjectField(jni, current, park_blocker, blocker);
+  return before;
 }
 
 bool upcall_is_own_loader(JNIEnv *jni, jobject loader) {

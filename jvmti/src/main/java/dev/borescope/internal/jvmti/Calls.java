@@ -275,6 +275,11 @@ final class Calls {
 
   static native int hiddenFrames(long env);
 
+  /**
+   * Sets what {@code LockSupport.getBlocker} gives for the current thread, and returns what was.
+   */
+  static native @Nullable Object swapBlocker(Object current, @Nullable Object blocker);
+
   static native void RunAgentThread(long env, Object thread, Object runnable);
 
   // queue.c and queued_events.c

@@ -88,6 +88,37 @@ final class DirectEvents {
     return event instanceof ClassFileEvent file ? file.replacement() : null;
   }
 
+  /** The events that come at every call or instruction; see {@link Dispatcher} for the style. */
+  static void interpreted(
+      EventKind kind,
+      Subscriber[] subscribers,
+      Thread thread,
+      MethodImpl method,
+      int location,
+      Object result,
+      boolean thrown,
+      long resultBits) {
+    int index = kind == EventKind.SINGLE_STEP ? location : FrameImpl.UNKNOWN;
+    FrameImpl frame =
+        new FrameImpl(thread, FrameImpl.UNKNOWN, method, index, kind != EventKind.METHOD_EXIT);
+    try {
+      Object event;
+      if (kind == EventKind.METHOD_ENTRY) {
+        event = new MethodEntry(frame);
+      } else if (kind == EventKind.SINGLE_STEP) {
+        event = new SingleStep(frame);
+      } else {
+        Object value = thrown ? null : Values.box(method.resultKind, resultBits, result);
+        event = new MethodExit(frame, thrown, value);
+      }
+      for (Subscriber subscriber : subscribers) {
+        subscriber.deliver(event);
+      }
+    } finally {
+      frame.finishEvent();
+    }
+  }
+
   static void inMethod(
       EventKind kind,
       Subscriber[] subscribers,
@@ -98,16 +129,10 @@ final class DirectEvents {
       Object third,
       long detail,
       long value) {
-    boolean located =
-        kind != EventKind.METHOD_ENTRY
-            && kind != EventKind.METHOD_EXIT
-            && kind != EventKind.FRAME_POP;
-    boolean redirectable =
-        kind == EventKind.BREAKPOINT
-            || kind == EventKind.SINGLE_STEP
-            || kind == EventKind.METHOD_ENTRY;
+    int index = kind == EventKind.FRAME_POP ? FrameImpl.UNKNOWN : location;
     FrameImpl frame =
-        FrameImpl.ofEvent(method, located ? location : FrameImpl.UNKNOWN, redirectable);
+        new FrameImpl(
+            Thread.currentThread(), FrameImpl.UNKNOWN, method, index, kind == EventKind.BREAKPOINT);
     try {
       switch (kind) {
         case BREAKPOINT -> breakpoint(subscribers, frame, method, location);
@@ -124,8 +149,7 @@ final class DirectEvents {
           }
         }
         default ->
-            Dispatcher.deliver(
-                subscribers, event(kind, frame, method, first, third, detail, value));
+            Dispatcher.deliver(subscribers, event(kind, frame, method, first, detail, value));
       }
     } finally {
       frame.finishEvent();
@@ -133,20 +157,8 @@ final class DirectEvents {
   }
 
   private static Object event(
-      EventKind kind,
-      FrameImpl frame,
-      MethodImpl method,
-      Object first,
-      Object third,
-      long detail,
-      long value) {
+      EventKind kind, FrameImpl frame, MethodImpl method, Object first, long detail, long value) {
     return switch (kind) {
-      case SINGLE_STEP -> new SingleStep(frame);
-      case METHOD_ENTRY -> new MethodEntry(frame);
-      case METHOD_EXIT ->
-          detail != 0
-              ? new MethodExit(frame, true, null)
-              : new MethodExit(frame, false, Values.box(method.resultKind, value, third));
       case FRAME_POP -> new FramePop(frame, detail != 0);
       case EXCEPTION ->
           new ExceptionThrow(

@@ -10,12 +10,18 @@ import dev.borescope.jvmti.DirectEvent.VmInit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** Where every direct event enters Java, and the table of open environments that it needs. */
+/**
+ * Where every direct event enters Java, and the table of open environments that it needs. While a
+ * thread has method events on, HotSpot interprets this code and posts an event for each call that
+ * it makes. So their path reads fields, and calls as little as it can.
+ */
 final class Dispatcher {
   /** As in {@code environment.h}. */
   static final int MAX_ENVIRONMENTS = 64;
 
   private static final long DRAIN_NANOS = 1_000_000_000;
+
+  /** A listener's blocker. Every lock and queue that parks the thread replaces it. */
   private static final Object UNPARKED = new Object();
 
   /** By the low half of the handle. An environment is stored before it enables any event. */
@@ -73,7 +79,7 @@ final class Dispatcher {
       for (int event = 0; environment != null && event < EventKind.NUMBER_LIMIT; event++) {
         for (Subscriber subscriber : environment.events().subscribers(event)) {
           boolean here = subscriber.thread == null || subscriber.thread == thread;
-          if (here && !subscriber.queued && !subscriber.kind.isLifecycle()) {
+          if (here && !subscriber.queued && !subscriber.kind.lifecycle) {
             return true;
           }
         }
@@ -97,7 +103,7 @@ final class Dispatcher {
       long detail,
       long value) {
     Environment environment = environments[(int) handle];
-    if (environment == null || environment.handle() != handle) {
+    if (environment == null || environment.handle != handle) {
       return null;
     }
     ListenerWatch watch = ListenerWatch.installed;
@@ -105,29 +111,47 @@ final class Dispatcher {
       watch.delivering(true);
     }
     try {
-      EventKind kind = EventKind.numbered(event);
-      Subscriber[] subscribers = environment.events().subscribers(event);
-      if (kind.isLifecycle()) {
+      EventKind kind = EventKind.BY_NUMBER[event];
+      Subscriber[] subscribers = environment.events.byEvent[event];
+      if (kind.lifecycle) {
         if (kind == EventKind.VM_DEATH) {
           awaitIdleQueue(handle);
         }
         deliver(subscribers, lifecycleEvent(kind));
         return null;
       }
-      Object blocker = markUnparked();
+      boolean interpreted =
+          kind == EventKind.METHOD_ENTRY
+              || kind == EventKind.METHOD_EXIT
+              || kind == EventKind.SINGLE_STEP;
+      Thread thread = Thread.currentThread();
+      Object blocker =
+          interpreted ? Calls.swapBlocker(thread, UNPARKED) : swapBlocker(thread, UNPARKED);
       try {
         if (method == 0) {
           return DirectEvents.withoutFrame(
               environment, kind, subscribers, first, second, third, value);
         }
         MethodImpl where = environment.methods().get(method);
-        if (!where.silent) {
+        if (where.silent) {
+          return null;
+        }
+        if (interpreted) {
+          DirectEvents.interpreted(
+              kind, subscribers, thread, where, (int) location, third, detail != 0, value);
+        } else {
           DirectEvents.inMethod(
               kind, subscribers, where, (int) location, first, second, third, detail, value);
         }
         return null;
       } finally {
-        restorePermit(blocker);
+        // A thread has one permit. If the application was about to park and a listener parked
+        // first, the wake-up meant for it is gone. A permit too many is harmless, since parking may
+        // always end early.
+        if ((interpreted ? Calls.swapBlocker(thread, blocker) : swapBlocker(thread, blocker))
+            != UNPARKED) {
+          LockSupport.unpark(thread);
+        }
       }
     } finally {
       if (watch != null) {
@@ -136,24 +160,13 @@ final class Dispatcher {
     }
   }
 
-  /** Returns the thread's blocker. Every lock and queue that parks the thread replaces the mark. */
-  private static @Nullable Object markUnparked() {
-    Object blocker = LockSupport.getBlocker(Thread.currentThread());
-    LockSupport.setCurrentBlocker(UNPARKED);
-    return blocker;
-  }
-
   /**
-   * A thread has one permit. If the application was about to park and a listener parked first, the
-   * wake-up meant for it is gone. A permit too many is harmless, since parking may always end
-   * early.
+   * Nine calls that compile to almost nothing, where {@link Calls#swapBlocker} is one that stays.
    */
-  private static void restorePermit(@Nullable Object blocker) {
-    Thread thread = Thread.currentThread();
-    if (LockSupport.getBlocker(thread) != UNPARKED) {
-      LockSupport.unpark(thread);
-    }
+  private static @Nullable Object swapBlocker(Thread current, @Nullable Object blocker) {
+    Object before = LockSupport.getBlocker(current);
     LockSupport.setCurrentBlocker(blocker);
+    return before;
   }
 
   static void deliver(Subscriber[] subscribers, Object event) {

@@ -39,9 +39,11 @@ public final class Environment implements Jvmti {
    */
   final Object suspension = new Object();
 
+  // The dispatcher reads these without a call.
+  final long handle;
+  final EventsImpl events = new EventsImpl(this);
+
   private final String owner;
-  private final long handle;
-  private final EventsImpl events = new EventsImpl(this);
   private final List<Subscription> resources = new ArrayList<>();
   private volatile long held;
   private volatile boolean closed;

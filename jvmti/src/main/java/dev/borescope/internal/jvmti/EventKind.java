@@ -65,7 +65,7 @@ enum EventKind {
 
   static final int NUMBER_LIMIT = 89;
 
-  private static final EventKind[] BY_NUMBER = new EventKind[NUMBER_LIMIT];
+  static final EventKind[] BY_NUMBER = new EventKind[NUMBER_LIMIT];
 
   static {
     for (EventKind kind : values()) {
@@ -77,14 +77,26 @@ enum EventKind {
   final String typeName;
   final @Nullable Capability capability;
 
+  /**
+   * Whether it comes only at either end of a thread's life or the JVM's, with no frame to speak of.
+   */
+  final boolean lifecycle;
+
   EventKind(int number, String typeName, @Nullable Capability capability) {
     this.number = number;
     this.typeName = typeName;
     this.capability = capability;
-  }
-
-  static EventKind numbered(int number) {
-    return BY_NUMBER[number];
+    lifecycle =
+        switch (typeName) {
+          case "VmInit",
+              "VmDeath",
+              "ThreadStart",
+              "ThreadEnd",
+              "VirtualThreadStart",
+              "VirtualThreadEnd" ->
+              true;
+          default -> false;
+        };
   }
 
   static EventKind of(Class<?> type) {
@@ -113,13 +125,5 @@ enum EventKind {
 
   boolean isExtension() {
     return number < VM_INIT.number;
-  }
-
-  /**
-   * Whether it comes only at either end of a thread's life or the JVM's, with no frame to speak of.
-   */
-  boolean isLifecycle() {
-    return (number >= VM_INIT.number && number <= THREAD_END.number)
-        || number >= VIRTUAL_THREAD_START.number;
   }
 }

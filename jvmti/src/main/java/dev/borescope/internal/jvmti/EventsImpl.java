@@ -30,16 +30,18 @@ final class EventsImpl implements Events {
   private static final Subscriber[] NONE = {};
 
   private final Environment environment;
-  private volatile Subscriber[][] byEvent = new Subscriber[EventKind.NUMBER_LIMIT][];
   private boolean readerStarted;
+
+  /** By the event's number. Only this class may write it. */
+  volatile Subscriber[][] byEvent = new Subscriber[EventKind.NUMBER_LIMIT][];
 
   EventsImpl(Environment environment) {
     this.environment = environment;
+    Arrays.fill(byEvent, NONE);
   }
 
   Subscriber[] subscribers(int event) {
-    Subscriber[] subscribers = byEvent[event];
-    return subscribers == null ? NONE : subscribers;
+    return byEvent[event];
   }
 
   @Override
@@ -113,7 +115,7 @@ final class EventsImpl implements Events {
 
   private Subscription add(Subscriber subscriber) {
     EventKind kind = subscriber.kind;
-    if (!subscriber.queued && !kind.isLifecycle()) {
+    if (!subscriber.queued && !kind.lifecycle) {
       DirectEvents.prepare(environment, kind);
     }
     synchronized (this) {

@@ -40,8 +40,8 @@ final class FrameImpl implements Frame {
 
   private record Redirect(char kind, @Nullable Object result) {}
 
-  private FrameImpl(
-      Thread thread, int height, MethodImpl method, int bytecodeIndex, boolean redirectable) {
+  /** For an event the height is {@link #UNKNOWN}, as the index may be. */
+  FrameImpl(Thread thread, int height, MethodImpl method, int bytecodeIndex, boolean redirectable) {
     this.environment = method.environment;
     this.thread = thread;
     this.height = height;
@@ -52,10 +52,6 @@ final class FrameImpl implements Frame {
 
   static FrameImpl at(Thread thread, int height, MethodImpl method, int bytecodeIndex) {
     return new FrameImpl(thread, height, method, bytecodeIndex, false);
-  }
-
-  static FrameImpl ofEvent(MethodImpl method, int bytecodeIndex, boolean redirectable) {
-    return new FrameImpl(Thread.currentThread(), UNKNOWN, method, bytecodeIndex, redirectable);
   }
 
   /** Called when an event's listeners have returned. */

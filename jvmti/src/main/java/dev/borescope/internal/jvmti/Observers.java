@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 public final class Observers {
   private static final String OWN = "borescope";
 
-  private static volatile @Nullable Observer installed;
+  static volatile @Nullable Observer installed;
 
   private Observers() {}
 

@@ -43,7 +43,7 @@ final class QueueReader implements Runnable {
   void deliver(byte[] batch) {
     ByteBuffer records = ByteBuffer.wrap(batch).order(ByteOrder.nativeOrder());
     while (records.hasRemaining()) {
-      EventKind kind = EventKind.numbered(records.getInt());
+      EventKind kind = EventKind.BY_NUMBER[records.getInt()];
       int payloadLength = records.getInt();
       long nanos = records.getLong();
       long value = records.getLong();

@@ -46,7 +46,9 @@ final class Subscriber implements Subscription {
       return;
     }
     try {
-      Observers.delivering(environment, kind);
+      if (Observers.installed != null) {
+        Observers.delivering(environment, kind);
+      }
       listener.onEvent((Event) event);
     } catch (Throwable failure) {
       if (!failed) {

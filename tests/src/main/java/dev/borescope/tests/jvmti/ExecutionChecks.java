@@ -238,10 +238,29 @@ public final class ExecutionChecks extends Checks {
     events.breakpoint(
         own("add").start(),
         event -> seen.add(new Semaphore(0).tryAcquire(1, TimeUnit.MILLISECONDS)));
+    expectToKeepAWakeUp();
+  }
+
+  public void anInterpretedListenerThatBlocksDoesNotSwallowAWakeUp() {
+    events.subscribe(
+        MethodEntry.class,
+        self,
+        event -> {
+          if (isOwn(event.frame()) && event.frame().method().name().equals("add")) {
+            seen.add(new Semaphore(0).tryAcquire(1, TimeUnit.MILLISECONDS));
+          }
+        });
+    expectToKeepAWakeUp();
+  }
+
+  private void expectToKeepAWakeUp() {
+    LockSupport.setCurrentBlocker(this);
     LockSupport.unpark(self);
     long start = System.nanoTime();
     LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(add(5, 5)));
     that(seen.size() == 1 && System.nanoTime() - start < TimeUnit.SECONDS.toNanos(9), "overslept");
+    that(LockSupport.getBlocker(self) == this, "the thread's blocker changed");
+    LockSupport.setCurrentBlocker(null);
   }
 
   private static int overflow(int depth) {
