@@ -3,12 +3,14 @@
 #include "agent.h"
 
 #include <jvmti.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "classes.h"
 #include "control/control.h"
 #include "hprof/load.h"
+#include "jvm_start.h"
 #include "jvmti/events.h"
 #include "jvmti/load.h"
 #include "natives.h"
@@ -18,11 +20,12 @@
 
 JavaVM *agent_vm;
 static char *agent_options;
+static const char *entry_method = "start";
 
 static jboolean call_entry_point(JNIEnv *jni) {
   jclass entry_class = classes_load_entry_point(jni, ENTRY_CLASS);
   if (entry_class == NULL) return JNI_FALSE;
-  const char *name = hprof_is_selected() ? "startHprof" : "start";
+  const char *name = hprof_is_selected() ? "startHprof" : entry_method;
   jmethodID start = (*jni)->GetStaticMethodID(jni, entry_class, name, "([B)V");
   if (start == NULL) return JNI_FALSE;
   jsize length = strlen(agent_options);
@@ -57,6 +60,30 @@ static void JNICALL on_vm_init(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread UNUS
   }
 }
 
+// Not a daemon, so that a JVM whose main method returns at once still ends with a whole file.
+static void *hand_over_beside_main(void *unused UNUSED) {
+  jvm_start_await();
+  JNIEnv *jni;
+  JavaVMAttachArgs arguments = {.version = JNI_VERSION_1_8, .name = "borescope start"};
+  if ((*agent_vm)->AttachCurrentThread(agent_vm, (void **)&jni, &arguments) == JNI_OK) {
+    hand_over(jni);
+    (*agent_vm)->DetachCurrentThread(agent_vm);
+  }
+  return NULL;
+}
+
+// VMInit would need a JVMTI environment, which is what cpu=light does without.
+static bool start_beside_main(void) {
+  pthread_t thread;
+  entry_method = "startBesideMain";
+  if (pthread_create(&thread, NULL, hand_over_beside_main, NULL) == 0) {
+    pthread_detach(thread);
+    return true;
+  }
+  entry_method = "start";
+  return false;
+}
+
 JNIEXPORT void JNICALL Java_dev_borescope_internal_javaagent_JavaAgent_start(JNIEnv *jni,
                                                                              jclass type UNUSED,
                                                                              jbyteArray options) {
@@ -88,6 +115,10 @@ JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *reserved UN
   agent_vm = vm;
   if (options == NULL) options = "";
   agent_options = hprof ? hprof_load(vm, options) : strdup(options);
+  if (!hprof && agent_options != NULL && load_has_option(agent_options, "cpu=light") &&
+      jvm_start_watch() && start_beside_main()) {
+    return JNI_OK;
+  }
   jvmtiEnv *jvmti;
   jvmtiEventCallbacks callbacks = {.VMStart = events_note_vm_start, .VMInit = on_vm_init};
   if (agent_options == NULL || (*vm)->GetEnv(vm, (void **)&jvmti, JVMTI_VERSION_1_2) != JNI_OK ||

@@ -12,6 +12,7 @@
 #include "agent.h"
 #include "classes.h"
 #include "control/control.h"
+#include "jvm_start.h"
 #include "linux.h"
 #include "natives.h"
 
@@ -46,7 +47,7 @@ static void *serve(void *argument) {
   // Java threads that this one starts inherit its mask, and the sampler's signal must reach them.
   pthread_sigmask(SIG_SETMASK, thread_mask, NULL);
   pthread_setname_np(pthread_self(), "borescope call");
-  control_await_vm();
+  jvm_start_await();
   JNIEnv *jni;
   JavaVMAttachArgs arguments = {.version = JNI_VERSION_1_8, .name = "borescope call"};
   if ((*agent_vm)->AttachCurrentThreadAsDaemon(agent_vm, (void **)&jni, &arguments) == JNI_OK) {

@@ -19,6 +19,3 @@ bool control_wants_dormant(const char *options);
 
 // Sets a dormant agent up while the JVM loads its agents.
 void control_load_dormant(JavaVM *vm);
-
-// Returns once a new thread may join the JVM.
-void control_await_vm(void);

@@ -89,6 +89,20 @@ static const char *next_option(const char *at, char *option, size_t size) {
   return *at == ',' ? at + 1 : at;
 }
 
+bool load_has_option(const char *options, const char *wanted) {
+  while (*options != '\0') {
+    char option[PATH_MAX + 64];
+    options = next_option(options, option, sizeof option);
+    char *end = option;
+    for (const char *at = option; *at != '\0'; at++) {
+      if (*at != ' ' && *at != '\t') *end++ = *at;
+    }
+    *end = '\0';
+    if (strcasecmp(option, wanted) == 0) return true;
+  }
+  return false;
+}
+
 void load_prepare_agents(jvmtiEnv *jvmti, const char *options) {
   while (*options != '\0') {
     char option[PATH_MAX + 64];

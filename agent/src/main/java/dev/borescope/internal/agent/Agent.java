@@ -44,6 +44,22 @@ final class Agent {
     }
   }
 
+  /**
+   * Called in its place for {@code cpu=light}, on a thread of its own, as the application begins.
+   */
+  static void startBesideMain(byte[] optionText) {
+    AgentOptions options;
+    try {
+      options = new AgentOptions(new String(optionText, UTF_8), Linux.pid());
+    } catch (BadInputException e) {
+      // It is too late to halt without harm.
+      Messages.print(e.getMessage() + "; the application runs on unrecorded");
+      return;
+    }
+    options.noteVirtualThreads();
+    record(options);
+  }
+
   /** Called in its place if the library's file is named {@code libhprof.so}. */
   static void startHprof(byte[] optionText) throws IOException {
     starting = true;

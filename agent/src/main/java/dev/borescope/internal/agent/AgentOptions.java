@@ -20,6 +20,15 @@ import org.jspecify.annotations.Nullable;
 
 /** What the user asked of the agent. */
 public final class AgentOptions {
+  private enum Sampler {
+    TIMER,
+    /**
+     * The same, where {@code agent.c} has started the agent without JVMTI if the JDK gains by it.
+     */
+    LIGHT,
+    JVMTI
+  }
+
   private long intervalNanos = 10_000_000;
   private final long pid;
 
@@ -30,7 +39,7 @@ public final class AgentOptions {
   private long maxBytes;
   private final Map<String, String> labels = new LinkedHashMap<>();
   private String run = "";
-  private boolean jvmtiSampler;
+  private Sampler sampler = Sampler.TIMER;
   private final List<String> agents = new ArrayList<>();
   private boolean cpu;
   private boolean wall;
@@ -71,6 +80,9 @@ public final class AgentOptions {
     // As in J9, "none" on its own means no engine.
     if (!traced.isEmpty() && !String.join(",", traced).strip().equalsIgnoreCase("none")) {
       trace = TraceOptions.parse(String.join(",", traced));
+    }
+    if (sampler == Sampler.LIGHT && (namesOtherRecorder() || !agents.isEmpty())) {
+      throw new BadInputException("cpu=light records CPU alone; drop the rest, or use cpu");
     }
     if (contextDepth > 0 && (timedMethods == null || !timedMethods.isWholeProgram())) {
       throw new BadInputException("the agent option 'depth' goes only with time=*");
@@ -120,7 +132,7 @@ public final class AgentOptions {
 
   /** Whether the user asked for the fallback sampler, which needs no signal. */
   boolean jvmtiSampler() {
-    return jvmtiSampler;
+    return sampler == Sampler.JVMTI;
   }
 
   /** The user's own agents, each as {@code JAR} or {@code JAR=OPTIONS}. */
@@ -133,7 +145,9 @@ public final class AgentOptions {
     return cpu || namesOtherRecorder() || agents.isEmpty();
   }
 
-  /** Says that the JVM is running virtual threads, and may never have had a JVMTI environment. */
+  /**
+   * Says that the JVM runs virtual threads, or will, and may never have had a JVMTI environment.
+   */
   public void noteVirtualThreads() {
     hasVirtualThreads = true;
   }
@@ -214,7 +228,7 @@ public final class AgentOptions {
     switch (name.toLowerCase(Locale.ROOT)) {
       case "cpu" -> {
         cpu = true;
-        jvmtiSampler = isJvmtiSampler(value.strip());
+        sampler = samplerNamed(value.strip());
       }
       case "agent" -> agents.add(required(name, value));
       case "wall" -> wall = flag(name, value);
@@ -256,13 +270,14 @@ public final class AgentOptions {
     return Shares.parsePercent(value);
   }
 
-  private static boolean isJvmtiSampler(String sampler) {
+  private static Sampler samplerNamed(String sampler) {
     return switch (sampler.toLowerCase(Locale.ROOT)) {
-      case "", "timer" -> false;
-      case "jvmti" -> true;
+      case "", "timer" -> Sampler.TIMER;
+      case "light" -> Sampler.LIGHT;
+      case "jvmti" -> Sampler.JVMTI;
       default ->
           throw new BadInputException(
-              "unknown sampler '" + sampler + "'; use cpu, cpu=timer or cpu=jvmti");
+              "unknown sampler '" + sampler + "'; use cpu, cpu=timer, cpu=light or cpu=jvmti");
     };
   }
 

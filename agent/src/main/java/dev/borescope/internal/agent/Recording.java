@@ -213,7 +213,11 @@ public final class Recording implements Runnable, Listener<DirectEvent.VmDeath> 
       measurements.jvmti().events().subscribe(DirectEvent.VmDeath.class, this);
     } else {
       exitHook = newThread(this::close, "borescope exit");
-      Runtime.getRuntime().addShutdownHook(exitHook);
+      try {
+        Runtime.getRuntime().addShutdownHook(exitHook);
+      } catch (IllegalStateException exitHasBegun) {
+        throw new BadInputException("the JVM began to exit before the recording could start");
+      }
     }
   }
 

@@ -94,7 +94,8 @@ public final class Main {
 
   private void virtual() throws IOException {
     List<String> order =
-        new ArrayList<>(List.of(NO_AGENT, ATTACHED, "dormant", "cpu", "alloc", "locks"));
+        new ArrayList<>(
+            List.of(NO_AGENT, ATTACHED, "dormant", "cpu=light", "cpu", "alloc", "locks"));
     Collections.shuffle(order);
     for (String name : order) {
       boolean loads = !name.equals(NO_AGENT) && !name.equals(ATTACHED);
