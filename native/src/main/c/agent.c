@@ -60,7 +60,7 @@ static void JNICALL on_vm_init(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread UNUS
   }
 }
 
-// Not a daemon, so that a JVM whose main method returns at once still ends with a whole file.
+// Not a daemon, so that a JVM whose main method has returned waits for the start to finish.
 static void *hand_over_beside_main(void *unused UNUSED) {
   jvm_start_await();
   JNIEnv *jni;

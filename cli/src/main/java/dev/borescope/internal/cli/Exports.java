@@ -27,7 +27,7 @@ final class Exports {
     Set<Kind> present = EnumSet.noneOf(Kind.class);
     Kind wanted = inputs.kind;
     int without = 0;
-    List<Path> files = inputs.distinct();
+    List<Path> files = inputs.toMerge();
     Filter filter = inputs.filters.filter();
     Merge merge = Merge.apart(files, filter, inputs.kind);
     for (Path file : files) {

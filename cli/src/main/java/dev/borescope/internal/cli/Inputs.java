@@ -53,21 +53,36 @@ final class Inputs {
 
   /** The same, and fills a timeline unless it is null. */
   Profile read(@Nullable Timeline timeline) {
-    List<Path> distinct = distinct();
-    Merge merge = new Merge(distinct, filters.filter(), kind, timeline);
+    List<Path> merged = toMerge();
+    Merge merge = new Merge(merged, filters.filter(), kind, timeline);
     traces.addAll(merge.traces);
     Profiles profiles = merge.profiles;
     Kind chosen = choose(kind, profiles.kinds());
     if (merge.isFilteredAway(chosen)) {
       throw merge.nothingKept(chosen);
     }
-    sayWhatIsLeftOut(chosen, distinct.size() - profiles.of(chosen).sources().size());
+    sayWhatIsLeftOut(chosen, merged.size() - profiles.of(chosen).sources().size());
     return profiles.of(chosen);
   }
 
-  List<Path> distinct() {
+  /** One JVM that died before its first write must not spoil a fleet's merge. */
+  List<Path> toMerge() {
     Set<Object> seen = new HashSet<>();
-    return files.stream().filter(file -> seen.add(identity(file))).toList();
+    List<Path> empty = new ArrayList<>();
+    List<Path> filled = new ArrayList<>();
+    for (Path file : files) {
+      if (seen.add(identity(file))) {
+        (Files.isRegularFile(file) && file.toFile().length() == 0 ? empty : filled).add(file);
+      }
+    }
+    if (filled.isEmpty()) {
+      return empty;
+    }
+    if (!empty.isEmpty()) {
+      String example = (empty.size() == 1 ? ": " : ", such as ") + empty.get(0);
+      Terminal.error(Text.count(empty.size(), "empty file") + " left out" + example);
+    }
+    return filled;
   }
 
   /** The kind that was asked for, or the first that is present. */

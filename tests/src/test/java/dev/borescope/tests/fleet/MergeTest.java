@@ -53,6 +53,20 @@ class MergeTest {
     assertThat(directory.resolve("fleet.html")).content().contains("</html>");
   }
 
+  @Test
+  void anEmptyFileIsLeftOutOfAMergeButRefusedAlone() throws IOException {
+    Files.createFile(directory.resolve("killed.bore"));
+
+    Fork.Result merged =
+        Fork.run(Commands.borescope(directory, "report", "0.bore", "killed.bore", "1.bore"));
+    assertThat(merged.out()).contains("10,000 samples");
+    assertThat(merged.err()).isEqualTo("borescope: 1 empty file left out: killed.bore\n");
+
+    Fork.Result alone = Fork.run(Commands.borescope(directory, "report", "killed.bore"));
+    assertThat(alone.err()).contains("killed.bore is empty");
+    assertThat(alone.exitCode()).isNotZero();
+  }
+
   private static String borescope(String... arguments) {
     ProcessBuilder command = Commands.borescope(directory, (Object[]) arguments);
     command.command().add(command.command().indexOf("-jar"), HEAP);
