@@ -60,11 +60,6 @@ public final class HeapDump {
     return List.copyOf(Warnings.of(heap));
   }
 
-  /** The number of objects that can be reached from a root, classes included. */
-  public long objectCount() {
-    return heap.reachableCount();
-  }
-
   /** The bytes of the objects that can be reached from a root. */
   public long usedBytes() {
     return heap.usedBytes();

@@ -139,7 +139,7 @@ public final class HeapObject {
 
   /**
    * The objects, reachable or not, with this one in a field, an element or a local variable. Scans
-   * all references, at about a gigabyte of dump in a tenth of a second.
+   * all references.
    */
   public List<HeapObject> referrers() {
     return heap.graph

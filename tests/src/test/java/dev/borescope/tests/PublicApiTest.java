@@ -43,13 +43,15 @@ class PublicApiTest {
     PrintWriter out = new PrintWriter(text);
     ToolProvider.findFirst("javap").orElseThrow().run(out, out, arguments.toArray(String[]::new));
 
-    // Compilers order the members that they generate in different ways.
+    // Compilers order the members that they generate in different ways. Locking is no part of an
+    // API.
     StringBuilder listing = new StringBuilder();
     for (String type : text.toString().split("(?m)^Compiled from .*\\R", -1)) {
       if (type.startsWith("public ")) {
         listing.append(type, 0, type.indexOf(" {\n")).append('\n');
         type.lines()
             .filter(line -> line.startsWith(" "))
+            .map(line -> line.replace(" synchronized ", " "))
             .sorted()
             .forEach(member -> listing.append(member).append('\n'));
       }

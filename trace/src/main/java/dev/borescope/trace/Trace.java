@@ -53,6 +53,14 @@ public final class Trace {
   private Trace() {}
 
   /**
+   * Only initializes this class, as any other call does.
+   *
+   * @deprecated as in J9; it is here so that old code compiles
+   */
+  @Deprecated
+  public static void initializeTrace() {}
+
+  /**
    * Makes a component whose tracepoints are numbered as the templates are.
    *
    * @param name ASCII letters, digits, _ and -; options name it in any case

@@ -3,6 +3,7 @@ package dev.borescope.tests.heap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.borescope.heap.HeapClass;
 import dev.borescope.heap.HeapDump;
 import dev.borescope.heap.HeapObject;
 import dev.borescope.internal.heap.analysis.Classes;
@@ -58,7 +59,9 @@ class PlantedTest extends HeapTestBase {
                 .classes())
         .filteredOn(row -> row.name().equals("java.net.URLClassLoader"))
         .hasSize(Planted.LOADERS);
-    assertCollections(HeapDump.open(directory.resolve("a.hprof")));
+    HeapDump dump = HeapDump.open(directory.resolve("a.hprof"));
+    assertCollections(dump);
+    assertNavigation(dump);
   }
 
   @Test
@@ -187,6 +190,18 @@ class PlantedTest extends HeapTestBase {
                     .allMatch(entry -> entry.getKey().equals(entry.getValue()))
                     .map(entry -> text(entry.getKey()))
                     .containsExactlyInAnyOrderElementsOf(Planted.WORDS));
+  }
+
+  private static void assertNavigation(HeapDump dump) {
+    HeapClass planted = dump.classes(PLANTED).get(0);
+    HeapObject receipts = planted.classObject().follow("RECEIPTS").orElseThrow();
+    assertThat(dump.leakSuspects().get(1).holder()).isEqualTo(receipts);
+    assertThat(dump.object(receipts.id())).contains(receipts);
+    assertThat(receipts.dominator()).contains(planted.classObject());
+    assertThat(receipts.referrers()).containsExactly(planted.classObject());
+    assertThat(receipts.pathFromRoot()).endsWith(planted.classObject(), receipts);
+    assertThat(planted.loader().type().name()).endsWith("$AppClassLoader");
+    assertThat(planted.superclass().map(HeapClass::name)).contains("java.lang.Object");
   }
 
   private static List<Object> elements(Object collection) {
