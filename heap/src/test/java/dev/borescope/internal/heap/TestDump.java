@@ -13,6 +13,7 @@ import java.util.Arrays;
 final class TestDump {
   static final int RECORD_HEADER = 9;
 
+  private static final int BYTE_TYPE = 8;
   private static final int LONG_TYPE = 11;
   private static final long NODE_CLASS = 0x7000_0000L;
 
@@ -33,6 +34,12 @@ final class TestDump {
   /** Writes no values. */
   TestDump longs(int tag, long object, int length) {
     id(heap.put((byte) tag), object).putInt(0).putInt(length).put((byte) LONG_TYPE);
+    return this;
+  }
+
+  TestDump values(long object, byte[] values) {
+    id(heap.put((byte) HeapTag.PRIMITIVE_ARRAY), object).putInt(0).putInt(values.length);
+    heap.put((byte) BYTE_TYPE).put(values);
     return this;
   }
 

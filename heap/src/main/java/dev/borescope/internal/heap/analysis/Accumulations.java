@@ -3,6 +3,7 @@ package dev.borescope.internal.heap.analysis;
 import dev.borescope.internal.heap.dump.Names;
 import dev.borescope.internal.heap.dump.Type;
 import dev.borescope.internal.heap.graph.Heap;
+import dev.borescope.internal.heap.graph.Siblings;
 import dev.borescope.internal.heap.graph.Tree;
 import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
@@ -12,6 +13,8 @@ import it.unimi.dsi.fastutil.ints.IntOpenHashSet;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 
 /**
  * Goes down the dominator tree through all that is large, to where the memory spreads out: into
@@ -31,13 +34,29 @@ final class Accumulations {
     final Int2ObjectOpenHashMap<long[]> groups = new Int2ObjectOpenHashMap<>();
 
     int heaviest;
+    long heaviestBytes;
     int commonType = Finding.NO_PILE;
     long commonBytes;
+
+    void add(int type, long count, long bytes, int largest, long largestBytes) {
+      long[] group = groups.get(type);
+      if (group == null) {
+        group = new long[2];
+        groups.put(type, group);
+      }
+      group[0] += count;
+      group[1] += bytes;
+      if (largestBytes > heaviestBytes) {
+        heaviestBytes = largestBytes;
+        heaviest = largest;
+      }
+    }
   }
 
   private final Heap heap;
   private final Tree tree;
   private final long least;
+  private final Siblings siblings;
   private final List<Finding> findings = new ArrayList<>();
   private final Int2ObjectOpenHashMap<Children> known = new Int2ObjectOpenHashMap<>();
 
@@ -50,6 +69,7 @@ final class Accumulations {
     this.heap = heap;
     this.tree = heap.tree;
     this.least = least;
+    siblings = new Siblings(tree, heap.types);
     Finding all = new Finding(Suspect.Kind.MANY);
     all.addOutermost(tree, explained);
     claimed = all.positions.toIntArray();
@@ -151,16 +171,26 @@ final class Accumulations {
         crowds.put(group.getIntKey(), new Finding(Suspect.Kind.MANY));
       }
     }
-    for (int child = position + 1, end = tree.end(position);
-        child < end && !crowds.isEmpty();
-        child = tree.end(child)) {
-      Finding crowd = crowds.get(tree.type(child));
-      long weight = weight(child);
-      if (crowd != null && weight < least && weight > 0) {
-        crowd.positions.add(child);
-        crowd.bytes += weight;
-      }
+    if (crowds.isEmpty()) {
+      return;
     }
+    forEachChild(
+        position,
+        group -> {
+          Finding crowd = crowds.get(group.type);
+          if (crowd != null) {
+            siblings.addMembers(group, crowd.positions);
+            crowd.bytes += group.retained;
+          }
+        },
+        child -> {
+          Finding crowd = crowds.get(tree.type(child));
+          long weight = weight(child);
+          if (crowd != null && weight < least && weight > 0) {
+            crowd.positions.add(child);
+            crowd.bytes += weight;
+          }
+        });
     crowds.values().stream().filter(crowd -> crowd.bytes >= least).forEach(findings::add);
   }
 
@@ -197,14 +227,18 @@ final class Accumulations {
 
   private Children readChildren(int position) {
     Children children = new Children();
-    long heaviest = 0;
-    for (int child = position + 1, end = tree.end(position); child < end; child = tree.end(child)) {
-      long weight = count(child, children);
-      if (weight > heaviest) {
-        heaviest = weight;
-        children.heaviest = child;
-      }
-    }
+    forEachChild(
+        position,
+        group ->
+            children.add(
+                group.type, group.count, group.retained, group.largest, group.largestBytes),
+        child -> {
+          long weight = weight(child);
+          children.add(tree.type(child), 1, weight, child, weight);
+          if (weight >= least) {
+            children.large.add(child);
+          }
+        });
     for (Int2ObjectMap.Entry<long[]> group : children.groups.int2ObjectEntrySet()) {
       if (group.getValue()[0] >= LEAST_PILE && group.getValue()[1] > children.commonBytes) {
         children.commonType = group.getIntKey();
@@ -214,20 +248,19 @@ final class Accumulations {
     return children;
   }
 
-  private long count(int child, Children children) {
-    long weight = weight(child);
-    int type = tree.type(child);
-    long[] group = children.groups.get(type);
-    if (group == null) {
-      group = new long[2];
-      children.groups.put(type, group);
+  /** Hands children over in groups where they are small and nothing in them is explained. */
+  private void forEachChild(int position, Consumer<Siblings.Group> several, IntConsumer one) {
+    for (int child = position + 1, end = tree.end(position); child < end; ) {
+      int claim = firstClaimedFrom(child);
+      int plainEnd = claim < claimed.length ? Math.min(end, claimed[claim]) : end;
+      int next = siblings.read(child, plainEnd, least, Siblings.NO_TYPE);
+      siblings.groups().forEach(several);
+      if (next == child) {
+        one.accept(child);
+        next = tree.end(child);
+      }
+      child = next;
     }
-    group[0]++;
-    group[1] += weight;
-    if (weight >= least) {
-      children.large.add(child);
-    }
-    return weight;
   }
 
   /** What a position retains that is not explained already. */

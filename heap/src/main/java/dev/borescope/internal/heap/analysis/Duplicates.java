@@ -1,106 +1,226 @@
 package dev.borescope.internal.heap.analysis;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
+import dev.borescope.internal.heap.dump.Type;
+import dev.borescope.internal.heap.dump.ValueType;
 import dev.borescope.internal.heap.graph.Heap;
 import dev.borescope.internal.heap.store.Ints;
-import dev.borescope.internal.heap.store.Mapped;
 import dev.borescope.internal.heap.store.Scratch;
-import it.unimi.dsi.fastutil.HashCommon;
-import it.unimi.dsi.fastutil.ints.Int2LongOpenHashMap;
-import java.util.function.Consumer;
-import java.util.function.IntFunction;
+import dev.borescope.internal.heap.store.Workers;
+import java.util.Comparator;
+import java.util.PriorityQueue;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds objects with equal content, in a hash table of working arrays. */
+/**
+ * Finds equal strings and equal primitive arrays. Most have no copy, and a table of them all would
+ * wait for memory at each. So each first gets a cheap hash of its ends, and only those whose hash
+ * is seen twice are compared in full.
+ */
 final class Duplicates {
-  /** Where an object's content is in the dump. Only those of one kind are compared. */
-  record Content(int kind, long start, long length) {}
+  private static final int SKETCHED_BYTES = 32;
+  private static final int PREVIEW_ELEMENTS = 8;
+  private static final int BLOCK = 1 << 12;
 
-  /** Equal objects. The first is the one to keep. */
-  record Group(int first, long copies, long wastedBytes) {}
+  /** An int of a sieve has sixteen bits for "seen", and above each one for "seen again". */
+  private static final int SIEVE_BITS = 16;
 
-  private static final int MOST_SLOTS = Integer.MAX_VALUE - 8;
-  private static final long MULTIPLIER = 0x9E37_79B9_7F4A_7C15L;
+  /** A hash's lowest bits pick a bit of the sieve, and the next ones the thread that takes it. */
+  private static final int THREAD_SHIFT = 4;
+
+  private static final int THREADS = Integer.highestOneBit(Workers.COUNT);
+
+  private static final Comparator<Copies.Group> ORDER =
+      Comparator.comparingLong(Copies.Group::wastedBytes).thenComparingInt(group -> -group.first());
 
   private final Heap heap;
-  private final Mapped bytes;
-  private final IntFunction<@Nullable Content> contentOf;
-  private final Ints firsts;
+  private final Scratch scratch;
+  private final int limit;
+
+  /** By type; null for all but strings. */
+  private final @Nullable Strings[] readers;
+
+  /** By object; 0 for one without content. */
   private final Ints hashes;
-  private final Ints extras;
 
-  /** In words of eight bytes, with what overflows in {@link #carries}. */
-  private final Ints wasted;
+  final Ranking strings = new Ranking();
+  final Ranking arrays = new Ranking();
 
-  private final Int2LongOpenHashMap carries = new Int2LongOpenHashMap();
-
-  Duplicates(Heap heap, Scratch scratch, long capacity, IntFunction<@Nullable Content> contentOf) {
+  Duplicates(Heap heap, int limit) {
     this.heap = heap;
-    this.bytes = heap.body.bytes;
-    this.contentOf = contentOf;
-    int slots = (int) Math.min(MOST_SLOTS, capacity * 3 / 2 + 1);
-    firsts = scratch.ints(slots);
-    hashes = scratch.ints(slots);
-    extras = scratch.ints(slots);
-    wasted = scratch.ints(slots);
+    this.limit = limit;
+    scratch = heap.scratch();
+    hashes = scratch.ints(heap.graph.size);
+    readers = new Strings[heap.types.size()];
   }
 
-  /** A copy wastes what it retains, so strings that share their array count only themselves. */
-  void add(int object) {
-    Content content = contentOf.apply(object);
-    if (content == null) {
-      return;
+  /** Fills the rankings. */
+  void find() {
+    boolean[] wanted = new boolean[heap.types.size()];
+    long count = 0;
+    for (Type type : heap.types.all()) {
+      boolean isString = type.name.equals("java.lang.String");
+      readers[type.index] = isString ? new Strings(heap, type) : null;
+      wanted[type.index] = isString || (type.isArray() && type.element != ValueType.OBJECT);
+
+      count += wanted[type.index] ? heap.histogram.count(type.index) : 0;
     }
-    long hash = hash(content);
-    int slot = (int) (((hash >>> Integer.SIZE) * firsts.length()) >>> Integer.SIZE);
-    for (; firsts.get(slot) != 0; slot = slot + 1 == firsts.length() ? 0 : slot + 1) {
-      if (hashes.get(slot) == (int) hash
-          && equal(content, requireNonNull(contentOf.apply(firsts.get(slot))))) {
-        extras.set(slot, extras.get(slot) + 1);
-        long words = wasted.get(slot) + heap.retained(object) / Long.BYTES;
-        if (words > Integer.MAX_VALUE) {
-          carries.addTo(slot, words);
+    heap.shareReachable(wanted, "reading contents", this::sketch);
+    // Strings' own arrays are up to half of the count, and get no hash.
+    int sieveLength = (int) (count / 2 / THREADS) + 1;
+    Workers.run(THREADS, thread -> new Share(thread, sieveLength).compare());
+  }
+
+  private void sketch(int object) {
+    Content content = contentOf(object);
+    if (content != null) {
+      int hash = (int) content.hash(heap.body.bytes, SKETCHED_BYTES);
+      hashes.set(object, hash == 0 ? 1 : hash);
+    }
+  }
+
+  /** Null if the dump lacks it, and for a string's array, which counts with the string. */
+  private @Nullable Content contentOf(int object) {
+    Type type = heap.type(object);
+    Strings reader = readers[type.index];
+    if (reader != null) {
+      Strings.Chars chars = reader.chars(object);
+      return chars == null
+          ? null
+          : new Content(-chars.width(), chars.start(), chars.length() * chars.width());
+    }
+    int owner = heap.paths.before(object);
+    if (owner != 0 && readers[heap.graph.type(owner)] != null) {
+      return null;
+    }
+    long record = heap.record(object);
+    long length = heap.body.arrayLength(record) * requireNonNull(type.element).bytes(0);
+    return heap.body.hasValues(record)
+        ? new Content(type.index, heap.body.primitiveValues(record), length)
+        : null;
+  }
+
+  private Waste.Duplicate describe(Copies.Group group) {
+    int object = group.first();
+    Type type = heap.type(object);
+    String value;
+    long length;
+    if (type.element == null) {
+      value = requireNonNull(Inspection.quoted(heap, object));
+      length = requireNonNull(Strings.chars(heap, object)).length();
+    } else {
+      ValueType element = type.element;
+      long start = heap.body.primitiveValues(heap.record(object));
+      length = heap.arrayLength(object);
+      value =
+          LongStream.range(0, Math.min(length, PREVIEW_ELEMENTS))
+              .mapToObj(at -> element.read(heap.body.bytes, start + at * element.bytes(0)))
+              .map(
+                  one ->
+                      one instanceof Character letter ? Integer.toString(letter) : one.toString())
+              .collect(joining(", ", "{", length > PREVIEW_ELEMENTS ? ", ...}" : "}"));
+    }
+    return new Waste.Duplicate(
+        type.name, value, length, group.copies(), group.wastedBytes(), Labels.id(heap, object));
+  }
+
+  /** The groups that waste the most, and the sums of all. */
+  final class Ranking {
+    private final PriorityQueue<Copies.Group> largest = new PriorityQueue<>(ORDER);
+    private long wastedBytes;
+    private long count;
+
+    private synchronized void add(Copies.Group group) {
+      wastedBytes += group.wastedBytes();
+      count++;
+      largest.add(group);
+      if (largest.size() > limit) {
+        largest.remove();
+      }
+    }
+
+    synchronized Waste.Part<Waste.Duplicate> part() {
+      return new Waste.Part<>(
+          wastedBytes,
+          count,
+          largest.stream().sorted(ORDER.reversed()).map(Duplicates.this::describe).toList());
+    }
+  }
+
+  /** The hashes that one thread takes. */
+  private final class Share {
+    private final int thread;
+    private final Ints sieve;
+    private final int[] block = new int[BLOCK];
+    private final int[] objects = new int[BLOCK];
+
+    Share(int thread, int sieveLength) {
+      this.thread = thread;
+      sieve = scratch.ints(sieveLength);
+    }
+
+    void compare() {
+      long repeated = 0;
+      for (int from = 0; from < hashes.length(); from += BLOCK) {
+        repeated += sift(select(from));
+      }
+      Copies copies = new Copies(heap, scratch, repeated, Duplicates.this::contentOf);
+      for (int from = 0; from < hashes.length(); from += BLOCK) {
+        if (thread == 0 && from > 0) {
+          heap.opening.progress().report("comparing contents", from, hashes.length());
         }
-        wasted.set(slot, words > Integer.MAX_VALUE ? 0 : (int) words);
-        return;
+        for (int at = 0, count = keepRepeated(select(from)); at < count; at++) {
+          copies.add(objects[at]);
+        }
       }
+      copies.forEachGroup(
+          group -> (heap.type(group.first()).isArray() ? arrays : strings).add(group));
     }
-    firsts.set(slot, object);
-    hashes.set(slot, (int) hash);
-  }
 
-  void forEachGroup(Consumer<Group> action) {
-    for (int slot = 0; slot < firsts.length(); slot++) {
-      if (extras.get(slot) > 0) {
-        long words = wasted.get(slot) + carries.get(slot);
-        action.accept(new Group(firsts.get(slot), extras.get(slot) + 1L, words * Long.BYTES));
+    /** Gathers this thread's hashes from a block, with no branch to mispredict. */
+    private int select(int from) {
+      int count = 0;
+      for (int object = from, end = Math.min(hashes.length(), from + BLOCK);
+          object < end;
+          object++) {
+        int hash = hashes.get(object);
+        block[count] = hash;
+        objects[count] = object;
+        int difference = ((hash >>> THREAD_SHIFT) ^ thread) & (THREADS - 1);
+        count += ((hash | -hash) & (difference - 1)) >>> 31;
       }
+      return count;
     }
-  }
 
-  private long hash(Content content) {
-    long hash = content.length * MULTIPLIER + content.kind;
-    long at = content.start;
-    long end = at + content.length;
-    for (; at + Long.BYTES <= end; at += Long.BYTES) {
-      hash = Long.rotateLeft((hash ^ bytes.s8(at)) * MULTIPLIER, 29);
+    /**
+     * Marks hashes, and returns by how many that raises the objects that are marked as repeated.
+     */
+    private int sift(int count) {
+      int repeated = 0;
+      for (int at = 0; at < count; at++) {
+        int index = indexOf(block[at]);
+        int bit = block[at] & (SIEVE_BITS - 1);
+        int word = sieve.get(index);
+        int seen = (word >>> bit) & 1;
+        repeated += 2 * seen - ((word >>> (bit + SIEVE_BITS)) & 1);
+        sieve.set(index, word | (1 | seen << SIEVE_BITS) << bit);
+      }
+      return repeated;
     }
-    for (; at < end; at++) {
-      hash = Long.rotateLeft((hash ^ bytes.u1(at)) * MULTIPLIER, 29);
-    }
-    return HashCommon.murmurHash3(hash);
-  }
 
-  private boolean equal(Content one, Content other) {
-    boolean same = one.kind == other.kind && one.length == other.length;
-    long at = 0;
-    for (; same && at + Long.BYTES <= one.length; at += Long.BYTES) {
-      same = bytes.s8(one.start + at) == bytes.s8(other.start + at);
+    private int keepRepeated(int count) {
+      int kept = 0;
+      for (int at = 0; at < count; at++) {
+        objects[kept] = objects[at];
+        kept += (sieve.get(indexOf(block[at])) >>> (block[at] | SIEVE_BITS)) & 1;
+      }
+      return kept;
     }
-    for (; same && at < one.length; at++) {
-      same = bytes.u1(one.start + at) == bytes.u1(other.start + at);
+
+    private int indexOf(int hash) {
+      return (int) ((Integer.toUnsignedLong(hash) * sieve.length()) >>> Integer.SIZE);
     }
-    return same;
   }
 }

@@ -9,6 +9,8 @@ final class Finding {
   static final int NO_PILE = -1;
 
   final Suspect.Kind kind;
+
+  /** In ascending order. */
   final IntArrayList positions = new IntArrayList();
 
   /** Subtrees inside those that count for another finding. */
@@ -29,23 +31,34 @@ final class Finding {
     void accept(int from, int to);
   }
 
-  /** Hands over its subtrees, less what is excluded, in order. */
-  void forEachRange(Tree tree, Range action) {
+  void addAll(Finding other) {
+    positions.addAll(other.positions);
     positions.unstableSort(null);
-    excluded.unstableSort(null);
+    excluded.addAll(other.excluded);
+    bytes += other.bytes;
+  }
+
+  /** Hands over its subtrees, less what is excluded, in order and with neighbours joined. */
+  void forEachRange(Tree tree, Range action) {
     int[] gaps = excluded.toIntArray();
-    for (int at = 0; at < positions.size(); at++) {
-      int from = positions.getInt(at);
-      int end = tree.end(from);
-      int found = Arrays.binarySearch(gaps, from + 1);
+    Arrays.sort(gaps);
+    int from = 0;
+    int end = 0;
+    for (int position : positions.toIntArray()) {
+      int found = Arrays.binarySearch(gaps, position + 1);
+      if (position != end) {
+        action.accept(from, end);
+        from = position;
+      }
+      end = tree.end(position);
       for (int gap = found < 0 ? ~found : found; gap < gaps.length && gaps[gap] < end; gap++) {
         if (gaps[gap] >= from) {
           action.accept(from, gaps[gap]);
           from = tree.end(gaps[gap]);
         }
       }
-      action.accept(from, end);
     }
+    action.accept(from, end);
   }
 
   /** Adds subtrees in the order of their positions, leaving out those that are inside another. */

@@ -1,11 +1,13 @@
 package dev.borescope.internal.heap.analysis;
 
 import dev.borescope.internal.heap.graph.Heap;
+import dev.borescope.internal.heap.graph.Siblings;
 import dev.borescope.internal.heap.graph.Tree;
 import dev.borescope.internal.recording.BadInputException;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Folds a part of the dominator tree into {@link Branch}es, in one scan. */
 public final class Folding {
@@ -37,6 +39,16 @@ public final class Folding {
       this.number = number;
       this.likeness = likeness;
     }
+
+    void add(long count, long shallowBytes, long retainedBytes, int heaviest, long heaviestBytes) {
+      objects += count;
+      shallow += shallowBytes;
+      retained += retainedBytes;
+      if (heaviestBytes > largestBytes) {
+        largestBytes = heaviestBytes;
+        largest = heaviest;
+      }
+    }
   }
 
   private final Heap heap;
@@ -44,6 +56,7 @@ public final class Folding {
   private final boolean mergesAll;
   private final long scope;
   private final int classType;
+  private final Siblings siblings;
   private final Long2ObjectOpenHashMap<Node> shared = new Long2ObjectOpenHashMap<>();
   private final Node top = new Node(0, -1);
   private final Node[] open;
@@ -57,13 +70,18 @@ public final class Folding {
     this.mergesAll = mergesAll;
     scope = tree.retained(position);
     classType = heap.types.classType().index;
+    siblings = new Siblings(tree, heap.types);
     open = new Node[depth + 1];
     ends = new int[depth + 1];
     open[0] = top;
     ends[0] = tree.end(position);
     count(top, position);
     for (int at = position + 1; at < ends[0]; ) {
-      at = visit(at);
+      while (at >= ends[height]) {
+        height--;
+      }
+      int next = mergesAll ? at : foldSmall(at);
+      at = next > at ? next : visit(at);
     }
   }
 
@@ -88,11 +106,26 @@ public final class Folding {
     return folding.branch(folding.top, Integer.MAX_VALUE, leastBytes);
   }
 
+  /** Does what {@link #visit} would for a run of objects that stay closed, and returns its end. */
+  private int foldSmall(int position) {
+    Node parent = open[height];
+    int next = siblings.read(position, ends[height], scope / OWN_ROW_DIVISOR + 1, parent.likeness);
+    for (Siblings.Group group : siblings.groups()) {
+      if (group.type == parent.likeness) {
+        parent.nested += group.count;
+        parent.shallow += group.shallow;
+      } else if (height + 1 < open.length) {
+        Node node = sharedChild(parent, Labels.NONE, group.type);
+        if (node != null) {
+          node.add(group.count, group.shallow, group.retained, group.largest, group.largestBytes);
+        }
+      }
+    }
+    return next;
+  }
+
   /** Returns the next position to visit. */
   private int visit(int position) {
-    while (position >= ends[height]) {
-      height--;
-    }
     Node parent = open[height];
     int type = tree.type(position);
     int likeness = type == classType ? Labels.likeness(heap, tree.object(position)) : type;
@@ -113,17 +146,9 @@ public final class Folding {
             && !mergesAll
             && (link != Labels.ELEMENT || tree.retained(position) > scope / OWN_ELEMENT_DIVISOR);
     link = isLarge || mergesAll ? link : Labels.NONE;
-    long key = Labels.childKey(parent.number, link, likeness);
-    Node node = isLarge ? null : shared.get(key);
+    Node node = isLarge ? newChild(parent, likeness) : sharedChild(parent, link, likeness);
     if (node == null) {
-      if (nodeCount == MOST_NODES) {
-        return end;
-      }
-      node = new Node(nodeCount++, likeness);
-      parent.children.add(node);
-      if (!isLarge) {
-        shared.put(key, node);
-      }
+      return end;
     }
     count(node, position);
     if (!isLarge && !mergesAll) {
@@ -134,15 +159,28 @@ public final class Folding {
     return position + 1;
   }
 
+  private @Nullable Node sharedChild(Node parent, int link, int likeness) {
+    long key = Labels.childKey(parent.number, link, likeness);
+    Node node = shared.get(key);
+    if (node == null && (node = newChild(parent, likeness)) != null) {
+      shared.put(key, node);
+    }
+    return node;
+  }
+
+  /** Null once there are too many. */
+  private @Nullable Node newChild(Node parent, int likeness) {
+    if (nodeCount == MOST_NODES) {
+      return null;
+    }
+    Node node = new Node(nodeCount++, likeness);
+    parent.children.add(node);
+    return node;
+  }
+
   private void count(Node node, int position) {
     long retained = tree.retained(position);
-    node.objects++;
-    node.shallow += tree.shallow(position);
-    node.retained += retained;
-    if (retained > node.largestBytes) {
-      node.largestBytes = retained;
-      node.largest = position;
-    }
+    node.add(1, tree.shallow(position), retained, position, retained);
   }
 
   private int link(int position) {

@@ -92,9 +92,7 @@ public record Leaks(long usedBytes, long leastBytes, List<Suspect> suspects, lon
               : finding;
       Finding first = merged.putIfAbsent(key, finding);
       if (first != null) {
-        first.positions.addAll(finding.positions);
-        first.excluded.addAll(finding.excluded);
-        first.bytes += finding.bytes;
+        first.addAll(finding);
       }
     }
     return merged.values();

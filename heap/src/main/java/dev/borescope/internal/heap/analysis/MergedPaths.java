@@ -71,6 +71,12 @@ final class MergedPaths {
   private final IntArrayList pending = new IntArrayList();
   private long objects;
 
+  // The last element of an array that was added, and where it led. Its like will go the same way.
+  private int lastArray = -1;
+  private int lastElement;
+  private int lastType;
+  private Node lastNode = top;
+
   MergedPaths(Heap heap, ShortestPaths paths) {
     this.heap = heap;
     this.paths = paths;
@@ -82,6 +88,25 @@ final class MergedPaths {
   }
 
   void add(int object) {
+    int owner = paths.before(object);
+    int type = heap.graph.type(object);
+    Node node = lastNode;
+    if (owner == lastArray && type == lastType && object != lastElement) {
+      node.hasSeveral = true;
+    } else {
+      node = walk(object);
+      if (heap.isObjectArray(owner) && type != heap.types.classType().index) {
+        lastArray = owner;
+        lastElement = object;
+        lastType = type;
+        lastNode = node;
+      }
+    }
+    node.ending++;
+    objects++;
+  }
+
+  private Node walk(int object) {
     int owner = object;
     for (; owner != 0 && nodeOf(owner) == 0; owner = paths.before(owner)) {
       pending.push(owner);
@@ -93,8 +118,7 @@ final class MergedPaths {
       setNode(next, node.number);
       owner = next;
     }
-    node.ending++;
-    objects++;
+    return node;
   }
 
   /** Forgets the objects that were added, and keeps what was learned of their paths. */

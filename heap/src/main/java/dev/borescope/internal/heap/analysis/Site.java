@@ -22,6 +22,10 @@ import org.jspecify.annotations.Nullable;
 public record Site(String line, long objects, long examined, List<String> stack) {
   /** Returns the commonest site of some objects, or null if none has one. */
   static @Nullable Site of(Heap heap, IntArrayList objects) {
+    // Each object would cost a page of the dump, which may have to come from the disk.
+    if (!heap.facts.hasSites()) {
+      return null;
+    }
     Map<Long, Integer> counts = new TreeMap<>();
     for (int object : objects.toIntArray()) {
       if (heap.record(object) >= 0) {

@@ -14,14 +14,30 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads text, in each form that JDKs and Android have kept it. */
 public final class Strings {
-  /** A string's bytes in the dump. */
-  record Chars(long start, long length, Charset charset) {
-    int width() {
-      return charset.equals(ISO_8859_1) ? 1 : 2;
-    }
-  }
+  /** A string's characters in the dump. */
+  record Chars(long start, long length, int width, Charset charset) {}
 
-  private Strings() {}
+  private final Heap heap;
+  private final boolean isCharArray;
+  private final int valueSlot;
+  private final @Nullable Field coder;
+  private final @Nullable Field offset;
+  private final @Nullable Field count;
+  private final Charset wideBytes;
+
+  /** For the objects of one class, whose fields are looked up once. */
+  Strings(Heap heap, Type type) {
+    this.heap = heap;
+    boolean isText =
+        type.name.equals("java.lang.String") || type.isA("java.lang.AbstractStringBuilder");
+    Field value = isText ? type.field("value") : null;
+    isCharArray = type.element == ValueType.CHAR;
+    valueSlot = value == null ? -1 : value.slot();
+    coder = isText ? type.field("coder") : null;
+    offset = isText ? type.field("offset") : null;
+    count = isText ? type.field("count") : null;
+    wideBytes = isText && isBigEndian(heap) ? UTF_16BE : UTF_16LE;
+  }
 
   /**
    * Returns the start of a string, a string builder or a {@code char[]}, or null for anything else
@@ -37,24 +53,23 @@ public final class Strings {
   }
 
   static @Nullable Chars chars(Heap heap, int object) {
-    Type type = heap.type(object);
-    boolean isText =
-        type.name.equals("java.lang.String") || type.isA("java.lang.AbstractStringBuilder");
-    int array = isText ? heap.follow(object, "value") : type.element == ValueType.CHAR ? object : 0;
+    return object == 0 ? null : new Strings(heap, heap.type(object)).chars(object);
+  }
+
+  @Nullable Chars chars(int object) {
+    int array = isCharArray ? object : valueSlot < 0 ? 0 : heap.slot(object, valueSlot);
     ValueType element = array == 0 ? null : heap.type(array).element;
-    if (object == 0
-        || (element != ValueType.CHAR && element != ValueType.BYTE)
-        || !heap.body.hasValues(heap.record(array))) {
+    long record = heap.record(array);
+    if ((element != ValueType.CHAR && element != ValueType.BYTE) || !heap.body.hasValues(record)) {
       return null;
     }
-    boolean isWide = element == ValueType.CHAR || heap.number(object, "coder", 0) != 0;
-    long capacity = heap.arrayLength(array) >> (isWide && element == ValueType.BYTE ? 1 : 0);
-    long offset = Math.min(capacity, Math.max(0, heap.number(object, "offset", 0)));
-    long length = Math.min(capacity - offset, Math.max(0, heap.number(object, "count", capacity)));
-    Charset charset =
-        !isWide ? ISO_8859_1 : element == ValueType.CHAR || isBigEndian(heap) ? UTF_16BE : UTF_16LE;
-    return new Chars(
-        heap.body.primitiveValues(heap.record(array)) + offset * (isWide ? 2 : 1), length, charset);
+    boolean isWide = element == ValueType.CHAR || heap.number(object, coder, 0) != 0;
+    long capacity = heap.body.arrayLength(record) >> (isWide && element == ValueType.BYTE ? 1 : 0);
+    long start = Math.min(capacity, Math.max(0, heap.number(object, offset, 0)));
+    long length = Math.min(capacity - start, Math.max(0, heap.number(object, count, capacity)));
+    Charset charset = !isWide ? ISO_8859_1 : element == ValueType.CHAR ? UTF_16BE : wideBytes;
+    int width = isWide ? 2 : 1;
+    return new Chars(heap.body.primitiveValues(record) + start * width, length, width, charset);
   }
 
   /** Wide characters in a byte array are in the order of the processor that the JVM ran on. */

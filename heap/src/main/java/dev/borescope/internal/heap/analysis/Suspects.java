@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** Turns findings into suspects: what is in them, how they are reached, and the words for it. */
@@ -22,7 +21,7 @@ final class Suspects {
   private static final int SAMPLE_REACH = 64;
 
   /** What a scan of a finding's subtrees saw. */
-  private record Inside(Histogram histogram, IntArrayList pileSample) {}
+  private record Inside(int largest, Histogram histogram, IntArrayList pileSample) {}
 
   private final Heap heap;
   private final Tree tree;
@@ -38,14 +37,7 @@ final class Suspects {
 
   List<Suspect> describe(List<Finding> findings) {
     Inside[] insides = new Inside[findings.size()];
-    AtomicInteger next = new AtomicInteger();
-    Workers.run(
-        Workers.COUNT,
-        worker -> {
-          for (int at; (at = next.getAndIncrement()) < insides.length; ) {
-            insides[at] = scan(findings.get(at));
-          }
-        });
+    Workers.share(insides.length, at -> insides[at] = scan(findings.get(at)));
     List<Suspect> suspects = new ArrayList<>();
     for (int at = 0; at < insides.length; at++) {
       suspects.add(describe(findings.get(at), insides[at]));
@@ -55,15 +47,11 @@ final class Suspects {
 
   private Suspect describe(Finding finding, Inside inside) {
     IntArrayList holders = new IntArrayList();
-    int largest = finding.positions.getInt(0);
     int stride = 1 + (finding.positions.size() - 1) / SAMPLE;
-    for (int at = 0; at < finding.positions.size(); at++) {
-      int position = finding.positions.getInt(at);
-      largest = tree.retained(position) > tree.retained(largest) ? position : largest;
-      if (at % stride == 0) {
-        holders.add(tree.object(position));
-      }
+    for (int at = 0; at < finding.positions.size(); at += stride) {
+      holders.add(tree.object(finding.positions.getInt(at)));
     }
+    int largest = inside.largest;
     Item item = Item.of(heap, tree.object(largest));
     List<Route> routes = ways.to(holders);
     long piled = finding.pileType == Finding.NO_PILE ? 0 : inside.histogram.count(finding.pileType);
@@ -213,7 +201,8 @@ final class Suspects {
   }
 
   private Inside scan(Finding finding) {
-    Inside inside = new Inside(new Histogram(heap.types.size()), new IntArrayList());
+    Inside inside =
+        new Inside(largest(finding), new Histogram(heap.types.size()), new IntArrayList());
     long span =
         finding.pileType == Finding.NO_PILE
             ? 0
@@ -221,6 +210,19 @@ final class Suspects {
     long stride = 1 + span / SAMPLE;
     finding.forEachRange(tree, (from, to) -> scan(from, to, finding.pileType, stride, inside));
     return inside;
+  }
+
+  private int largest(Finding finding) {
+    int largest = Tree.TOP;
+    long most = -1;
+    for (int position : finding.positions.toIntArray()) {
+      long retained = tree.retained(position);
+      if (retained > most) {
+        most = retained;
+        largest = position;
+      }
+    }
+    return largest;
   }
 
   /** Samples the first object of the pile after each of some evenly spread positions. */

@@ -34,6 +34,9 @@ public final class Census {
   /** Fewer than the records if an id is used twice. */
   public final int objectCount;
 
+  /** False if no object has a trace with frames, as in a JVM's own dump. */
+  public final boolean hasSites;
+
   private final List<Tally> tallies;
 
   public Census(Body body, boolean numbersObjects, Progress progress) {
@@ -56,6 +59,11 @@ public final class Census {
       records += tallies.get(at).count;
     }
     recordCount = records;
+    // A JVM gives every object the same trace, which is empty.
+    hasSites =
+        Integer.bitCount(sum.traceBits) > 1
+            || !body.outline.trace(sum.traceBits).isEmpty()
+            || !body.outline.trace(0).isEmpty();
     checkCount();
     addresses = sum.addresses;
     objectCount = (int) addresses.assignNumbers();
@@ -117,6 +125,9 @@ public final class Census {
     /** All ids, or-ed together. */
     long idBits;
 
+    /** The same for the numbers of traces. */
+    int traceBits;
+
     /** Whether an object array starts where the last would still be if references had 8 bytes. */
     boolean arraysOverlap;
 
@@ -151,6 +162,7 @@ public final class Census {
         return;
       }
       idBits |= id;
+      traceBits |= record.traceSerial();
       if (numbersObjects) {
         addresses.add(id);
       }
@@ -193,6 +205,7 @@ public final class Census {
       classRecords.addAll(other.classRecords);
       rootRecords.addAll(other.rootRecords);
       idBits |= other.idBits;
+      traceBits |= other.traceBits;
       arraysOverlap |= other.arraysOverlap;
       for (Tally theirs : other.tallies()) {
         tally(theirs.tag, theirs.classKey).addAll(theirs);

@@ -69,6 +69,11 @@ public final class Records {
     return true;
   }
 
+  /** Only an object or a class has one. */
+  int traceSerial() {
+    return body.traceSerial(at);
+  }
+
   private void measurePrimitiveArray() {
     end = body.primitiveValues(at);
     if (end <= limit) {

@@ -9,14 +9,22 @@ import java.util.List;
  * @param bytes of all objects, reachable or not
  * @param repeatedIds records that were dropped because another has their id
  * @param statedRoots the roots that the dump names; any more were added because it is cut off
+ * @param hasSites false if no object says where it was allocated
  */
-public record Facts(Layout layout, int dumpObjects, long bytes, long repeatedIds, int statedRoots) {
+public record Facts(
+    Layout layout,
+    int dumpObjects,
+    long bytes,
+    long repeatedIds,
+    int statedRoots,
+    boolean hasSites) {
   @SuppressWarnings("EnumOrdinal") // The index's version changes with the bases.
   static Facts of(long[] stored) {
     Layout.Basis basis = Layout.Basis.values()[(int) stored[0]];
     Layout layout =
         new Layout(basis, (int) stored[1], (int) stored[2], (int) stored[3], (int) stored[4]);
-    return new Facts(layout, (int) stored[5], stored[6], stored[7], (int) stored[8]);
+    return new Facts(
+        layout, (int) stored[5], stored[6], stored[7], (int) stored[8], stored[9] != 0);
   }
 
   long[] stored() {
@@ -29,7 +37,8 @@ public record Facts(Layout layout, int dumpObjects, long bytes, long repeatedIds
       dumpObjects,
       bytes,
       repeatedIds,
-      statedRoots
+      statedRoots,
+      hasSites ? 1 : 0
     };
   }
 }

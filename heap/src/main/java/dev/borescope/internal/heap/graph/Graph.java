@@ -10,6 +10,7 @@ import dev.borescope.internal.heap.store.Workers;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntOpenHashSet;
 import java.util.Arrays;
+import java.util.function.IntConsumer;
 
 /**
  * Objects and their references. Objects are numbered from 1: those of the dump in the order of
@@ -22,6 +23,8 @@ import java.util.Arrays;
  */
 public final class Graph {
   private static final long TYPE_MASK = (1L << Types.INDEX_BITS) - 1;
+
+  private static final int BLOCK = 1 << 12;
 
   /** Sizes are stored in words of this many bytes. */
   static final int WORD = 8;
@@ -100,6 +103,28 @@ public final class Graph {
 
   public int root(int index) {
     return roots.intAt(index);
+  }
+
+  /** Hands over the objects of some types in a range, in order. */
+  void forEachOf(boolean[] byType, int from, int to, IntConsumer action) {
+    long[] block = new long[BLOCK];
+    int[] found = new int[BLOCK];
+    for (int start = from; start < to; start += BLOCK) {
+      int length = Math.min(BLOCK, to - start);
+      shapes.copy(start, block, length);
+      for (int at = 0, count = select(block, length, byType, found); at < count; at++) {
+        action.accept(start + found[at]);
+      }
+    }
+  }
+
+  private static int select(long[] shapes, int length, boolean[] byType, int[] found) {
+    int count = 0;
+    for (int at = 0; at < length; at++) {
+      found[count] = at;
+      count += byType[typeIn(shapes[at])] ? 1 : 0;
+    }
+    return count;
   }
 
   /** Returns the place of the first slot that holds an object, or -1. */

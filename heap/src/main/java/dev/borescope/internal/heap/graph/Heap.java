@@ -11,9 +11,9 @@ import dev.borescope.internal.heap.dump.ValueType;
 import dev.borescope.internal.heap.store.Index;
 import dev.borescope.internal.heap.store.Ints;
 import dev.borescope.internal.heap.store.Mapped;
-import dev.borescope.internal.heap.store.Progress;
 import dev.borescope.internal.heap.store.Scratch;
 import dev.borescope.internal.heap.store.Section;
+import dev.borescope.internal.heap.store.Workers;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.nio.file.Path;
@@ -25,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** An indexed dump. Objects are the numbers of its {@link Graph}, and 0 is null. */
 public final class Heap {
+  private static final int PART_OBJECTS = 1 << 18;
+
   public final Opening opening;
   public final Outline outline;
   public final Body body;
@@ -159,7 +161,11 @@ public final class Heap {
 
   /** Reads a whole-numbered or boolean field, or gives the fallback if there is none. */
   public long number(int object, String fieldName, long fallback) {
-    Field field = instanceField(object, fieldName);
+    return number(object, instanceField(object, fieldName), fallback);
+  }
+
+  /** The same for a field that the object's class is known to have, or null. */
+  public long number(int object, @Nullable Field field, long fallback) {
     if (field == null || field.slot() >= 0 || record(object) < 0) {
       return fallback;
     }
@@ -173,18 +179,14 @@ public final class Heap {
 
   /** The reachable objects of some types, in the order of their ids. */
   public void forEachReachable(boolean[] byType, IntConsumer action) {
-    forEachReachable(byType, "looking for objects", action);
+    for (int part = 0; part < partCount(); part++) {
+      forEachReachable(byType, part, "looking for objects", action);
+    }
   }
 
-  public void forEachReachable(boolean[] byType, String step, IntConsumer action) {
-    for (int object = 1; object < graph.size; object++) {
-      if ((object & Progress.INTERVAL_MASK) == 0) {
-        opening.progress().report(step, object, graph.size);
-      }
-      if (byType[graph.type(object)] && isReachable(object)) {
-        action.accept(object);
-      }
-    }
+  /** The same on several threads, and so in no order. */
+  public void shareReachable(boolean[] byType, String step, IntConsumer action) {
+    Workers.share(partCount(), part -> forEachReachable(byType, part, step, action));
   }
 
   public boolean[] typesWhere(Predicate<Type> condition) {
@@ -193,6 +195,26 @@ public final class Heap {
       byType[type.index] = condition.test(type);
     }
     return byType;
+  }
+
+  private int partCount() {
+    return (graph.size - 1) / PART_OBJECTS + 1;
+  }
+
+  private void forEachReachable(boolean[] byType, int part, String step, IntConsumer action) {
+    int from = part * PART_OBJECTS;
+    if (part > 0) {
+      opening.progress().report(step, from, graph.size);
+    }
+    graph.forEachOf(
+        byType,
+        from,
+        Math.min(graph.size, from + PART_OBJECTS),
+        object -> {
+          if (isReachable(object)) {
+            action.accept(object);
+          }
+        });
   }
 
   private @Nullable Field instanceField(int object, String name) {

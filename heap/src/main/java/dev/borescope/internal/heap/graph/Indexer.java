@@ -89,7 +89,13 @@ final class Indexer {
           scratch.release(nearer);
           long repeated = census.recordCount - census.objectCount;
           Facts facts =
-              new Facts(census.layout, census.objectCount, bytes(graph), repeated, stated.size());
+              new Facts(
+                  census.layout,
+                  census.objectCount,
+                  bytes(graph),
+                  repeated,
+                  stated.size(),
+                  census.hasSites);
           index.write(Section.FACTS, facts.stored());
         });
     return new Heap(index.index(), census.body, census.types, opening, directory);

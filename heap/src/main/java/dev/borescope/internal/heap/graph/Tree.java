@@ -13,7 +13,8 @@ public final class Tree {
   /** The position above all roots. It is also that of every object that cannot be reached. */
   public static final int TOP = 0;
 
-  private static final int LEAST_BLOCK = 256;
+  private static final int LEAST_BLOCK = 64;
+  private static final int BLOCK = 1 << 12;
 
   private final Mapped positions;
   private final Mapped objects;
@@ -66,11 +67,18 @@ public final class Tree {
       }
       return;
     }
-    long[] last = {sums.longAt(from)};
-    sums.forEachIntBlock(
-        2L * (from + 1),
-        2L * (to + 1),
-        (halves, length) -> last[0] = count(last[0], halves, length, histogram));
+    long[] block = new long[Math.min(BLOCK, to - from) + 1];
+    for (int at = from; at < to; at += BLOCK) {
+      int length = Math.min(BLOCK, to - at);
+      sums.copy(at, block, length + 1);
+      count(block, length, histogram);
+    }
+  }
+
+  /** Reads so many spans, and one more sum. */
+  void copy(int from, int length, long[] sumsCopy, int[] spansCopy) {
+    sums.copy(from, sumsCopy, length + 1);
+    spans.copy(from, spansCopy, length);
   }
 
   /** Packs an entry of the sums as a shape is packed, which leaves room for 8 TB. */
@@ -78,21 +86,18 @@ public final class Tree {
     return Graph.shape(type, bytesBefore / Graph.WORD);
   }
 
-  private long bytesBefore(int position) {
-    return Graph.firstSlotIn(sums.longAt(position)) * Graph.WORD;
+  static long bytesIn(long sum) {
+    return Graph.firstSlotIn(sum) * Graph.WORD;
   }
 
-  private static long count(long first, int[] halves, int length, Histogram histogram) {
-    long entry = first;
-    for (int at = 0; at < length; at += 2) {
-      long next = (long) halves[at + 1] << Integer.SIZE | (halves[at] & 0xFFFF_FFFFL);
-      histogram.add(
-          Graph.typeIn(entry),
-          1,
-          (Graph.firstSlotIn(next) - Graph.firstSlotIn(entry)) * Graph.WORD);
-      entry = next;
+  private long bytesBefore(int position) {
+    return bytesIn(sums.longAt(position));
+  }
+
+  private static void count(long[] block, int length, Histogram histogram) {
+    for (int at = 0; at < length; at++) {
+      histogram.add(Graph.typeIn(block[at]), 1, bytesIn(block[at + 1]) - bytesIn(block[at]));
     }
-    return entry;
   }
 
   /**

@@ -4,8 +4,8 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.IntBuffer;
+import java.nio.LongBuffer;
 import java.nio.channels.FileChannel;
-import java.util.Arrays;
 import java.util.function.Consumer;
 
 /** A part of a file in memory, with 64-bit offsets. The collector unmaps it. */
@@ -73,8 +73,23 @@ public final class Mapped {
 
   public long[] toLongs() {
     long[] all = new long[Math.toIntExact(size / Long.BYTES)];
-    Arrays.setAll(all, this::longAt);
+    copy(0, all, all.length);
     return all;
+  }
+
+  /** Reads ints from an index on. A loop over the copy is fast long before one over this is. */
+  public void copy(long from, int[] into, int length) {
+    IntBuffer copy = IntBuffer.wrap(into);
+    forEachPiece(
+        from * Integer.BYTES,
+        (long) length * Integer.BYTES,
+        piece -> copy.put(piece.asIntBuffer()));
+  }
+
+  public void copy(long from, long[] into, int length) {
+    LongBuffer copy = LongBuffer.wrap(into);
+    forEachPiece(
+        from * Long.BYTES, (long) length * Long.BYTES, piece -> copy.put(piece.asLongBuffer()));
   }
 
   public byte[] bytes(long at, int length) {
@@ -104,11 +119,7 @@ public final class Mapped {
     int[] block = new int[(int) Math.min(BLOCK_INTS, to - from)];
     for (long at = from; at < to; at += block.length) {
       int length = (int) Math.min(block.length, to - at);
-      IntBuffer copy = IntBuffer.wrap(block);
-      forEachPiece(
-          at * Integer.BYTES,
-          (long) length * Integer.BYTES,
-          piece -> copy.put(piece.asIntBuffer()));
+      copy(at, block, length);
       action.accept(block, length);
     }
   }

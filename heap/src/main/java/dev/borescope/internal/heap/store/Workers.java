@@ -1,5 +1,6 @@
 package dev.borescope.internal.heap.store;
 
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
 
 /** Runs work on several cores, and passes on a failure as it was thrown. */
@@ -11,6 +12,22 @@ public final class Workers {
 
   public static void run(Runnable... tasks) {
     run(tasks.length, task -> tasks[task].run());
+  }
+
+  /** Shares many tasks among the cores, giving each its number. */
+  public static void share(int count, IntConsumer task) {
+    AtomicInteger next = new AtomicInteger();
+    run(
+        Math.min(COUNT, count),
+        worker -> {
+          try {
+            for (int number; (number = next.getAndIncrement()) < count; ) {
+              task.accept(number);
+            }
+          } finally {
+            next.set(count);
+          }
+        });
   }
 
   /** Gives each task its number, and returns when all have ended. */
