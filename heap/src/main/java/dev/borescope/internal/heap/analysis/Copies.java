@@ -41,19 +41,32 @@ final class Copies {
     wasted = scratch.ints(slots);
   }
 
-  /** A copy wastes what it retains, so strings that share their array count only themselves. */
-  void add(int object) {
-    Content content = contentOf.apply(object);
-    if (content == null) {
-      return;
+  /** The loads of each loop do not depend on each other, so they wait for memory together. */
+  void addAll(int[] objects, int count) {
+    long[] retained = new long[count];
+    for (int at = 0; at < count; at++) {
+      retained[at] = heap.tree.position(objects[at]);
     }
+    for (int at = 0; at < count; at++) {
+      retained[at] = heap.tree.retained((int) retained[at]);
+    }
+    for (int at = 0; at < count; at++) {
+      Content content = contentOf.apply(objects[at]);
+      if (content != null) {
+        add(objects[at], content, retained[at]);
+      }
+    }
+  }
+
+  /** A copy wastes what it retains, so strings that share their array count only themselves. */
+  private void add(int object, Content content, long retained) {
     long hash = content.hash(bytes, Long.MAX_VALUE);
     int slot = (int) (((hash >>> Integer.SIZE) * firsts.length()) >>> Integer.SIZE);
     for (; firsts.get(slot) != 0; slot = slot + 1 == firsts.length() ? 0 : slot + 1) {
       if (hashes.get(slot) == (int) hash
           && content.isCopyOf(requireNonNull(contentOf.apply(firsts.get(slot))), bytes)) {
         extras.set(slot, extras.get(slot) + 1);
-        long words = wasted.get(slot) + heap.retained(object) / Long.BYTES;
+        long words = wasted.get(slot) + retained / Long.BYTES;
         if (words > Integer.MAX_VALUE) {
           carries.addTo(slot, words);
         }

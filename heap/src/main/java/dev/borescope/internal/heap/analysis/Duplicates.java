@@ -21,6 +21,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class Duplicates {
   private static final int SKETCHED_BYTES = 32;
+
+  /** An array's kind is its type, so that of a string is negative. */
+  private static final int STRING_KIND = -1;
+
   private static final int PREVIEW_ELEMENTS = 8;
   private static final int BLOCK = 1 << 12;
 
@@ -73,8 +77,13 @@ final class Duplicates {
     Workers.run(THREADS, thread -> new Share(thread, sieveLength).compare());
   }
 
+  /** A string's own record is elsewhere in the dump, and is not read where its array will do. */
   private void sketch(int object) {
-    Content content = contentOf(object);
+    Strings reader = readers[heap.graph.type(object)];
+    Content content =
+        reader != null && reader.fillsArray()
+            ? valuesOf(reader.array(object), STRING_KIND)
+            : contentOf(object);
     if (content != null) {
       int hash = (int) content.hash(heap.body.bytes, SKETCHED_BYTES);
       hashes.set(object, hash == 0 ? 1 : hash);
@@ -89,17 +98,22 @@ final class Duplicates {
       Strings.Chars chars = reader.chars(object);
       return chars == null
           ? null
-          : new Content(-chars.width(), chars.start(), chars.length() * chars.width());
+          : new Content(STRING_KIND * chars.width(), chars.start(), chars.length() * chars.width());
     }
     int owner = heap.paths.before(object);
-    if (owner != 0 && readers[heap.graph.type(owner)] != null) {
+    boolean isInString = owner != 0 && readers[heap.graph.type(owner)] != null;
+    return isInString ? null : valuesOf(object, type.index);
+  }
+
+  /** Null for all but a primitive array with values. */
+  private @Nullable Content valuesOf(int array, int kind) {
+    ValueType element = array == 0 ? null : heap.type(array).element;
+    long record = heap.record(array);
+    if (element == null || element == ValueType.OBJECT || !heap.body.hasValues(record)) {
       return null;
     }
-    long record = heap.record(object);
-    long length = heap.body.arrayLength(record) * requireNonNull(type.element).bytes(0);
-    return heap.body.hasValues(record)
-        ? new Content(type.index, heap.body.primitiveValues(record), length)
-        : null;
+    long length = heap.body.arrayLength(record) * element.bytes(0);
+    return new Content(kind, heap.body.primitiveValues(record), length);
   }
 
   private Waste.Duplicate describe(Copies.Group group) {
@@ -171,9 +185,7 @@ final class Duplicates {
         if (thread == 0 && from > 0) {
           heap.opening.progress().report("comparing contents", from, hashes.length());
         }
-        for (int at = 0, count = keepRepeated(select(from)); at < count; at++) {
-          copies.add(objects[at]);
-        }
+        copies.addAll(objects, keepRepeated(select(from)));
       }
       copies.forEachGroup(
           group -> (heap.type(group.first()).isArray() ? arrays : strings).add(group));

@@ -56,8 +56,18 @@ public final class Strings {
     return object == 0 ? null : new Strings(heap, heap.type(object)).chars(object);
   }
 
+  /** Whether each uses all of its {@link #array}, as strings do since JDK 7. */
+  boolean fillsArray() {
+    return offset == null && count == null;
+  }
+
+  /** Returns 0 if it has none. */
+  int array(int object) {
+    return isCharArray ? object : valueSlot < 0 ? 0 : heap.slot(object, valueSlot);
+  }
+
   @Nullable Chars chars(int object) {
-    int array = isCharArray ? object : valueSlot < 0 ? 0 : heap.slot(object, valueSlot);
+    int array = array(object);
     ValueType element = array == 0 ? null : heap.type(array).element;
     long record = heap.record(array);
     if ((element != ValueType.CHAR && element != ValueType.BYTE) || !heap.body.hasValues(record)) {

@@ -17,6 +17,7 @@ import java.util.List;
  */
 final class DepthFirst {
   // Each object has two bits. References to a root decide nothing, and null counts as one.
+  // A class may gain the bit of a root once it has been visited.
   private static final int NEW = 0;
   private static final int VISITED = 1;
   private static final int ROOT = 2;
@@ -36,6 +37,12 @@ final class DepthFirst {
   private final Ints marks;
   private final Output noted;
   private int count = 1;
+
+  /** The vertex of the root that is being searched from. */
+  private int rootVertex;
+
+  /** By type: the last root under which one of its objects was met, or 0. */
+  private final int[] lastRoots;
 
   /** Pairs of a vertex and an object. A dense graph's take several arrays, of which one is open. */
   private final List<Ints> stacks = new ArrayList<>();
@@ -72,6 +79,7 @@ final class DepthFirst {
     capacity = graph.size & ~1;
     stack = scratch.ints(graph.size);
     stacks.add(stack);
+    lastRoots = new int[graph.typeCount()];
   }
 
   /** Returns the number of vertices. */
@@ -81,6 +89,7 @@ final class DepthFirst {
       mark(graph.root(root), ROOT);
     }
     for (int root = 0; root < graph.rootCount(); root++) {
+      rootVertex = count;
       for (int next = visit(graph.root(root), 0); next != 0 || height > 0 || level > 0; ) {
         next = next != 0 ? descend(next, count - 1) : pop();
       }
@@ -107,7 +116,11 @@ final class DepthFirst {
     parents.set(vertex, parent);
     long shape = graph.shape(object);
     int nearest = 0;
-    int target = graph.classObject(Graph.typeIn(shape));
+    int type = Graph.typeIn(shape);
+    int target = graph.classObject(type);
+    if (lastRoots[type] != rootVertex) {
+      meetType(vertex, type, target);
+    }
     for (long at = Graph.firstSlotIn(shape); target >= 0; target = graph.slot(at++)) {
       if (!isNew(vertex, target)) {
         continue;
@@ -121,6 +134,18 @@ final class DepthFirst {
       }
     }
     return nearest;
+  }
+
+  /**
+   * A class with objects under two roots has no dominator, which one reference shows. It then
+   * counts as a root, so that millions of byte arrays need not each note theirs.
+   */
+  private void meetType(int vertex, int type, int classObject) {
+    if (lastRoots[type] != 0 && markOf(classObject) == VISITED) {
+      isNew(vertex, classObject);
+      mark(classObject, ROOT);
+    }
+    lastRoots[type] = rootVertex;
   }
 
   /** Notes the reference if its target is known. */

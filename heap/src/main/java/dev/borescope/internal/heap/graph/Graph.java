@@ -88,6 +88,10 @@ public final class Graph {
     return Integer.toUnsignedLong(sizes.intAt(object)) * WORD;
   }
 
+  int typeCount() {
+    return classObjects.length;
+  }
+
   public int classObject(int type) {
     return classObjects[type];
   }
