@@ -3,6 +3,7 @@ package dev.borescope.internal.heap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.borescope.internal.formats.hprof.HeapTag;
+import dev.borescope.internal.heap.analysis.Threads;
 import dev.borescope.internal.heap.graph.Heap;
 import dev.borescope.internal.heap.graph.Opening;
 import dev.borescope.internal.heap.graph.Tree;
@@ -54,6 +55,32 @@ class GraphsTest {
         }
         assertThat(actual).as("seed %d, node %d", seed, node).isEqualTo(expected);
       }
+    }
+  }
+
+  @Test
+  void aThreadThatAnotherRetainsCountsOnce() throws IOException {
+    TestDump dump =
+        new TestDump(4).virtualThread(1, 2).virtualThread(2, 0).root(HeapTag.ROOT_UNKNOWN, 1);
+    Threads threads = Threads.of(open(write("threads", dump.bytes("1.0.2", 1 << 20))), 10);
+
+    assertThat(threads.virtualThreads()).isEqualTo(2);
+    assertThat(threads.retainedBytes()).isEqualTo(2 * 16);
+  }
+
+  @Test
+  void aClassIsRetainedOnlyIfAllItsObjectsAreUnderOneRoot() throws IOException {
+    for (int roots = 1; roots <= 3; roots++) {
+      TestDump dump = new TestDump(4);
+      for (int root = 1; root <= roots; root++) {
+        dump.array(root, 2, 10 + root, 20 + root).root(HeapTag.ROOT_UNKNOWN, root);
+        dump.values(10 + root, new byte[1]).values(20 + root, new byte[1]);
+      }
+      Heap heap = open(write("roots" + roots, dump.bytes("1.0.2", 1 << 20)));
+      int bytesClass = heap.graph.classObject(heap.graph.type(heap.find(11)));
+
+      assertThat(heap.tree.dominator(heap.tree.position(bytesClass)))
+          .isEqualTo(roots == 1 ? heap.tree.position(heap.find(1)) : Tree.TOP);
     }
   }
 

@@ -80,7 +80,8 @@ class ScansTest {
         .extracting(Branch::className, Branch::objects, Branch::retainedBytes)
         .containsExactly(
             tuple("byte[]", (long) COUNT - wrapped, bytes - 16L * wrapped),
-            tuple("Node[]", (long) wrapped, 32L * wrapped));
+            tuple("Node[]", (long) wrapped, 32L * wrapped),
+            tuple("java.lang.Class", 1L, 0L));
     Branch opened = Folding.openedAt(heap, 0, 10, 10).children().get(0);
     assertThat(opened.nested()).isEqualTo(wrapped);
     assertThat(opened.children())

@@ -6,16 +6,23 @@ import dev.borescope.internal.formats.hprof.HeapTag;
 import dev.borescope.internal.formats.hprof.RecordTag;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.List;
 
-/**
- * Writes small dumps: one class with one reference field, and arrays whose ids are their numbers.
- */
+/** Writes small dumps: mostly of arrays of one class, whose ids are their numbers. */
 final class TestDump {
   static final int RECORD_HEADER = 9;
 
   private static final int BYTE_TYPE = 8;
+  private static final int OBJECT_TYPE = 2;
+  private static final int INT_TYPE = 10;
   private static final int LONG_TYPE = 11;
   private static final long NODE_CLASS = 0x7000_0000L;
+
+  private static final long THREAD_CLASS = 0x7000_0008L;
+
+  /** Their ids count from 1. */
+  private static final List<String> NAMES =
+      List.of("[LNode;", "java/lang/VirtualThread", "state", "next");
 
   private final int idSize;
   private final ByteBuffer heap = ByteBuffer.allocate(1 << 20);
@@ -40,6 +47,15 @@ final class TestDump {
   TestDump values(long object, byte[] values) {
     id(heap.put((byte) HeapTag.PRIMITIVE_ARRAY), object).putInt(0).putInt(values.length);
     heap.put((byte) BYTE_TYPE).put(values);
+    return this;
+  }
+
+  /** Adds one that has started, and that refers to another object. */
+  TestDump virtualThread(long object, long next) {
+    id(heap.put((byte) HeapTag.CLASS), THREAD_CLASS).putInt(0).put(new byte[6 * idSize + 8]);
+    id(id(heap.putChar((char) 2), 3).put((byte) INT_TYPE), 4).put((byte) OBJECT_TYPE);
+    id(id(heap.put((byte) HeapTag.INSTANCE), object).putInt(0), THREAD_CLASS);
+    id(heap.putInt(Integer.BYTES + idSize).putInt(1), next);
     return this;
   }
 
@@ -73,8 +89,12 @@ final class TestDump {
   byte[] bytes(String version, int segmentLength) {
     ByteBuffer file = ByteBuffer.allocate(1000 + 10 * heap.position());
     file.put(("JAVA PROFILE " + version + "\0").getBytes(UTF_8)).putInt(idSize).putLong(0);
-    id(record(file, RecordTag.STRING, idSize + 7), 1).put("[LNode;".getBytes(UTF_8));
+    for (String name : NAMES) {
+      id(record(file, RecordTag.STRING, idSize + name.length()), NAMES.indexOf(name) + 1L)
+          .put(name.getBytes(UTF_8));
+    }
     id(id(record(file, RecordTag.LOAD_CLASS, 8 + 2 * idSize).putInt(1), NODE_CLASS).putInt(0), 1);
+    id(id(record(file, RecordTag.LOAD_CLASS, 8 + 2 * idSize).putInt(2), THREAD_CLASS).putInt(0), 2);
     for (int at = 0; at < heap.position(); at += segmentLength) {
       int length = Math.min(segmentLength, heap.position() - at);
       record(file, RecordTag.HEAP_DUMP_SEGMENT, length).put(heap.array(), at, length);

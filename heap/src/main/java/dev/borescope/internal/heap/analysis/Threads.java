@@ -43,11 +43,14 @@ public record Threads(
     Int2IntOpenHashMap rows = rootRows(heap);
     int[] all = all(heap, rows).toIntArray();
     long virtual = 0;
-    long retained = 0;
+    IntArrayList positions = new IntArrayList();
     for (int thread : all) {
       virtual += heap.type(thread).name.equals(VIRTUAL) ? 1 : 0;
-      retained += heap.retained(thread);
+      positions.add(heap.tree.position(thread));
     }
+    // A virtual thread may be no root, and so be retained by another thread.
+    Finding outermost = new Finding(Suspect.Kind.MANY);
+    outermost.addOutermost(heap.tree, positions);
     IntArrays.stableSort(
         all, (one, other) -> Long.compare(heap.retained(other), heap.retained(one)));
     int[] shown = Arrays.copyOf(all, Math.min(all.length, limit));
@@ -79,7 +82,7 @@ public record Threads(
               threadLocals,
               frames));
     }
-    return new Threads(all.length - virtual, virtual, retained, threads);
+    return new Threads(all.length - virtual, virtual, outermost.bytes, threads);
   }
 
   /** The threads that were alive, with or without a root record. */

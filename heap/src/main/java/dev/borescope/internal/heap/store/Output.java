@@ -58,7 +58,6 @@ public final class Output {
     putInt((int) (value >>> Integer.SIZE));
   }
 
-  /** Numbers may not follow a count of bytes that is no multiple of four. */
   public void putInts(int[] values, int length) {
     bufferPending();
     bufferInts(values, length);
@@ -68,6 +67,7 @@ public final class Output {
     source.forEachPiece(at, length, this::putBytes);
   }
 
+  /** Numbers may not follow a count of bytes that is no multiple of four. */
   public void putBytes(ByteBuffer bytes) {
     bufferPending();
     while (bytes.hasRemaining()) {
