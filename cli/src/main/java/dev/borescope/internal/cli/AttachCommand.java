@@ -24,7 +24,6 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
-import picocli.CommandLine.TypeConversionException;
 
 @Command(
     name = "attach",
@@ -182,15 +181,11 @@ final class AttachCommand implements Runnable {
   static final class Length implements ITypeConverter<Long> {
     @Override
     public Long convert(String text) {
-      try {
-        long nanos = Durations.parseNanos(text);
-        if (nanos < Durations.MIN_INTERVAL_NANOS) {
-          throw new BadInputException("the duration '" + text + "' is too short; give 1ms or more");
-        }
-        return nanos;
-      } catch (BadInputException e) {
-        throw new TypeConversionException(e.getMessage());
+      long nanos = Durations.parseNanos(text);
+      if (nanos < Durations.MIN_INTERVAL_NANOS) {
+        throw new BadInputException("the duration '" + text + "' is too short; give 1ms or more");
       }
+      return nanos;
     }
   }
 }

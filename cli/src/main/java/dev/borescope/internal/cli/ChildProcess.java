@@ -79,12 +79,10 @@ final class ChildProcess implements AutoCloseable {
     } catch (IOException e) {
       String message = String.valueOf((e.getCause() == null ? e : e.getCause()).getMessage());
       String reason = message.replaceFirst("^.*error[=:] ?\\d+,? \\(?([^)]*)\\)?\\s*$", "$1");
-      throw new BadInputException(
-          "cannot run '"
-              + builder.command().get(0)
-              + "': "
-              + reason
-              + "; give a program that can be run");
+      String program = builder.command().get(0);
+      String remedy =
+          program.endsWith(".jar") ? "put 'java -jar' before it" : "give a program that can be run";
+      throw new BadInputException("cannot run '" + program + "': " + reason + "; " + remedy);
     }
   }
 

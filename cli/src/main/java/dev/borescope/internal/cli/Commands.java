@@ -3,14 +3,19 @@ package dev.borescope.internal.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.borescope.internal.recording.BadInputException;
+import dev.borescope.internal.recording.Kind;
 import java.util.List;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.TypeConversionException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Picks a command, and turns every failure into one line and an exit code. */
@@ -52,6 +57,7 @@ final class Commands {
     // An @file is for the recorded command, and javac and java give it their own meaning.
     line.setExpandAtFiles(false);
     line.setCaseInsensitiveEnumValuesAllowed(true);
+    line.registerConverter(Kind.class, KindNames::parse);
     CommandLine run = line.getSubcommands().get("run");
     if (run != null) {
       run.setStopAtPositional(true);
@@ -66,7 +72,8 @@ final class Commands {
   }
 
   /** Returns the exit code. */
-  static int execute(String[] arguments) {
+  static int execute(String[] typedWords) {
+    String[] arguments = withHelpAsOption(typedWords);
     CommandLine line = prepare(arguments);
     if (arguments.length == 0) {
       line.usage(System.err, Ansi.OFF);
@@ -94,7 +101,7 @@ final class Commands {
 
   private static int wrongUsage(ParameterException wrong) {
     String help = "see '" + wrong.getCommandLine().getCommandSpec().qualifiedName() + " --help'";
-    String cause = String.valueOf(wrong.getMessage());
+    String cause = causeOf(wrong);
     if (wrong instanceof UnmatchedArgumentException unmatched) {
       String typed = unmatched.getUnmatched().get(0);
       boolean expectsCommand = !wrong.getCommandLine().getSubcommands().isEmpty();
@@ -107,6 +114,30 @@ final class Commands {
     }
     Terminal.error(cause.contains("; ") ? cause : cause + "; " + help);
     return ExitCode.USAGE;
+  }
+
+  /** A converter's own sentence follows the option's name, without picocli's preamble. */
+  private static String causeOf(ParameterException wrong) {
+    ArgSpec argument = wrong.getArgSpec();
+    Throwable cause = wrong.getCause();
+    if (argument != null
+        && (cause instanceof BadInputException || cause instanceof TypeConversionException)) {
+      String name =
+          argument instanceof OptionSpec option ? option.longestName() : argument.paramLabel();
+      return name + ": " + cause.getMessage();
+    }
+    return String.valueOf(wrong.getMessage());
+  }
+
+  /** People try {@code help run} as often as {@code run --help}. */
+  private static String[] withHelpAsOption(String[] words) {
+    if (words.length == 0 || !words[0].equals("help")) {
+      return words;
+    }
+    // Any further word would be taken by run as a command to start.
+    int names = words.length > 1 && words[1].equals("heap") ? 2 : 1;
+    return Stream.concat(Stream.of(words).skip(1).limit(names), Stream.of("--help"))
+        .toArray(String[]::new);
   }
 
   private static int failed(Exception failure) {

@@ -1,6 +1,5 @@
 package dev.borescope.internal.cli;
 
-import dev.borescope.internal.recording.BadInputException;
 import dev.borescope.internal.recording.filter.Filter;
 import dev.borescope.internal.recording.filter.Time;
 import java.util.ArrayList;
@@ -8,7 +7,6 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.TypeConversionException;
 
 /** The filters that {@code report}, {@code diff} and {@code convert} share. */
 final class FilterFlags {
@@ -51,11 +49,7 @@ final class FilterFlags {
   static final class TimeWord implements ITypeConverter<Time> {
     @Override
     public Time convert(String word) {
-      try {
-        return new Time(word);
-      } catch (BadInputException e) {
-        throw new TypeConversionException(e.getMessage());
-      }
+      return new Time(word);
     }
   }
 }

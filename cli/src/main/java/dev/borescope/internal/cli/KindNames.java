@@ -1,11 +1,25 @@
 package dev.borescope.internal.cli;
 
+import dev.borescope.internal.recording.BadInputException;
 import dev.borescope.internal.recording.Kind;
 import java.util.Iterator;
 import java.util.stream.Stream;
 
-/** What a shell offers after {@code --kind}. */
+/** What {@code --kind} takes, and a shell offers after it. */
 final class KindNames implements Iterable<String> {
+  static Kind parse(String word) {
+    return Stream.of(Kind.values())
+        .filter(kind -> kind.id().equalsIgnoreCase(word))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new BadInputException(
+                    "'"
+                        + word
+                        + "' is not a kind; give one of "
+                        + String.join(", ", new KindNames())));
+  }
+
   @Override
   public Iterator<String> iterator() {
     return Stream.of(Kind.values()).map(Kind::id).iterator();

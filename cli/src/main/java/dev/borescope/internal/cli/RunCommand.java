@@ -14,7 +14,6 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
-import picocli.CommandLine.TypeConversionException;
 
 @Command(
     name = "run",
@@ -57,7 +56,7 @@ final class RunCommand implements Callable<Integer> {
     for (String lifted : TraceFlags.lift(command)) {
       try {
         what.traced.add(new TraceFlags().convert(lifted));
-      } catch (TypeConversionException e) {
+      } catch (BadInputException e) {
         throw new ParameterException(spec.commandLine(), e.getMessage());
       }
     }

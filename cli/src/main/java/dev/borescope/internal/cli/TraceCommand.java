@@ -3,7 +3,6 @@ package dev.borescope.internal.cli;
 import static java.util.stream.Collectors.joining;
 
 import dev.borescope.internal.cli.attach.AgentConnection;
-import dev.borescope.internal.recording.BadInputException;
 import dev.borescope.internal.recording.trace.TraceOptions;
 import dev.borescope.internal.report.Json;
 import dev.borescope.internal.report.Text;
@@ -12,7 +11,6 @@ import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.TypeConversionException;
 
 @Command(
     name = "trace",
@@ -44,11 +42,7 @@ final class TraceCommand implements Runnable {
   static final class Change implements ITypeConverter<String> {
     @Override
     public String convert(String text) {
-      try {
-        return TraceOptions.parse("").plus(TraceFlags.withoutPrefix(text)).latest();
-      } catch (BadInputException e) {
-        throw new TypeConversionException(e.getMessage());
-      }
+      return TraceOptions.parse("").plus(TraceFlags.withoutPrefix(text)).latest();
     }
   }
 }

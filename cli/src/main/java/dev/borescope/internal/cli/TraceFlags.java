@@ -1,12 +1,10 @@
 package dev.borescope.internal.cli;
 
-import dev.borescope.internal.recording.BadInputException;
 import dev.borescope.internal.recording.trace.TraceOptions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import picocli.CommandLine.ITypeConverter;
-import picocli.CommandLine.TypeConversionException;
 
 /** Trace options on the command line: after {@code --trace}, or as J9's flag in a command. */
 final class TraceFlags implements ITypeConverter<String> {
@@ -31,11 +29,7 @@ final class TraceFlags implements ITypeConverter<String> {
   /** Checks the options, and puts any properties file's in its place. */
   @Override
   public String convert(String text) {
-    try {
-      return TraceOptions.expand(withoutPrefix(text));
-    } catch (BadInputException e) {
-      throw new TypeConversionException(e.getMessage());
-    }
+    return TraceOptions.expand(withoutPrefix(text));
   }
 
   static String withoutPrefix(String text) {

@@ -14,6 +14,7 @@ import dev.borescope.internal.formats.trc.text.TraceStatistics;
 import dev.borescope.internal.formats.trc.text.TraceStatistics.Row;
 import dev.borescope.internal.formats.trc.text.TraceSummary;
 import dev.borescope.internal.recording.BadInputException;
+import dev.borescope.internal.recording.bore.BoreReader;
 import dev.borescope.internal.report.Json;
 import dev.borescope.internal.report.Text;
 import java.io.IOException;
@@ -59,6 +60,11 @@ final class TraceFormatCommand implements Runnable {
 
   @Override
   public void run() {
+    if (Files.isRegularFile(input) && BoreReader.isRecording(input)) {
+      throw new BadInputException(
+          input
+              + " is a recording; first write its trace with 'borescope convert FILE -o FILE.trc'");
+    }
     long start = System.nanoTime();
     Path output = givenOutput != null ? givenOutput : Path.of(input + ".fmt");
     try (TrcFile file = TrcFile.open(input)) {

@@ -14,7 +14,6 @@ import picocli.CommandLine;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.TypeConversionException;
 
 /** The flags that say what to record. */
 final class What {
@@ -93,6 +92,9 @@ final class What {
         throw new BadInputException(
             "--dry-run has no pattern to try; add --time METHODS, or --trace with methods=");
       }
+      if (depth > 0 && (patterns == null || !patterns.isWholeProgram())) {
+        throw new BadInputException("--depth goes only with --time '*'; add that, or drop it");
+      }
       if (budget > 0 && patterns == null && trace == null) {
         throw new BadInputException("--budget has no probes to watch; add --time or --trace");
       }
@@ -169,48 +171,32 @@ final class What {
   static final class Methods implements ITypeConverter<String> {
     @Override
     public String convert(String text) {
-      try {
-        return new MethodPatterns(text).toString();
-      } catch (BadInputException e) {
-        throw new TypeConversionException(e.getMessage());
-      }
+      return new MethodPatterns(text).toString();
     }
   }
 
   static final class Depth implements ITypeConverter<Integer> {
     @Override
     public Integer convert(String text) {
-      try {
-        return MethodPatterns.parseDepth(text);
-      } catch (BadInputException e) {
-        throw new TypeConversionException(e.getMessage());
-      }
+      return MethodPatterns.parseDepth(text);
     }
   }
 
   static final class Percent implements ITypeConverter<Long> {
     @Override
     public Long convert(String text) {
-      try {
-        // A bare 0.02 could be meant as a fraction.
-        if (!text.strip().endsWith("%")) {
-          throw new BadInputException("'" + text + "' is not a percentage; give one such as 2%");
-        }
-        return Shares.parsePercent(text);
-      } catch (BadInputException e) {
-        throw new TypeConversionException(e.getMessage());
+      // A bare 0.02 could be meant as a fraction.
+      if (!text.strip().endsWith("%")) {
+        throw new BadInputException("'" + text + "' is not a percentage; give one such as 2%");
       }
+      return Shares.parsePercent(text);
     }
   }
 
   static final class Interval implements ITypeConverter<Long> {
     @Override
     public Long convert(String text) {
-      try {
-        return Durations.parseInterval(text);
-      } catch (BadInputException e) {
-        throw new TypeConversionException(e.getMessage());
-      }
+      return Durations.parseInterval(text);
     }
   }
 }

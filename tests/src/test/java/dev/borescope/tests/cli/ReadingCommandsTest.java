@@ -90,7 +90,10 @@ class ReadingCommandsTest extends CommandTestBase {
           convert a.bore -o a.svg               | 2 | .collapsed
           convert a.bore                        | 2 | --output
           report a.bore -o a.bore               | 2 | .html
-          report a.bore --kind heat             | 2 | heat
+          report a.bore --kind heat             | 2 | --kind: 'heat' is not a kind; give one of cpu,
+          report a.bore --from soon             | 2 | borescope: --from: 'soon'
+          attach shop                           | 2 | borescope: PID: 'shop' is not
+          traceformat a.bore                    | 1 | borescope convert
           report a.bore --colour                | 2 | unknown option
           report                                | 2 | FILE
           reprot a.bore                         | 2 | did you mean

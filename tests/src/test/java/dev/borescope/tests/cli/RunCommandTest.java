@@ -149,6 +149,7 @@ class RunCommandTest extends CommandTestBase {
           --interval 10       | 2 | not a duration
           --interval 1us      | 2 | out of range
           --wal               | 2 | unknown option
+          --depth 4           | 2 | goes only with --time
           """)
   void badOptionsStopItBeforeTheCommandStarts(String options, int exitCode, String cause)
       throws Exception {
@@ -182,6 +183,9 @@ class RunCommandTest extends CommandTestBase {
   @Test
   void aCommandIsRequired() throws Exception {
     shell.borescope("run --").assertOneLine(2, "COMMAND");
+    shell.borescope("run shop.jar").assertOneLine(1, "put 'java -jar' before it");
+    assertThat(shell.borescope("help run echo").assertDone().out())
+        .startsWith("Usage: borescope run");
   }
 
   private static String suggestion(Result run, String label) {
