@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Some files, read through a filter into one set of profiles. */
 final class Merge {
+  private static final long MAX_EVENTS = 5_000_000;
+  private static final long HEAP_PER_EVENT = 250;
+
   final Profiles profiles;
   final List<History> traces = new ArrayList<>();
 
@@ -53,6 +56,16 @@ final class Merge {
   /** For a caller that will {@link #add} each of the files to profiles of its own. */
   static Merge apart(List<Path> files, Filter filter, @Nullable Kind kind) {
     return new Merge(files, filter, kind, new Profiles());
+  }
+
+  /** Bounded, so that merging a fleet's recordings stays within the heap. */
+  static Timeline boundedTimeline() {
+    return new Timeline(Math.min(MAX_EVENTS, Runtime.getRuntime().maxMemory() / HEAP_PER_EVENT));
+  }
+
+  /** Null without a trace, since nothing else in the text needs times. */
+  static @Nullable Timeline timelineForSlowCalls(List<Path> files) {
+    return files.stream().anyMatch(Traces::hasTrace) ? boundedTimeline() : null;
   }
 
   void add(Path file, Profiles into) {

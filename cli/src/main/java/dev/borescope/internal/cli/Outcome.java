@@ -3,20 +3,23 @@ package dev.borescope.internal.cli;
 import static java.util.stream.Collectors.joining;
 
 import dev.borescope.internal.recording.Kind;
-import dev.borescope.internal.recording.Profiles;
+import dev.borescope.internal.recording.bore.Bore;
 import dev.borescope.internal.recording.bore.BoreReader;
+import dev.borescope.internal.recording.timeline.Timeline;
 import dev.borescope.internal.recording.trace.History;
 import dev.borescope.internal.report.Json;
 import dev.borescope.internal.report.JsonReport;
 import dev.borescope.internal.report.Summary;
 import dev.borescope.internal.report.TerminalReport;
+import dev.borescope.internal.report.findings.Findings;
+import dev.borescope.internal.report.findings.FindingsText;
 import dev.borescope.internal.report.trace.TraceSummary;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** What a command that records says at its end: a summary of each kind, and what to type next. */
+/** What a command that records says at its end: each kind, the findings, and what to type next. */
 final class Outcome {
   /** These are shown as part of another kind, or would repeat it. */
   private static final Set<Kind> SECONDARY = Set.of(Kind.LIVE, Kind.HOLDERS, Kind.CALLS);
@@ -33,8 +36,9 @@ final class Outcome {
 
   /** The first kind's summary stands at the top level, and each other under its kind's name. */
   static String json(List<Path> files, Json.Fields firstFields) {
-    List<History> traces = traces(files);
-    List<Summary> summaries = summaries(files, traces);
+    Merge merge = read(files, null);
+    List<History> traces = merge.traces;
+    List<Summary> summaries = summaries(files, merge);
     Json.Fields result =
         fields -> {
           firstFields.write(fields);
@@ -53,8 +57,9 @@ final class Outcome {
   }
 
   static String text(List<Path> files) {
-    List<History> traces = traces(files);
-    List<Summary> summaries = summaries(files, traces);
+    Merge merge = read(files, Merge.timelineForSlowCalls(files));
+    List<History> traces = merge.traces;
+    List<Summary> summaries = summaries(files, merge);
     String traced =
         traces.stream()
             .map(trace -> TraceSummary.text(trace, true, TRACE_ROWS))
@@ -70,24 +75,32 @@ final class Outcome {
     return TerminalReport.brief(summaries)
         + (summaries.isEmpty() || traces.isEmpty() ? "" : "\n")
         + traced
+        + FindingsText.findings(new Findings(merge.profiles), false)
         + nextSteps(files, summaries)
         + last;
   }
 
-  private static List<History> traces(List<Path> files) {
-    return files.stream().map(file -> Traces.read(file, 0, null)).filter(Objects::nonNull).toList();
+  private static Merge read(List<Path> files, @Nullable Timeline timeline) {
+    return new Merge(files, new FilterFlags().filter(), null, timeline);
   }
 
   private static String launcher() {
     return Terminal.quoted(System.getProperty("borescope.command", "borescope"));
   }
 
-  private static List<Summary> summaries(List<Path> files, List<History> traces) {
-    Profiles profiles = new Profiles();
-    files.forEach(file -> BoreReader.readInto(profiles, file));
-    List<Kind> kinds = profiles.kinds().stream().filter(kind -> !SECONDARY.contains(kind)).toList();
-    return (kinds.isEmpty() && traces.isEmpty() ? List.of(Kind.CPU) : kinds)
-        .stream().map(kind -> Summary.of(profiles.of(kind))).toList();
+  /** Of what was recorded. The times that a trace's calls add up to are left to the report. */
+  private static List<Summary> summaries(List<Path> files, Merge merge) {
+    boolean timed = merge.traces.isEmpty() || files.stream().anyMatch(Outcome::isTimed);
+    List<Kind> kinds =
+        merge.profiles.kinds().stream()
+            .filter(kind -> !SECONDARY.contains(kind) && (timed || kind != Kind.TIME))
+            .toList();
+    return (kinds.isEmpty() && merge.traces.isEmpty() ? List.of(Kind.CPU) : kinds)
+        .stream().map(kind -> Summary.of(merge.profiles.of(kind))).toList();
+  }
+
+  private static boolean isTimed(Path file) {
+    return BoreReader.properties(file).getOrDefault(Bore.KINDS, "").contains(Kind.TIME.id());
   }
 
   private static String nextSteps(List<Path> files, List<Summary> summaries) {

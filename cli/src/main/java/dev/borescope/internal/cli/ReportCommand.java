@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import dev.borescope.internal.recording.BadInputException;
 import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.recording.Profile;
-import dev.borescope.internal.recording.timeline.Timeline;
 import dev.borescope.internal.report.HtmlReport;
 import dev.borescope.internal.report.Json;
 import dev.borescope.internal.report.JsonReport;
@@ -38,8 +37,6 @@ import picocli.CommandLine.TypeConversionException;
     })
 final class ReportCommand implements Runnable {
   private static final int TRACE_ROWS = 20;
-  private static final long MAX_EVENTS = 5_000_000;
-  private static final long HEAP_PER_EVENT = 250;
 
   @Mixin Inputs inputs = new Inputs();
 
@@ -65,9 +62,7 @@ final class ReportCommand implements Runnable {
       writePage(output);
       return;
     }
-    // Of the text, only slow calls need times.
-    Profile profile =
-        inputs.read(inputs.files.stream().anyMatch(Traces::hasTrace) ? timeline() : null);
+    Profile profile = inputs.read(Merge.timelineForSlowCalls(inputs.files));
     ForkJoinTask<Findings> finding =
         ForkJoinTask.adapt(() -> new Findings(profile.family())).fork();
     Summary summary = Summary.of(profile);
@@ -80,11 +75,6 @@ final class ReportCommand implements Runnable {
           TraceSummary.writeAll(inputs.traces, fields);
         };
     Terminal.result(json ? Json.object(result) + "\n" : text(summary, findings));
-  }
-
-  /** Bounded, so that merging a fleet's recordings stays within the heap. */
-  private static Timeline timeline() {
-    return new Timeline(Math.min(MAX_EVENTS, Runtime.getRuntime().maxMemory() / HEAP_PER_EVENT));
   }
 
   private void checkCall(int count) {
@@ -112,7 +102,7 @@ final class ReportCommand implements Runnable {
 
   private void writePage(Path page) {
     inputs.checkOutput(page);
-    Profile profile = inputs.read(timeline());
+    Profile profile = inputs.read(Merge.boundedTimeline());
     HtmlReport report = new HtmlReport(profile);
     long bytes = OutputFile.write(page, report::writeTo);
     Terminal.result(

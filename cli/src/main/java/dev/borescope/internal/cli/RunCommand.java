@@ -86,6 +86,8 @@ final class RunCommand implements Callable<Integer> {
       summarize(recordings.find(), exitCode);
     } catch (BadInputException e) {
       Terminal.error(String.valueOf(e.getMessage()));
+    } catch (OutOfMemoryError e) {
+      Terminal.error("the recordings are kept, but too large to sum up; report on fewer at a time");
     }
     return exitCode;
   }

@@ -15,7 +15,12 @@ class GuidesTest extends CommandTestBase {
   @Test
   void aSlowPageIsOneCustomersHundredsOfQueries() throws Exception {
     String trace = "'maximal=mt,methods={bookshop/ShopServlet.page(),bookshop/Orders.*()}'";
-    shell.borescope("run --cpu --wall --trace " + trace + " -o a.bore -- " + SHOP + "slow 6");
+    assertThat(
+            shell
+                .borescope("run --cpu --wall --trace " + trace + " -o a.bore -- " + SHOP + "slow 6")
+                .err())
+        .contains("  * The slowest traced call, ")
+        .doesNotContain("in timed methods");
 
     Matcher listed =
         Pattern.compile("(?m)^ +(\\d+) .*s  bookshop.ShopServlet.page\\(\"/orders\", 4711\\)")
