@@ -72,6 +72,7 @@ final class AttachCommand implements Runnable {
       return;
     }
     Target target = jvm.target();
+    RunOutput.warnOfForeignName(output);
     List<Path> files = fleet.rotation().isOn() ? recordRotating(target) : recordOnce(target);
     Json.Fields first = fields -> fields.writeStringField("output", files.get(0).toString());
     Terminal.result(json ? Outcome.json(files, first) : Outcome.text(files));

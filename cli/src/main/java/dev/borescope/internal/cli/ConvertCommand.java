@@ -52,9 +52,13 @@ final class ConvertCommand implements Runnable {
       this.ending = ending;
     }
 
+    boolean fits(String name) {
+      return name.toLowerCase(Locale.ROOT).endsWith(ending);
+    }
+
     static Format of(String name) {
       return Stream.of(values())
-          .filter(format -> name.toLowerCase(Locale.ROOT).endsWith(format.ending))
+          .filter(format -> format.fits(name))
           .findFirst()
           .orElseThrow(
               () ->
@@ -93,6 +97,10 @@ final class ConvertCommand implements Runnable {
         json
             ? OutputFile.json(output, bytes)
             : "Wrote " + Terminal.quoted(output.toString()) + ".\n");
+  }
+
+  static boolean namesFormat(String name) {
+    return Stream.of(Format.values()).anyMatch(format -> format.fits(name));
   }
 
   private long writeProfiles(Format format) {

@@ -116,10 +116,14 @@ final class ReportCommand implements Runnable {
   }
 
   static final class PageName implements ITypeConverter<Path> {
+    static boolean fits(String name) {
+      String lowerCase = name.toLowerCase(Locale.ROOT);
+      return lowerCase.endsWith(".html") || lowerCase.endsWith(".htm");
+    }
+
     @Override
     public Path convert(String name) {
-      String lowerCase = name.toLowerCase(Locale.ROOT);
-      if (!lowerCase.endsWith(".html") && !lowerCase.endsWith(".htm")) {
+      if (!fits(name)) {
         throw new TypeConversionException(
             "'" + name + "' does not end in .html; rename it, or use convert for other formats");
       }

@@ -70,6 +70,7 @@ final class RunCommand implements Callable<Integer> {
       return runWithoutRecording(loading);
     }
     RunOutput recordings = new RunOutput(output, fleet);
+    RunOutput.warnOfForeignName(output);
     String agent = loading + "," + recordings.agentOptions() + fleet.agentOptions();
     int exitCode;
     // From here a signal is passed on and does not end us, so the earlier recording comes back.

@@ -49,6 +49,18 @@ final class RunOutput {
     }
   }
 
+  /**
+   * Other profilers pick a format by the ending. A wrong guess here loses nothing, so it goes on.
+   */
+  static void warnOfForeignName(@Nullable Path output) {
+    String name = String.valueOf(output);
+    if (ReportCommand.PageName.fits(name) || ConvertCommand.namesFormat(name)) {
+      Terminal.error(
+          name
+              + " will be a recording, despite its ending; 'report -o' and 'convert' write other formats");
+    }
+  }
+
   /** Only a finished recording may give way to a new one. */
   static void checkReplaceable(Path file) {
     OutputFile.check(file);

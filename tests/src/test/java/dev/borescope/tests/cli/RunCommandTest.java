@@ -188,6 +188,14 @@ class RunCommandTest extends CommandTestBase {
         .startsWith("Usage: borescope run");
   }
 
+  @ParameterizedTest
+  @CsvSource({"app.HTML", "app.jfr"})
+  void aNameOfAnotherFormatGetsAWarningAndARecording(String name) throws Exception {
+    assertThat(shell.borescope("run -o " + name + " java $SPIN 50").assertDone().err())
+        .startsWith("borescope: " + name + " will be a recording")
+        .contains("report " + name);
+  }
+
   private static String suggestion(Result run, String label) {
     assertThat(run.err()).contains(label);
     String rest = run.err().substring(run.err().indexOf(label) + label.length());
