@@ -132,27 +132,34 @@ final class AttachCommand implements Runnable {
         RemoteBox box = what.traces() ? RemoteBox.open(target, agent) : null) {
       Path partial =
           Files.createTempFile(OutputFile.directoryOf(file), "borescope-partial-", ".bore");
-      boolean keepsPartial = false;
       try {
-        try (OutputStream out = Files.newOutputStream(partial)) {
-          follow(target, agent, "Recording", out);
-        } catch (IOException e) {
-          keepsPartial = BoreReader.isRecording(partial);
-          String kept = keepsPartial ? ", so only " + partial + " has its start" : "";
-          throw OutputFile.refused(file, OutputFile.reason(e) + kept);
+        receive(target, agent, box, partial, file);
+      } catch (BadInputException e) {
+        if (BoreReader.isRecording(partial)) {
+          throw new BadInputException(
+              e.getMessage() + "; " + partial + " has the samples that arrived");
         }
-        if (box != null) {
-          OutputFile.write(file, out -> box.writeWith(partial, out));
-          return;
-        }
-        if (!BoreReader.isRecording(partial)) {
-          throw sentNothing(target);
-        }
+        Files.deleteIfExists(partial);
+        throw e;
+      }
+      Files.deleteIfExists(partial);
+    } catch (IOException e) {
+      throw OutputFile.refused(file, OutputFile.reason(e));
+    }
+  }
+
+  private void receive(
+      Target target, AgentConnection agent, @Nullable RemoteBox box, Path partial, Path file) {
+    try {
+      try (OutputStream out = Files.newOutputStream(partial)) {
+        follow(target, agent, "Recording", out);
+      }
+      if (box != null) {
+        OutputFile.write(file, out -> box.writeWith(partial, out));
+      } else if (BoreReader.isRecording(partial)) {
         Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
-      } finally {
-        if (!keepsPartial) {
-          Files.deleteIfExists(partial);
-        }
+      } else {
+        throw sentNothing(target);
       }
     } catch (IOException e) {
       throw OutputFile.refused(file, OutputFile.reason(e));

@@ -17,6 +17,8 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongSupplier;
 import java.util.spi.ToolProvider;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** How a recording of a running JVM begins and ends. */
 class AttachTest extends AttachTestBase {
@@ -62,6 +64,36 @@ class AttachTest extends AttachTestBase {
       assertThat(names(directory)).singleElement().asString().startsWith("borescope-partial-");
       assertRecords(service.process().pid());
       assertUnharmed(service);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"none", "maximal=thread,blackbox=1m"})
+  void whatArrivedIsKeptIfItCannotTakeItsName(String trace) throws IOException {
+    try (Fork service = service(Jdk.current());
+        Fork command =
+            new Fork(
+                Commands.borescope(
+                    directory,
+                    "attach",
+                    service.process().pid(),
+                    "--cpu",
+                    "--trace",
+                    trace,
+                    "-o",
+                    "taken"))) {
+      command.awaitOutput("until Ctrl-C");
+      Files.createDirectories(directory.resolve("taken/meanwhile"));
+      assertUnharmed(service);
+      Fork.Result result = command.await();
+      String partial =
+          names(directory).stream()
+              .filter(name -> name.startsWith("borescope-partial-"))
+              .findAny()
+              .orElseThrow();
+      assertThat(result.exitCode()).isEqualTo(1);
+      assertThat(result.err()).contains("cannot write taken", partial + " has the samples");
+      assertThat(borescope("report", partial).out()).contains(" of CPU in ");
     }
   }
 
