@@ -35,7 +35,7 @@ final class LastCommand implements Runnable {
   @Option(
       names = "--thread",
       paramLabel = "NAME",
-      description = "Only threads with this in their names.")
+      description = "Only threads with this in their names; * is any text.")
   String thread = "";
 
   @Option(names = "--all", description = "Print every thread, call and frame.")
@@ -57,6 +57,10 @@ final class LastCommand implements Runnable {
     History trace = Traces.read(file, events, null);
     if (trace != null) {
       moments.setTrace(trace);
+    }
+    if (!thread.isEmpty() && !moments.hasThreads()) {
+      throw new BadInputException(
+          "--thread " + thread + " matches no thread of " + file + "; widen the filter");
     }
     if (!moments.source().complete()) {
       Instant end = Instant.EPOCH.plusNanos(moments.endTime());

@@ -23,7 +23,7 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** The sentences that the terminal and the page share. They still hold raw text from the target. */
-final class Wording {
+public final class Wording {
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss 'UTC'", Locale.ROOT)
           .withZone(ZoneOffset.UTC);
@@ -92,7 +92,8 @@ final class Wording {
     return (count == 0 ? "" : "about ") + Text.count(rounded, noun);
   }
 
-  static String source(Source source) {
+  /** The line that introduces a file. */
+  public static String source(Source source) {
     return source.labels().entrySet().stream()
         .map(label -> ", " + label.getKey() + "=" + label.getValue())
         .collect(joining("", origin(source), ""));
@@ -115,21 +116,16 @@ final class Wording {
         .collect(joining(", "));
   }
 
+  /** Other tools' files leave some of this unsaid, and OpenJ9 takes several lines for its name. */
   private static String origin(Source source) {
-    if (source.isForeign()) {
-      String start = source.start().equals(Instant.EPOCH) ? "" : TIME.format(source.start());
-      return Stream.of(source.name() + ": " + program(source), source.jvm(), start)
-          .filter(part -> !part.isEmpty())
-          .collect(joining(", "));
-    }
-    return String.format(
-        Locale.ROOT,
-        "%s: %s, pid %d, %s, %s",
-        source.name(),
-        program(source),
-        source.pid(),
-        source.jvm().isEmpty() ? "unknown JVM" : source.jvm(),
-        TIME.format(source.start()));
+    boolean isDated = !source.isForeign() || !source.start().equals(Instant.EPOCH);
+    return Stream.of(
+            source.name() + ": " + program(source),
+            source.pid() > 0 ? "pid " + source.pid() : "",
+            source.jvm().lines().findFirst().orElse(""),
+            isDated ? TIME.format(source.start()) : "")
+        .filter(part -> !part.isEmpty())
+        .collect(joining(", "));
   }
 
   static String place(HotLine line) {

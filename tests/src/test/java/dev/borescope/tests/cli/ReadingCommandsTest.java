@@ -113,4 +113,14 @@ class ReadingCommandsTest extends CommandTestBase {
     assertThat(shell.file("bore.html")).hasBinaryContent(good);
     assertThat(shell.files()).hasSize(5);
   }
+
+  @Test
+  void lastPicksThreadsAsReportDoes() throws Exception {
+    recording("a.bore", "add", 3);
+
+    assertThat(shell.borescope("last a.bore --thread 'M*N'").assertDone().out())
+        .startsWith("a.bore: unknown program, 1970-01-01")
+        .contains("\n\"main\"\n");
+    shell.borescope("last a.bore --thread exec").assertOneLine(1, "matches no thread");
+  }
 }

@@ -5,6 +5,7 @@ import dev.borescope.internal.recording.Frame;
 import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.recording.Profiles;
 import dev.borescope.internal.recording.Source;
+import dev.borescope.internal.recording.timing.MethodPatterns;
 import dev.borescope.internal.recording.trace.History;
 import dev.borescope.internal.recording.trace.Sighting;
 import dev.borescope.internal.recording.trace.Track;
@@ -19,6 +20,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -44,13 +46,13 @@ public final class FinalMoments implements Consumer<Sighting> {
   public final Profiles profiles = new Profiles();
 
   private final Map<String, Deque<Sighting>> sightings = new LinkedHashMap<>();
-  private final String threadFilter;
+  private final String threadGlob;
   private @Nullable History history;
   private @Nullable Crash crash;
 
-  /** Takes part of the names of the threads to show, which may be empty. */
+  /** Takes a pattern for the threads to show, as a filter of a report does. It may be empty. */
   public FinalMoments(String threadFilter) {
-    this.threadFilter = threadFilter;
+    threadGlob = '*' + threadFilter.toLowerCase(Locale.ROOT) + '*';
   }
 
   @Override
@@ -119,6 +121,10 @@ public final class FinalMoments implements Consumer<Sighting> {
     return frames;
   }
 
+  public boolean hasThreads() {
+    return !threads().isEmpty();
+  }
+
   /** One that crashed leads, then those inside calls; among equals, the latest comes first. */
   List<Ending> threads() {
     List<Track> tracks = new ArrayList<>(history == null ? List.of() : history.tracks());
@@ -138,7 +144,8 @@ public final class FinalMoments implements Consumer<Sighting> {
               namesakes.getOrDefault(name, 0L) == 1 ? inOrder(left.remove(name)) : List.of()));
     }
     left.forEach((name, kept) -> endings.add(new Ending(name, null, inOrder(kept))));
-    endings.removeIf(ending -> !ending.name.contains(threadFilter));
+    endings.removeIf(
+        ending -> !MethodPatterns.globs(threadGlob, ending.name.toLowerCase(Locale.ROOT), 0));
     endings.sort(
         Comparator.comparingInt((Ending ending) -> hasCrashed(ending) ? -1 : rank(ending))
             .thenComparing(Comparator.comparingLong(this::lastTime).reversed()));

@@ -9,6 +9,7 @@ import dev.borescope.internal.recording.trace.Sighting;
 import dev.borescope.internal.recording.trace.TraceThread;
 import dev.borescope.internal.recording.trace.Track;
 import dev.borescope.internal.report.Text;
+import dev.borescope.internal.report.Wording;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -73,7 +74,7 @@ public final class LastText {
 
   private void heading() {
     Source source = moments.source();
-    line(TraceSummary.source(source));
+    line(Wording.source(source));
     String time = clock(endTime) + " UTC.";
     Crash crash = moments.crash();
     if (crash != null) {

@@ -3,30 +3,23 @@ package dev.borescope.internal.report.trace;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import dev.borescope.internal.recording.Source;
 import dev.borescope.internal.recording.trace.History;
 import dev.borescope.internal.recording.trace.SwitchedOff;
 import dev.borescope.internal.report.Text;
+import dev.borescope.internal.report.Wording;
 import java.io.IOException;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 
 /** What a trace holds and has lost, for {@code report} and for the end of a recording. */
 public final class TraceSummary {
-  private static final DateTimeFormatter TIME =
-      DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss 'UTC'", Locale.ROOT)
-          .withZone(ZoneOffset.UTC);
-
   private TraceSummary() {}
 
   /** With the file's name and warnings if it stands alone, and up to so many rows in each table. */
   public static String text(History trace, boolean alone, int rows) {
     List<String> lines =
-        new ArrayList<>(List.of(alone ? source(trace.source()) : "", headline(trace)));
+        new ArrayList<>(List.of(alone ? Wording.source(trace.source()) : "", headline(trace)));
     if (alone) {
       trace.source().warnings().forEach(warning -> lines.add("Warning: " + warning));
     }
@@ -72,17 +65,6 @@ public final class TraceSummary {
       json.writeEndObject();
     }
     json.writeEndArray();
-  }
-
-  /** A {@code .trc} file names no program and no process. */
-  static String source(Source source) {
-    Stream<String> parts =
-        Stream.of(
-            source.program(),
-            source.pid() == 0 ? "" : "pid " + source.pid(),
-            source.jvm().lines().findFirst().orElse(""),
-            TIME.format(source.start()));
-    return parts.filter(part -> !part.isEmpty()).collect(joining(", ", source.name() + ": ", ""));
   }
 
   static String headline(History trace) {
