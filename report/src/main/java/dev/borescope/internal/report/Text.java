@@ -10,6 +10,7 @@ import java.util.Locale;
 /** Writes names and numbers for people, the same in every locale. */
 public final class Text {
   private static final MathContext THREE_DIGITS = new MathContext(3);
+  private static final List<String> TIME_UNITS = List.of("ns", "us", "ms", "s");
   private static final List<String> SIZE_UNITS = List.of("B", "kB", "MB", "GB", "TB", "PB");
 
   private Text() {}
@@ -45,21 +46,12 @@ public final class Text {
     if (nanos >= 100_000_000_000L) {
       return String.format(Locale.ROOT, "%,d s", Math.round(nanos / 1e9));
     }
-    boolean seconds = nanos >= 999_500_000;
-    BigDecimal value = BigDecimal.valueOf(nanos, seconds ? 9 : 6).round(THREE_DIGITS);
-    return value.stripTrailingZeros().toPlainString() + (seconds ? " s" : " ms");
-  }
-
-  /** As {@link #duration}, down to nanoseconds. */
-  public static String briefDuration(long nanos) {
-    if (nanos < 1000) {
-      return nanos + " ns";
+    if (nanos == 0) {
+      return "0 ms";
     }
-    if (nanos >= 999_500) {
-      return duration(nanos);
-    }
-    return BigDecimal.valueOf(nanos, 3).round(THREE_DIGITS).stripTrailingZeros().toPlainString()
-        + " us";
+    int power = nanos >= 999_500_000 ? 3 : nanos >= 999_500 ? 2 : nanos >= 1000 ? 1 : 0;
+    BigDecimal value = BigDecimal.valueOf(nanos, 3 * power).round(THREE_DIGITS);
+    return value.stripTrailingZeros().toPlainString() + " " + TIME_UNITS.get(power);
   }
 
   /** A size to three digits, in decimal units. */

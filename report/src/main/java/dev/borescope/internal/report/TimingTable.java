@@ -1,5 +1,6 @@
 package dev.borescope.internal.report;
 
+import static dev.borescope.internal.report.Text.duration;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
@@ -255,10 +256,6 @@ public final class TimingTable {
       json.writeNumberField("p99Nanos", times.percentile(99));
       json.writeNumberField("maxNanos", times.max());
     }
-  }
-
-  private static String duration(long nanos) {
-    return Text.briefDuration(nanos);
   }
 
   private String nameOf(Method method) {

@@ -35,8 +35,9 @@ export function size(bytes) {
 /** @param {number} nanos */
 export function duration(nanos) {
   if (nanos >= 100e9) return `${Math.round(nanos / 1e9).toLocaleString("en")} s`;
-  const [unit, name] = nanos >= 999.5e6 ? [1e9, "s"] : [1e6, "ms"];
-  return `${Number((nanos / unit).toPrecision(3))} ${name}`;
+  if (nanos === 0) return "0 ms";
+  const power = [1000, 999.5e3, 999.5e6].filter((least) => nanos >= least).length;
+  return `${Number((nanos / 1000 ** power).toPrecision(3))} ${["ns", "us", "ms", "s"][power]}`;
 }
 
 /**

@@ -8,6 +8,7 @@ import dev.borescope.internal.recording.Frame;
 import dev.borescope.internal.recording.Profile;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -115,6 +116,14 @@ class TerminalReportTest {
 
     assertThat(report(profile).replace("\n", "")).doesNotContainPattern("[\\p{Cc}\\p{Cf}]");
     assertThat(report(profile)).contains("\\u001b[2J\\u000d\\u009b\\u202e\\u000a");
+  }
+
+  @Test
+  void aDurationHasThreeDigitsInTheUnitThatFits() {
+    assertThat(
+            LongStream.of(0, 999, 16_640, 999_499, 999_500, 999_500_000, 100_400_000_000L)
+                .mapToObj(Text::duration))
+        .containsExactly("0 ms", "999 ns", "16.6 us", "999 us", "1 ms", "1 s", "100 s");
   }
 
   private static String report(Profile profile) {

@@ -52,7 +52,7 @@ public final class CallStory {
       sections.add(new Section(title(samples), kind.id(), rows));
     }
     if (slow.pausedNanos() > 0) {
-      String title = "Stopped for garbage collection: " + Text.briefDuration(slow.pausedNanos());
+      String title = "Stopped for garbage collection: " + Text.duration(slow.pausedNanos());
       sections.add(new Section(title, "", List.of()));
     }
     if (!slow.inside().isEmpty()) {
@@ -63,7 +63,7 @@ public final class CallStory {
     if (!slow.around().isEmpty()) {
       List<Row> rows =
           slow.around().stream()
-              .map(call -> new Row(Text.briefDuration(call.nanos()), SlowCall.text(call)))
+              .map(call -> new Row(Text.duration(call.nanos()), SlowCall.text(call)))
               .toList();
       sections.add(new Section("Traced calls around it", "", rows));
     }
@@ -73,7 +73,7 @@ public final class CallStory {
   private static Row row(SlowCall.Callee callee) {
     String others =
         callee.calls() == 1 ? "" : Text.count(callee.calls(), "call") + ", the slowest ";
-    return new Row(Text.briefDuration(callee.nanos()), others + SlowCall.text(callee.slowest()));
+    return new Row(Text.duration(callee.nanos()), others + SlowCall.text(callee.slowest()));
   }
 
   private static String title(SlowCall.Samples samples) {

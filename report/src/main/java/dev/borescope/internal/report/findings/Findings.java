@@ -94,16 +94,16 @@ public final class Findings {
         "One call of "
             + Places.brief(name)
             + " in a hundred takes "
-            + Text.briefDuration(times.percentile(99))
+            + Text.duration(times.percentile(99))
             + " or more.";
     List<String> evidence =
         List.of(
             "The median of its "
                 + Text.count(times.ended(), "call")
                 + " is "
-                + Text.briefDuration(times.percentile(50))
+                + Text.duration(times.percentile(50))
                 + ", and the longest "
-                + Text.briefDuration(times.max())
+                + Text.duration(times.max())
                 + ".",
             "Trace it, with --wall beside --trace, to see why.");
     return new Finding("tail", 0.5, text, evidence, Kind.TIME, name, "");

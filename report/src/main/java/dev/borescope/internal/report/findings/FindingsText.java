@@ -37,8 +37,7 @@ public final class FindingsText {
         number <= Math.min(calls.size(), Math.max(CALL_ROWS, explained));
         number++) {
       SlowCall slow = calls.get(number - 1);
-      String length =
-          (slow.call().exit() == null ? ">" : "") + Text.briefDuration(slow.call().nanos());
+      String length = (slow.call().exit() == null ? ">" : "") + Text.duration(slow.call().nanos());
       lines.add(
           String.format(Locale.ROOT, "%8d %9s  %s", number, length, SlowCall.text(slow.call())));
     }

@@ -81,7 +81,7 @@ public record SlowCall(
   }
 
   public String length() {
-    return (call.exit() == null ? "at least " : "") + Text.briefDuration(call.nanos());
+    return (call.exit() == null ? "at least " : "") + Text.duration(call.nanos());
   }
 
   /** A sentence, or empty if the method was seldom called. */
@@ -91,7 +91,7 @@ public record SlowCall(
         : "The median of its "
             + Text.count(calls, "call")
             + " is "
-            + Text.briefDuration(medianNanos)
+            + Text.duration(medianNanos)
             + ".";
   }
 }

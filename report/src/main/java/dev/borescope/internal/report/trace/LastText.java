@@ -127,7 +127,7 @@ public final class LastText {
       if (all || calls.size() - index < CALLS_SHOWN || index == 0) {
         gap(depth - call.depth() - 1);
         depth = call.depth();
-        row(call.time(), "for " + Text.briefDuration(endTime - call.time()), describe(call));
+        row(call.time(), "for " + Text.duration(endTime - call.time()), describe(call));
       }
     }
     gap(depth);
@@ -155,7 +155,7 @@ public final class LastText {
       Moment moment = step.moment();
       String arrow =
           moment.type() == Moment.Type.EVENT ? "" : moment.type() == Moment.Type.CALL ? "> " : "< ";
-      String took = step.nanos() < 0 ? "" : ", after " + Text.briefDuration(step.nanos());
+      String took = step.nanos() < 0 ? "" : ", after " + Text.duration(step.nanos());
       String indent = "  ".repeat(Math.min(MAX_INDENT, moment.depth() - outermost));
       row(moment.time(), moment.tracepoint(), indent + arrow + describe(moment) + took);
     }
@@ -165,11 +165,7 @@ public final class LastText {
     line(
         switch (sighting.kind()) {
           case LOCKS ->
-              "  Blocked on "
-                  + sighting.label()
-                  + " for "
-                  + Text.briefDuration(sighting.nanos())
-                  + ":";
+              "  Blocked on " + sighting.label() + " for " + Text.duration(sighting.nanos()) + ":";
           case WALL -> "  Last seen " + sighting.label() + ", since:";
           default -> "  Last CPU sample:";
         });

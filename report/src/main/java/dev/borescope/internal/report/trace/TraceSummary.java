@@ -73,7 +73,7 @@ public final class TraceSummary {
         + " of "
         + Text.count(trace.tracks().size(), "thread")
         + " in "
-        + Text.briefDuration(trace.endTime() - trace.firstTime())
+        + Text.duration(trace.endTime() - trace.firstTime())
         + lost(losses.overwritten(), "older overwritten")
         + lost(losses.dropped(), "dropped for want of stack, heap or a buffer")
         + lost(losses.notInOutput(), "missing from the output file")
@@ -115,7 +115,7 @@ public final class TraceSummary {
           String.format(
               Locale.ROOT,
               "%14s  %8.1f%%  %,14d  %s",
-              Text.briefDuration(probe.nanos()),
+              Text.duration(probe.nanos()),
               probe.partsPerMillion() / 1e4,
               probe.callsPerSecond(),
               probe.name()));
