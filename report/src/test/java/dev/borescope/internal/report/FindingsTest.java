@@ -5,6 +5,7 @@ import static dev.borescope.internal.report.TestProfile.java;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.borescope.internal.recording.Frame;
+import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.recording.Profile;
 import dev.borescope.internal.recording.timeline.Timeline;
 import dev.borescope.internal.report.findings.Finding;
@@ -14,6 +15,8 @@ import dev.borescope.internal.report.findings.FindingsText;
 import dev.borescope.internal.report.findings.SlowCall;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FindingsTest {
   private final Incident incident = new Incident();
@@ -107,6 +110,23 @@ class FindingsTest {
     SlowCall slowest = new Findings(incident.profiles).slowCalls().get(0);
     assertThat(slowest.samples()).isEmpty();
     assertThat(slowest.reason()).contains("no name of its own");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 6})
+  void aWaitIsToldFromIdlenessHoweverManyFilesAreMerged(int files) {
+    TestProfile wall = new TestProfile(Kind.WALL);
+    for (int file = 0; file < files; file++) {
+      wall.addState("worker", "sleeping", 100, java("shop.Bank.ask"))
+          .addState("worker", "running", 100, java("shop.Cart.add"))
+          .addState("timer", "sleeping", 200, java("shop.Clock.tick"));
+    }
+    for (int file = 1; file < files; file++) {
+      wall.build();
+    }
+
+    assertThat(textsOf(wall.build()))
+        .containsExactly("In Bank.ask, threads spent " + files + " s sleeping.");
   }
 
   private static List<String> textsOf(Profile profile) {

@@ -14,9 +14,17 @@ import java.util.List;
 final class TestProfile {
   static final long INTERVAL = 10_000_000;
 
-  private final Profile profile = new Profiles().of(Kind.CPU);
+  private final Profile profile;
   private long samples;
   private long walks;
+
+  TestProfile() {
+    this(Kind.CPU);
+  }
+
+  TestProfile(Kind kind) {
+    profile = new Profiles().of(kind);
+  }
 
   static Frame java(String qualifiedName) {
     return java(qualifiedName, 1, FrameKind.C2);
@@ -38,13 +46,22 @@ final class TestProfile {
   }
 
   TestProfile add(String thread, int count, List<Frame> rootFirst) {
+    return add(thread, "", count, rootFirst);
+  }
+
+  TestProfile addState(String thread, String state, int count, Frame frame) {
+    return add(thread, state, count, List.of(frame));
+  }
+
+  private TestProfile add(String thread, String label, int count, List<Frame> rootFirst) {
     profile.add(
-        profile.stacks().add(rootFirst), profile.addGroup(thread, ""), count, count * INTERVAL);
+        profile.stacks().add(rootFirst), profile.addGroup(thread, label), count, count * INTERVAL);
     samples += count;
     walks += rootFirst.contains(Frame.MISSED) ? 0 : count;
     return this;
   }
 
+  /** Each call adds a recording of two seconds. */
   Profile build() {
     return build("shop.Main", samples * INTERVAL, false, List.of());
   }

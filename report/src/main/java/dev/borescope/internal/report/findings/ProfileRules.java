@@ -2,6 +2,8 @@ package dev.borescope.internal.report.findings;
 
 import static dev.borescope.internal.report.findings.Amounts.percent;
 import static dev.borescope.internal.report.findings.Places.brief;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.summingLong;
 
 import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.recording.Profile;
@@ -166,7 +168,7 @@ final class ProfileRules {
   /** Only waits under the application's own code count, since a pool's idle threads have none. */
   private void waiting() {
     Profile profile = profiles.of(Kind.WALL);
-    long length = profile.sources().stream().mapToLong(Source::durationNanos).max().orElse(0);
+    long length = idleThreadsTime(profile);
     Amounts working =
         Amounts.ofRows(profile)
             .where(part -> places.isApplication(part.stack()) && !part.label().isEmpty())
@@ -202,6 +204,15 @@ final class ProfileRules {
       found.add(
           new Finding("waiting", share / 3, text, evidence, Kind.WALL, method.name, state.name));
     }
+  }
+
+  /** A thread's name recurs in each file of its program, be they periods of one JVM or a fleet. */
+  private static long idleThreadsTime(Profile profile) {
+    return profile.sources().stream()
+        .collect(groupingBy(Source::program, summingLong(Source::durationNanos)))
+        .values()
+        .stream()
+        .reduce(0L, Math::max);
   }
 
   /** The rule for locks says more about these. */
