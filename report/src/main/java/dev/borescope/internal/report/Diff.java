@@ -29,6 +29,7 @@ public final class Diff {
   static final String OUTSIDE_JAVA = "threads outside Java";
 
   private static final double NOTABLE_RATIO = 1.25;
+  private static final double NOTABLE_SHARE = 0.02;
 
   /** Changes beyond noise come first, and of those the largest. */
   private static final Comparator<Change> ORDER =
@@ -150,6 +151,8 @@ public final class Diff {
     later.stream()
         .filter(warning -> !earlier.contains(warning))
         .forEach(warning -> warnings.add("After: " + warning));
+    warnOfUnseenThreads("Before", before, after, warnings);
+    warnOfUnseenThreads("After", after, before, warnings);
     double ratio = (double) durationOf(after) / durationOf(before);
     boolean known = durationOf(before) > 0 && durationOf(after) > 0;
     if (!comparesShares && known && (ratio > NOTABLE_RATIO || ratio < 1 / NOTABLE_RATIO)) {
@@ -163,6 +166,25 @@ public final class Diff {
     return warnings;
   }
 
+  /** HPROF and the JDK's JFR sample only Java threads, so the JIT would seem to come or go. */
+  private static void warnOfUnseenThreads(
+      String side, Summary one, Summary other, List<String> warnings) {
+    long unmatched = outsideJava(other);
+    if (one.isForeign() && outsideJava(one) == 0 && unmatched > NOTABLE_SHARE * other.total()) {
+      warnings.add(
+          side
+              + ": Its tool may not sample "
+              + OUTSIDE_JAVA
+              + ", such as the JIT's, which are "
+              + Text.percent(unmatched, other.total())
+              + " of the other profile. That alone changes the total and every share.");
+    }
+  }
+
+  private static long outsideJava(Summary summary) {
+    return summary.threads().stream().mapToLong(HotThread::outsideJava).sum();
+  }
+
   private static long durationOf(Summary summary) {
     return summary.sources().stream().mapToLong(Source::durationNanos).sum();
   }
@@ -170,7 +192,7 @@ public final class Diff {
   private static Map<String, Long> selfAmounts(Summary summary) {
     Map<String, Long> amounts =
         new HashMap<>(sums(summary.methods().stream(), HotMethod::name, HotMethod::selfUnderJava));
-    amounts.put(OUTSIDE_JAVA, summary.threads().stream().mapToLong(HotThread::outsideJava).sum());
+    amounts.put(OUTSIDE_JAVA, outsideJava(summary));
     return amounts;
   }
 

@@ -40,6 +40,18 @@ class DiffTest {
   }
 
   @Test
+  void warnsThatAnotherToolMayNotSeeTheCompiler() {
+    Profile old = new TestProfile().byAnotherTool().add(300, MAIN, java("shop.Cart.add")).build();
+
+    assertThat(new Diff(old, shop(300, 0, 100), true).warnings())
+        .singleElement()
+        .asString()
+        .startsWith("Before: Its tool may not sample")
+        .contains("25.0%");
+    assertThat(new Diff(shop(300, 0, 0), shop(300, 0, 100), true).warnings()).isEmpty();
+  }
+
+  @Test
   void aMethodIsTheSameOnAnotherLineOrCompiledOtherwise() {
     Profile before = new TestProfile().add(50, java("a.B.c", 1, FrameKind.INTERPRETED)).build();
     Profile after = new TestProfile().add(50, java("a.B.c", 9, FrameKind.NATIVE_METHOD)).build();

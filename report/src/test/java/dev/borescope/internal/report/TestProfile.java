@@ -17,6 +17,7 @@ final class TestProfile {
   private final Profile profile;
   private long samples;
   private long walks;
+  private long pid = 42;
 
   TestProfile() {
     this(Kind.CPU);
@@ -61,6 +62,11 @@ final class TestProfile {
     return this;
   }
 
+  TestProfile byAnotherTool() {
+    pid = Source.NO_PID;
+    return this;
+  }
+
   /** Each call adds a recording of two seconds. */
   Profile build() {
     return build("shop.Main", samples * INTERVAL, false, List.of());
@@ -70,7 +76,7 @@ final class TestProfile {
     profile.addSource(
         new Source(
             "app.bore",
-            42,
+            pid,
             program,
             "OpenJDK 17",
             Instant.EPOCH,
