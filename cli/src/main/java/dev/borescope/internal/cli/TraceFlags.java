@@ -1,30 +1,14 @@
 package dev.borescope.internal.cli;
 
+import dev.borescope.internal.cli.attach.JvmFacts;
 import dev.borescope.internal.recording.trace.TraceOptions;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import picocli.CommandLine.ITypeConverter;
 
 /** Trace options on the command line: after {@code --trace}, or as J9's flag in a command. */
 final class TraceFlags implements ITypeConverter<String> {
   private static final String FLAG = "-Xtrace";
-  private static final Set<String> TAKE_A_VALUE =
-      Set.of(
-          "-cp",
-          "-classpath",
-          "--class-path",
-          "-p",
-          "--module-path",
-          "--upgrade-module-path",
-          "--add-modules",
-          "--add-opens",
-          "--add-exports",
-          "--add-reads",
-          "--patch-module",
-          "--limit-modules",
-          "--enable-native-access",
-          "--source");
 
   /** Checks the options, and puts any properties file's in its place. */
   @Override
@@ -51,7 +35,7 @@ final class TraceFlags implements ITypeConverter<String> {
         command.remove(index--);
       } else if (!inJava) {
         inJava = word.equals("java") || word.endsWith("/java");
-      } else if (TAKE_A_VALUE.contains(word)) {
+      } else if (JvmFacts.OPTIONS_WITH_A_VALUE.contains(word)) {
         index++;
       } else if (!word.startsWith("-") && !word.startsWith("@")) {
         break;

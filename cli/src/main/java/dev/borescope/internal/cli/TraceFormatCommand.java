@@ -193,8 +193,7 @@ final class TraceFormatCommand implements Runnable {
               fields.writeStringField("output", output.toString());
               fields.writeNumberField("bytes", bytes);
               fields.writeNumberField("tracepoints", events.count());
-              fields.writeFieldName("warnings");
-              fields.writeArray(warnings.toArray(String[]::new), 0, warnings.size());
+              Json.writeTexts("warnings", warnings, fields);
               if (flags.statistics) {
                 fields.writeArrayFieldStart("statistics");
                 for (Row row : statistics.byTracepoint()) {

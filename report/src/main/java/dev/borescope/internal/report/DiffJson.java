@@ -23,11 +23,7 @@ public final class DiffJson {
     writeChanges("self", diff.bySelf(), json);
     writeChanges("withCallees", diff.byTotal(), json);
     writeChanges("labels", diff.byLabel(), json);
-    json.writeArrayFieldStart("warnings");
-    for (String warning : diff.warnings()) {
-      json.writeString(warning);
-    }
-    json.writeEndArray();
+    Json.writeTexts("warnings", diff.warnings(), json);
   }
 
   public static void writeChanges(String field, List<Change> changes, JsonGenerator json)

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import java.util.List;
 
 /** Writes one JSON object on one line, in printable ASCII, so that it is safe on a terminal. */
 public final class Json {
@@ -18,6 +19,12 @@ public final class Json {
   }
 
   private Json() {}
+
+  public static void writeTexts(String field, List<String> texts, JsonGenerator json)
+      throws IOException {
+    json.writeFieldName(field);
+    json.writeArray(texts.toArray(String[]::new), 0, texts.size());
+  }
 
   public static String object(Fields fields) {
     StringWriter out = new StringWriter();

@@ -130,11 +130,7 @@ public final class JsonReport {
     json.writeNumberField("processCpuNanos", accuracy.processCpuNanos());
     json.writeNumberField("ownCpuNanos", accuracy.ownCpuNanos());
     json.writeBooleanField("safepointBiased", accuracy.safepointBiased());
-    json.writeArrayFieldStart("warnings");
-    for (String warning : accuracy.warnings()) {
-      json.writeString(warning);
-    }
-    json.writeEndArray();
+    Json.writeTexts("warnings", accuracy.warnings(), json);
     json.writeEndObject();
   }
 

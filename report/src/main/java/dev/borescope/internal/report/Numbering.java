@@ -24,7 +24,6 @@ final class Numbering {
 
   /** Writes texts that people will see. */
   static void writeTexts(String field, List<String> texts, JsonGenerator json) throws IOException {
-    json.writeFieldName(field);
-    json.writeArray(texts.stream().map(Text::printable).toArray(String[]::new), 0, texts.size());
+    Json.writeTexts(field, texts.stream().map(Text::printable).toList(), json);
   }
 }

@@ -230,11 +230,7 @@ public final class TimingTable {
       json.writeEndObject();
     }
     json.writeEndArray();
-    json.writeArrayFieldStart("unmatchedPatterns");
-    for (String pattern : timings.unmatchedPatterns()) {
-      json.writeString(pattern);
-    }
-    json.writeEndArray();
+    Json.writeTexts("unmatchedPatterns", timings.unmatchedPatterns(), json);
     json.writeEndObject();
   }
 

@@ -22,7 +22,9 @@ public final class JvmFacts {
   private static final Pattern RELEASE_VERSION = Pattern.compile("JAVA_VERSION=\"([^\"]*)\"");
   private static final Pattern OPTION_VARIABLE =
       Pattern.compile("(JAVA_TOOL_OPTIONS|JDK_JAVA_OPTIONS|_JAVA_OPTIONS)=(.*)", Pattern.DOTALL);
-  private static final Set<String> OPTIONS_WITH_A_VALUE =
+
+  /** Options of {@code java} whose next word is not the main class. */
+  public static final Set<String> OPTIONS_WITH_A_VALUE =
       Set.of(
           "-cp",
           "-classpath",

@@ -3,6 +3,7 @@ package dev.borescope.internal.report.findings;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.recording.timeline.Call;
+import dev.borescope.internal.report.Json;
 import java.io.IOException;
 import java.util.List;
 
@@ -17,7 +18,7 @@ public final class FindingsJson {
       json.writeStartObject();
       json.writeStringField("type", finding.type());
       json.writeStringField("text", finding.text());
-      writeTexts("evidence", finding.evidence(), json);
+      Json.writeTexts("evidence", finding.evidence(), json);
       Kind kind = finding.kind();
       writeIfAny("kind", kind == null ? "" : kind.id(), json);
       writeIfAny("method", finding.method(), json);
@@ -90,16 +91,10 @@ public final class FindingsJson {
     json.writeStringField("method", call.name());
     List<String> values = call.entry().detail().get().values();
     if (values != null) {
-      writeTexts("arguments", values, json);
+      Json.writeTexts("arguments", values, json);
     }
     json.writeNumberField("time", call.start());
     json.writeNumberField("nanos", call.nanos());
-  }
-
-  private static void writeTexts(String field, List<String> texts, JsonGenerator json)
-      throws IOException {
-    json.writeFieldName(field);
-    json.writeArray(texts.toArray(String[]::new), 0, texts.size());
   }
 
   private static void writeIfAny(String field, String text, JsonGenerator json) throws IOException {

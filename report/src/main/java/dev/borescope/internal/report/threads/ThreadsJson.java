@@ -45,7 +45,7 @@ public final class ThreadsJson {
     objects("groups", threads.groups, this::group);
     json.writeNumberField("windowNanos", threads.dump.windowNanos());
     objects("cpu", threads.cpu, this::cpu);
-    strings("notes", threads.notes());
+    Json.writeTexts("notes", threads.notes(), json);
   }
 
   private void deadlock(Jam deadlock) throws IOException {
@@ -66,7 +66,7 @@ public final class ThreadsJson {
     json.writeStringField("state", group.first().state().name());
     json.writeBooleanField("virtual", group.first().virtual());
     json.writeBooleanField("pinned", group.first().pinned());
-    strings("stack", group.first().stack());
+    Json.writeTexts("stack", group.first().stack(), json);
     objects("threads", group.threads(), this::thread);
   }
 
@@ -115,11 +115,6 @@ public final class ThreadsJson {
   private void ids(String field, List<Long> ids) throws IOException {
     json.writeFieldName(field);
     json.writeArray(ids.stream().mapToLong(id -> id).toArray(), 0, ids.size());
-  }
-
-  private void strings(String field, List<String> strings) throws IOException {
-    json.writeFieldName(field);
-    json.writeArray(strings.toArray(String[]::new), 0, strings.size());
   }
 
   private <T> void objects(String field, List<T> items, Fields<T> fields) throws IOException {

@@ -29,7 +29,7 @@ public final class LastJson {
     json.writeStringField("jvm", source.jvm());
     json.writeBooleanField("complete", source.complete());
     json.writeNumberField("endTime", moments.endTime());
-    writeTexts("warnings", moments.warnings(), json);
+    Json.writeTexts("warnings", moments.warnings(), json);
     Crash crash = moments.crash();
     if (crash != null) {
       json.writeObjectFieldStart("crash");
@@ -97,7 +97,7 @@ public final class LastJson {
     }
     List<String> values = detail.values();
     if (values != null) {
-      writeTexts("values", values, json);
+      Json.writeTexts("values", values, json);
     }
     if (nanos >= 0) {
       json.writeNumberField("nanos", nanos);
@@ -114,16 +114,8 @@ public final class LastJson {
       json.writeNumberField("time", moments.epochNanos(sighting.time()));
       json.writeStringField("label", sighting.label());
       json.writeNumberField("nanos", sighting.nanos());
-      writeTexts("frames", moments.framesOf(sighting), json);
+      Json.writeTexts("frames", moments.framesOf(sighting), json);
       json.writeEndObject();
-    }
-    json.writeEndArray();
-  }
-
-  static void writeTexts(String field, List<String> texts, JsonGenerator json) throws IOException {
-    json.writeArrayFieldStart(field);
-    for (String text : texts) {
-      json.writeString(text);
     }
     json.writeEndArray();
   }

@@ -11,6 +11,7 @@ import dev.borescope.internal.recording.timing.MethodPatterns;
 import dev.borescope.internal.recording.trace.MethodSpec;
 import dev.borescope.internal.recording.trace.TraceOptions;
 import dev.borescope.internal.recording.trace.TracedMethods;
+import dev.borescope.internal.report.Json;
 import dev.borescope.internal.report.Text;
 import dev.borescope.internal.report.TimingTable;
 import java.io.IOException;
@@ -95,7 +96,7 @@ public final class MatchList {
       }
       json.writeEndObject();
     }
-    LastJson.writeTexts("warnings", warnings, json);
+    Json.writeTexts("warnings", warnings, json);
   }
 
   private void write(Match match, JsonGenerator json) throws IOException {

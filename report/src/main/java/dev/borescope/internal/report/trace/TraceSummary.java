@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.borescope.internal.recording.trace.History;
 import dev.borescope.internal.recording.trace.SwitchedOff;
+import dev.borescope.internal.report.Json;
 import dev.borescope.internal.report.Text;
 import dev.borescope.internal.report.Wording;
 import java.io.IOException;
@@ -40,7 +41,7 @@ public final class TraceSummary {
       for (History trace : traces) {
         json.writeStartObject();
         json.writeStringField("file", trace.source().name());
-        LastJson.writeTexts("warnings", trace.source().warnings(), json);
+        Json.writeTexts("warnings", trace.source().warnings(), json);
         writeFields(trace, json);
         json.writeEndObject();
       }
