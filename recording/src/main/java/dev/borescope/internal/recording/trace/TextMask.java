@@ -45,11 +45,6 @@ public final class TextMask {
     return true;
   }
 
-  /** Whether the other has the same text. */
-  boolean repeats(TextMask other) {
-    return Arrays.equals(pattern, other.pattern);
-  }
-
   private boolean fits(int from, int to, String text, int start) {
     for (int index = from; index < to; index++) {
       char c = text.charAt(start + index - from);

@@ -1,5 +1,8 @@
 package dev.borescope.internal.recording.trace;
 
+import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.borescope.internal.recording.BadInputException;
@@ -32,22 +35,25 @@ public final class TraceOptions implements Cloneable {
   private static final String IDLE_KEYWORDS =
       " fatalassert nofatalassert stackcompressionlevel format debug ";
 
-  private static final int MAX_PROPERTIES_BYTES = 32 << 10;
+  
   private static final int MAX_TEXT_MASKS = 64;
 
   /** What is shown and saved in place of that option, which may spell out a secret. */
   private static final String TEXT_MASKS_SHOWN = "masktext=***";
 
   /** Switches destinations on or off. */
-  private record Rule(String text, int routes, boolean on, List<Selector> selectors) {}
+  private record Rule(int routes, boolean on, List<Selector> selectors) {}
 
-  private List<String> inForce = new ArrayList<>();
   private List<String> latest = new ArrayList<>();
-  private List<Rule> rules = new ArrayList<>();
-  private List<MethodSpec> methods = new ArrayList<>();
-  private List<Trigger> triggers = new ArrayList<>();
-  private List<MethodSpec> masked = new ArrayList<>();
-  private List<TextMask> textMasks = new ArrayList<>();
+
+  // By text, so that one given again replaces itself, and switching to and fro takes no memory.
+  private Set<String> inForce = new LinkedHashSet<>();
+  private Map<String, Rule> rules = new LinkedHashMap<>();
+  private Map<String, MethodSpec> methods = new LinkedHashMap<>();
+  private Map<String, Trigger> triggers = new LinkedHashMap<>();
+  private Map<String, MethodSpec> masked = new LinkedHashMap<>();
+  private Map<String, TextMask> textMasks = new LinkedHashMap<>();
+
   private boolean running;
   private int blockBytes = 8 << 10;
   private int boxBytes = 16 << 20;
@@ -93,13 +99,13 @@ public final class TraceOptions implements Cloneable {
     } catch (CloneNotSupportedException e) {
       throw new AssertionError(e);
     }
-    next.inForce = new ArrayList<>(inForce);
+    next.inForce = new LinkedHashSet<>(inForce);
     next.latest = new ArrayList<>();
-    next.rules = new ArrayList<>(rules);
-    next.methods = new ArrayList<>(methods);
-    next.triggers = new ArrayList<>(triggers);
-    next.masked = new ArrayList<>(masked);
-    next.textMasks = new ArrayList<>(textMasks);
+    next.rules = new LinkedHashMap<>(rules);
+    next.methods = new LinkedHashMap<>(methods);
+    next.triggers = new LinkedHashMap<>(triggers);
+    next.masked = new LinkedHashMap<>(masked);
+    next.textMasks = new LinkedHashMap<>(textMasks);
     next.running = true;
     next.applyAll(text);
     return next;
@@ -114,7 +120,7 @@ public final class TraceOptions implements Cloneable {
   /** The {@link Route} bits of a tracepoint. */
   public int routesOf(Declaration point) {
     int routes = 0;
-    for (Rule rule : rules) {
+    for (Rule rule : rules.values()) {
       for (Selector selector : rule.selectors) {
         if (selector.selects(point)) {
           routes = rule.on ? routes | rule.routes : routes & ~rule.routes;
@@ -127,7 +133,7 @@ public final class TraceOptions implements Cloneable {
   /** The components that are switched on by name and are not built in, in lower case. */
   public Set<String> applications() {
     Set<String> names = new TreeSet<>();
-    for (Rule rule : rules) {
+    for (Rule rule : rules.values()) {
       for (Selector selector : rule.selectors) {
         String name = selector.application();
         if (rule.on && name != null) {
@@ -140,7 +146,7 @@ public final class TraceOptions implements Cloneable {
 
   /** Whether mt is switched on by its own name, and not only as a part of {@code all}. */
   public boolean namesMethodTrace() {
-    for (Rule rule : rules) {
+    for (Rule rule : rules.values()) {
       for (Selector selector : rule.selectors) {
         if (rule.on && selector.namesMethodTrace()) {
           return true;
@@ -189,15 +195,15 @@ public final class TraceOptions implements Cloneable {
   }
 
   public TracedMethods methods() {
-    return new TracedMethods(methods, masked, triggers);
+    return new TracedMethods(methods.values(), masked.values(), triggers.values());
   }
 
   public List<TextMask> textMasks() {
-    return List.copyOf(textMasks);
+    return List.copyOf(textMasks.values());
   }
 
   public List<Trigger> triggers() {
-    return List.copyOf(triggers);
+    return List.copyOf(triggers.values());
   }
 
   /** The size of one buffer. */
@@ -249,7 +255,7 @@ public final class TraceOptions implements Cloneable {
         apply(option, false);
       }
     }
-    for (Trigger trigger : triggers) {
+    for (Trigger trigger : triggers.values()) {
       if (trigger.dumpsMemory() && !(masked.isEmpty() && textMasks.isEmpty())) {
         throw Syntax.wrong(
             trigger.text, "would write the masked values to a dump", "drop it, or the masks");
@@ -295,7 +301,6 @@ public final class TraceOptions implements Cloneable {
     }
     latest.add(text);
     if (!deed) {
-      // An option that is given again undoes nothing, so switching to and fro takes no memory.
       inForce.remove(shown(text));
       inForce.add(shown(text));
     }
@@ -364,72 +369,49 @@ public final class TraceOptions implements Cloneable {
     for (String spec : specs) {
       selectors.addAll(Selector.parse(negated && spec.startsWith("!") ? spec.substring(1) : spec));
     }
-    for (int index = rules.size() - 1; index >= 0; index--) {
-      if (rules.get(index).text.equals(text)) {
-        rules.remove(index);
-      }
-    }
-    rules.add(new Rule(text, routes, !negated && routes != Route.ALL, selectors));
+    putLast(rules, text, new Rule(routes, !negated && routes != Route.ALL, selectors));
   }
 
   private void addTextMasks(String value) {
     for (String text : Syntax.list(value)) {
-      TextMask mask = new TextMask(text);
-      boolean known = false;
-      for (TextMask earlier : textMasks) {
-        known |= mask.repeats(earlier);
-      }
-      if (!known) {
-        textMasks.add(mask);
-      }
+      textMasks.putIfAbsent(text, new TextMask(text));
     }
     if (textMasks.size() > MAX_TEXT_MASKS) {
       throw Syntax.wrong("masktext", "has over " + MAX_TEXT_MASKS + " members", "give fewer");
     }
   }
 
-  private static void addMethods(String value, List<MethodSpec> methods) {
+  private static void addMethods(String value, Map<String, MethodSpec> methods) {
     for (String text : Syntax.list(value)) {
-      for (int index = methods.size() - 1; index >= 0; index--) {
-        if (methods.get(index).text.equals(text)) {
-          methods.remove(index);
-        }
-      }
-      methods.add(new MethodSpec(text));
+      putLast(methods, text, new MethodSpec(text));
     }
   }
 
   /** A clause that is given again starts its counts again. */
   private void addTriggers(String value) {
     for (String text : Syntax.list(value)) {
-      boolean clears = text.equalsIgnoreCase("none");
-      for (int index = triggers.size() - 1; index >= 0; index--) {
-        if (clears || triggers.get(index).text.equals(text)) {
-          triggers.remove(index);
-        }
-      }
-      if (!clears) {
-        triggers.add(new Trigger(text));
+      if (text.equalsIgnoreCase("none")) {
+        triggers.clear();
+      } else {
+        putLast(triggers, text, new Trigger(text));
       }
     }
   }
 
+  private static <T> void putLast(Map<String, T> ordered, String text, T member) {
+    ordered.remove(text);
+    ordered.put(text, member);
+  }
+
   private void applyFile(String name) {
-    byte[] bytes;
-    try (InputStream in = new FileInputStream(name)) {
-      bytes = in.readNBytes(MAX_PROPERTIES_BYTES + 1);
-    } catch (IOException e) {
-      throw new BadInputException(
-          "cannot read the trace options in " + e.getMessage() + "; give another properties=");
-    }
-    if (bytes.length > MAX_PROPERTIES_BYTES) {
-      throw Syntax.wrong(name, "is longer than 32 kB", "give a file of options, one a line");
-    }
-    for (String line : new String(bytes, UTF_8).replace("\uFEFF", "").split("\n", -1)) {
-      for (String option : Syntax.split(line.strip().startsWith("//") ? "" : line)) {
-        if (!option.isEmpty()) {
+    List<String> lines = PropertiesFile.lines(name);
+    for (int index = 0; index < lines.size(); index++) {
+      try {
+        for (String option : PropertiesFile.optionsIn(lines.get(index))) {
           apply(option, true);
         }
+      } catch (BadInputException e) {
+        throw new BadInputException("line " + (index + 1) + " of " + name + ": " + e.getMessage());
       }
     }
   }

@@ -1,5 +1,6 @@
 package dev.borescope.internal.recording.trace;
 
+import java.util.Collection;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -15,7 +16,7 @@ public final class TracedMethods {
   private final List<MethodSpec> triggering = new ArrayList<>();
   private final List<MethodSpec> all;
 
-  TracedMethods(List<MethodSpec> listed, List<MethodSpec> masked, List<Trigger> triggers) {
+  TracedMethods(Collection<MethodSpec> listed, Collection<MethodSpec> masked, Collection<Trigger> triggers) {
     this.listed = List.copyOf(listed);
     this.masked = List.copyOf(masked);
     for (Trigger trigger : triggers) {
