@@ -17,14 +17,21 @@ public final class Profile {
   /** The thread of rows from a file that does not keep threads apart. */
   public static final String UNKNOWN_THREAD = "(not recorded)";
 
+  // A row's sums.
+  private static final int COUNT = 0;
+  private static final int VALUE = 1;
+  private static final int MEASUREMENTS = 2;
+  private static final int SUMS = 3;
+
   private final Kind kind;
   private final Profiles family;
   private final List<Source> sources = new ArrayList<>();
   private final List<Group> groups = new ArrayList<>();
   private final Map<Group, Integer> groupIds = new HashMap<>();
   private final PairIndex rows = new PairIndex();
-  private long[] counts = new long[256];
-  private long[] values = new long[256];
+  
+  /** Each row's are side by side, so that adding to it costs one cache miss. */
+  private long[] sums = new long[256 * SUMS];
 
   /**
    * What a row has beside its stack.
@@ -61,12 +68,13 @@ public final class Profile {
   /** Adds to the row for a stack of {@link #stacks()} and a group, and returns the row. */
   public int add(int stack, int group, long count, long value) {
     int row = rows.add(stack, group);
-    if (row == counts.length) {
-      counts = Arrays.copyOf(counts, 2 * row);
-      values = Arrays.copyOf(values, 2 * row);
+    int at = row * SUMS;
+    if (at == sums.length) {
+      sums = Arrays.copyOf(sums, 2 * at);
     }
-    counts[row] = Math.addExact(counts[row], count);
-    values[row] = Math.addExact(values[row], value);
+    sums[at + COUNT] = Math.addExact(sums[at + COUNT], count);
+    sums[at + VALUE] = Math.addExact(sums[at + VALUE], value);
+    sums[at + MEASUREMENTS] += Long.signum(value);
     return row;
   }
 
@@ -111,11 +119,16 @@ public final class Profile {
 
   /** Samples, objects or waits. A sample that came late counts for each interval that it covers. */
   public long count(int row) {
-    return counts[row];
+    return sums[row * SUMS + COUNT];
   }
 
   /** In the kind's unit, and possibly zero. Shares come from this, since intervals may differ. */
   public long value(int row) {
-    return values[row];
+    return sums[row * SUMS + VALUE];
+  }
+
+  /** How many times a value was added to the row, less those that were taken back. */
+  public long measurements(int row) {
+    return sums[row * SUMS + MEASUREMENTS];
   }
 }

@@ -40,6 +40,13 @@ public record Source(
   /** Other tools' files do not name their process. */
   public static final long NO_PID = -1;
 
+  /**
+   * Says that {@link #walks} is only a lower bound. As a warning, it survives a conversion too.
+   */
+  public static final String UNKNOWN_WALKS =
+      "The file does not say how many samples it has. The sampling error assumes one for each row,"
+          + " and may be far smaller.";
+
   /** One without labels. */
   public Source(
       String name,
@@ -99,6 +106,11 @@ public record Source(
   public long startNanos() {
     long seconds = Math.max(0, Math.min(Long.MAX_VALUE / 2_000_000_000L, start.getEpochSecond()));
     return seconds * 1_000_000_000 + start.getNano();
+  }
+
+  /** False if more stacks than {@link #walks} may have been taken. */
+  public boolean knowsWalks() {
+    return !warnings.contains(UNKNOWN_WALKS);
   }
 
   /** Whether the file is in another tool's format, which says less than a recording does. */

@@ -89,6 +89,7 @@ public record Accuracy(
       warnings.add("No stack was taken. Record for longer" + remedy);
     } else if (walks > 0
         && walks < FEW_WALKS
+        && sources.stream().allMatch(Source::knowsWalks)
         && (kind.unit() == Kind.Unit.BYTES || (hasInterval && kind != Kind.WALL))) {
       warnings.add(
           "With only "

@@ -89,6 +89,8 @@ public final class CollapsedReader {
       warnings.add(
           "Collapsed stacks do not say what they count. They are taken as samples of 10 ms; give"
               + " --kind if they are bytes or nanoseconds. Shares hold either way.");
+    } else if (profile.kind().origin() != Kind.TIME) {
+      warnings.add(Source.UNKNOWN_WALKS);
     }
     // Each line had at least one sample, which bounds the error.
     long walks = interval > 0 ? sum : profile.kind() == Kind.CALLS ? 0 : rows;
@@ -141,6 +143,6 @@ public final class CollapsedReader {
         interval > 0 ? value : 0,
         Math.multiplyExact(value, Math.max(1, interval)));
     sum = Math.addExact(sum, value);
-    rows++;
+    rows += Long.signum(value);
   }
 }

@@ -1,5 +1,7 @@
 package dev.borescope.internal.formats.pprof;
 
+import java.util.LinkedHashSet;
+import java.util.Set;
 import static java.util.stream.Collectors.joining;
 
 import dev.borescope.internal.formats.InputFiles;
@@ -34,11 +36,18 @@ public final class PprofReader {
   private final boolean fromAsyncProfiler;
   private final List<Column> columns;
   private final int valueCount;
-  private final long[] counts;
-  private long rows;
+  
+/** By column. */
+private final List<Tally> tallies;
 
   /** The labels that every sample so far has had; null before the first. */
   private @Nullable Map<String, String> shared;
+
+  private static final class Tally {
+    long count;
+    long value;
+    long rows;
+  }
 
   private PprofReader(Profiles profiles, Tables tables, @Nullable Kind asked) throws IOException {
     this.profiles = profiles;
@@ -46,7 +55,7 @@ public final class PprofReader {
     fromAsyncProfiler = tables.comments().contains(ASYNC_PROFILER);
     columns = Column.of(tables, fromAsyncProfiler, asked);
     valueCount = tables.sampleTypes().size();
-    counts = new long[columns.size()];
+    tallies = columns.stream().map(column -> new Tally()).toList();
   }
 
   /** The format has no magic number. But no text has a sample type, with its control characters. */
@@ -106,7 +115,7 @@ public final class PprofReader {
     }
     for (int index = 0; index < columns.size(); index++) {
       Column column = columns.get(index);
-      profiles.of(column.kind()).addSource(source(name, column, counts[index], complete));
+      profiles.of(column.kind()).addSource(source(name, column, tallies.get(index), complete));
     }
   }
 
@@ -164,22 +173,31 @@ public final class PprofReader {
       long count = column.count() < 0 ? 0 : values[column.count()];
       long value = Math.multiplyExact(values[column.value()], column.scale());
       profile.add(stack, profile.addGroup(thread, label), count, value);
-      counts[index] = Math.addExact(counts[index], count);
-    }
-    rows++;
+      Tally tally = tallies.get(index);
+ tally.count = Math.addExact(tally.count, count);
+ tally.value = Math.addExact(tally.value, value);
+ tally.rows += Long.signum(value);
+ }
   }
 
-  private Source source(String name, Column column, long count, boolean complete)
+  private Source source(String name, Column column, Tally tally, boolean complete)
       throws IOException {
     Kind kind = column.kind();
-    // Each row had at least one sample, which bounds the error.
-    long walks = kind.hasInterval() ? Math.max(count, rows) : kind == Kind.CALLS ? 0 : rows;
-    List<String> warnings = new ArrayList<>();
+    long interval = column.assumed() ? column.scale() : kind.hasInterval() ? Column.intervalOf(tables) : 0;
+    long walks = !kind.hasInterval() ? -1 : tally.count > 0 ? tally.count : interval > 0 ? Math.max(tally.rows, tally.value / interval) : -1;
+    Set<String> warnings = new LinkedHashSet<>();
     for (String comment : tables.comments()) {
       if (comment.startsWith(Pprof.WARNING)) {
         warnings.add(comment.substring(Pprof.WARNING.length()));
-      } else if (comment.matches(Pprof.WALKS + "\\d{1,15}")) {
-        walks = complete ? Long.parseLong(comment.substring(Pprof.WALKS.length())) : walks;
+      } else if (complete && comment.matches(Pprof.WALKS + "\\d{1,15}")) {
+        walks = Long.parseLong(comment.substring(Pprof.WALKS.length()));
+      }
+    }
+    if (walks < 0) {
+      // Each row had at least one sample, which bounds the error.
+      walks = kind == Kind.CALLS ? 0 : tally.rows;
+      if (walks > 0 && kind != Kind.TIME) {
+        warnings.add(Source.UNKNOWN_WALKS);
       }
     }
     if (column.assumed()) {
@@ -196,9 +214,7 @@ public final class PprofReader {
         "",
         Instant.EPOCH.plusNanos(Math.max(0, tables.time)),
         Math.max(0, tables.duration),
-        column.assumed() ? column.scale() : kind.hasInterval() ? Column.intervalOf(tables) : 0,
-        tables.comments().contains(Pprof.BIASED),
-        count,
+        interval, tables.comments().contains(Pprof.BIASED), tally.count,
         walks,
         0,
         0,

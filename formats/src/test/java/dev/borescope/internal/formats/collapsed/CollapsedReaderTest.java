@@ -1,5 +1,11 @@
 package dev.borescope.internal.formats.collapsed;
 
+import dev.borescope.internal.recording.filter.Period;
+import dev.borescope.internal.recording.filter.FilteredCopy;
+import dev.borescope.internal.recording.filter.Filter;
+import dev.borescope.internal.recording.Source;
+import java.util.List;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
@@ -47,6 +53,20 @@ class CollapsedReaderTest {
     assertThat(read.rows(Kind.CPU))
         .containsOnly(entry("main||a.B.main;a.B.add;sys_read", 20_000_000L));
     assertThat(read.warnings(Kind.CPU)).anyMatch(warning -> warning.contains("cut off"));
+  }
+
+  @Test
+  void onlySamplesSayHowManyStacksWereTaken() throws IOException {
+    Path file = file("a.B.c 900\na.B.d 100\n");
+    Profiles profiles = new Profiles();
+    ProfileFiles.readInto(profiles, file, Kind.CPU);
+    ProfileFiles.readInto(profiles, file, Kind.ALLOC);
+    Filter filter = new Filter(List.of(), null, null, List.of("B.c"), List.of());
+    Profiles kept = new Profiles();
+    new FilteredCopy(filter, Period.of(profiles), profiles, kept).run();
+
+    assertThat(kept.of(Kind.CPU).sources()).extracting(Source::walks, Source::knowsWalks).containsExactly(tuple(900L, true));
+    assertThat(kept.of(Kind.ALLOC).sources()).extracting(Source::walks, Source::knowsWalks).containsExactly(tuple(1L, false));
   }
 
   @Test

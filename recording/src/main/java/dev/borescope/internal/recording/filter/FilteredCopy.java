@@ -1,5 +1,6 @@
 package dev.borescope.internal.recording.filter;
 
+import dev.borescope.internal.recording.FrameKind;
 import static java.util.Objects.requireNonNull;
 
 import dev.borescope.internal.recording.Kind;
@@ -44,7 +45,8 @@ public final class FilteredCopy {
 
   // What has been kept of the profile being copied.
   private long keptCount;
-  private long keptValue;
+  private long keptWalkedValue;
+  private long keptMeasurements;
 
   /**
    * @param from has a timeline, if the filter has a range or {@code into} has a timeline
@@ -100,13 +102,13 @@ public final class FilteredCopy {
                         : DROPPED)
             .toArray();
     keptCount = 0;
-    keptValue = 0;
-    long total = 0;
+    keptWalkedValue = 0;
+ keptMeasurements = 0;
     for (int row = 0; row < profile.rowCount(); row++) {
-      total += profile.value(row);
+      
       int group = groups[profile.group(row)];
       if (events == null && group != DROPPED && keeps(marks[profile.stack(row)])) {
-        add(copy, profile.stack(row), group, profile.count(row), profile.value(row));
+        add(copy, profile.stack(row), group, profile.count(row), profile.value(row), profile.measurements(row));
       }
     }
     for (int event = 0; events != null && event < events.size(); event++) {
@@ -115,12 +117,44 @@ public final class FilteredCopy {
         copyEvent(events, event, copy, group);
       }
     }
-    double share = total == 0 ? 0 : (double) keptValue / total;
+    long keptWalks = keptWalks(profile);
+ long walks = profile.sources().stream().mapToLong(Source::walks).sum();
     long samples = profile.sources().stream().mapToLong(Source::samples).sum();
     for (Source source : profile.sources()) {
-      long count = samples == 0 ? 0 : Math.round((double) keptCount * source.samples() / samples);
-      copy.addSource(partOf(source, profile.kind(), count, share));
+      copy.addSource(partOf(source, profile.kind(), scaled(keptCount, source.samples(), samples),
+   walks == 0 ? keptWalks / profile.sources().size() : scaled(keptWalks, source.walks(), walks)));
     }
+  }
+
+  /**
+   * How many of the stacks taken are kept. One can stand for any number of bytes or nanoseconds, so
+   * values decide only where the file had summed them already.
+   */
+  private long keptWalks(Profile profile) {
+    long walks = profile.sources().stream().mapToLong(Source::walks).sum();
+    long measurements = 0;
+    long value = 0;
+    for (int row = 0; row < profile.rowCount(); row++) {
+      if (isWalked(profile.stack(row))) {
+        measurements += profile.measurements(row);
+        value += profile.value(row);
+      }
+    }
+    if (measurements == walks) {
+      return keptMeasurements;
+    }
+    // A recording has no measurement for a thread's state that lasted less than an interval.
+    boolean summed = walks > measurements && (profile.kind() != Kind.WALL || profile.sources().get(0).isForeign());
+    return summed ? scaled(walks, keptWalkedValue, value) : scaled(walks, keptMeasurements, measurements);
+  }
+
+  /** Rounds up, so that something never becomes nothing. */
+  private static long scaled(long amount, long part, long whole) {
+    return whole == 0 ? 0 : (long) Math.ceil((double) amount * part / whole);
+  }
+
+  private boolean isWalked(int stack) {
+    return from.stacks().leaf(stack).kind() != FrameKind.MISSED;
   }
 
   private void copyEvent(Events events, int event, Profile copy, int group) {
@@ -132,7 +166,7 @@ public final class FilteredCopy {
     }
     long count = part == 1 ? events.count(event) : Math.round(part * events.count(event));
     long value = part == 1 ? events.value(event) : Math.round(part * events.value(event));
-    int row = add(copy, events.stack(event), group, count, value);
+    int row = add(copy, events.stack(event), group, count, value, Long.signum(value));
     Timeline timeline = into.timeline();
     if (timeline != null) {
       long start = Math.max(events.start(event), range.from());
@@ -141,9 +175,12 @@ public final class FilteredCopy {
     }
   }
 
-  private int add(Profile copy, int stack, int group, long count, long value) {
+  private int add(Profile copy, int stack, int group, long count, long value, long measurements) {
     keptCount += count;
-    keptValue += value;
+    if (isWalked(stack)) {
+      keptWalkedValue += value;
+      keptMeasurements += measurements;
+    }
     return copy.add(copies[stack] == 0 ? copyStack(stack) : copies[stack], group, count, value);
   }
 
@@ -162,7 +199,7 @@ public final class FilteredCopy {
     return copies[stack];
   }
 
-  private Source partOf(Source source, Kind kind, long count, double share) {
+  private Source partOf(Source source, Kind kind, long count, long walks) {
     Period period = Period.of(source);
     long start = Math.min(Math.max(period.from(), range.from()), period.to());
     List<String> warnings = new ArrayList<>(source.warnings());
@@ -174,7 +211,7 @@ public final class FilteredCopy {
         Instant.EPOCH.plusNanos(start),
         new Period(start, Math.min(period.to(), range.to())).nanos(),
         count,
-        (long) Math.ceil(share * source.walks()),
+        walks,
         warnings);
   }
 

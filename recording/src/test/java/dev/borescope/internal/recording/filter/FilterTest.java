@@ -1,5 +1,12 @@
 package dev.borescope.internal.recording.filter;
 
+import dev.borescope.internal.recording.FrameKind;
+import dev.borescope.internal.recording.Method;
+import dev.borescope.internal.recording.bore.BoreWriter;
+import dev.borescope.internal.recording.bore.Bore;
+import java.io.ByteArrayOutputStream;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
@@ -62,6 +69,38 @@ class FilterTest {
                     .path(included.stack(row))
                     .toString()
                     .contains("java.lang.Thread,"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void theStacksThatAreKeptAreCountedWhateverTheyWeigh(boolean timed) throws IOException {
+    ByteArrayOutputStream file = new ByteArrayOutputStream();
+    BoreWriter writer = new BoreWriter(file);
+    writer.property(Bore.CPU_INTERVAL, "1000000");
+    writer.thread(1, "small");
+    writer.thread(2, "large");
+    writer.method(1, new Method("a.B", "run", "()V", ""));
+    writer.frame(1, 1, FrameKind.C2);
+    writer.frame(1, 0, FrameKind.MISSED);
+    writer.stack(0, 0);
+    writer.stack(0, 1);
+    for (int sample = 0; sample < 500; sample++) {
+      writer.cpuSample(sample, 1, 1, 1);
+      writer.measurement(Kind.ALLOC, sample, 1, 1, 0, 1, 1000);
+    }
+    writer.cpuSample(500, 1, 2, 300);
+    writer.cpuSample(500, 2, 2, 100_000);
+    writer.measurement(Kind.ALLOC, 500, 2, 1, 0, 1, 1_000_000_000);
+    writer.end();
+    Profiles read = new Profiles(timed ? new Timeline() : null);
+    BoreReader.readInto(read, "x", new ByteArrayInputStream(file.toByteArray()));
+
+    Profiles kept = new Profiles();
+    Filter filter = new Filter(List.of("small"), null, null, NONE, NONE);
+    new FilteredCopy(filter, Period.of(read), read, kept).run();
+
+    assertThat(kept.of(Kind.CPU).sources().get(0).walks()).isEqualTo(500);
+    assertThat(kept.of(Kind.ALLOC).sources().get(0).walks()).isEqualTo(500);
   }
 
   @ParameterizedTest

@@ -14,9 +14,6 @@ final class Caveats {
   static final String LAST_SITES = "The file has several tables of sites. This is the last.";
   static final String NO_SAMPLES = "The file's table of CPU samples is empty.";
   static final String HEAP_DUMP = "The file also has a heap dump, for 'borescope heap'.";
-  static final String SAMPLED_SITES =
-      "These sites are estimated from samples. The file does not say how many, so the sampling error"
-          + " assumes one for each row.";
   static final String PAIRS =
       "cpu=old has only pairs of caller and callee, so no stack is deeper than two. A method's own"
           + " time is estimated from whole milliseconds, and from the original HPROF includes"

@@ -194,7 +194,7 @@ final class Interpreter {
       tally.warnIf(contents.sites.size() > 1, Caveats.LAST_SITES);
       tally.warnIf(!contents.ours && kind == Kind.ALLOC, Caveats.ALLOCATED);
       tally.warnIf(!contents.ours, Caveats.LIVE);
-      tally.warnIf(contents.hasSampledSites(), Caveats.SAMPLED_SITES);
+      tally.warnIf(contents.hasSampledSites(), Source.UNKNOWN_WALKS);
     }
   }
 

@@ -51,7 +51,7 @@ class RoundTripTest {
         .rows(kind)
         .forEach(
             (row, value) -> assertThat(rows.get(row)).as(row).isCloseTo(value, within(tolerance)));
-    assertThat(read.warnings(kind)).isSubsetOf(Caveats.SAMPLED_SITES);
+    assertThat(read.warnings(kind)).isSubsetOf(Source.UNKNOWN_WALKS);
   }
 
   private static Profile random(Kind kind, Random random) {
