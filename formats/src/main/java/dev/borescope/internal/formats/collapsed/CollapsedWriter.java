@@ -1,5 +1,6 @@
 package dev.borescope.internal.formats.collapsed;
 
+import dev.borescope.internal.formats.foreign.FrameNames;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.borescope.internal.recording.Frame;
@@ -42,7 +43,7 @@ public final class CollapsedWriter {
     for (int row = 0; row < profile.rowCount(); row++) {
       values[nodeOfStack[profile.stack(row)]] += profile.value(row);
     }
-    long unit = sampleNanos(profile);
+    long unit = profile.kind().hasInterval() ? sampleNanos(profile) : 1;
     for (int node = 1; node < values.length; node++) {
       if (values[node] > 0) {
         writer.writeLine(node, (values[node] + unit / 2) / unit, out);
@@ -51,7 +52,7 @@ public final class CollapsedWriter {
   }
 
   /**
-   * The time that a count of one stands for: the recordings' shortest interval, if any. Samples of
+   * The time that a count of one stands for: the recordings' shortest interval. Samples of
    * a longer interval count for more, or merged shares would be wrong.
    */
   public static long sampleNanos(Profile profile) {
@@ -59,7 +60,7 @@ public final class CollapsedWriter {
         .mapToLong(Source::intervalNanos)
         .filter(interval -> interval > 0)
         .min()
-        .orElse(1);
+        .orElse(FrameNames.ASSUMED_INTERVAL_NANOS);
   }
 
   private int[] merge(StackTree stacks) {

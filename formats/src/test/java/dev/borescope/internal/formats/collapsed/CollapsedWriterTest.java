@@ -45,6 +45,24 @@ class CollapsedWriterTest {
   }
 
   @Test
+  void samplesWithNoIntervalAreOfTheOneThatReadingAssumes() throws IOException {
+    Profile profile = withIntervals(0);
+    add(profile, "one", 70_000_000, List.of(frame("f")));
+
+    assertThat(lines(profile)).containsExactly("a.A.f 7");
+  }
+
+  @Test
+  void theTimeOfCountedCallsIsInNanosecondsAlthoughItWasSampled() throws IOException {
+    Profile sampled = withIntervals(10);
+    Profile time = sampled.family().of(Kind.TIME);
+    time.addSource(sampled.sources().get(0));
+    add(time, "one", 70, List.of(frame("f")));
+
+    assertThat(lines(time)).containsExactly("a.A.f 70");
+  }
+
+  @Test
   void writesADeepStack() throws IOException {
     Profile profile = withIntervals(1);
     add(profile, "one", 1, Collections.nCopies(65_536, frame("f")));

@@ -1,5 +1,6 @@
 package dev.borescope.internal.formats.hprof.read;
 
+import dev.borescope.internal.recording.Durations;
 import dev.borescope.internal.recording.Frame;
 import dev.borescope.internal.recording.Kind;
 import java.time.Instant;
@@ -75,6 +76,12 @@ final class Contents {
 
   boolean hasSampledSites() {
     return "y".equals(options.get("sampled"));
+  }
+
+  /** {@code convert} may give a fraction of a millisecond. Zero if it is not stated. */
+  long intervalNanos() {
+    String millis = options.getOrDefault("interval", "");
+    return millis.matches("\\d{1,9}(\\.\\d{1,6})?") ? Durations.parseNanos(millis + "ms") : 0;
   }
 
   long option(String name, long otherwise) {

@@ -23,7 +23,7 @@ import java.util.Set;
 /** Makes profiles of a file's tables, each with what is wrong with it. */
 final class Interpreter {
   private static final long NANOS_PER_MILLI = 1_000_000;
-  private static final long DEFAULT_INTERVAL_MILLIS = 10;
+  private static final long DEFAULT_INTERVAL_NANOS = 10 * NANOS_PER_MILLI;
 
   /** The original takes milliseconds for nanoseconds. */
   private static final long MONITOR_TIME_ERROR = 1_000_000;
@@ -87,7 +87,7 @@ final class Interpreter {
     this.contents = contents;
     this.profiles = profiles;
     stacks = new Stacks(contents, profiles.stacks());
-    intervalNanos = NANOS_PER_MILLI * contents.option("interval", DEFAULT_INTERVAL_MILLIS);
+    intervalNanos = contents.intervalNanos() > 0 ? contents.intervalNanos() : DEFAULT_INTERVAL_NANOS;
   }
 
   void addAs(String name) {
@@ -129,7 +129,7 @@ final class Interpreter {
       cpu.addRest(table, rest, Math.multiplyExact(rest, intervalNanos));
     }
     cpu.warnIf(!contents.ours, Caveats.IDLE);
-    cpu.warnIf(!contents.options.containsKey("interval"), Caveats.INTERVAL);
+    cpu.warnIf(contents.intervalNanos() == 0, Caveats.INTERVAL);
     cpu.warnIf(!contents.ours && !contents.times.isEmpty(), Caveats.MIXED);
   }
 
@@ -249,7 +249,7 @@ final class Interpreter {
         !contents.start.equals(Instant.EPOCH) && duration.compareTo(LEAST_DURATION) >= 0;
     // Our agent takes the time of counted calls from samples.
     boolean sampled =
-        kind.hasInterval() || (kind == Kind.TIME && contents.options.containsKey("interval"));
+        kind.hasInterval() || (kind == Kind.TIME && contents.intervalNanos() > 0);
     return new Source(
         name,
         Source.NO_PID,

@@ -1,5 +1,6 @@
 package dev.borescope.internal.formats.hprof.write;
 
+import java.math.BigDecimal;
 import dev.borescope.internal.formats.collapsed.CollapsedWriter;
 import dev.borescope.internal.formats.hprof.write.Table.Row;
 import dev.borescope.internal.recording.BadInputException;
@@ -49,7 +50,8 @@ public final class ProfileExport {
     switch (first.kind()) {
       case CPU, WALL -> {
         long interval = CollapsedWriter.sampleNanos(first);
-        writer.header(options("cpu=samples,interval=" + Math.max(1, interval / 1_000_000)));
+        String millis = BigDecimal.valueOf(interval).movePointLeft(6).stripTrailingZeros().toPlainString();
+ writer.header(options("cpu=samples,interval=" + millis));
         add(first, table, false, (row, count, value) -> row.value += value);
         for (Row row : table.rows()) {
           row.value = Math.round((double) row.value / interval);

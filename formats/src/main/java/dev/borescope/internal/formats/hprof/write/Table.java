@@ -98,7 +98,7 @@ public final class Table {
     List<Row> shown = new ArrayList<>();
     for (Row row : rows.values()) {
       double share = Math.max(share(row.value, total.value), share(row.liveBytes, total.liveBytes));
-      if (share >= cutoff && (row.count > 0 || row.value > 0)) {
+      if (share >= cutoff && (row.count > 0 || row.value > 0 || row.liveBytes > 0)) {
         shown.add(row);
       }
     }

@@ -26,7 +26,7 @@ import net.jqwik.api.Property;
 
 /** A profile that is written as HPROF text and read again. */
 class RoundTripTest {
-  private static final long INTERVAL = 3_000_000;
+  private static final long INTERVAL = 2_500_000;
   private static final List<String> THREADS = List.of("main", "a \"b\", c", "Borescope é");
   private static final List<String> CLASSES = List.of("a.B", "WAITER", "a.B$C", "é.Ü", "TRACE");
   private static final List<String> METHODS = List.of("<init>", "run", "lambda$x$0", "main");
@@ -63,11 +63,7 @@ class RoundTripTest {
       int stack = profile.stacks().add(stack(random));
       String thread = pick(THREADS, random);
       String label = labelled ? pick(CLASSES, random) + "[]" : "";
-      // What is live was allocated.
-      for (Kind each : kind == Kind.LIVE ? List.of(kind, Kind.ALLOC) : List.of(kind)) {
-        Profile target = profile.family().of(each);
-        target.add(stack, target.addGroup(thread, label), count, value);
-      }
+      profile.add(stack, profile.addGroup(thread, label), count, value);
     }
     long interval = kind.hasInterval() ? INTERVAL : 0;
     profile.addSource(
