@@ -81,7 +81,7 @@ public record Source(
         Map.of());
   }
 
-  /** What is left after a filter. The process's CPU time cannot be filtered, and is left out. */
+  /** What a filter or a trace has of it. The process's CPU time cannot be split, and is left out. */
   public Source part(
       Instant from, long nanos, long keptSamples, long keptWalks, List<String> said) {
     return new Source(

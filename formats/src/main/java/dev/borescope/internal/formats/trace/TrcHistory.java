@@ -90,8 +90,7 @@ public final class TrcHistory {
               0,
               0,
               0,
-              true,
-              warnings);
+              !file.isCutOff(), warnings);
       history.finish(source, History.Losses.NONE, 0, 0);
     }
   }

@@ -79,7 +79,8 @@ public final class Catalogues {
     String version = new String(start, 0, Math.max(0, lines.read(start)));
     boolean numbered = version.equals("5.1");
     if (!numbered && !version.equals("5.0")) {
-      throw new BadInputException(file + " is not a catalogue of version 5.0 or 5.1" + REMEDY);
+      String fault = version.isEmpty() ? " is empty" : " is not a catalogue of version 5.0 or 5.1";
+throw new BadInputException(file + fault + REMEDY);
     }
     lines.readLine();
     Catalogue catalogue = new Catalogue();

@@ -123,6 +123,10 @@ public final class TrcFile implements AutoCloseable {
     return index.isOrdered();
   }
 
+  public boolean isCutOff() {
+    return parts.stream().anyMatch(TrcPart::isCutOff);
+  }
+
   /** Every event in time order, with the catalogues that {@link Catalogues#find} gives. */
   public Events events() {
     return events(Catalogues.read(Catalogues.find(paths())), true, id -> true);

@@ -1,5 +1,7 @@
 package dev.borescope.internal.formats.trc;
 
+import dev.borescope.internal.formats.trace.TrcHistory;
+import dev.borescope.internal.recording.trace.History;
 import static dev.borescope.internal.formats.trc.Traces.notesIn;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -58,6 +60,15 @@ class DamagedTracesTest {
   }
 
   @Test
+  void theHistoryOfAFileThatIsCutOffIsNotComplete() throws IOException {
+    for (int lost = 0; lost < 2; lost++) {
+      History history = new History(0, null);
+      TrcHistory.feed(Files.write(trace, Arrays.copyOf(whole, whole.length - lost)), history);
+      assertThat(history.source().complete()).isEqualTo(lost == 0);
+    }
+  }
+
+  @Test
   void anyDamageGivesTextOrOneMessage() throws IOException {
     Random random = new Random(6);
     int refused = 0;
@@ -106,6 +117,8 @@ class DamagedTracesTest {
     assertThatThrownBy(() -> Catalogues.read(List.of(old))).hasMessageContaining("line 3");
     assertThatThrownBy(() -> Catalogues.read(List.of(trace)))
         .hasMessageContaining("not a catalogue");
+    Files.writeString(old, "");
+    assertThatThrownBy(() -> Catalogues.read(List.of(old))).hasMessageContaining("is empty");
   }
 
   private static Path pack(Path file, byte[] bytes) throws IOException {

@@ -82,22 +82,7 @@ final class CallProfile {
     timings.forEach((method, times) -> profiles.timings().add(DisplayNames.of(method), times));
     for (Profile profile : List.of(time, calls)) {
       profile.addSource(
-          new Source(
-              source.name(),
-              source.pid(),
-              source.program(),
-              source.jvm(),
-              source.start(),
-              source.durationNanos(),
-              0,
-              false,
-              callCount,
-              callCount,
-              0,
-              0,
-              source.complete(),
-              source.warnings(),
-              source.labels()));
+          source.part(source.start(), source.durationNanos(), callCount, callCount, source.warnings()));
     }
   }
 

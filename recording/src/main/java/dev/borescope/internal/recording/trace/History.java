@@ -141,25 +141,8 @@ public final class History {
         warnings.add(
             "These figures are of the events that the black box still held, which are each thread's last.");
       }
-      profile.finish(
-          tracks,
-          endTime,
-          new Source(
-              about.name(),
-              about.pid(),
-              about.program(),
-              about.jvm(),
-              events() == 0 ? about.start() : Instant.EPOCH.plusNanos(firstTime()),
-              endTime - firstTime(),
-              0,
-              false,
-              0,
-              0,
-              0,
-              0,
-              about.complete(),
-              warnings,
-              about.labels()));
+      Instant start = events() == 0 ? about.start() : Instant.EPOCH.plusNanos(firstTime());
+ profile.finish(tracks, endTime, about.part(start, endTime - firstTime(), 0, 0, warnings));
     }
   }
 

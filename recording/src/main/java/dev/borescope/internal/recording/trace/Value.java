@@ -69,7 +69,7 @@ public record Value(
     String element = className.substring(dimensions);
     if (dimensions > 0) {
       element =
-          element.endsWith(";")
+          element.startsWith("L") && element.endsWith(";")
               ? element.substring(1, element.length() - 1)
               : primitiveName(element);
     }
