@@ -29,7 +29,7 @@ public final class Profile {
   private final List<Group> groups = new ArrayList<>();
   private final Map<Group, Integer> groupIds = new HashMap<>();
   private final PairIndex rows = new PairIndex();
-  
+
   /** Each row's are side by side, so that adding to it costs one cache miss. */
   private long[] sums = new long[256 * SUMS];
 

@@ -40,9 +40,7 @@ public record Source(
   /** Other tools' files do not name their process. */
   public static final long NO_PID = -1;
 
-  /**
-   * Says that {@link #walks} is only a lower bound. As a warning, it survives a conversion too.
-   */
+  /** Says that {@link #walks} is only a lower bound. As a warning, it survives a conversion too. */
   public static final String UNKNOWN_WALKS =
       "The file does not say how many samples it has. The sampling error assumes one for each row,"
           + " and may be far smaller.";
@@ -81,7 +79,9 @@ public record Source(
         Map.of());
   }
 
-  /** What a filter or a trace has of it. The process's CPU time cannot be split, and is left out. */
+  /**
+   * What a filter or a trace has of it. The process's CPU time cannot be split, and is left out.
+   */
   public Source part(
       Instant from, long nanos, long keptSamples, long keptWalks, List<String> said) {
     return new Source(

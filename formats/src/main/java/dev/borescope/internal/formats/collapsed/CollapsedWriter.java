@@ -1,8 +1,8 @@
 package dev.borescope.internal.formats.collapsed;
 
-import dev.borescope.internal.formats.foreign.FrameNames;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.borescope.internal.formats.foreign.FrameNames;
 import dev.borescope.internal.recording.Frame;
 import dev.borescope.internal.recording.FrameKind;
 import dev.borescope.internal.recording.Method;
@@ -52,8 +52,8 @@ public final class CollapsedWriter {
   }
 
   /**
-   * The time that a count of one stands for: the recordings' shortest interval. Samples of
-   * a longer interval count for more, or merged shares would be wrong.
+   * The time that a count of one stands for: the recordings' shortest interval. Samples of a longer
+   * interval count for more, or merged shares would be wrong.
    */
   public static long sampleNanos(Profile profile) {
     return profile.sources().stream()

@@ -1,7 +1,5 @@
 package dev.borescope.internal.formats.pprof;
 
-import java.util.LinkedHashSet;
-import java.util.Set;
 import static java.util.stream.Collectors.joining;
 
 import dev.borescope.internal.formats.InputFiles;
@@ -19,9 +17,11 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads pprof's profiles. The whole file is held, unpacked, since names may follow their uses. */
 public final class PprofReader {
   private static final int MAX_BYTES = 256 << 20;
+  private static final long UNKNOWN = -1;
   private static final String ASYNC_PROFILER = "Produced by async-profiler";
 
   private final Profiles profiles;
@@ -36,9 +37,9 @@ public final class PprofReader {
   private final boolean fromAsyncProfiler;
   private final List<Column> columns;
   private final int valueCount;
-  
-/** By column. */
-private final List<Tally> tallies;
+
+  /** By column. */
+  private final List<Tally> tallies;
 
   /** The labels that every sample so far has had; null before the first. */
   private @Nullable Map<String, String> shared;
@@ -47,6 +48,13 @@ private final List<Tally> tallies;
     long count;
     long value;
     long rows;
+
+    long samples(long intervalNanos) {
+      if (count > 0) {
+        return count;
+      }
+      return intervalNanos > 0 ? Math.max(rows, value / intervalNanos) : UNKNOWN;
+    }
   }
 
   private PprofReader(Profiles profiles, Tables tables, @Nullable Kind asked) throws IOException {
@@ -174,17 +182,18 @@ private final List<Tally> tallies;
       long value = Math.multiplyExact(values[column.value()], column.scale());
       profile.add(stack, profile.addGroup(thread, label), count, value);
       Tally tally = tallies.get(index);
- tally.count = Math.addExact(tally.count, count);
- tally.value = Math.addExact(tally.value, value);
- tally.rows += Long.signum(value);
- }
+      tally.count = Math.addExact(tally.count, count);
+      tally.value = Math.addExact(tally.value, value);
+      tally.rows += Long.signum(value);
+    }
   }
 
   private Source source(String name, Column column, Tally tally, boolean complete)
       throws IOException {
     Kind kind = column.kind();
-    long interval = column.assumed() ? column.scale() : kind.hasInterval() ? Column.intervalOf(tables) : 0;
-    long walks = !kind.hasInterval() ? -1 : tally.count > 0 ? tally.count : interval > 0 ? Math.max(tally.rows, tally.value / interval) : -1;
+    long interval =
+        column.assumed() ? column.scale() : kind.hasInterval() ? Column.intervalOf(tables) : 0;
+    long walks = kind.hasInterval() ? tally.samples(interval) : UNKNOWN;
     Set<String> warnings = new LinkedHashSet<>();
     for (String comment : tables.comments()) {
       if (comment.startsWith(Pprof.WARNING)) {
@@ -193,7 +202,7 @@ private final List<Tally> tallies;
         walks = Long.parseLong(comment.substring(Pprof.WALKS.length()));
       }
     }
-    if (walks < 0) {
+    if (walks == UNKNOWN) {
       // Each row had at least one sample, which bounds the error.
       walks = kind == Kind.CALLS ? 0 : tally.rows;
       if (walks > 0 && kind != Kind.TIME) {
@@ -214,7 +223,9 @@ private final List<Tally> tallies;
         "",
         Instant.EPOCH.plusNanos(Math.max(0, tables.time)),
         Math.max(0, tables.duration),
-        interval, tables.comments().contains(Pprof.BIASED), tally.count,
+        interval,
+        tables.comments().contains(Pprof.BIASED),
+        tally.count,
         walks,
         0,
         0,

@@ -90,7 +90,8 @@ public final class TrcHistory {
               0,
               0,
               0,
-              !file.isCutOff(), warnings);
+              !file.isCutOff(),
+              warnings);
       history.finish(source, History.Losses.NONE, 0, 0);
     }
   }

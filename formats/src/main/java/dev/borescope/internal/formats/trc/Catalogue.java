@@ -1,14 +1,12 @@
 package dev.borescope.internal.formats.trc;
 
-import java.util.Collections;
-import java.util.HashMap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -38,10 +36,6 @@ public final class Catalogue {
     return components.containsKey(component);
   }
 
-  public boolean isEmpty() {
-    return components.isEmpty();
-  }
-
   public @Nullable Tracepoint find(String component, int number) {
     Map<Integer, Tracepoint> numbered = components.get(component);
     return numbered == null ? null : numbered.get(number);
@@ -53,7 +47,7 @@ public final class Catalogue {
     for (Map.Entry<String, Map<Integer, Tracepoint>> entry : components.entrySet()) {
       String component = entry.getKey();
       int last = Collections.max(entry.getValue().keySet());
-for (int number = 0; number <= last; number++) {
+      for (int number = 0; number <= last; number++) {
         Tracepoint line = entry.getValue().get(number);
         if (line == null) {
           line = new Tracepoint(component, number, TracepointType.EVENT, 9, "  (not used)");

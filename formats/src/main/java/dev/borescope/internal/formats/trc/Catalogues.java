@@ -80,7 +80,7 @@ public final class Catalogues {
     boolean numbered = version.equals("5.1");
     if (!numbered && !version.equals("5.0")) {
       String fault = version.isEmpty() ? " is empty" : " is not a catalogue of version 5.0 or 5.1";
-throw new BadInputException(file + fault + REMEDY);
+      throw new BadInputException(file + fault + REMEDY);
     }
     lines.readLine();
     Catalogue catalogue = new Catalogue();

@@ -1,24 +1,24 @@
 package dev.borescope.internal.formats.collapsed;
 
-import dev.borescope.internal.recording.filter.Period;
-import dev.borescope.internal.recording.filter.FilteredCopy;
-import dev.borescope.internal.recording.filter.Filter;
-import dev.borescope.internal.recording.Source;
-import java.util.List;
-import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.borescope.internal.formats.ProfileFiles;
 import dev.borescope.internal.formats.ReadProfiles;
 import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.recording.Profiles;
+import dev.borescope.internal.recording.Source;
+import dev.borescope.internal.recording.filter.Filter;
+import dev.borescope.internal.recording.filter.FilteredCopy;
+import dev.borescope.internal.recording.filter.Period;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -65,8 +65,12 @@ class CollapsedReaderTest {
     Profiles kept = new Profiles();
     new FilteredCopy(filter, Period.of(profiles), profiles, kept).run();
 
-    assertThat(kept.of(Kind.CPU).sources()).extracting(Source::walks, Source::knowsWalks).containsExactly(tuple(900L, true));
-    assertThat(kept.of(Kind.ALLOC).sources()).extracting(Source::walks, Source::knowsWalks).containsExactly(tuple(1L, false));
+    assertThat(kept.of(Kind.CPU).sources())
+        .extracting(Source::walks, Source::knowsWalks)
+        .containsExactly(tuple(900L, true));
+    assertThat(kept.of(Kind.ALLOC).sources())
+        .extracting(Source::walks, Source::knowsWalks)
+        .containsExactly(tuple(1L, false));
   }
 
   @Test

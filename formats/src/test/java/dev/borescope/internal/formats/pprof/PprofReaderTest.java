@@ -22,7 +22,8 @@ class PprofReaderTest {
     "cpu, nanoseconds, 0, 2, false",
     "inuse_space, bytes, 0, 2, false"
   })
-  void saysWhetherTheNumberOfStacksIsKnown(String type, String unit, long period, long walks, boolean known) throws IOException {
+  void saysWhetherTheNumberOfStacksIsKnown(
+      String type, String unit, long period, long walks, boolean known) throws IOException {
     Message valueType = new Message().number(Pprof.TYPE, 1).number(Pprof.UNIT, 2);
     Message file = new Message().message(Pprof.SAMPLE_TYPE, valueType);
     file.message(Pprof.PERIOD_TYPE, valueType).number(Pprof.PERIOD, period);
@@ -36,7 +37,8 @@ class PprofReaderTest {
     file.writeTo(bytes);
 
     Profiles read = new Profiles();
-    PprofReader.readInto(read, null, "x", new BufferedInputStream(new ByteArrayInputStream(bytes.toByteArray())));
+    PprofReader.readInto(
+        read, null, "x", new BufferedInputStream(new ByteArrayInputStream(bytes.toByteArray())));
 
     Source source = read.of(read.kinds().get(0)).sources().get(0);
     assertThat(source.walks()).isEqualTo(walks);

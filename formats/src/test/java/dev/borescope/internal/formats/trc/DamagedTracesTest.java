@@ -1,15 +1,15 @@
 package dev.borescope.internal.formats.trc;
 
-import dev.borescope.internal.formats.trace.TrcHistory;
-import dev.borescope.internal.recording.trace.History;
 import static dev.borescope.internal.formats.trc.Traces.notesIn;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.borescope.internal.formats.trace.TrcHistory;
 import dev.borescope.internal.formats.trc.Traces.Note;
 import dev.borescope.internal.formats.trc.text.FormatOptions;
 import dev.borescope.internal.recording.BadInputException;
+import dev.borescope.internal.recording.trace.History;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;

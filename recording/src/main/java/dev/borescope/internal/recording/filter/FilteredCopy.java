@@ -1,8 +1,8 @@
 package dev.borescope.internal.recording.filter;
 
-import dev.borescope.internal.recording.FrameKind;
 import static java.util.Objects.requireNonNull;
 
+import dev.borescope.internal.recording.FrameKind;
 import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.recording.Profile;
 import dev.borescope.internal.recording.Profiles;
@@ -103,12 +103,18 @@ public final class FilteredCopy {
             .toArray();
     keptCount = 0;
     keptWalkedValue = 0;
- keptMeasurements = 0;
+    keptMeasurements = 0;
     for (int row = 0; row < profile.rowCount(); row++) {
-      
+
       int group = groups[profile.group(row)];
       if (events == null && group != DROPPED && keeps(marks[profile.stack(row)])) {
-        add(copy, profile.stack(row), group, profile.count(row), profile.value(row), profile.measurements(row));
+        add(
+            copy,
+            profile.stack(row),
+            group,
+            profile.count(row),
+            profile.value(row),
+            profile.measurements(row));
       }
     }
     for (int event = 0; events != null && event < events.size(); event++) {
@@ -118,11 +124,17 @@ public final class FilteredCopy {
       }
     }
     long keptWalks = keptWalks(profile);
- long walks = profile.sources().stream().mapToLong(Source::walks).sum();
+    long walks = profile.sources().stream().mapToLong(Source::walks).sum();
     long samples = profile.sources().stream().mapToLong(Source::samples).sum();
     for (Source source : profile.sources()) {
-      copy.addSource(partOf(source, profile.kind(), scaled(keptCount, source.samples(), samples),
-   walks == 0 ? keptWalks / profile.sources().size() : scaled(keptWalks, source.walks(), walks)));
+      copy.addSource(
+          partOf(
+              source,
+              profile.kind(),
+              scaled(keptCount, source.samples(), samples),
+              walks == 0
+                  ? keptWalks / profile.sources().size()
+                  : scaled(keptWalks, source.walks(), walks)));
     }
   }
 
@@ -144,8 +156,12 @@ public final class FilteredCopy {
       return keptMeasurements;
     }
     // A recording has no measurement for a thread's state that lasted less than an interval.
-    boolean summed = walks > measurements && (profile.kind() != Kind.WALL || profile.sources().get(0).isForeign());
-    return summed ? scaled(walks, keptWalkedValue, value) : scaled(walks, keptMeasurements, measurements);
+    boolean summed =
+        walks > measurements
+            && (profile.kind() != Kind.WALL || profile.sources().get(0).isForeign());
+    return summed
+        ? scaled(walks, keptWalkedValue, value)
+        : scaled(walks, keptMeasurements, measurements);
   }
 
   /** Rounds up, so that something never becomes nothing. */

@@ -82,7 +82,8 @@ final class CallProfile {
     timings.forEach((method, times) -> profiles.timings().add(DisplayNames.of(method), times));
     for (Profile profile : List.of(time, calls)) {
       profile.addSource(
-          source.part(source.start(), source.durationNanos(), callCount, callCount, source.warnings()));
+          source.part(
+              source.start(), source.durationNanos(), callCount, callCount, source.warnings()));
     }
   }
 

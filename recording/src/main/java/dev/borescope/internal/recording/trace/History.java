@@ -142,7 +142,7 @@ public final class History {
             "These figures are of the events that the black box still held, which are each thread's last.");
       }
       Instant start = events() == 0 ? about.start() : Instant.EPOCH.plusNanos(firstTime());
- profile.finish(tracks, endTime, about.part(start, endTime - firstTime(), 0, 0, warnings));
+      profile.finish(tracks, endTime, about.part(start, endTime - firstTime(), 0, 0, warnings));
     }
   }
 

@@ -11,8 +11,8 @@ import java.util.List;
 
 /**
  * The file that {@code properties=} names. Most values take any text, so a comment, a quote or a
- * wrong character that stayed in one would not be refused: a mask would just never match. It runs as
- * the agent starts, so uses no regex.
+ * wrong character that stayed in one would not be refused: a mask would just never match. It runs
+ * as the agent starts, so uses no regex.
  */
 final class PropertiesFile {
   private static final int MAX_BYTES = 32 << 10;

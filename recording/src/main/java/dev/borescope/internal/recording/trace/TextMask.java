@@ -1,7 +1,5 @@
 package dev.borescope.internal.recording.trace;
 
-import java.util.Arrays;
-
 /**
  * One member of {@code masktext=}: what a string must contain to be masked. A '*' stands for any
  * characters and a '#' for a digit, and ASCII letters match in either case. It runs behind probes.

@@ -1,16 +1,11 @@
 package dev.borescope.internal.recording.trace;
 
-import java.util.LinkedHashSet;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.borescope.internal.recording.BadInputException;
-import java.io.FileInputStream;
-import java.io.IOException;
-import java.io.InputStream;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeSet;
@@ -35,7 +30,6 @@ public final class TraceOptions implements Cloneable {
   private static final String IDLE_KEYWORDS =
       " fatalassert nofatalassert stackcompressionlevel format debug ";
 
-  
   private static final int MAX_TEXT_MASKS = 64;
 
   /** What is shown and saved in place of that option, which may spell out a secret. */

@@ -1,7 +1,7 @@
 package dev.borescope.internal.recording.trace;
 
-import java.util.Collection;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 
 /**
@@ -16,7 +16,8 @@ public final class TracedMethods {
   private final List<MethodSpec> triggering = new ArrayList<>();
   private final List<MethodSpec> all;
 
-  TracedMethods(Collection<MethodSpec> listed, Collection<MethodSpec> masked, Collection<Trigger> triggers) {
+  TracedMethods(
+      Collection<MethodSpec> listed, Collection<MethodSpec> masked, Collection<Trigger> triggers) {
     this.listed = List.copyOf(listed);
     this.masked = List.copyOf(masked);
     for (Trigger trigger : triggers) {

@@ -1,22 +1,22 @@
 package dev.borescope.internal.recording.filter;
 
-import dev.borescope.internal.recording.FrameKind;
-import dev.borescope.internal.recording.Method;
-import dev.borescope.internal.recording.bore.BoreWriter;
-import dev.borescope.internal.recording.bore.Bore;
-import java.io.ByteArrayOutputStream;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.borescope.internal.recording.BadInputException;
+import dev.borescope.internal.recording.FrameKind;
 import dev.borescope.internal.recording.Kind;
+import dev.borescope.internal.recording.Method;
 import dev.borescope.internal.recording.Profile;
 import dev.borescope.internal.recording.Profiles;
+import dev.borescope.internal.recording.bore.Bore;
 import dev.borescope.internal.recording.bore.BoreReader;
+import dev.borescope.internal.recording.bore.BoreWriter;
 import dev.borescope.internal.recording.timeline.Timeline;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;

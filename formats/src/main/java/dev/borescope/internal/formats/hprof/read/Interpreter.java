@@ -87,7 +87,8 @@ final class Interpreter {
     this.contents = contents;
     this.profiles = profiles;
     stacks = new Stacks(contents, profiles.stacks());
-    intervalNanos = contents.intervalNanos() > 0 ? contents.intervalNanos() : DEFAULT_INTERVAL_NANOS;
+    intervalNanos =
+        contents.intervalNanos() > 0 ? contents.intervalNanos() : DEFAULT_INTERVAL_NANOS;
   }
 
   void addAs(String name) {
@@ -248,8 +249,7 @@ final class Interpreter {
     boolean timed =
         !contents.start.equals(Instant.EPOCH) && duration.compareTo(LEAST_DURATION) >= 0;
     // Our agent takes the time of counted calls from samples.
-    boolean sampled =
-        kind.hasInterval() || (kind == Kind.TIME && contents.intervalNanos() > 0);
+    boolean sampled = kind.hasInterval() || (kind == Kind.TIME && contents.intervalNanos() > 0);
     return new Source(
         name,
         Source.NO_PID,

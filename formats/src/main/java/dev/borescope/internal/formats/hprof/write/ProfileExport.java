@@ -1,6 +1,5 @@
 package dev.borescope.internal.formats.hprof.write;
 
-import java.math.BigDecimal;
 import dev.borescope.internal.formats.collapsed.CollapsedWriter;
 import dev.borescope.internal.formats.hprof.write.Table.Row;
 import dev.borescope.internal.recording.BadInputException;
@@ -11,6 +10,7 @@ import dev.borescope.internal.recording.Profile;
 import dev.borescope.internal.recording.StackTree;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.math.BigDecimal;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
@@ -50,8 +50,9 @@ public final class ProfileExport {
     switch (first.kind()) {
       case CPU, WALL -> {
         long interval = CollapsedWriter.sampleNanos(first);
-        String millis = BigDecimal.valueOf(interval).movePointLeft(6).stripTrailingZeros().toPlainString();
- writer.header(options("cpu=samples,interval=" + millis));
+        String millis =
+            BigDecimal.valueOf(interval).movePointLeft(6).stripTrailingZeros().toPlainString();
+        writer.header(options("cpu=samples,interval=" + millis));
         add(first, table, false, (row, count, value) -> row.value += value);
         for (Row row : table.rows()) {
           row.value = Math.round((double) row.value / interval);
