@@ -4,10 +4,14 @@
 #include "natives.h"
 #include "symbols/symbols.h"
 
+// By the numbers in CodeNames.
+static void (*const sources[])(uintptr_t, CodeName *) = {name_native_function, name_stub,
+                                                         name_routine};
+
 // Returns the name, a zero byte and the library; fills in the range.
-static jbyteArray describe(STATIC_NATIVE, jlong pc, jboolean is_stub, jlongArray range) {
+static jbyteArray describe(STATIC_NATIVE, jlong pc, jint source, jlongArray range) {
   CodeName found = {.begin = pc, .end = pc + 1};
-  (is_stub ? name_stub : name_native_function)(pc, &found);
+  sources[source](pc, &found);
   (*jni)->SetLongArrayRegion(jni, range, 0, 2, (jlong[]){found.begin, found.end});
   jsize name_length = strlen(found.name) + 1, library_length = strlen(found.library);
   jbyteArray text = (*jni)->NewByteArray(jni, name_length + library_length);
@@ -18,6 +22,6 @@ static jbyteArray describe(STATIC_NATIVE, jlong pc, jboolean is_stub, jlongArray
 }
 
 static const JNINativeMethod code_names_methods[] = {
-    {"describe", "(JZ[J)[B", describe},
+    {"describe", "(JI[J)[B", describe},
 };
 BIND_NATIVES("dev/borescope/internal/agent/stacks/CodeNames", code_names_methods);

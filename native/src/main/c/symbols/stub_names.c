@@ -31,8 +31,7 @@ static void JNICALL on_routine(jvmtiEnv *jvmti UNUSED, const char *name, const v
   search.result->end = (uintptr_t)address + length;
 }
 
-// Has the JVM list its routines, which takes about a millisecond.
-static void name_routine(uintptr_t pc, CodeName *result) {
+void name_routine(uintptr_t pc, CodeName *result) {
   static jvmtiEnv *jvmti;
   if (jvmti == NULL) {
     if ((*agent_vm)->GetEnv(agent_vm, (void **)&jvmti, JVMTI_VERSION_1_2) != JNI_OK) return;
@@ -57,5 +56,4 @@ void name_stub(uintptr_t pc, CodeName *result) {
   for (size_t at = 0; at < sizeof result->name - 1; at++) {
     if ((result->name[at] = load_u8(name + at)) == '\0') break;
   }
-  if (strncmp(result->name, "StubRoutines", strlen("StubRoutines")) == 0) name_routine(pc, result);
 }

@@ -13,3 +13,6 @@ typedef struct {
 // Each leaves the result as it is where it finds nothing.
 void name_native_function(uintptr_t pc, CodeName *result);
 void name_stub(uintptr_t pc, CodeName *result);
+
+// Looks inside a blob of StubRoutines. It opens a JVMTI environment, and takes about a millisecond.
+void name_routine(uintptr_t pc, CodeName *result);

@@ -10,6 +10,7 @@ import dev.borescope.tests.harness.Jdk;
 import dev.borescope.tests.harness.Project;
 import dev.borescope.tests.harness.Samples;
 import dev.borescope.tests.workloads.Burn;
+import dev.borescope.tests.workloads.Checksums;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,6 +34,21 @@ class LightTest {
     boolean usedJvmti =
         Files.readString(directory.resolve("classes.log")).contains("internal.jvmti.Environment");
     assertThat(usedJvmti).isEqualTo(jdk.feature() < 21);
+  }
+
+  @OnEachJdk
+  void norDoesNamingTheJvmsRoutinesOpenOne(Jdk jdk) {
+    assumeTrue(jdk.feature() >= 21);
+    List<String> options = List.of(Project.agent("cpu=light,output=a.bore"), "-Xlog:safepoint");
+    Fork.Result result = Fork.run(Fork.java(jdk, directory, options, Checksums.class));
+
+    // The pause in which a late environment switches the bookkeeping of virtual threads on.
+    assertThat(result.out()).doesNotContain("SetNotifyJvmtiEventsMode");
+    Samples light = Samples.read(directory.resolve("a.bore")).under("Checksums.main");
+    assertThat(light.percent(row -> row.has("StubRoutines"))).isGreaterThan(50);
+    Samples plain = Recorded.run(jdk, directory, Checksums.class).samples().under("Checksums.main");
+    assertThat(plain.percent(row -> row.leaf().method().name().equals("updateBytesCRC32")))
+        .isGreaterThan(50);
   }
 
   @OnEachJdk

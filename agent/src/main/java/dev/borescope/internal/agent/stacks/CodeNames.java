@@ -16,15 +16,25 @@ final class CodeNames {
   /** Libraries and stubs can be unloaded and their addresses used again. */
   private static final long MAX_AGE_NANOS = 60_000_000_000L;
 
+  // Where describe looks.
+  private static final int LIBRARIES = 0;
+  private static final int BLOBS = 1;
+  private static final int ROUTINES = 2;
+
   private final StackTable stacks;
+  private final boolean hasJvmti;
   private final TreeMap<Long, Range> ranges = new TreeMap<>();
   private final long[] bounds = new long[2];
   private long clearedAt = System.nanoTime();
 
   private record Range(long end, long key) {}
 
-  CodeNames(StackTable stacks) {
+  /**
+   * Without JVMTI a routine bears its blob's name, since asking would slow every virtual thread.
+   */
+  CodeNames(StackTable stacks, boolean hasJvmti) {
     this.stacks = stacks;
+    this.hasJvmti = hasJvmti;
   }
 
   long named(long frame) {
@@ -40,7 +50,11 @@ final class CodeNames {
   }
 
   private Range find(long pc, FrameKind kind) {
-    String text = new String(describe(pc, kind == FrameKind.STUB, bounds), UTF_8);
+    String text = textOf(pc, kind == FrameKind.STUB ? BLOBS : LIBRARIES);
+    if (hasJvmti && kind == FrameKind.STUB && text.startsWith("StubRoutines")) {
+      String routine = textOf(pc, ROUTINES);
+      text = routine.startsWith("\0") ? text : routine;
+    }
     int separator = text.indexOf('\0');
     String name = text.substring(0, separator);
     String library = text.substring(separator + 1);
@@ -54,6 +68,10 @@ final class CodeNames {
     return range;
   }
 
+  private String textOf(long pc, int source) {
+    return new String(describe(pc, source, bounds), UTF_8);
+  }
+
   /** Returns a name, a zero byte and a library. Bound in {@code code_names.c}. */
-  private static native byte[] describe(long pc, boolean isStub, long[] bounds);
+  private static native byte[] describe(long pc, int source, long[] bounds);
 }

@@ -43,7 +43,7 @@ public final class RingReader implements RawSamples.Listener {
   RingReader(Output output, Measurements measurements) {
     this.output = output;
     this.measurements = measurements;
-    this.codeNames = new CodeNames(output.stacks);
+    this.codeNames = new CodeNames(output.stacks, measurements.hasJvmti());
   }
 
   public void sendCpuSamplesTo(Receiver receiver) {
@@ -63,7 +63,7 @@ public final class RingReader implements RawSamples.Listener {
   void beginFile() {
     Map<Long, Method> names = renewed == null ? Map.of() : renewed;
     renewed = null;
-    codeNames = new CodeNames(output.stacks);
+    codeNames = new CodeNames(output.stacks, measurements.hasJvmti());
     ownMethods.clear();
     for (Map.Entry<Long, Method> name : names.entrySet()) {
       method(name.getKey(), name.getValue());
