@@ -11,11 +11,13 @@ import dev.borescope.tests.harness.Fork;
 import dev.borescope.tests.harness.Jdk;
 import dev.borescope.tests.harness.Project;
 import dev.borescope.tests.harness.Samples;
+import dev.borescope.tests.workloads.DeepAllocation;
 import dev.borescope.tests.workloads.KnownAllocation;
 import dev.borescope.tests.workloads.ResumedAllocation;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -74,6 +76,21 @@ class AllocTest {
         .isCloseTo(KnownAllocation.KEPT_BYTES, withinPercentage(22));
     assertThat(live.under(".keepForAWhile").rows()).isNotEmpty();
     assertThat(live.percent(row -> row.has(".keep"))).isGreaterThan(90);
+  }
+
+  /** Here {@code cpu=jvmti} gives platform threads the path that virtual ones always take. */
+  @Test
+  void stacksThatWaitToBeWrittenLeaveTheHeapToTheApplication() {
+    List<String> options =
+        List.of("-Xmx64m", "-XX:+UseSerialGC", Project.agent("alloc,cpu=jvmti,output=x.bore"));
+    Fork.Result result =
+        Fork.run(Fork.java(Jdk.current(), directory, options, DeepAllocation.class));
+
+    assertThat(result.err()).isEmpty();
+    assertThat(Long.parseLong(result.out().strip())).isLessThan(12 << 20);
+    Samples all = Samples.read(directory.resolve("x.bore"), Kind.ALLOC);
+    assertThat(all.source().complete()).isTrue();
+    assertThat(all.source().warnings()).anyMatch(warning -> warning.contains("came too fast"));
   }
 
   @OnEachJdk

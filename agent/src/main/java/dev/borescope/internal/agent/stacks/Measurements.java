@@ -3,6 +3,7 @@ package dev.borescope.internal.agent.stacks;
 import dev.borescope.jvmti.Capability;
 import dev.borescope.jvmti.Jvmti;
 import dev.borescope.jvmti.JvmtiException;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
@@ -20,6 +21,10 @@ public final class Measurements {
   /** Each costs about 150 bytes while it waits, and its frames too if JVMTI took them. */
   private static final int MAX_WAITING = 20_000;
 
+  /** Those frames take about 28 bytes each, and together at most 5% of the heap, or 64 MB. */
+  private static final long MAX_WAITING_FRAMES =
+      Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 20) / 28;
+
   /** Never reused, so that a stack left in the ring by an earlier recording matches nothing. */
   private static final AtomicLong TICKETS = new AtomicLong();
 
@@ -35,6 +40,7 @@ public final class Measurements {
 
   private final Queue<Measurement> traced = new ConcurrentLinkedQueue<>();
   private final AtomicInteger waiting = new AtomicInteger();
+  private final AtomicInteger waitingFrames = new AtomicInteger();
   private final AtomicLong lost = new AtomicLong();
 
   /**
@@ -90,7 +96,8 @@ public final class Measurements {
   }
 
   private void add(Measurement measurement, boolean walks) {
-    if (waiting.incrementAndGet() > MAX_WAITING) {
+    if (waiting.incrementAndGet() > MAX_WAITING
+        || (!walks && waitingFrames.get() > MAX_WAITING_FRAMES)) {
       drop();
     } else if (walks) {
       Long ticket = TICKETS.incrementAndGet();
@@ -102,7 +109,9 @@ public final class Measurements {
     } else {
       try {
         measurement.trace = jvmti().stacks().trace(Thread.currentThread(), JvmtiFrames.TO_ASK_FOR);
+        int frames = measurement.trace.size();
         traced.add(measurement);
+        waitingFrames.addAndGet(frames);
       } catch (JvmtiException closed) {
         drop();
       }
@@ -117,6 +126,10 @@ public final class Measurements {
   /** Why the walker cannot be used, or null if it is. */
   @Nullable String obstacle() {
     return obstacle;
+  }
+
+  int waitingCount() {
+    return waiting.get();
   }
 
   long lostCount() {
@@ -137,7 +150,9 @@ public final class Measurements {
   }
 
   void firstTracedWritten() {
-    traced.remove();
+    Measurement written = traced.remove();
+    waitingFrames.addAndGet(-written.trace.size());
+    written.trace = List.of();
     waiting.decrementAndGet();
   }
 

@@ -66,7 +66,10 @@ public final class Output {
   /** Writes what threads have handed over, and returns how long the next call can wait. */
   public long collect() {
     long words = measurements.usesWalker() ? ring.drain() : 0;
-    for (Measurement next; (next = measurements.firstTraced()) != null; words += 64) {
+    // No more than wait now, so that this ends even if the application's threads keep up.
+    int left = measurements.waitingCount();
+    for (Measurement next; left > 0 && (next = measurements.firstTraced()) != null; left--) {
+      words += Math.max(64, next.trace.size());
       if (next.countsInProbes() || !isInProbe(next.trace)) {
         measure(next, tracedStack(next));
       }
@@ -252,8 +255,6 @@ public final class Output {
       return jvmtiFrames().stackOf(measurement.trace, true);
     } catch (JvmtiException unloaded) {
       return stacks.missed();
-    } finally {
-      measurement.trace = List.of();
     }
   }
 
