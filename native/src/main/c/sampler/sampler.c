@@ -111,8 +111,10 @@ static bool claim_signal(void) {
   const int choices[] = {SIGSTKFLT, SIGPWR, SIGVTALRM, SIGPROF};
   sigset_t blocked;
   pthread_sigmask(SIG_BLOCK, NULL, &blocked);
+  // Go's stacks have no room for a handler, so its threads offer another. HotSpot's offer none.
+  struct sigaction current,
+      ours = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK};
   // Another profiler's timer fires on the same tick, and would otherwise only ever see our handler.
-  struct sigaction current, ours = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_RESTART};
   for (size_t index = 0; index < LENGTH_OF(choices); index++) {
     sigaddset(&ours.sa_mask, choices[index]);
   }

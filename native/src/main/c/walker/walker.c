@@ -181,7 +181,7 @@ static Outcome walk_interrupted(Walk *walk, const void *context) {
   Position top = cpu_interrupted_at(context);
   Code code = code_at(top.pc);
   if (walk->thread != 0) {
-    if (top.sp > walk->stack_low) walk->stack_low = top.sp;
+    if (top.sp > walk->stack_low && top.sp < walk->stack_high) walk->stack_low = top.sp;
     if (code.kind == CODE_INTERPRETER) return walk_interpreter(walk, context, top);
     if (code.kind == CODE_METHOD) return walk_compiled(walk, context, &code, top.pc);
   }

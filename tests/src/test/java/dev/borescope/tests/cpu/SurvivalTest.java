@@ -3,6 +3,7 @@ package dev.borescope.tests.cpu;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.borescope.tests.NativeLibraries;
 import dev.borescope.tests.OnEachJdk;
 import dev.borescope.tests.harness.Fork;
 import dev.borescope.tests.harness.Jdk;
@@ -10,6 +11,7 @@ import dev.borescope.tests.harness.Samples;
 import dev.borescope.tests.workloads.Burn;
 import dev.borescope.tests.workloads.EndlessPause;
 import dev.borescope.tests.workloads.Hostile;
+import dev.borescope.tests.workloads.SmallStack;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
@@ -87,6 +89,16 @@ class SurvivalTest {
     assertThat(result.exitCode()).isZero();
     assertThat(result.out()).endsWith("finished\n").doesNotContain("uncaught");
     assertThat(result.err()).hasLineCount(1).startsWith("borescope: ").contains(cause);
+  }
+
+  @Test
+  void nativeCodeOnAStackAsSmallAsGosIsSampledAndNotOverwritten() {
+    Jdk jdk = Jdk.current();
+    String library = NativeLibraries.compile(jdk, directory, "small_stack").toString();
+    List<String> options = List.of("--enable-native-access=ALL-UNNAMED");
+    Recorded run = Recorded.run(jdk, directory, options, SmallStack.class, library);
+    assertThat(run.output()).containsExactly("0");
+    assertThat(run.samples().under("SmallStack.spin").millis()).isGreaterThan(50);
   }
 
   @OnEachJdk

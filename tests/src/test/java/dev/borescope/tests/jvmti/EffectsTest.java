@@ -1,5 +1,6 @@
 package dev.borescope.tests.jvmti;
 
+import static dev.borescope.tests.NativeLibraries.compile;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicContainer.dynamicContainer;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
@@ -8,7 +9,6 @@ import dev.borescope.tests.OnEachJdk;
 import dev.borescope.tests.SharesMachine;
 import dev.borescope.tests.harness.Fork;
 import dev.borescope.tests.harness.Jdk;
-import dev.borescope.tests.harness.Project;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -139,26 +139,5 @@ class EffectsTest {
     return onEachJdk(
         (jdk, directory) ->
             verdicts(groups, AgentJars.runChecks(jdk, directory, groups, "-Xcheck:jni")));
-  }
-
-  private static Path compile(Jdk jdk, Path directory, String name) {
-    Path library = directory.resolve("lib" + name + ".so");
-    Path include = jdk.home().resolve("include");
-    String source = Project.ROOT.resolve("tests/src/test/c/" + name + ".c").toString();
-    Fork.Result result =
-        Fork.run(
-            Fork.command(
-                directory,
-                List.of(
-                    "cc",
-                    "-shared",
-                    "-fPIC",
-                    "-I" + include,
-                    "-I" + include + "/linux",
-                    "-o",
-                    library.toString(),
-                    source)));
-    assertThat(result.exitCode()).as(result.err()).isZero();
-    return library;
   }
 }
