@@ -13,10 +13,9 @@ import java.util.concurrent.locks.ReentrantLock;
  * passed.
  */
 public final class Stuck {
-  /** The monitor. */
-  public static final class Vault {}
+  /** The monitor is an array, which the JVM names otherwise than Java does. */
+  private static final int[] VAULT = {};
 
-  private static final Vault VAULT = new Vault();
   private static final ReentrantLock LOCK = new ReentrantLock();
 
   private Stuck() {}
@@ -61,7 +60,7 @@ public final class Stuck {
   }
 
   private static void waitOnObject() throws InterruptedException {
-    Vault own = new Vault();
+    Object own = new Object();
     synchronized (own) {
       while (true) {
         own.wait();

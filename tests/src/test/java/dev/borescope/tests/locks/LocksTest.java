@@ -50,7 +50,7 @@ class LocksTest {
       assertThat(nanos(stuck)).isCloseTo(truth, withinPercentage(15));
       assertThat(stuck.count()).isOne();
     }
-    assertThat(onMonitor.rows()).allMatch(row -> row.label().equals(Stuck.Vault.class.getName()));
+    assertThat(onMonitor.rows()).allMatch(row -> row.label().equals("int[]"));
     assertThat(onLock.rows()).allMatch(row -> row.label().equals(ReentrantLock.class.getName()));
     assertThat(nanos(blocked) - nanos(onMonitor) - nanos(onLock)).isLessThan(truth / 5);
     assertThat(nanos(read(Kind.HOLDERS).onThread("hoarder").under("Stuck.hoard")))

@@ -14,6 +14,7 @@ import dev.borescope.tests.attach.JsonValue;
 import dev.borescope.tests.harness.Fork;
 import dev.borescope.tests.harness.Jdk;
 import dev.borescope.tests.harness.Project;
+import dev.borescope.tests.locks.Stuck;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -98,6 +99,15 @@ class ThreadsTest {
         .contains("(100,000 virtual)", "50,000 threads wait for \"main\"")
         .contains("50,000 virtual \"request-*\": sleeping");
     assertThat(text.lines()).hasSizeLessThan(150);
+  }
+
+  @OnEachJdk
+  void anArrayIsNamedAsInJava(Jdk jdk) {
+    try (Fork stuck = new Fork(Fork.java(jdk, directory, List.of(), Stuck.class, "600000"))) {
+      stuck.awaitOutput("stuck");
+      assertThat(Fork.run(Commands.borescope(directory, "threads", stuck.process().pid())).out())
+          .contains("the monitor of int[]@");
+    }
   }
 
   @OnEachJdk

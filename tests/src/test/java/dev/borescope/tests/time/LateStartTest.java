@@ -57,7 +57,7 @@ class LateStartTest {
       Samples blocked = Samples.read(file, Kind.LOCKS);
       assertThat(blocked.under("Stuck.needMonitor").rows())
           .singleElement()
-          .matches(row -> row.label().equals(Stuck.Vault.class.getName()) && row.value() > 0);
+          .matches(row -> row.label().equals("int[]") && row.value() > 0);
       assertThat(blocked.under("Stuck.needLock").count()).isOne();
       assertThat(Samples.read(file, Kind.HOLDERS).percent(row -> row.has("Stuck.hoard")))
           .isGreaterThan(75);

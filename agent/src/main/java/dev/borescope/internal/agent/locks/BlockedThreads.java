@@ -1,6 +1,7 @@
 package dev.borescope.internal.agent.locks;
 
 import dev.borescope.internal.agent.instrument.RawAccess;
+import dev.borescope.internal.formats.hprof.write.Names;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadInfo;
 import java.util.List;
@@ -20,7 +21,7 @@ final class BlockedThreads {
       ThreadInfo info = infoOf(blocked);
       return info == null || info.getLockInfo() == null
           ? UNKNOWN_CLASS
-          : info.getLockInfo().getClassName();
+          : Names.sourceName(info.getLockInfo().getClassName());
     } catch (LinkageError | SecurityException unavailable) {
       return UNKNOWN_CLASS;
     }

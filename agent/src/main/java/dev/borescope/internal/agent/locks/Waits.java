@@ -60,7 +60,9 @@ final class Waits extends LockProbe {
       table.remove(earlier);
     }
     String lockClass =
-        monitor instanceof Class<?> type ? "class " + type.getName() : monitor.getClass().getName();
+        monitor instanceof Class<?> type
+            ? "class " + type.getTypeName()
+            : monitor.getClass().getTypeName();
     if (!table.add(new Wait(thread, monitor, true, lockClass))) {
       overflowed = true;
     }

@@ -1,5 +1,6 @@
 package dev.borescope.internal.agent.threads;
 
+import dev.borescope.internal.formats.hprof.write.Names;
 import dev.borescope.internal.recording.threads.ThreadDump;
 import dev.borescope.internal.recording.threads.ThreadDump.Held;
 import dev.borescope.internal.recording.threads.ThreadDump.Lock;
@@ -59,6 +60,6 @@ final class ManagedThreads {
   }
 
   private static Lock lockOf(LockInfo lock) {
-    return new Lock(lock.getClassName(), lock.getIdentityHashCode());
+    return new Lock(Names.sourceName(lock.getClassName()), lock.getIdentityHashCode());
   }
 }

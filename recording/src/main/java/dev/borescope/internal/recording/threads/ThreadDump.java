@@ -60,7 +60,7 @@ public record ThreadDump(
    */
   public record Lock(String className, long identity) {
     public static Lock of(Object object) {
-      return new Lock(object.getClass().getName(), System.identityHashCode(object));
+      return new Lock(object.getClass().getTypeName(), System.identityHashCode(object));
     }
   }
 
