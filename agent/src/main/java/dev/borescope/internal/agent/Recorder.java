@@ -23,7 +23,7 @@ public interface Recorder {
 
   /**
    * Writes what has gathered, and returns how many nanoseconds the next call can wait. It may come
-   * sooner. {@link Output#collect} is called after each round of the recorders.
+   * sooner. {@link Output#collect} is called before each round of the recorders.
    */
   long drain();
 

@@ -355,13 +355,14 @@ public final class Recording implements Runnable, Listener<DirectEvent.VmDeath> 
   private long drain(Output output, boolean everything) {
     long wakeAt = System.nanoTime() + Output.CALM_WAIT_NANOS;
     try {
+      wakeAt = earlier(wakeAt, output.collect());
       for (int index = 0; index < recorders.size(); index++) {
         if (everything) {
           recorders.get(index).flush();
         }
         wakeAt = earlier(wakeAt, recorders.get(index).drain());
       }
-      return earlier(wakeAt, output.collect());
+      return wakeAt;
     } catch (OutOfMemoryError e) {
       return System.nanoTime() + FULL_HEAP_WAIT_NANOS;
     }

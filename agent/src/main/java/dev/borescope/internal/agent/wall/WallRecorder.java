@@ -83,8 +83,6 @@ public final class WallRecorder
     long previous = tick;
     long now = requireNonNull(output).since(System.nanoTime()) / intervalNanos;
     if (now > previous) {
-      // Answers to the last tick's signals come first, while their threads are still known.
-      output.collect();
       addStarted();
       if (usesWalker && !NativeStacks.ownsSignal()) {
         usesWalker = false;
