@@ -40,8 +40,8 @@ class LauncherTest {
             END
             chmod +x bin/*
             cd 'a project'
-            mkdir -p examples/agents/src
-            touch pom.xml cli/pom.xml examples/agents/pom.xml cli/src/main/A.java
+            mkdir -p examples/agents/src native
+            touch pom.xml cli/pom.xml examples/agents/pom.xml cli/src/main/A.java native/build.sh
             find . -exec touch -t 202001010000 {} +
             """)
         .assertDone();
@@ -58,7 +58,12 @@ class LauncherTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"touch a*/cli/src/main/A.java", "rm a*/cli/src/main/A.java", "rm a*/*/*/lib/*.so"})
+      strings = {
+        "touch a*/cli/src/main/A.java",
+        "rm a*/cli/src/main/A.java",
+        "rm a*/*/*/lib/*.so",
+        "touch a*/native/build.sh"
+      })
   void buildsAgainAfterAChange(String change) throws Exception {
     launch("borescope").assertDone();
 
