@@ -7,6 +7,7 @@ import dev.borescope.internal.recording.bore.BoreReader;
 import dev.borescope.tests.harness.Fork;
 import dev.borescope.tests.harness.Jdk;
 import dev.borescope.tests.harness.Project;
+import dev.borescope.tests.harness.ResidentMemory;
 import dev.borescope.tests.workloads.Turmoil;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -39,7 +40,7 @@ public final class Soak {
   private static final int MIN_READINGS = 12;
 
   private static final long HEAP_SLACK_KB = 4 << 10;
-  private static final long RESIDENT_SLACK_KB = 16 << 10;
+  private static final long RESIDENT_SLACK_KB = 8 << 10;
 
   private Soak() {}
 
@@ -70,6 +71,7 @@ public final class Soak {
     // With the heap touched, resident memory grows only outside it.
     options.addAll(List.of("-Xms128m", "-XX:+AlwaysPreTouch", "-XX:+Use" + collector + "GC"));
     options.addAll(List.of("-Xbootclasspath/a:" + Project.locationOf(Turmoil.class), AGENT));
+    options.add(ResidentMemory.OPTION);
     // The JVM would log each full heap, since an agent listens for that.
     options.add("-Xlog:jvmti=off");
     String period = Long.toString(Math.min(10_000, Math.max(1_000, seconds * 1_000 / 30)));

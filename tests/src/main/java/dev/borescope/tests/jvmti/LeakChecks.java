@@ -15,6 +15,7 @@ import dev.borescope.jvmti.JvmMethod;
 import dev.borescope.jvmti.Jvmti;
 import dev.borescope.jvmti.JvmtiError;
 import dev.borescope.jvmti.QueuedEvent.ObjectFree;
+import dev.borescope.tests.harness.Diagnostics;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

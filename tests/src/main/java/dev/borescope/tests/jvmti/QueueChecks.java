@@ -20,6 +20,7 @@ import dev.borescope.jvmti.QueuedEvent.ObjectFree;
 import dev.borescope.jvmti.QueuedEvent.ResourceExhausted;
 import dev.borescope.jvmti.QueuedEvent.VmStart;
 import dev.borescope.jvmti.Subscription;
+import dev.borescope.tests.harness.Diagnostics;
 import java.util.List;
 import java.util.Queue;
 import java.util.Set;

@@ -1,9 +1,8 @@
 package dev.borescope.tests.workloads;
 
+import dev.borescope.tests.harness.ResidentMemory;
 import java.lang.management.ManagementFactory;
 import java.lang.reflect.Method;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
@@ -96,9 +95,7 @@ public final class Turmoil {
     try {
       System.gc();
       long heap = Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
-      String status = Files.readString(Path.of("/proc/self/status"));
-      String resident = status.replaceFirst("(?s).*RssAnon:\\s+(\\d+).*", "$1");
-      System.out.println("memory " + heap / 1024 + " " + resident);
+      System.out.println("memory " + heap / 1024 + " " + ResidentMemory.kilobytes());
       if (fillsHeap) {
         books.post(0);
         Object[] ballast = Hostile.fillHeap();

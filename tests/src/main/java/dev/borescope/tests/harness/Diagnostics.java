@@ -1,15 +1,15 @@
-package dev.borescope.tests.jvmti;
+package dev.borescope.tests.harness;
 
 import java.lang.management.ManagementFactory;
 import javax.management.JMException;
 import javax.management.ObjectName;
 
 /** Runs what {@code jcmd} would, in this JVM. */
-final class Diagnostics {
+public final class Diagnostics {
   private Diagnostics() {}
 
-  static String run(String operation, String... arguments) throws JMException {
-    boolean none = operation.equals("jvmtiDataDump");
+  public static String run(String operation, String... arguments) throws JMException {
+    boolean none = operation.equals("jvmtiDataDump") || operation.equals("systemTrimNativeHeap");
     return String.valueOf(
         ManagementFactory.getPlatformMBeanServer()
             .invoke(
