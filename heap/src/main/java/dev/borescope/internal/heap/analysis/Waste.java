@@ -1,6 +1,5 @@
 package dev.borescope.internal.heap.analysis;
 
-
 import dev.borescope.internal.heap.graph.Heap;
 import dev.borescope.internal.heap.store.Workers;
 import java.util.List;
