@@ -40,6 +40,9 @@ public record Source(
   /** Other tools' files do not name their process. */
   public static final long NO_PID = -1;
 
+  /** The interval to take for samples whose file does not state one. */
+  public static final long ASSUMED_INTERVAL_NANOS = 10_000_000;
+
   /** Says that {@link #walks} is only a lower bound. As a warning, it survives a conversion too. */
   public static final String UNKNOWN_WALKS =
       "The file does not say how many samples it has. The sampling error assumes one for each row,"

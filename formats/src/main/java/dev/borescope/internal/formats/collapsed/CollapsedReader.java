@@ -33,7 +33,7 @@ public final class CollapsedReader {
   private CollapsedReader(Profile profile) {
     this.profile = profile;
     stacks = profile.stacks();
-    interval = profile.kind().hasInterval() ? FrameNames.ASSUMED_INTERVAL_NANOS : 0;
+    interval = profile.kind().hasInterval() ? Source.ASSUMED_INTERVAL_NANOS : 0;
   }
 
   /** Whether a text's first line, which must be there whole, is a stack and a number. */

@@ -2,7 +2,6 @@ package dev.borescope.internal.formats.collapsed;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.borescope.internal.formats.foreign.FrameNames;
 import dev.borescope.internal.recording.Frame;
 import dev.borescope.internal.recording.FrameKind;
 import dev.borescope.internal.recording.Method;
@@ -60,7 +59,7 @@ public final class CollapsedWriter {
         .mapToLong(Source::intervalNanos)
         .filter(interval -> interval > 0)
         .min()
-        .orElse(FrameNames.ASSUMED_INTERVAL_NANOS);
+        .orElse(Source.ASSUMED_INTERVAL_NANOS);
   }
 
   private int[] merge(StackTree stacks) {

@@ -15,9 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes frames and stacks of the names that other tools give them, async-profiler above all. */
 public final class FrameNames {
-  /** The interval to take for samples whose file does not state one. */
-  public static final long ASSUMED_INTERVAL_NANOS = 10_000_000;
-
   /** As in a recording. */
   public static final int MAX_DEPTH = 65_536;
 

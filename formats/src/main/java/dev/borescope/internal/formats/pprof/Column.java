@@ -1,8 +1,8 @@
 package dev.borescope.internal.formats.pprof;
 
-import dev.borescope.internal.formats.foreign.FrameNames;
 import dev.borescope.internal.formats.pprof.Tables.ValueType;
 import dev.borescope.internal.recording.Kind;
+import dev.borescope.internal.recording.Source;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,7 +52,7 @@ record Column(Kind kind, int count, int value, long scale, boolean assumed) {
     int samples = indexOf(fromAsyncProfiler ? "cpu" : "samples", types);
     if (columns.isEmpty() && samples >= 0) {
       long interval = intervalOf(tables);
-      long scale = interval > 0 ? interval : FrameNames.ASSUMED_INTERVAL_NANOS;
+      long scale = interval > 0 ? interval : Source.ASSUMED_INTERVAL_NANOS;
       Kind kind = asked == Kind.WALL ? asked : Kind.CPU;
       columns.add(new Column(kind, samples, samples, scale, interval == 0));
     }

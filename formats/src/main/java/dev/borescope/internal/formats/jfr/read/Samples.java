@@ -4,12 +4,12 @@ import static dev.borescope.internal.formats.jfr.read.ChunkEvents.nanosOf;
 import static dev.borescope.internal.formats.jfr.read.ChunkEvents.startOf;
 import static dev.borescope.internal.formats.jfr.read.ChunkEvents.textOf;
 
-import dev.borescope.internal.formats.foreign.FrameNames;
 import dev.borescope.internal.formats.jfr.Jfr;
 import dev.borescope.internal.formats.jfr.read.Settings.Writer;
 import dev.borescope.internal.formats.jfr.read.Sums.Place;
 import dev.borescope.internal.recording.Frame;
 import dev.borescope.internal.recording.Kind;
+import dev.borescope.internal.recording.Source;
 import java.util.List;
 import java.util.Set;
 import jdk.jfr.consumer.RecordedEvent;
@@ -50,7 +50,7 @@ final class Samples {
     boolean async = writer == Writer.ASYNC_PROFILER;
     long stated =
         CLOCKS.contains(trigger) ? settings.nanos(EXECUTION, async ? "interval" : "period") : 0;
-    cpuNanos = firstSet(stated, FrameNames.ASSUMED_INTERVAL_NANOS);
+    cpuNanos = firstSet(stated, Source.ASSUMED_INTERVAL_NANOS);
     wallNanos =
         firstSet(
             async ? settings.nanos(EXECUTION, "wall") : settings.nanos(WALL_CLOCK, "period"),

@@ -2,7 +2,6 @@ package dev.borescope.internal.formats.jfr.write;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.borescope.internal.formats.foreign.FrameNames;
 import dev.borescope.internal.formats.foreign.Nesting;
 import dev.borescope.internal.formats.foreign.Piece;
 import dev.borescope.internal.formats.foreign.Span;
@@ -246,6 +245,6 @@ final class RecordingEvents implements Nesting.Visitor {
 
   private long intervalOf(Kind kind) {
     long stated = recording.of(kind).sources().get(0).intervalNanos();
-    return stated > 0 ? stated : FrameNames.ASSUMED_INTERVAL_NANOS;
+    return stated > 0 ? stated : Source.ASSUMED_INTERVAL_NANOS;
   }
 }
