@@ -45,7 +45,8 @@ class LightTest {
     // The pause in which a late environment switches the bookkeeping of virtual threads on.
     assertThat(result.out()).doesNotContain("SetNotifyJvmtiEventsMode");
     Samples light = Samples.read(directory.resolve("a.bore")).under("Checksums.main");
-    assertThat(light.percent(row -> row.has("StubRoutines"))).isGreaterThan(50);
+    assertThat(light.percent(row -> row.leaf().method().name().startsWith("StubRoutines")))
+        .isGreaterThan(50);
     Samples plain = Recorded.run(jdk, directory, Checksums.class).samples().under("Checksums.main");
     assertThat(plain.percent(row -> row.leaf().method().name().equals("updateBytesCRC32")))
         .isGreaterThan(50);

@@ -3,6 +3,7 @@ package dev.borescope.tests.jvmti;
 import static dev.borescope.jvmti.Capability.SUPPORT_VIRTUAL_THREADS;
 
 import dev.borescope.jvmti.Capability;
+import dev.borescope.tests.harness.Diagnostics;
 import dev.borescope.tests.harness.Fork;
 import dev.borescope.tests.harness.Jdk;
 import dev.borescope.tests.harness.Project;
@@ -29,11 +30,13 @@ final class AgentJars {
     for (int index = 0; index < attributes.length; index += 2) {
       manifest.getMainAttributes().putValue(attributes[index], attributes[index + 1]);
     }
-    String folder = Checks.class.getPackageName().replace('.', '/');
+    Path classes = Project.locationOf(Checks.class);
+    Path folder = classes.resolve(Checks.class.getPackageName().replace('.', '/'));
+    Path diagnostics = classes.resolve(Diagnostics.class.getName().replace('.', '/') + ".class");
     try (JarOutputStream out = new JarOutputStream(Files.newOutputStream(jar), manifest);
-        Stream<Path> files = Files.list(Project.locationOf(Checks.class).resolve(folder))) {
+        Stream<Path> files = Stream.concat(Files.list(folder), Stream.of(diagnostics))) {
       for (Path file : files.toList()) {
-        out.putNextEntry(new JarEntry(folder + "/" + file.getFileName()));
+        out.putNextEntry(new JarEntry(classes.relativize(file).toString()));
         Files.copy(file, out);
       }
     }
