@@ -5,6 +5,8 @@ import dev.borescope.internal.heap.store.Mapped;
 import dev.borescope.internal.heap.store.Progress;
 import dev.borescope.internal.heap.store.Scratch;
 import dev.borescope.internal.recording.BadInputException;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds immediate dominators by the semi-NCA method, with no recursion, in five ints for each
@@ -30,6 +32,8 @@ final class Dominators {
 
   int count;
 
+  private @Nullable Mapped noted;
+
   Dominators(Graph graph, Scratch scratch, Progress progress) {
     this.graph = graph;
     this.scratch = scratch;
@@ -38,10 +42,16 @@ final class Dominators {
     parents = scratch.ints(graph.size);
   }
 
-  void find() {
-    Mapped noted =
+  /** The first step, which needs few arrays. */
+  void search() {
+    noted =
         scratch.written(
             out -> count = new DepthFirst(graph, objects, parents, out, scratch, progress).run());
+  }
+
+  /** The second step. */
+  void find() {
+    Mapped noted = Objects.requireNonNull(this.noted);
     if (noted.size() / Long.BYTES > MAX_NOTED) {
       throw new BadInputException(
           "the dump has over "

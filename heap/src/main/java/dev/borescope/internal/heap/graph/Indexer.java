@@ -75,18 +75,23 @@ final class Indexer {
       roots = index.write(Section.ROOTS, out -> Orphans.writeRoots(partial, scratch, out));
     }
     Graph graph = new Graph(index.index(), census.types, roots);
+    Dominators dominators = new Dominators(graph, scratch, progress);
+    // The later steps wait for both searches, so as to use their arrays and not make more.
     Workers.run(
-        () -> {
-          Dominators dominators = new Dominators(graph, scratch, progress);
-          dominators.find();
-          progress.report("writing the index", 0, 1);
-          new TreeWriter(graph, dominators, scratch).write(index, census.types.size());
-        },
+        dominators::search,
         () -> {
           linker.writeOffsets();
           Ints nearer = ShortestPaths.search(graph, scratch, false);
           index.write(Section.NEARER, nearer);
           scratch.release(nearer);
+        });
+    Workers.run(
+        () -> {
+          dominators.find();
+          progress.report("writing the index", 0, 1);
+          new TreeWriter(graph, dominators, scratch).write(index, census.types.size());
+        },
+        () -> {
           long repeated = census.recordCount - census.objectCount;
           Facts facts =
               new Facts(
