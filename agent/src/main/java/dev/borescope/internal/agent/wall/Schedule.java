@@ -23,6 +23,9 @@ final class Schedule {
   private int windowTicks;
   private int othersSeen;
 
+  /** Stays set if the heap runs out while a window begins, so that the next tick begins it anew. */
+  private boolean needsWindow;
+
   /** Receives the threads to look at. */
   interface Looker {
     /** What is seen holds from just after tick {@code since}. */
@@ -31,8 +34,10 @@ final class Schedule {
 
   /** Looks at the threads that are due at this tick, or were at any since {@code previous}. */
   void run(long previous, long tick, Collection<WallThread> all, Looker looker) {
-    if (othersSeen == others.size() && previous >= windowStart + windowTicks) {
+    needsWindow |= othersSeen == others.size() && previous >= windowStart + windowTicks;
+    if (needsWindow) {
       beginWindow(previous, all);
+      needsWindow = false;
     }
     for (int index = 0; index < busy.size(); index++) {
       looker.look(busy.get(index), previous);
