@@ -34,8 +34,8 @@ final class AgentJars {
     Path folder = classes.resolve(Checks.class.getPackageName().replace('.', '/'));
     Path diagnostics = classes.resolve(Diagnostics.class.getName().replace('.', '/') + ".class");
     try (JarOutputStream out = new JarOutputStream(Files.newOutputStream(jar), manifest);
-        Stream<Path> files = Stream.concat(Files.list(folder), Stream.of(diagnostics))) {
-      for (Path file : files.toList()) {
+        Stream<Path> files = Files.list(folder)) {
+      for (Path file : Stream.concat(files, Stream.of(diagnostics)).toList()) {
         out.putNextEntry(new JarEntry(classes.relativize(file).toString()));
         Files.copy(file, out);
       }
