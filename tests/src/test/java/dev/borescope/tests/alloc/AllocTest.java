@@ -71,9 +71,9 @@ class AllocTest {
     }
 
     Samples live = Samples.read(directory.resolve("x.bore"), Kind.LIVE);
-    // About 400 samples, so four standard errors. JDK 21 picks up to 30% too often as a heap grows.
+    // About 400 samples, so four standard errors. On JDK 21, G1 picks up to 30% too often here.
     assertThat(100.0 * live.under(".keep").value() / KnownAllocation.KEPT_BYTES)
-        .isBetween(78.0, jdk.feature() == 21 ? 150.0 : 122.0);
+        .isBetween(78.0, jdk.feature() == 21 && flag.contains("G1") ? 150.0 : 122.0);
     assertThat(live.under(".keep").value())
         .isCloseTo(all.under(".keep").value(), withinPercentage(3));
     assertThat(live.under(".keepForAWhile").rows()).isNotEmpty();
