@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
-#include <unistd.h>
 
 #include "jvmti/bridge.h"
 
@@ -13,9 +12,6 @@
 
 // Java copies this much at a time, so that a burst of events is not a burst in the Java heap.
 #define BATCH_LENGTH (64 << 10)
-
-// A failed allocation sets off collections, whose events would wake the reader to fail again.
-#define FULL_HEAP_WAIT_MICROS 1000000
 
 jlong queue_now(void) {
   struct timespec now;
@@ -120,8 +116,11 @@ static void count_lost(jlong handle, jlong count) {
 
 // Passes batches of whole records to reader.deliver until the environment is closed.
 FUNCTION(void, readQueue, "(J" OBJECT ")V", jobject reader) {
-  jmethodID deliver =
-      (*jni)->GetMethodID(jni, (*jni)->GetObjectClass(jni, reader), "deliver", "([B)V");
+  jclass type = (*jni)->GetObjectClass(jni, reader);
+  jmethodID await_room = (*jni)->GetMethodID(jni, type, "awaitRoom", "(Z)V");
+  if (await_room == NULL) return;
+  jmethodID deliver = (*jni)->GetMethodID(jni, type, "deliver", "([B)V");
+  jboolean failed = false;
   size_t length;
   for (char *records; deliver != NULL && (records = take_all(handle, &length)); free(records)) {
     for (size_t start = 0, end = 0; start < length; start = end) {
@@ -130,12 +129,14 @@ FUNCTION(void, readQueue, "(J" OBJECT ")V", jobject reader) {
         memcpy(&record, records + end, sizeof record);
         end += sizeof record + record.payload_length;
       }
-      jbyteArray batch = new_bytes(jni, end - start, records + start);
+      (*jni)->CallVoidMethod(jni, reader, await_room, failed);
+      jbyteArray batch =
+          (*jni)->ExceptionCheck(jni) ? NULL : new_bytes(jni, end - start, records + start);
       if (batch != NULL) (*jni)->CallVoidMethod(jni, reader, deliver, batch);
-      if ((*jni)->ExceptionCheck(jni)) {
+      failed = (*jni)->ExceptionCheck(jni);
+      if (failed) {
         (*jni)->ExceptionClear(jni);
         count_lost(handle, count);
-        usleep(FULL_HEAP_WAIT_MICROS);
       }
       (*jni)->DeleteLocalRef(jni, batch);
     }

@@ -8,6 +8,7 @@ import dev.borescope.internal.agent.stacks.Output;
 import dev.borescope.internal.agent.stacks.StartTime;
 import dev.borescope.internal.agent.trace.TraceRecorder;
 import dev.borescope.internal.jvmti.Environment;
+import dev.borescope.internal.jvmti.Headroom;
 import dev.borescope.internal.recording.BadInputException;
 import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.recording.bore.Bore;
@@ -39,8 +40,7 @@ public final class Recording implements Runnable, Listener<DirectEvent.VmDeath> 
   private static final long FLUSH_PERIOD_NANOS = 150_000_000;
   private static final long CLOSE_PATIENCE_NANOS = 5_000_000_000L;
 
-  /** Each attempt to allocate in a full heap costs the application a collection. */
-  private static final long FULL_HEAP_WAIT_NANOS = 1_000_000_000;
+  private static final long ROOM_POLL_NANOS = 20_000_000;
 
   /** The ring and the signal serve one recording at a time. */
   private static final AtomicBoolean RUNNING = new AtomicBoolean();
@@ -287,18 +287,28 @@ public final class Recording implements Runnable, Listener<DirectEvent.VmDeath> 
     for (Recorder recorder : recorders) {
       recorder.begin(output);
     }
+    Headroom headroom = new Headroom();
     long flushedAt = flush(output);
     while (!closing) {
       long asked = flushesAsked.get();
-      long wakeAt = drain(output, asked != flushesDone);
+      boolean works = asked != flushesDone || !headroom.isShort();
+      long wakeAt = System.nanoTime() + ROOM_POLL_NANOS;
+      try {
+        wakeAt = works ? drain(output, asked != flushesDone) : wakeAt;
+      } catch (OutOfMemoryError e) {
+        headroom.ranOut();
+        works = false;
+      }
       long now = System.nanoTime();
       if (asked != flushesDone || now - flushedAt + (wakeAt - now) / 2 >= FLUSH_PERIOD_NANOS) {
         flushedAt = flush(output);
         flushesDone = asked;
       }
-      if (rotation.isDue(output.since(now), output.writer.bytesWritten())
-          || (out instanceof RecordingFiles files && files.isLost())) {
-        wakeAt = now + (rotate(output) ? 0 : FULL_HEAP_WAIT_NANOS);
+      if (works && needsNextFile(output, now)) {
+        if (!rotate(output)) {
+          headroom.ranOut();
+        }
+        wakeAt = now;
       }
       // Applications do interrupt every thread that they can find.
       Thread.interrupted();
@@ -312,6 +322,11 @@ public final class Recording implements Runnable, Listener<DirectEvent.VmDeath> 
     output.finish();
     flush(output);
     output.writer.end();
+  }
+
+  private boolean needsNextFile(Output output, long now) {
+    return rotation.isDue(output.since(now), output.writer.bytesWritten())
+        || (out instanceof RecordingFiles files && files.isLost());
   }
 
   /** Goes on in a new file, with every recorder still at work. False if the heap was full. */
@@ -354,18 +369,14 @@ public final class Recording implements Runnable, Listener<DirectEvent.VmDeath> 
   /** Returns when to drain again. */
   private long drain(Output output, boolean everything) {
     long wakeAt = System.nanoTime() + Output.CALM_WAIT_NANOS;
-    try {
-      wakeAt = earlier(wakeAt, output.collect());
-      for (int index = 0; index < recorders.size(); index++) {
-        if (everything) {
-          recorders.get(index).flush();
-        }
-        wakeAt = earlier(wakeAt, recorders.get(index).drain());
+    wakeAt = earlier(wakeAt, output.collect());
+    for (int index = 0; index < recorders.size(); index++) {
+      if (everything) {
+        recorders.get(index).flush();
       }
-      return wakeAt;
-    } catch (OutOfMemoryError e) {
-      return System.nanoTime() + FULL_HEAP_WAIT_NANOS;
+      wakeAt = earlier(wakeAt, recorders.get(index).drain());
     }
+    return wakeAt;
   }
 
   private static long earlier(long nanoTime, long waitNanos) {

@@ -190,6 +190,7 @@ final class Dispatcher {
   }
 
   private static void awaitIdleQueue(long handle) {
+    QueueReader.exiting = true;
     long start = System.nanoTime();
     while (!Calls.isQueueIdle(handle) && System.nanoTime() - start < DRAIN_NANOS) {
       LockSupport.parkNanos(1_000_000);

@@ -19,10 +19,17 @@ import dev.borescope.jvmti.QueuedEvent.VmStart;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 
 /** The thread that turns the records of {@code queued_events.c} into events and delivers them. */
 final class QueueReader implements Runnable {
+  private static final long POLL_NANOS = 20_000_000;
+
+  /** An exit waits for the queue, so it must not wait for room too. */
+  static volatile boolean exiting;
+
   private final Environment environment;
+  private final Headroom headroom = new Headroom();
 
   private QueueReader(Environment environment) {
     this.environment = environment;
@@ -36,7 +43,27 @@ final class QueueReader implements Runnable {
 
   @Override
   public void run() {
+    // Links what a wait calls, while that can still allocate.
+    pause(0);
     Calls.readQueue(environment.handle(), this);
+  }
+
+  /**
+   * Called from {@code queue.c} before it allocates a batch. A failed allocation sets off
+   * collections, whose events would wake this thread to fail again.
+   */
+  void awaitRoom(boolean lastBatchFailed) {
+    if (lastBatchFailed) {
+      headroom.ranOut();
+    }
+    while ((lastBatchFailed || !exiting) && headroom.isShort()) {
+      pause(POLL_NANOS);
+    }
+  }
+
+  private static void pause(long nanos) {
+    Thread.interrupted();
+    LockSupport.parkNanos(nanos);
   }
 
   /** Called from {@code queue.c}, with whole records. If this throws, they all count as lost. */

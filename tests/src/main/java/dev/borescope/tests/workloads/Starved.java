@@ -23,7 +23,7 @@ public final class Starved {
     long full = collections();
     Burn.sink = descend(DEPTH);
     long called = collections();
-    Thread.sleep(1_000);
+    Thread.sleep(5_000);
     long slept = collections();
     ballast[0] = null;
     System.gc();

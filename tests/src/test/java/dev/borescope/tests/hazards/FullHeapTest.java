@@ -8,9 +8,11 @@ import dev.borescope.tests.SharesMachine;
 import dev.borescope.tests.harness.Fork;
 import dev.borescope.tests.harness.Jdk;
 import dev.borescope.tests.harness.Project;
+import dev.borescope.tests.workloads.Crowded;
 import dev.borescope.tests.workloads.Starved;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -24,23 +26,40 @@ class FullHeapTest {
   @ValueSource(
       strings = {
         "time=Starved.descend*,trace=maximal=mt,methods=Starved.descend*()",
-        "time=*,!java.*,!jdk.*,!sun.*,!com.*,!javax.*"
+        "time=*,!java.*,!jdk.*,!sun.*,!com.*,!javax.*",
+        "cpu,wall,alloc,locks,budget=50,time=Starved.descend*,trace=maximal=all,methods=Starved.*()"
       })
   void itSetsOffFewCollectionsAndCountsAgainOnceThereIsRoom(String options) {
-    List<String> flags =
-        List.of(
-            "-Xmx24m",
-            "-XX:+UseSerialGC",
-            "-Xlog:disable",
-            Project.agent("output=full.bore," + options));
-    Fork.Result result = Fork.run(Fork.java(Jdk.current(), directory, flags, Starved.class));
+    Fork.Result result = Fork.run(java(Starved.class, "-Xmx24m", options));
 
     assertThat(result.exitCode()).as(result.err()).isZero();
-    assertThat(result.out().strip().split(" ", -1))
-        .hasSize(2)
-        .allSatisfy(count -> assertThat(Integer.parseInt(count)).as(result.out()).isLessThan(60));
+    String[] collections = result.out().strip().split(" ", -1);
+    assertThat(Integer.parseInt(collections[0])).as("in 200 calls").isLessThan(60);
+    assertThat(Integer.parseInt(collections[1])).as("in 5 idle seconds").isLessThan(30);
+    assertThat(timedCalls("descendAgain")).isEqualTo(Starved.DEPTH);
+  }
+
+  @Test
+  void aHeapThatStaysNearlyFullIsStillRecorded() throws InterruptedException {
+    try (Fork jvm = new Fork(java(Crowded.class, "-Xmx128m", "time=Crowded.once"))) {
+      jvm.awaitOutput("crowded");
+      for (int look = 0; look < 300 && timedCalls("once") == 0; look++) {
+        Thread.sleep(100);
+      }
+      assertThat(jvm.process().isAlive()).as(jvm.errors()).isTrue();
+      assertThat(timedCalls("once")).isOne();
+    }
+  }
+
+  private ProcessBuilder java(Class<?> workload, String heap, String options) {
+    String agent = Project.agent("output=full.bore," + options);
+    List<String> flags = List.of(heap, "-XX:+UseSerialGC", "-Xlog:disable", agent);
+    return Fork.java(Jdk.current(), directory, flags, workload);
+  }
+
+  private long timedCalls(String method) {
     Profiles profiles = new Profiles();
     BoreReader.readInto(profiles, directory.resolve("full.bore"));
-    assertThat(Evidence.timedCalls(profiles, "descendAgain")).isEqualTo(Starved.DEPTH);
+    return Evidence.timedCalls(profiles, method);
   }
 }

@@ -4,6 +4,7 @@ import dev.borescope.internal.agent.Recording;
 import dev.borescope.internal.agent.os.Linux;
 import dev.borescope.internal.agent.stacks.StartTime;
 import dev.borescope.internal.jvmti.Environment;
+import dev.borescope.internal.jvmti.Headroom;
 import dev.borescope.internal.recording.timing.Shares;
 import dev.borescope.jvmti.Capability;
 import dev.borescope.jvmti.Jvmti;
@@ -40,6 +41,7 @@ public final class Budget implements Runnable {
   private final List<Probes> owners = new ArrayList<>();
   private final List<Removals> removals = new ArrayList<>();
   private final Thread thread = Recording.newThread(this, "borescope budget");
+  private final Headroom headroom = new Headroom();
   private volatile boolean closed;
 
   /**
@@ -78,7 +80,7 @@ public final class Budget implements Runnable {
       try {
         watchOnePeriod();
       } catch (OutOfMemoryError e) {
-        // The next period may have room.
+        headroom.ranOut();
       } catch (RuntimeException | Error e) {
         closed = true;
         for (Probes owner : owners) {
@@ -92,7 +94,9 @@ public final class Budget implements Runnable {
     long begin = System.nanoTime();
     long cpuBefore = Linux.processCpuNanos();
     long elapsed;
-    for (int index = 0; index < owners.size(); index++) {
+    // Even this loop can allocate: the JIT resolves a class's strings as it compiles for it.
+    boolean watches = !headroom.isShort();
+    for (int index = 0; watches && index < owners.size(); index++) {
       owners.get(index).meter().clear();
     }
     while ((elapsed = System.nanoTime() - begin) < PERIOD_NANOS && !closed) {
@@ -100,7 +104,7 @@ public final class Budget implements Runnable {
       Thread.interrupted();
       LockSupport.parkNanos(PERIOD_NANOS - elapsed);
     }
-    if (!closed) {
+    if (watches && !closed && !headroom.isShort()) {
       judge(
           harvest(),
           elapsed,

@@ -23,13 +23,9 @@ public final class PauseRecorder implements Recorder {
   private static final String NO_CAUSE = "No GC";
   private static final int MAX_COLLECTORS = 4;
 
-  /** Writing allocates, and in a full heap that causes the next pause. The counters can wait. */
-  private static final long FULL_HEAP_REST_NANOS = 10_000_000_000L;
-
   private final List<Collector> collectors = new ArrayList<>();
   private @Nullable Output output;
   private @Nullable Counters counters;
-  private long restUntil = System.nanoTime();
 
   /** What turns a time of the counters' clock into a {@link System#nanoTime}. */
   private long clockOffset;
@@ -99,12 +95,8 @@ public final class PauseRecorder implements Recorder {
 
   @Override
   public long drain() {
-    try {
-      for (int index = 0; index < collectors.size() && System.nanoTime() - restUntil > 0; index++) {
-        look(collectors.get(index), requireNonNull(counters));
-      }
-    } catch (OutOfMemoryError e) {
-      restUntil = System.nanoTime() + FULL_HEAP_REST_NANOS;
+    for (int index = 0; index < collectors.size(); index++) {
+      look(collectors.get(index), requireNonNull(counters));
     }
     return Output.CALM_WAIT_NANOS;
   }
@@ -172,6 +164,10 @@ public final class PauseRecorder implements Recorder {
 
   @Override
   public void finish() {
-    drain();
+    try {
+      drain();
+    } catch (OutOfMemoryError e) {
+      // The file's end matters more than its last pauses.
+    }
   }
 }

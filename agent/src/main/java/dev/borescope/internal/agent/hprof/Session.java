@@ -3,6 +3,7 @@ package dev.borescope.internal.agent.hprof;
 import dev.borescope.internal.agent.alloc.Census;
 import dev.borescope.internal.agent.os.Peer;
 import dev.borescope.internal.jvmti.Environment;
+import dev.borescope.internal.jvmti.Headroom;
 import dev.borescope.jvmti.DirectEvent;
 import dev.borescope.jvmti.Event;
 import dev.borescope.jvmti.Jvmti;
@@ -21,9 +22,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class Session implements Runnable, Listener<Event> {
   private static final long PERIOD_NANOS = 200_000_000;
-
-  /** Each attempt to allocate in a full heap costs the application a collection. */
-  private static final long FULL_HEAP_PERIOD_NANOS = 2_000_000_000;
 
   /** Signals that come faster than dumps are written must not hold up an exit for ever. */
   private static final int MAX_DUMPS_WAITING = 8;
@@ -44,6 +42,7 @@ final class Session implements Runnable, Listener<Event> {
   private final Console console;
   private final Profiler profiler;
   private final Ballast ballast;
+  private final Headroom headroom = new Headroom();
   private final Queue<Task> tasks = new ConcurrentLinkedQueue<>();
 
   private final AtomicInteger dumpsWanted = new AtomicInteger();
@@ -120,9 +119,9 @@ final class Session implements Runnable, Listener<Event> {
       }
       ballast.takeOn();
       while (exiting == null) {
-        long restNanos = work(false);
+        work(false);
         Thread.interrupted();
-        LockSupport.parkNanos(restNanos);
+        LockSupport.parkNanos(PERIOD_NANOS);
       }
       work(true);
     } catch (IOException e) {
@@ -135,11 +134,12 @@ final class Session implements Runnable, Listener<Event> {
     }
   }
 
-  /** Returns how long to rest. */
-  private long work(boolean atExit) throws IOException {
+  private void work(boolean atExit) throws IOException {
     boolean asked = atExit || dumpsWanted.get() > 0 || !tasks.isEmpty();
     if (asked) {
       ballast.drop();
+    } else if (headroom.isShort()) {
+      return;
     }
     try {
       profiler.keepUp();
@@ -150,7 +150,8 @@ final class Session implements Runnable, Listener<Event> {
       }
     } catch (OutOfMemoryError e) {
       if (!asked) {
-        return FULL_HEAP_PERIOD_NANOS;
+        headroom.ranOut();
+        return;
       }
     }
     for (Task task; (task = tasks.poll()) != null; ) {
@@ -166,7 +167,6 @@ final class Session implements Runnable, Listener<Event> {
       profiler.dumpAll();
     }
     profiler.flush();
-    return PERIOD_NANOS;
   }
 
   private void giveUp(String cause) {

@@ -2,6 +2,7 @@ package dev.borescope.internal.agent.time;
 
 import dev.borescope.internal.agent.budget.Meter;
 import dev.borescope.internal.agent.budget.Probes;
+import dev.borescope.internal.agent.instrument.FullHeap;
 import dev.borescope.internal.agent.instrument.RawAccess;
 import dev.borescope.internal.boot.TimeProbe;
 import dev.borescope.internal.recording.Method;
@@ -35,10 +36,10 @@ final class MeteredTimer extends TimeProbe implements Probes {
     if (meter.isOff(methodId)) {
       return null;
     }
-    if (!meter.isDue()) {
+    Sample sample = meter.isDue() ? newSample() : null;
+    if (sample == null) {
       return timer.onEnter(methodId);
     }
-    Sample sample = new Sample();
     long start = Meter.start();
     if (!(timer.onEnter(methodId) instanceof Call call)) {
       return null;
@@ -94,6 +95,17 @@ final class MeteredTimer extends TimeProbe implements Probes {
   @Override
   public void note(String sentence) {
     notes.add(sentence);
+  }
+
+  /** Null in a full heap. */
+  private @Nullable Sample newSample() {
+    try {
+      FullHeap.check();
+      return new Sample();
+    } catch (OutOfMemoryError e) {
+      FullHeap.met(e);
+      return null;
+    }
   }
 
   /** It is made before the call begins, since a full heap must not leave that without an end. */

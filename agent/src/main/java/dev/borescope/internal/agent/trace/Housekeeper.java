@@ -1,6 +1,7 @@
 package dev.borescope.internal.agent.trace;
 
 import dev.borescope.internal.agent.Recording;
+import dev.borescope.internal.jvmti.Headroom;
 import dev.borescope.internal.recording.trace.Box;
 import java.util.concurrent.locks.LockSupport;
 
@@ -73,6 +74,7 @@ final class Housekeeper implements Runnable {
   @Override
   public void run() {
     engine.mute(true);
+    Headroom headroom = new Headroom();
     long sweptAt = System.nanoTime();
     for (boolean last = false; !last; ) {
       last = stopping;
@@ -80,6 +82,10 @@ final class Housekeeper implements Runnable {
         engine.box.set(Box.HEARTBEAT, System.nanoTime());
         errands.runAll(streams);
         exhaustion.poll();
+        if (!last && headroom.isShort()) {
+          pause(POLL_NANOS);
+          continue;
+        }
         if (last || System.nanoTime() - sweptAt > SWEEP_PERIOD_NANOS) {
           sweptAt = System.nanoTime();
           engine.threads.sweep();
@@ -91,8 +97,7 @@ final class Housekeeper implements Runnable {
           pause(POLL_NANOS);
         }
       } catch (OutOfMemoryError e) {
-        // Each attempt to allocate in a full heap costs the application a collection.
-        sweptAt = System.nanoTime() + 10 * SWEEP_PERIOD_NANOS;
+        headroom.ranOut();
         pause(last ? 0 : SWEEP_PERIOD_NANOS);
       } catch (RuntimeException | Error e) {
         engine.names.note("The tracer's thread met an error (" + e + "); please report it.");

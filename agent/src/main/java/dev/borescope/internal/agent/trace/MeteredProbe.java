@@ -1,6 +1,7 @@
 package dev.borescope.internal.agent.trace;
 
 import dev.borescope.internal.agent.budget.Meter;
+import dev.borescope.internal.agent.instrument.FullHeap;
 import dev.borescope.internal.agent.instrument.RawAccess;
 import dev.borescope.internal.boot.TraceProbe;
 import dev.borescope.internal.recording.trace.Box;
@@ -35,25 +36,32 @@ final class MeteredProbe extends TraceProbe {
     if (meter.isOff(probe)) {
       return null;
     }
-    if (!meter.isDue()) {
-      return engine.onBegin(method, receiver);
-    }
-    Sample sample = new Sample(probe);
-    return sample.around(engine.onBegin(method, receiver));
+    Sample sample = meter.isDue() ? newSample(probe) : null;
+    Token token = engine.onBegin(method, receiver);
+    return sample == null ? token : sample.around(token);
   }
 
   @Override
   protected @Nullable Token onPoint(int tracepoint) {
-    if (!meter.isDue()) {
-      return engine.onPoint(tracepoint);
-    }
-    Sample sample = new Sample(2 * tracepoint + 1);
-    return sample.around(engine.onPoint(tracepoint));
+    Sample sample = meter.isDue() ? newSample(2 * tracepoint + 1) : null;
+    Token token = engine.onPoint(tracepoint);
+    return sample == null ? token : sample.around(token);
   }
 
   @Override
   protected void onThrowable(Throwable created) {
     engine.onThrowable(created);
+  }
+
+  /** Null in a full heap. */
+  private @Nullable Sample newSample(int probe) {
+    try {
+      FullHeap.check();
+      return new Sample(probe);
+    } catch (OutOfMemoryError e) {
+      FullHeap.met(e);
+      return null;
+    }
   }
 
   private final class Sample extends Token {

@@ -275,7 +275,12 @@ final class ThreadTrace extends ThreadTable.Entry {
   long[] counts() {
     if (counts == null) {
 
-      counts = new long[Tracepoints.METHOD_POINTS];
+      try {
+        FullHeap.check();
+        counts = new long[Tracepoints.METHOD_POINTS];
+      } catch (OutOfMemoryError e) {
+        throw FullHeap.met(e);
+      }
     }
     return counts;
   }
