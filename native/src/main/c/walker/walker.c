@@ -144,9 +144,21 @@ static Outcome walk_compiled(Walk *walk, const void *context, const Code *code, 
   return outcome == GO_ON ? walk_from_guesses(walk, &guesses, WALK_LOST_IN_JAVA) : outcome;
 }
 
+// A stub that has set the anchor on its own frame is not yet in its call, or is back from it. The
+// anchor may then lack a pc, and where the call would put one lies an older return address.
+static Outcome walk_from_stubs_anchor(Walk *walk, Position top) {
+  Position at;
+  Outcome outcome = step_to_anchor(walk, walk->thread + layout.thread_anchor, &at);
+  if (outcome != GO_ON) return outcome;
+  if (at.sp == top.sp && load_word(walk->thread + layout.thread_anchor + layout.anchor_pc) == 0) {
+    at.pc = top.pc;
+  }
+  return walk_from(walk, at);
+}
+
 static Outcome walk_stub(Walk *walk, const void *context, const Code *code) {
   if (has_anchor(walk)) {
-    Outcome outcome = walk_from_anchor(walk);
+    Outcome outcome = walk_from_stubs_anchor(walk, cpu_interrupted_at(context));
     if (outcome != WALK_BAD_FRAME) return outcome;
     walk->count = 1;
   }

@@ -60,6 +60,9 @@ class WalkerTest {
       // Their time goes to other leaves.
       return;
     }
+    // This stub sets the thread's anchor some instructions before its call completes that.
+    assertThat(tasks.rows())
+        .noneMatch(row -> row.leaf().method().name().contains("rethrow") && !isPossible(row));
     assertThat(tasks.under("smallCalls").percent(row -> row.has("tinyLeaf"))).isGreaterThan(5);
     assertThat(leafPercent(tasks.under("arrayCopies"), "arraycopy")).isGreaterThan(20);
     assertThat(leafPercent(tasks.under("megamorphicCalls"), "itable")).isGreaterThan(5);
