@@ -123,10 +123,12 @@ public final class Soak {
     if (count < MIN_READINGS) {
       return name + " not judged in so short a run";
     }
-    long early = median(kilobytes.subList(count / 4, count / 2));
-    long late = median(kilobytes.subList(count - count / 4, count));
-    require(late <= early + slack, name + " memory grew, in kB: " + kilobytes);
-    return name + " " + early + " then " + late + " kB";
+    List<Long> quarters = new ArrayList<>();
+    for (int quarter = 0; quarter < 4; quarter++) {
+      quarters.add(median(kilobytes.subList(count * quarter / 4, count * (quarter + 1) / 4)));
+    }
+    require(quarters.get(3) <= quarters.get(1) + slack, name + " memory grew, in kB: " + kilobytes);
+    return name + " by quarter " + quarters + " kB";
   }
 
   private static long median(List<Long> values) {

@@ -27,6 +27,6 @@ class SoakTest {
     List<Long> leaking = List.of(10L, 20L, 30L, 40L, 50L, 60L, 70L, 80L, 90L, 100L, 110L, 120L);
     assertThatThrownBy(() -> Soak.flat("heap", leaking, 20)).hasMessageContaining("grew");
     List<Long> sound = List.of(10L, 50L, 90L, 90L, 91L, 92L, 91L, 90L, 92L, 93L, 500L, 92L);
-    assertThat(Soak.flat("heap", sound, 20)).isEqualTo("heap 91 then 93 kB");
+    assertThat(Soak.flat("heap", sound, 20)).isEqualTo("heap by quarter [50, 91, 91, 93] kB");
   }
 }
