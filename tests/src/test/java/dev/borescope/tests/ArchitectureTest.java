@@ -67,7 +67,10 @@ class ArchitectureTest {
     }
     layers
         .layer("jvmti")
-        .definedBy("dev.borescope.jvmti..", "dev.borescope.internal.jvmti..")
+        .definedBy(
+            "dev.borescope.jvmti..",
+            "dev.borescope.internal.jvmti..",
+            "dev.borescope.internal.memory..")
         .layer("trace")
         .definedBy("dev.borescope.trace..")
         .whereLayer("trace")

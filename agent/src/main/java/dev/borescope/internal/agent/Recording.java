@@ -8,7 +8,7 @@ import dev.borescope.internal.agent.stacks.Output;
 import dev.borescope.internal.agent.stacks.StartTime;
 import dev.borescope.internal.agent.trace.TraceRecorder;
 import dev.borescope.internal.jvmti.Environment;
-import dev.borescope.internal.jvmti.Headroom;
+import dev.borescope.internal.memory.Headroom;
 import dev.borescope.internal.recording.BadInputException;
 import dev.borescope.internal.recording.Kind;
 import dev.borescope.internal.recording.bore.Bore;

@@ -2,6 +2,7 @@ package dev.borescope.internal.jvmti;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.borescope.internal.memory.Headroom;
 import dev.borescope.jvmti.QueuedEvent.ClassUnload;
 import dev.borescope.jvmti.QueuedEvent.CodePosition;
 import dev.borescope.jvmti.QueuedEvent.CompiledMethodLoad;

@@ -119,8 +119,7 @@ class AttachTest extends AttachTestBase {
       LockSupport.parkNanos(500_000_000);
       assertUnharmed(service);
       assertThat(command.await().out()).contains("To keep virtual threads fast");
-      // That one class asks the runtime about the heap, and nothing of JVMTI.
-      assertThat(read(classes)).doesNotContainPattern("borescope.internal.jvmti.(?!Headroom )");
+      assertThat(read(classes)).doesNotContain("dev.borescope.internal.jvmti.");
       Samples samples = Samples.read(directory.resolve("open.bore"));
       assertThat(samples.source().complete()).isTrue();
       assertThat(samples.under("Service.handleRequest").rows())

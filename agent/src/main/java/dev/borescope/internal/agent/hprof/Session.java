@@ -3,7 +3,7 @@ package dev.borescope.internal.agent.hprof;
 import dev.borescope.internal.agent.alloc.Census;
 import dev.borescope.internal.agent.os.Peer;
 import dev.borescope.internal.jvmti.Environment;
-import dev.borescope.internal.jvmti.Headroom;
+import dev.borescope.internal.memory.Headroom;
 import dev.borescope.jvmti.DirectEvent;
 import dev.borescope.jvmti.Event;
 import dev.borescope.jvmti.Jvmti;

@@ -1,7 +1,7 @@
 package dev.borescope.internal.agent.trace;
 
 import dev.borescope.internal.agent.Recording;
-import dev.borescope.internal.jvmti.Headroom;
+import dev.borescope.internal.memory.Headroom;
 import dev.borescope.internal.recording.trace.Box;
 import java.util.concurrent.locks.LockSupport;
 

@@ -274,7 +274,6 @@ final class ThreadTrace extends ThreadTable.Entry {
 
   long[] counts() {
     if (counts == null) {
-
       try {
         FullHeap.check();
         counts = new long[Tracepoints.METHOD_POINTS];

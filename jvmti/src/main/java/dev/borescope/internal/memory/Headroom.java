@@ -1,4 +1,4 @@
-package dev.borescope.internal.jvmti;
+package dev.borescope.internal.memory;
 
 import java.lang.ref.WeakReference;
 
