@@ -1,18 +1,21 @@
 package dev.borescope.tests.workloads;
 
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * Runs 2,000 threads named "brief", each for less than a kernel tick. Prints their CPU time, then
- * how many POSIX timers the process still holds.
+ * how many POSIX timers the process still holds. Given any argument, it runs a virtual thread
+ * first.
  */
 public final class ShortThreads {
   private ShortThreads() {}
 
-  public static void main(String[] args) throws InterruptedException, IOException {
+  public static void main(String[] args) throws Exception {
+    if (args.length > 0) {
+      VirtualThreads.newExecutor().submit(() -> {}).get();
+    }
     AtomicLong nanos = new AtomicLong();
     Runnable work =
         () -> {

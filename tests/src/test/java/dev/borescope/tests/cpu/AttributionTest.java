@@ -3,6 +3,7 @@ package dev.borescope.tests.cpu;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.borescope.examples.KnownSplit;
 import dev.borescope.internal.recording.Frame;
@@ -58,6 +59,16 @@ class AttributionTest {
         .isCloseTo(run.number(0) / 1e6, withinPercentage(8));
     assertThat(run.samples().onThread("brief").percent(Samples.Row::isMissed)).isGreaterThan(10);
     assertThat(run.number(1)).isBetween(5L, 500L);
+  }
+
+  @OnEachJdk
+  void briefThreadsAreCountedBesideVirtualOnes(Jdk jdk) {
+    assumeTrue(jdk.feature() >= 21, "virtual threads came with JDK 21");
+    Recorded run = Recorded.run(jdk, directory, ShortThreads.class, "virtual");
+    // Their own readings lack the cost of ending, which the profile may hold.
+    assertThat(run.samples().onThread("brief").millis())
+        .isBetween(0.92 * run.number(0) / 1e6, run.samples().source().processCpuNanos() / 1e6);
+    assertThat(run.samples().source().warnings()).isEmpty();
   }
 
   @OnEachJdk

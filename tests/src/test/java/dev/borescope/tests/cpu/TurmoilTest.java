@@ -45,7 +45,7 @@ class TurmoilTest {
     assertThat(counts).anyMatch(line -> line.matches("deoptimisations [1-9]\\d*"));
     assertThat(counts).anyMatch(line -> line.matches("classes unloaded [1-9]\\d*"));
     Samples all = Samples.read(directory.resolve(Recorded.FILE));
-    assertThat(all.source().warnings()).allMatch(warning -> warning.contains("on JDK 21"));
+    assertThat(all.source().warnings()).isEmpty();
     assertThat(all.millis()).isCloseTo(all.source().processCpuNanos() / 1e6, withinPercentage(5));
     double lost = all.percent(row -> row.isBroken() && !isCutOnPurpose(row.root()));
     assertThat(lost).isLessThan(3);

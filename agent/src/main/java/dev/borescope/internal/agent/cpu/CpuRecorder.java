@@ -36,6 +36,12 @@ public final class CpuRecorder implements Recorder, Listener<DirectEvent>, RingR
   /** Threads that have ended hold their timers, which the kernel rations, until the next look. */
   private static final long MAX_DISCOVERY_REST_NANOS = 500_000_000;
 
+  /**
+   * While anyone listens for the ends of threads, JDK 21 builds JVMTI state for each new virtual
+   * thread under a global lock, which makes short ones ten times slower.
+   */
+  private static final boolean ENDS_SLOW_VIRTUAL_THREADS = Runtime.version().feature() == 21;
+
   // Threads are heard of through the first, or else looked for through the second.
   private final @Nullable Jvmti jvmti;
   private final @Nullable PlatformThreads platformThreads;
@@ -68,14 +74,14 @@ public final class CpuRecorder implements Recorder, Listener<DirectEvent>, RingR
       jvmti.events().subscribe(DirectEvent.ThreadStart.class, this);
       threadEnds = jvmti.events().subscribe(DirectEvent.ThreadEnd.class, this);
     }
-    threads.add(Linux.tid(), true).started(Thread.currentThread());
+    addCurrentThread(Thread.currentThread(), true);
   }
 
   /** Runs on the application's threads as they start and end. */
   @Override
   public void onEvent(DirectEvent event) {
     if (event instanceof DirectEvent.ThreadStart start) {
-      threads.add(Linux.tid(), false).started(start.thread());
+      addCurrentThread(start.thread(), false);
       noticeCarrier(start.thread());
     } else if (event instanceof DirectEvent.ThreadEnd end) {
       // One that is not yet in the table began before the recording.
@@ -181,6 +187,14 @@ public final class CpuRecorder implements Recorder, Listener<DirectEvent>, RingR
     }
   }
 
+  private void addCurrentThread(Thread current, boolean predatesRecording) {
+    SampledThread thread = threads.add(Linux.tid(), predatesRecording);
+    thread.started(current);
+    if (ENDS_SLOW_VIRTUAL_THREADS) {
+      thread.watchExit();
+    }
+  }
+
   private void startRescue(Output output) {
     StartTime start = output.start;
     if (output.descriptor >= 0
@@ -196,17 +210,11 @@ public final class CpuRecorder implements Recorder, Listener<DirectEvent>, RingR
     }
   }
 
-  /**
-   * While anyone listens for the ends of threads, JDK 21 builds JVMTI state for each new virtual
-   * thread under a global lock, which makes short ones ten times slower.
-   */
+  /** From then on, {@link ExitClocks} closes the accounts of threads that end. */
   private void spareVirtualThreads() {
-    if (hasCarriers && threadEnds != null && Runtime.version().feature() == 21) {
+    if (hasCarriers && threadEnds != null && ENDS_SLOW_VIRTUAL_THREADS) {
       threadEnds.close();
       threadEnds = null;
-      note(
-          "To keep virtual threads fast on JDK 21, a platform thread's CPU time after its last"
-              + " sample is not counted.");
     }
   }
 

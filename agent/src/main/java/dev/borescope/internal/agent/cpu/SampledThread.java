@@ -21,6 +21,7 @@ final class SampledThread {
   private volatile @Nullable Ending lastEnding;
   private volatile @Nullable Ending endingBefore;
   private volatile long knownCpuNanos;
+  private volatile boolean leavesExitClock;
 
   // Used by the recording's thread alone.
   private @Nullable String kernelName;
@@ -45,6 +46,11 @@ final class SampledThread {
 
   void started(Thread thread) {
     javaThread = thread;
+  }
+
+  /** For the thread itself to call, if {@link #ended} may never be. */
+  void watchExit() {
+    leavesExitClock = ExitClocks.watchCurrentThread();
   }
 
   /** For a thread that started before the recording, and may be ending at this moment. */
@@ -74,6 +80,8 @@ final class SampledThread {
     long now = Linux.threadCpuNanos(tid);
     if (now != Linux.GONE) {
       knownCpuNanos = now;
+    } else if (leavesExitClock && javaThread != null) {
+      knownCpuNanos = Math.max(knownCpuNanos, ExitClocks.cpuNanos(tid));
     }
     return now != Linux.GONE;
   }
