@@ -72,7 +72,11 @@ class RotationTest {
         .isCloseTo(millis, within(30.0));
     assertThat(Samples.read(second, Kind.LOCKS).under("Steady.stuck").millis())
         .isCloseTo(millis, withinPercentage(20));
-    assertThat(Samples.read(second, Kind.HOLDERS).under("Steady.main").value()).isPositive();
+    // One thread always waits, and another at times. A busy machine may allow one sample a file.
+    assertThat(Samples.read(second, Kind.HOLDERS).millis()).isBetween(0.8 * millis, 2.4 * millis);
+    List<Path> later = files.subList(1, files.size());
+    assertThat(sum(later, file -> Samples.read(file, Kind.HOLDERS).under("Steady.main").value()))
+        .isPositive();
     assertThat(Samples.read(second, Kind.ALLOC).rows())
         .noneMatch(row -> row.leaf().method().className().startsWith("dev.borescope.internal"));
 

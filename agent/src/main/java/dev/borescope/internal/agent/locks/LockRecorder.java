@@ -145,6 +145,14 @@ public final class LockRecorder implements Recorder {
     session.longWaits.write(session.inProgress(), System.nanoTime(), true);
   }
 
+  /** Rounds can be seconds apart, and the next would charge this file's waits to another. */
+  @Override
+  public void endFile() {
+    Session session = Objects.requireNonNull(this.session);
+    session.holders.sample(session.inProgress(), System.nanoTime());
+    flush();
+  }
+
   @Override
   public void beginFile() {
     Session session = Objects.requireNonNull(this.session);
