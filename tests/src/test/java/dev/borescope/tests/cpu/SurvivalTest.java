@@ -114,8 +114,7 @@ class SurvivalTest {
   private void assertRecordsOnAfter(Jdk jdk, String deed) {
     Recorded run = Recorded.run(jdk, directory, List.of("-Xmx16m"), Hostile.class, deed);
     assertThat(run.output()).containsExactly("finished");
-    assertMainBurned(run.samples(), "afterwards", 500);
-    assertThat(run.samples().under("afterwards").millis()).isLessThan(550);
+    assertThat(run.samples().under("afterwards").millis()).isBetween(450.0, 550.0);
     assertThat(run.samples().source().ownCpuNanos()).isLessThan(300_000_000);
   }
 
@@ -133,15 +132,11 @@ class SurvivalTest {
     assertThat(Fork.run(command(jdk, List.of(), Hostile.class, deed)).exitCode()).isEqualTo(7);
     Samples all = Samples.read(file());
     assertThat(all.source().complete()).isTrue();
-    assertMainBurned(all, "Burn.cpu", 300);
-  }
-
-  /** On a crowded CPU the kernel's ticks can pass a thread by, and its last time is not sampled. */
-  private static void assertMainBurned(Samples all, String method, int millis) {
+    // On a crowded CPU the kernel's ticks can pass a thread by, and its last time is not sampled.
     Samples main = all.onThread("main");
-    assertThat(main.under(method).millis()).isGreaterThan(0.25 * millis);
-    assertThat(main.where(row -> row.has(method) || row.isMissed()).millis())
-        .isGreaterThan(0.9 * millis);
+    assertThat(main.under("Burn.cpu").millis()).isGreaterThan(75);
+    assertThat(main.where(row -> row.has("Burn.cpu") || row.isMissed()).millis())
+        .isGreaterThan(270);
   }
 
   private ProcessBuilder command(Jdk jdk, List<String> options, Class<?> main, String... words) {
