@@ -27,6 +27,7 @@
     <module>examples</module>
     <module>examples/agents</module>
     <module>examples/bookshop</module>
+    <module>tests/services</module>
     <module>tests</module>
     <module>benchmarks</module>
   </modules>

@@ -55,6 +55,19 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- The same for the tests of requests. -->
+    <dependency>
+      <groupId>dev.borescope</groupId>
+      <artifactId>borescope-services</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>tools.profiler</groupId>
       <artifactId>async-profiler</artifactId>

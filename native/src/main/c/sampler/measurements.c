@@ -11,16 +11,18 @@
 #include "hotspot/continuations.h"
 #include "jvmti/bridge.h"
 #include "linux.h"
+#include "requests/context_slots.h"
 #include "sampler/jvmti_stack.h"
 #include "sampler/ring.h"
 #include "walker/method_names.h"
 
 // A record is these words, then the kind's id, the thread's name and the class's signature, then
-// the frames.
+// any Context, then the frames.
 enum { TIME, SHAPE, COUNT, VALUE, TOKEN, JAVA_ID, FIXED_WORDS };
 #define SHAPE_IS_MONITOR 1
 #define SHAPE_IS_VIRTUAL 2
 #define SHAPE_TEXT_WORDS_SHIFT 2
+#define SHAPE_HAS_CONTEXT (1U << 31)
 #define SHAPE_KERNEL_ID_SHIFT 32
 #define TEXTS 3
 
@@ -104,9 +106,14 @@ static uint64_t own_kernel_id(void) {
 static bool publish(int64_t time, const Measurement *it, const char *signature,
                     const Scratch *scratch, int count) {
   const char *texts[TEXTS] = {it->kind, scratch->thread, signature};
-  uint32_t text_words = ring_text_words(texts, TEXTS), words = FIXED_WORDS + text_words + count;
+  Context context;
+  int context_words =
+      context_of(own_kernel_id(), scratch->is_virtual ? scratch->java_id : 0, context);
+  uint32_t text_words = ring_text_words(texts, TEXTS);
+  uint32_t words = FIXED_WORDS + text_words + context_words + count;
   uint64_t shape = (it->type_is_the_monitor ? SHAPE_IS_MONITOR : 0) |
                    (scratch->is_virtual ? SHAPE_IS_VIRTUAL : 0) |
+                   (context_words > 0 ? SHAPE_HAS_CONTEXT : 0) |
                    text_words << SHAPE_TEXT_WORDS_SHIFT | own_kernel_id() << SHAPE_KERNEL_ID_SHIFT;
   uint64_t start;
   if (!ring_reserve(share_of(it->kind), words, &start)) return false;
@@ -117,6 +124,8 @@ static bool publish(int64_t time, const Measurement *it, const char *signature,
   ring_put(start + TOKEN, it->token);
   ring_put(start + JAVA_ID, scratch->java_id);
   ring_put_texts(start + FIXED_WORDS, texts, TEXTS);
+  for (int index = 0; index < context_words; index++)
+    ring_put(start + FIXED_WORDS + text_words + index, context[index]);
   for (int index = 0; index < count; index++)
     ring_put(start + words - count + index, scratch->stack[index]);
   ring_commit(start, RECORD_MEASUREMENT, words);

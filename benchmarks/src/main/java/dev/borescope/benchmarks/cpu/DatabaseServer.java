@@ -15,10 +15,8 @@ import java.util.concurrent.ThreadLocalRandom;
 import org.h2.tools.Server;
 
 /**
- * A real server under load: H2 over TCP on loopback, with its clients in the same JVM. Prints the
- * rate of the second half.
- *
- * <p>Usage: DatabaseServer SECONDS
+ * A real server under load: H2 over TCP on loopback, with its clients in the same JVM. For each
+ * line on standard input it works for half a second, and prints the number of requests.
  */
 public final class DatabaseServer {
   private static final int CLIENTS = 4;
@@ -27,7 +25,7 @@ public final class DatabaseServer {
   private DatabaseServer() {}
 
   public static void main(String[] args) throws Exception {
-    double seconds = Double.parseDouble(args[0]);
+
     System.setProperty("h2.bindAddress", "127.0.0.1");
     Server server = Server.createTcpServer("-tcpPort", "0", "-tcpDaemon").start();
     try (Connection owner = DriverManager.getConnection("jdbc:h2:mem:shop");
@@ -39,14 +37,15 @@ public final class DatabaseServer {
               + "); create index on orders(customer)");
       String url = "jdbc:h2:tcp://127.0.0.1:" + server.getPort() + "/mem:shop";
       ExecutorService clients = Executors.newFixedThreadPool(CLIENTS);
-      Callable<Long> client = () -> work(url, seconds / 2);
-      clients.invokeAll(Collections.nCopies(CLIENTS, client));
-      long requests = 0;
-      for (Future<Long> done : clients.invokeAll(Collections.nCopies(CLIENTS, client))) {
-        requests += done.get();
+      Callable<Long> client = () -> work(url, 0.5);
+      while (System.in.read() >= 0) {
+        long requests = 0;
+        for (Future<Long> done : clients.invokeAll(Collections.nCopies(CLIENTS, client))) {
+          requests += done.get();
+        }
+        System.out.println(requests);
       }
       clients.shutdown();
-      System.out.println("requests/s " + Math.round(requests / (seconds / 2)));
     }
     server.stop();
   }

@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Predicate;
-import org.h2.tools.Server;
 
 /**
  * Measures the CPU profiler beside its peers. The profilers take turns in a rotating order, so that
@@ -53,7 +52,6 @@ public final class Main {
           Map.entry("three", Main::three),
           Map.entry("wall", Main::wall),
           Map.entry("compile", Main::compile),
-          Map.entry("server", Main::server),
           Map.entry("report", Main::report),
           Map.entry("inlined", StackQuality::inlined),
           Map.entry("native", StackQuality::nativeCode),
@@ -66,10 +64,14 @@ public final class Main {
 
   private Main() {}
 
-  public static void main(String[] args) throws IOException, InterruptedException {
+  public static void main(String[] args) throws Exception {
     Choice choice = Choice.of(args, PARTS);
     for (Jdk jdk : Jdk.all()) {
       for (String part : choice.parts()) {
+        if (part.equals("server")) {
+          DatabaseTurns.compare(jdk, 15 * choice.runs());
+          continue;
+        }
         Results results = new Results();
         List<Profiler> order = new ArrayList<>(List.of(Profiler.values()));
         for (int run = 0; run < (part.equals("start") ? 10 : 1) * choice.runs(); run++) {
@@ -165,23 +167,6 @@ public final class Main {
     List<String> options = profiler.options("wall", "event=wall,jfr,file=out.jfr");
     try (Trial trial = new Trial(jdk, Profiler.NONE, options, IdleThreads.class, "2000", "5")) {
       results.add("CPU while idle, % of a core", profiler, trial.printed("cpu%"));
-    }
-  }
-
-  private static void server(Jdk jdk, Profiler profiler, Results results)
-      throws IOException, InterruptedException {
-    List<String> options = new ArrayList<>(FIXED_HEAP);
-    String classPath =
-        Project.locationOf(DatabaseServer.class) + ":" + Project.locationOf(Server.class);
-    options.addAll(List.of("-cp", classPath));
-    try (Trial trial = new Trial(jdk, profiler, options, DatabaseServer.class, "12")) {
-      results.add("Requests a second", profiler, trial.printed("requests/s"));
-      addCosts(trial, profiler, results);
-      if (profiler != Profiler.NONE) {
-        Predicate<Profiler.Stack> server = stack -> stack.thread().startsWith("H2 TCP Server");
-        double whole = Trial.percent(trial.stacks(), under("TcpServerThread.run"), server);
-        results.add("Server's stacks that reach `run`, %", profiler, whole);
-      }
     }
   }
 

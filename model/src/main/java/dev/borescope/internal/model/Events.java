@@ -13,9 +13,10 @@ public final class Events {
   private long[] counts = new long[rows.length];
   private long[] values = new long[rows.length];
 
-  /** No longer than it needs to be, since most recordings have none. */
+  /** These two are no longer than they need to be, since most recordings have none. */
   private @Nullable Span[] spans = {};
 
+  private long[] requests = {};
   private int size;
   private long total;
 
@@ -23,7 +24,15 @@ public final class Events {
     this.profile = profile;
   }
 
-  void add(int row, int lane, long start, long nanos, long count, long value, @Nullable Span span) {
+  void add(
+      int row,
+      int lane,
+      long start,
+      long nanos,
+      long count,
+      long value,
+      @Nullable Span span,
+      long request) {
     if (size == rows.length) {
       int capacity = size + size / 2;
       rows = Arrays.copyOf(rows, capacity);
@@ -36,6 +45,10 @@ public final class Events {
     if (span != null) {
       spans = size < spans.length ? spans : Arrays.copyOf(spans, rows.length);
       spans[size] = span;
+    }
+    if (request != 0) {
+      requests = size < requests.length ? requests : Arrays.copyOf(requests, rows.length);
+      requests[size] = request;
     }
     rows[size] = row;
     lanes[size] = lane;
@@ -88,6 +101,11 @@ public final class Events {
 
   public @Nullable Span span(int event) {
     return event < spans.length ? spans[event] : null;
+  }
+
+  /** As {@link Sample#request}. */
+  public long request(int event) {
+    return event < requests.length ? requests[event] : 0;
   }
 
   public long count(int event) {

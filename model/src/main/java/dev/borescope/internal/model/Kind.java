@@ -1,5 +1,14 @@
 package dev.borescope.internal.model;
 
+import static dev.borescope.internal.model.RequestLabels.DIRECTION;
+import static dev.borescope.internal.model.RequestLabels.ENDPOINT;
+import static dev.borescope.internal.model.RequestLabels.OUTCOME;
+import static dev.borescope.internal.model.RequestLabels.PART;
+import static dev.borescope.internal.model.RequestLabels.PEER;
+import static dev.borescope.internal.model.RequestLabels.POOL;
+import static dev.borescope.internal.model.RequestLabels.POOLED;
+import static dev.borescope.internal.model.RequestLabels.STATEMENT;
+
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -57,9 +66,58 @@ public record Kind(
       new Kind("holders", "lock holders", Unit.NANOS, Shape.INTERVAL, "sample", LabelSet.CLASS)
           .madeWith(LOCKS);
 
+  /** Those that have ended. The requests of one sample are all about as long as their mean. */
+  public static final Kind REQUESTS =
+      new Kind("requests", "requests", Unit.NANOS, Shape.INTERVAL, "request", ENDPOINT, OUTCOME)
+          .withoutStacks();
+
+  public static final Kind SQL =
+      new Kind("sql", "SQL", Unit.NANOS, Shape.INTERVAL, "call", STATEMENT, ENDPOINT)
+          .madeWith(REQUESTS);
+  public static final Kind IO =
+      new Kind("io", "I/O", Unit.NANOS, Shape.INTERVAL, "call", PEER, ENDPOINT).madeWith(REQUESTS);
+
+  /** Waiting for a pool's thread or connection. */
+  public static final Kind QUEUE =
+      new Kind("queue", "queueing", Unit.NANOS, Shape.INTERVAL, "wait", POOL, ENDPOINT, POOLED)
+          .madeWith(REQUESTS);
+
+  /** The time for which those were taken. */
+  public static final Kind BUSY =
+      new Kind("busy", "pool use", Unit.NANOS, Shape.INTERVAL, "use", POOL, ENDPOINT, POOLED)
+          .madeWith(REQUESTS);
+
+  /** The bytes of {@link #IO}. */
+  public static final Kind TRAFFIC =
+      new Kind(
+              "traffic",
+              "traffic",
+              Unit.BYTES,
+              Shape.INSTANT,
+              "transfer",
+              PEER,
+              ENDPOINT,
+              DIRECTION)
+          .withoutStacks()
+          .madeWith(REQUESTS);
+
+  /** What the time of {@link #REQUESTS} went to, as far as that is known. */
+  public static final Kind PARTS =
+      new Kind("parts", "request time", Unit.NANOS, Shape.INSTANT, "part", PART, ENDPOINT)
+          .withoutStacks()
+          .madeWith(REQUESTS);
+
+  /** The requests that have not ended, and their ages. */
+  public static final Kind OPEN =
+      new Kind("open", "open requests", Unit.NANOS, Shape.LEVEL, "request", ENDPOINT)
+          .withoutStacks()
+          .madeWith(REQUESTS);
+
   /** Those that this release records, in order of preference. */
   public static final List<Kind> BUILT_IN =
-      List.of(CPU, WALL, ALLOC, LOCKS, TIME, CALLS, LIVE, HOLDERS);
+      List.of(
+          CPU, WALL, ALLOC, LOCKS, TIME, CALLS, LIVE, HOLDERS, REQUESTS, SQL, IO, QUEUE, BUSY,
+          TRAFFIC, PARTS, OPEN);
 
   /** What a value measures. */
   public enum Unit {

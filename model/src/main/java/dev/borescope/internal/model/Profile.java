@@ -4,6 +4,8 @@ import dev.borescope.internal.model.stacks.Frame;
 import dev.borescope.internal.model.stacks.FrameKind;
 import dev.borescope.internal.model.stacks.PairIndex;
 import dev.borescope.internal.model.stacks.StackTree;
+import dev.borescope.internal.model.timing.Buckets;
+import dev.borescope.internal.model.timing.CallTimes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -38,6 +40,7 @@ public final class Profile {
   private final List<Group> groups = new ArrayList<>();
   private final Map<Group, Integer> groupIds = new HashMap<>();
   private final PairIndex rows = new PairIndex();
+  private final Map<Integer, CallTimes> durations = new HashMap<>();
 
   /** Each row's are side by side, so that adding to it costs one cache miss. */
   private long[] sums = new long[256 * SUMS];
@@ -48,7 +51,12 @@ public final class Profile {
   Profile(Kind kind, Profiles family) {
     this.kind = kind;
     this.family = family;
-    limits = new LabelLimits(key -> key.equals(kind.labelKey()) || key.equals(family.query().by()));
+    limits =
+        new LabelLimits(
+            key ->
+                key.equals(kind.labelKey())
+                    || key.equals(RequestLabels.ENDPOINT)
+                    || key.equals(family.query().by()));
   }
 
   public Kind kind() {
@@ -88,6 +96,20 @@ public final class Profile {
     sums[at + VALUE] = Math.addExact(sums[at + VALUE], value);
     sums[at + MEASUREMENTS] += Long.signum(value);
     return row;
+  }
+
+  /** Notes how long a group's requests took. Only theirs are summed by like length. */
+  public void addDurations(int group, long count, long nanos) {
+    if (kind.equals(Kind.REQUESTS) && count > 0 && nanos >= 0) {
+      CallTimes times = durations(group);
+      times.add(count, nanos, nanos, nanos / count);
+      times.addToBucket(Buckets.of(nanos / count), count);
+    }
+  }
+
+  /** For {@link Kind#REQUESTS}. */
+  public CallTimes durations(int group) {
+    return durations.computeIfAbsent(group, absent -> new CallTimes());
   }
 
   /** Sentences about labels that the sums could not keep. */
@@ -132,7 +154,15 @@ public final class Profile {
         long count = -events.count(event);
         long value = -events.value(event);
         timeline.add(
-            this, events.row(event), events.lane(event), epochNanos, 0, count, value, null);
+            this,
+            events.row(event),
+            events.lane(event),
+            epochNanos,
+            0,
+            count,
+            value,
+            null,
+            events.request(event));
       }
     }
   }

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param nanos how long it lasted; zero for what happened at one moment
  * @param count of what the kind counts. Only a level's count and value can be negative
  * @param value in the kind's unit
+ * @param request the number, in its JVM, of the one request that it belongs to, or zero
  */
 public record Sample(
     Kind kind,
@@ -21,9 +22,24 @@ public record Sample(
     LabelSet labels,
     @Nullable Span span,
     long count,
-    long value) {
+    long value,
+    long request) {
   /** For a file that has only sums. */
   public static final long NO_TIME = Long.MIN_VALUE;
+
+  /** One of no request. */
+  public Sample(
+      Kind kind,
+      long time,
+      long nanos,
+      ThreadIdentity thread,
+      int stack,
+      LabelSet labels,
+      @Nullable Span span,
+      long count,
+      long value) {
+    this(kind, time, nanos, thread, stack, labels, span, count, value, 0);
+  }
 
   /** One with no length and no span. */
   public Sample(
@@ -51,18 +67,20 @@ public record Sample(
 
   /** The same, as another clock and another numbering of stacks have it. */
   public Sample at(long otherTime, int otherStack) {
-    return new Sample(kind, otherTime, nanos, thread, otherStack, labels, span, count, value);
+    return new Sample(
+        kind, otherTime, nanos, thread, otherStack, labels, span, count, value, request);
   }
 
   public Sample with(LabelSet otherLabels) {
-    return new Sample(kind, time, nanos, thread, stack, otherLabels, span, count, value);
+    return new Sample(kind, time, nanos, thread, stack, otherLabels, span, count, value, request);
   }
 
   public Sample lasting(long length) {
-    return new Sample(kind, time, length, thread, stack, labels, span, count, value);
+    return new Sample(kind, time, length, thread, stack, labels, span, count, value, request);
   }
 
   public Sample worth(long otherCount, long otherValue) {
-    return new Sample(kind, time, nanos, thread, stack, labels, span, otherCount, otherValue);
+    return new Sample(
+        kind, time, nanos, thread, stack, labels, span, otherCount, otherValue, request);
   }
 }

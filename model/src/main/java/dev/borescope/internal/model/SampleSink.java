@@ -79,6 +79,10 @@ public final class SampleSink {
     if (profile.count(row) < 0 || profile.value(row) < 0) {
       throw new IllegalArgumentException("a sum is negative");
     }
+    // A file without times has summed requests of any lengths.
+    if (sample.time() != Sample.NO_TIME) {
+      profile.addDurations(route.group, sample.count(), sample.value());
+    }
     tally.count = Math.addExact(tally.count, sample.count());
     tally.value = Math.addExact(tally.value, sample.value());
     if (timeline != null && sample.time() != Sample.NO_TIME) {
@@ -90,7 +94,8 @@ public final class SampleSink {
           sample.nanos(),
           sample.count(),
           sample.value(),
-          sample.span());
+          sample.span(),
+          sample.request());
     }
     return true;
   }

@@ -13,6 +13,11 @@ public record Span(long traceHigh, long traceLow, long spanId) {
 
   public static final String SPAN = "span";
 
+  /** Null if all are zero. */
+  public static @Nullable Span of(long traceHigh, long traceLow, long spanId) {
+    return (traceHigh | traceLow | spanId) == 0 ? null : new Span(traceHigh, traceLow, spanId);
+  }
+
   /** Returns null unless both are hexadecimal, of 32 and 16 digits. */
   public static @Nullable Span parse(String trace, String span) {
     String digits = trace + span;

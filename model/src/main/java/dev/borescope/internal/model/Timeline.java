@@ -80,9 +80,10 @@ public final class Timeline {
       long nanos,
       long count,
       long value,
-      @Nullable Span span) {
+      @Nullable Span span,
+      long request) {
     if (hasRoom(span == null ? 1 : 2)) {
-      of(profile).add(row, lane, start, nanos, count, value, span);
+      of(profile).add(row, lane, start, nanos, count, value, span, request);
     }
   }
 

@@ -210,7 +210,7 @@ public final class AgentOptions {
 
   /** Whether a recorder puts probes in classes. */
   public boolean changesClasses() {
-    return has(Option.LOCKS) || timedMethods() != null || trace() != null;
+    return recordsLocks() || timedMethods() != null || trace() != null;
   }
 
   /** Whether to make a recording, which agents alone do not. */
@@ -228,7 +228,7 @@ public final class AgentOptions {
 
   /** CPU is the default, where nothing else is asked for. */
   public boolean recordsCpu() {
-    return has(Option.CPU) || !namesOtherRecorder();
+    return has(Option.CPU) || has(Option.REQUESTS) || !namesOtherRecorder();
   }
 
   boolean recordsCpuAlone() {
@@ -242,6 +242,10 @@ public final class AgentOptions {
       }
     }
     return false;
+  }
+
+  public boolean recordsLocks() {
+    return has(Option.LOCKS) || has(Option.REQUESTS);
   }
 
   public boolean recordsAllocation() {

@@ -41,6 +41,11 @@ public enum Option {
       "As --alloc, and follow objects even where that adds to the collector's work:"
           + " under generational ZGC, and large arrays under G1."),
   LOCKS("--locks", Type.RECORDER, "", "Record time blocked on locks, and what held them."),
+  REQUESTS(
+      "--requests",
+      Type.RECORDER,
+      "",
+      "Record endpoints, SQL statements, peers, files and pools, and mark each sample with its endpoint. It includes --cpu and --locks."),
   TIME(
       "--time",
       Type.METHODS,

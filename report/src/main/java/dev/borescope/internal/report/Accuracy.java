@@ -97,6 +97,7 @@ public record Accuracy(
     if (walks == 0 && hasInterval) {
       warnings.add("No " + taken(kind) + " was taken. Record for longer" + remedy);
     } else if (walks > 0
+        && !Wording.isMeasured(kind)
         && walks < FEW_WALKS
         && sources.stream().allMatch(Source::knowsWalks)
         && (kind.unit() == Kind.Unit.BYTES || (hasInterval && kind.shape() != Kind.Shape.STATE))) {
@@ -109,6 +110,7 @@ public record Accuracy(
     long unplaced = missed + broken.stream().mapToLong(Broken::value).sum();
     if (!Kind.HOLDERS.equals(kind)
         && !Kind.CALLS.equals(kind)
+        && !Wording.isMeasured(kind)
         && walks >= FEW_WALKS
         && unplaced > LARGE_SHARE * total) {
       warnings.add(

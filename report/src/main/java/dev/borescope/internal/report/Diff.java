@@ -2,9 +2,13 @@ package dev.borescope.internal.report;
 
 import dev.borescope.internal.model.Kind;
 import dev.borescope.internal.model.Profile;
+import dev.borescope.internal.model.Profiles;
 import dev.borescope.internal.model.Source;
 import dev.borescope.internal.report.Summary.HotMethod;
 import dev.borescope.internal.report.Summary.HotThread;
+import dev.borescope.internal.report.places.Places;
+import dev.borescope.internal.report.requests.RequestFigures;
+import dev.borescope.internal.report.requests.RequestsDiff;
 import dev.borescope.internal.report.text.Text;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -18,6 +22,7 @@ import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What changed between two profiles of one kind. Methods are matched by name alone, since lines and
@@ -68,6 +73,9 @@ public final class Diff {
 
   final double afterWeight;
 
+  /** Null unless both sides have requests, and the kind is the default or one of theirs. */
+  final @Nullable RequestsDiff requests;
+
   private final Change total;
   private final List<Change> self;
 
@@ -85,13 +93,26 @@ public final class Diff {
     beforeWeight = weightOf(before);
     afterWeight = scale * weightOf(after);
     total = change("the total", before.total(), after.total());
-    self = changes(Diff::selfAmounts);
+    // Their stacks are too few to compare.
+    self = Wording.isMeasured(kind()) ? List.of() : changes(Diff::selfAmounts);
+    Profiles earlier = beforeProfile.family();
+    Profiles later = afterProfile.family();
+    requests =
+        List.of(Kind.CPU, Kind.REQUESTS, Kind.SQL).contains(kind())
+                && RequestFigures.areIn(earlier)
+                && RequestFigures.areIn(later)
+            ? new RequestsDiff(
+                new RequestFigures(earlier, new Places(earlier)),
+                new RequestFigures(later, new Places(later)))
+            : null;
   }
 
   private static double weightOf(Summary summary) {
     Kind kind = summary.kind();
     long interval = summary.sources().stream().mapToLong(Source::intervalNanos).max().orElse(0);
-    if (Kind.CALLS.equals(kind) || (Kind.TIME.equals(kind) && interval == 0)) {
+    if (Kind.CALLS.equals(kind)
+        || Wording.isMeasured(kind)
+        || (Kind.TIME.equals(kind) && interval == 0)) {
       return 0;
     }
     // One walk of a sleeping thread serves for many samples, and each of those is as good as any.
@@ -121,6 +142,9 @@ public final class Diff {
 
   /** Java methods, by amount with all that they call. */
   public List<Change> byTotal() {
+    if (Wording.isMeasured(kind())) {
+      return List.of();
+    }
     return changes(
         summary ->
             sums(
@@ -145,7 +169,7 @@ public final class Diff {
    * The total and the methods that grew, beyond noise, by more than a part of the earlier total.
    */
   public List<Change> grownOver(double fraction) {
-    return Stream.concat(Stream.of(total), self.stream())
+    return Stream.concat(Stream.of(total), (Wording.isMeasured(kind()) ? byLabel() : self).stream())
         .filter(change -> !change.isNoise() && change.amount() > fraction * before.total())
         .toList();
   }

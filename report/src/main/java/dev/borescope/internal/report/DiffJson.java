@@ -33,6 +33,9 @@ public final class DiffJson {
       writeChanges("values", diff.byKey(), json);
       json.writeEndObject();
     }
+    if (diff.requests != null) {
+      diff.requests.writeFields(json);
+    }
     Json.writeTexts("warnings", diff.warnings(), json);
   }
 

@@ -34,6 +34,7 @@ public final class DiffText {
     DiffText text = new DiffText(diff);
     text.heading();
     text.by();
+    text.out.append(diff.requests == null ? "" : diff.requests.text());
     text.table(SELF_TITLE, "Method", diff.bySelf(), METHOD_ROWS);
     text.table(TOTAL_TITLE, "Method", ofApplication(diff), OTHER_ROWS);
     if (!diff.kind().labelKey().equals(diff.before.by())) {
@@ -94,7 +95,7 @@ public final class DiffText {
         new Wording.Fact(
             "Change",
             "is a share of the earlier total"
-                + (diff.kind().hasStacks()
+                + (diff.kind().hasStacks() && !Wording.isMeasured(diff.kind())
                     ? ", so the changes in methods' own code add up."
                     : ".")),
         new Wording.Fact(

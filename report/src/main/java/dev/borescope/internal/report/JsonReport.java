@@ -7,6 +7,7 @@ import dev.borescope.internal.report.Summary.Caller;
 import dev.borescope.internal.report.Summary.HotLine;
 import dev.borescope.internal.report.Summary.HotMethod;
 import dev.borescope.internal.report.Summary.HotThread;
+import dev.borescope.internal.report.requests.RequestsJson;
 import dev.borescope.internal.report.text.Json;
 import dev.borescope.internal.report.text.Terms;
 import java.io.IOException;
@@ -75,7 +76,11 @@ public final class JsonReport {
       writeNamedAmount("name", thread.name(), thread.value());
     }
     json.writeEndArray();
-    writeLabels("labels", summary.labels(), counted);
+    if (summary.requests() != null) {
+      RequestsJson.writeLabels(summary.kind(), summary.requests(), json);
+    } else {
+      writeLabels("labels", summary.labels(), counted);
+    }
     if (summary.by() != null) {
       json.writeObjectFieldStart("by");
       json.writeStringField("key", summary.by());

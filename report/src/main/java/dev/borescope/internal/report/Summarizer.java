@@ -12,6 +12,8 @@ import dev.borescope.internal.report.Summary.HotMethod;
 import dev.borescope.internal.report.Summary.HotThread;
 import dev.borescope.internal.report.Summary.Label;
 import dev.borescope.internal.report.findings.StackSums;
+import dev.borescope.internal.report.places.Places;
+import dev.borescope.internal.report.requests.RequestFigures;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -90,6 +92,9 @@ final class Summarizer {
         Accuracy.of(profile.kind(), profile.sources(), value, hotMethods, warnings),
         companion(),
         timing,
+        RequestFigures.KINDS.contains(profile.kind())
+            ? new RequestFigures(profile.family(), new Places(profile.family()))
+            : null,
         profile.family().isFiltered());
   }
 

@@ -4,6 +4,7 @@ import dev.borescope.internal.model.Kind;
 import dev.borescope.internal.model.Profile;
 import dev.borescope.internal.model.Source;
 import dev.borescope.internal.model.stacks.FrameKind;
+import dev.borescope.internal.report.requests.RequestFigures;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param byValues its values. What lacks the label has the empty name
  * @param companion what is still live, for allocation; what the holders were doing, for locks
  * @param timing each method's calls and their durations, for time and calls
+ * @param requests for the kinds whose tables are made from them
  */
 public record Summary(
     Kind kind,
@@ -32,6 +34,7 @@ public record Summary(
     Accuracy accuracy,
     @Nullable Summary companion,
     @Nullable TimingTable timing,
+    @Nullable RequestFigures requests,
     boolean isFiltered) {
 
   /**
@@ -92,6 +95,7 @@ public record Summary(
   /** Whether threads are told apart. */
   boolean hasThreads() {
     return Wording.isSampled(kind)
+        && !Wording.isMeasured(kind)
         && threads.stream().noneMatch(thread -> thread.name().equals(Profile.UNKNOWN_THREAD));
   }
 

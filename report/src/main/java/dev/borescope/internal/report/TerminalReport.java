@@ -9,6 +9,7 @@ import dev.borescope.internal.report.Summary.HotMethod;
 import dev.borescope.internal.report.Summary.HotThread;
 import dev.borescope.internal.report.Summary.Label;
 import dev.borescope.internal.report.ThreadPools.Pool;
+import dev.borescope.internal.report.requests.RequestsText;
 import dev.borescope.internal.report.text.Terms;
 import dev.borescope.internal.report.text.Text;
 import java.util.ArrayList;
@@ -52,7 +53,10 @@ public final class TerminalReport {
     report.sources();
     report.heading(List.of());
     report.out.append(lead);
-    if (summary.total() > 0 || summary.hasCalls()) {
+    if (summary.requests() != null) {
+      report.by();
+      report.out.append(RequestsText.of(summary.kind(), summary.requests(), TIMING_ROWS));
+    } else if (summary.total() > 0 || summary.hasCalls()) {
       report.by();
       report.timing(TIMING_ROWS);
       report.methodsBySelf(METHOD_ROWS);
@@ -82,7 +86,13 @@ public final class TerminalReport {
       }
       report.heading(warned);
       warned.addAll(summary.accuracy().warnings());
-      if (summary.accuracy().walks() > 0 || summary.hasCalls()) {
+      if (summary.requests() != null) {
+        out.append(
+            RequestsText.of(
+                summary.kind(),
+                summary.requests(),
+                summary.kind().equals(Kind.REQUESTS) ? OTHER_ROWS : BRIEF_LINE_ROWS));
+      } else if (summary.accuracy().walks() > 0 || summary.hasCalls()) {
         report.briefTables();
       }
       TimingTable timing = summary.timing();
@@ -323,7 +333,7 @@ public final class TerminalReport {
   }
 
   private String counted(long count) {
-    return terms.counted().isEmpty() ? "" : Wording.andAbout(count, terms.counted());
+    return Wording.counted(summary.kind(), count);
   }
 
   private String amount(long value) {
@@ -332,7 +342,9 @@ public final class TerminalReport {
 
   private void threads() {
     List<HotThread> threads = summary.threads();
-    if (!Wording.isSampled(summary.kind()) || (!summary.hasThreads() && threads.size() == 1)) {
+    if (!Wording.isSampled(summary.kind())
+        || Wording.isMeasured(summary.kind())
+        || (!summary.hasThreads() && threads.size() == 1)) {
       return;
     }
     section("Threads");

@@ -42,12 +42,11 @@ public final class Wording {
       return "Live memory was not measured";
     }
     Kind kind = summary.kind();
-    Terms terms = Terms.of(kind);
     long elapsed = kind.shape() == Kind.Shape.LEVEL ? 0 : elapsedNanos(summary.sources());
     String count =
         kind.hasInterval()
             ? ", " + Text.count(summary.count(), "sample")
-            : terms.counted().isEmpty() ? "" : andAbout(summary.count(), terms.counted());
+            : counted(kind, summary.count());
     return Text.amount(kind, summary.total())
         + ofAmount(summary)
         + (elapsed > 0
@@ -96,6 +95,14 @@ public final class Wording {
         && summary.sources().stream()
             .flatMap(source -> source.warnings().stream())
             .anyMatch(warning -> warning.startsWith(Source.UNFOLLOWED_OBJECTS));
+  }
+
+  /** The count that goes with an amount, after a comma; empty if it adds nothing. */
+  static String counted(Kind kind, long count) {
+    String noun = Terms.of(kind).counted();
+    return noun.isEmpty()
+        ? ""
+        : isMeasured(kind) ? ", " + Text.count(count, noun) : andAbout(count, noun);
   }
 
   /** The same as {@link #about}, after a comma. Empty for zero, as from a file without counts. */
@@ -187,7 +194,15 @@ public final class Wording {
         summary.kind().hasStacks()
             ? List.of(new Fact("Broken stacks", broken(accuracy, total)))
             : List.of();
-    if (accuracy.walks() > 0 && (isSampled(summary.kind()) || summary.isSampledTime())) {
+    if (isMeasured(summary.kind())) {
+      String sampled =
+          summary.kind().hasStacks()
+              ? "; their lines come from a sample of stacks"
+              : summary.kind().equals(Kind.TRAFFIC)
+                  ? ""
+                  : "; CPU and locks are sampled, and percentiles are within 3.2%";
+      facts.add(new Fact("Sampling error", "none in counts and totals" + sampled));
+    } else if (accuracy.walks() > 0 && (isSampled(summary.kind()) || summary.isSampledTime())) {
       facts.add(new Fact("Sampling error", samplingError(accuracy, summary.kind())));
       if (summary.kind().hasInterval() || summary.isSampledTime()) {
         facts.add(new Fact("Interval", interval(summary)));
@@ -241,6 +256,11 @@ public final class Wording {
         new Fact(
             "Borescope's CPU",
             Text.percent(own, process) + " of that (" + Text.duration(own) + ")"));
+  }
+
+  /** Whether its amounts are exact, and only its stacks sampled. */
+  static boolean isMeasured(Kind kind) {
+    return kind.isMadeWith(Kind.REQUESTS);
   }
 
   static boolean isSampled(Kind kind) {

@@ -119,6 +119,6 @@ final class Incident {
     long count = kind.hasInterval() ? value / (10 * MILLIS) : Long.signum(value);
     int row = profile.add(stack, profile.addGroup(thread, label), count, value);
     timeline.add(
-        profile, row, lane(thread), START + start * MILLIS, millis * MILLIS, count, value, null);
+        profile, row, lane(thread), START + start * MILLIS, millis * MILLIS, count, value, null, 0);
   }
 }

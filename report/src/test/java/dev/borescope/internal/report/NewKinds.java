@@ -24,7 +24,7 @@ final class NewKinds {
   static final Kind THROWN =
       new Kind("thrown", "exceptions", Unit.COUNT, Shape.INSTANT, "throw", "type");
   static final Kind QUERIES =
-      new Kind("sql", "SQL", Unit.NANOS, Shape.INTERVAL, "statement", "text", "peer")
+      new Kind("query", "SQL", Unit.NANOS, Shape.INTERVAL, "statement", "text", "peer")
           .withoutStacks();
   static final Kind PHASES =
       new Kind("phase", "job phases", Unit.NANOS, Shape.STATE, "visit", "phase");

@@ -41,7 +41,7 @@ class LabelledExportTest extends FormatsTestBase {
   private static final long MILLI = 1_000_000;
   private static final String TRACE = "0000000000000001000000000000000f";
   private static final Kind SQL =
-      new Kind("sql", "SQL", Kind.Unit.NANOS, Kind.Shape.INTERVAL, "call", "statement");
+      new Kind("query", "SQL", Kind.Unit.NANOS, Kind.Shape.INTERVAL, "call", "statement");
   private static final Kind OFF_HEAP =
       new Kind("off-heap", "native memory", Kind.Unit.BYTES, Kind.Shape.LEVEL, "block")
           .withoutStacks();
@@ -65,7 +65,7 @@ class LabelledExportTest extends FormatsTestBase {
 
     assertThat(raw)
         .contains(
-            "sql_count/count sql/nanoseconds",
+            "query_count/count query/nanoseconds",
             "endpoint:[/cart] span_id:[0000000000000002] statement:[select 2] thread:[worker]"
                 + " trace_id:["
                 + TRACE
@@ -77,7 +77,7 @@ class LabelledExportTest extends FormatsTestBase {
   void theJdksToolPrintsThem(Jdk jdk) {
     assertThat(tool(jdk.tool("jfr"), "print", "both.jfr"))
         .contains(
-            "borescope.kind.Sql {",
+            "borescope.kind.Query {",
             "label_statement = \"select 2\"",
             "label_trace_id = \"" + TRACE,
             "label_zone = \"a\"",
@@ -91,7 +91,7 @@ class LabelledExportTest extends FormatsTestBase {
   void soDoJmcAndAsyncProfilersConverter() throws Exception {
     IItemCollection events = JfrLoaderToolkit.loadEvents(directory.resolve("both.jfr").toFile());
     List<String> calls = new ArrayList<>();
-    for (IItemIterable some : events.apply(ItemFilters.type("borescope.kind.Sql"))) {
+    for (IItemIterable some : events.apply(ItemFilters.type("borescope.kind.Query"))) {
       var threadOf = JfrAttributes.EVENT_THREAD.getAccessor(some.getType());
       var statementOf =
           Attribute.attr("label_statement", "", UnitLookup.PLAIN_TEXT).getAccessor(some.getType());

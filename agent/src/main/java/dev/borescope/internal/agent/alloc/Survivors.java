@@ -3,6 +3,7 @@ package dev.borescope.internal.agent.alloc;
 import dev.borescope.internal.agent.core.KeptStacks;
 import dev.borescope.internal.agent.core.Output;
 import dev.borescope.internal.agent.core.RingReader;
+import dev.borescope.internal.agent.core.SampleContext;
 import dev.borescope.internal.model.Kind;
 import dev.borescope.internal.recording.bore.Measurement;
 import java.util.Objects;
@@ -39,12 +40,14 @@ final class Survivors implements RingReader.Follower {
     final Measurement measurement;
 
     final KeptStacks.Stack kept;
+    final @Nullable SampleContext context;
 
     boolean isLive;
     boolean isInFile;
     @Nullable Sample older;
 
-    Sample(Measurement measurement, KeptStacks.Stack kept) {
+    Sample(Measurement measurement, KeptStacks.Stack kept, @Nullable SampleContext context) {
+      this.context = context;
       this.measurement = measurement;
       this.kept = kept;
     }
@@ -60,8 +63,9 @@ final class Survivors implements RingReader.Follower {
   }
 
   @Override
-  public void prepare(Measurement measurement, KeptStacks.Stack kept) {
-    next = new Sample(measurement, kept);
+  public void prepare(
+      Measurement measurement, KeptStacks.Stack kept, @Nullable SampleContext context) {
+    next = new Sample(measurement, kept, context);
   }
 
   @Override
@@ -142,6 +146,7 @@ final class Survivors implements RingReader.Follower {
             Kind.LIVE, nanoTime, it.thread(), it.labels(), sign * it.count(), sign * it.value(), 0);
     output.follow(
         change.endingAt(output.since(nanoTime), sample.kept.number()),
+        sample.context,
         it.nanoTime(),
         (it.token() & FORCED) != 0,
         isLive == sample.isLive);

@@ -101,14 +101,29 @@ public final class FanOut {
   }
 
   void sample(Sample sample) {
-    prepare(sample);
+    sample(sample, sample);
+  }
+
+  /** A subscriber that did not ask for requests gets none of their names. */
+  void sample(Sample bare, Sample inContext) {
+    prepare(bare, inContext);
     for (Tap tap : taps) {
-      tap.sample(sample);
+      tap.sample(tap.wantsContexts ? inContext : bare);
+    }
+  }
+
+  /** For the files that began before this segment. */
+  public void sampleForOlderFiles(Sample sample) {
+    prepare(sample, sample);
+    for (Tap tap : taps) {
+      if (!tap.isNew()) {
+        tap.sample(sample);
+      }
     }
   }
 
   void sampleForNewcomers(Sample sample) {
-    prepare(sample);
+    prepare(sample, sample);
     for (Tap tap : taps) {
       if (tap.isNewcomer()) {
         tap.sample(sample);
@@ -116,19 +131,19 @@ public final class FanOut {
     }
   }
 
-  void followed(Sample sample, long allocatedAt, boolean forced, boolean restated) {
-    prepare(sample);
+  void followed(Sample bare, Sample inContext, long allocatedAt, boolean forced, boolean restated) {
+    prepare(bare, inContext);
     for (Tap tap : taps) {
       if (tap.follows(allocatedAt, forced) && (tap.isNew() || !restated)) {
-        tap.sample(sample);
+        tap.sample(tap.wantsContexts ? inContext : bare);
       }
     }
   }
 
   /** The first file does its own allocating before it takes the sample. */
-  private void prepare(Sample sample) {
+  private void prepare(Sample bare, Sample inContext) {
     for (int index = 1; index < taps.length; index++) {
-      taps[index].writer.prepare(sample);
+      taps[index].writer.prepare(taps[index].wantsContexts ? inContext : bare);
     }
   }
 

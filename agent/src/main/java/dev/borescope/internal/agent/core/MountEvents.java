@@ -21,7 +21,7 @@ public final class MountEvents {
    */
   public static void stopUnlessNeeded(AgentOptions options) {
     boolean watchesMonitors =
-        options.has(Option.LOCKS)
+        options.recordsLocks()
             && Runtime.version().feature() >= FIRST_RELEASE_THAT_UNMOUNTS_AT_MONITORS;
     if (!watchesMonitors
         && !options.has(Option.TIME)

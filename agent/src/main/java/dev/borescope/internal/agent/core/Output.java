@@ -7,6 +7,7 @@ import dev.borescope.internal.model.Sample;
 import dev.borescope.internal.model.ThreadIdentity;
 import dev.borescope.internal.recording.bore.Bore;
 import dev.borescope.internal.recording.bore.Measurement;
+import dev.borescope.internal.recording.bore.RawContext;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -103,14 +104,37 @@ public final class Output {
     writer.sample(sample);
   }
 
+  /** The same for what a thread did in a context, or for null in none. */
+  public void write(Sample sample, @Nullable SampleContext context) {
+    writer.sample(sample, context == null ? sample : context.mark(sample));
+    if (segment.contexts != null) {
+      segment.contexts.written(sample, context, segment.start.nanoTime() + sample.time());
+    }
+  }
+
+  /** What a thread is working for now. Null if nothing, or if no one records requests. */
+  public @Nullable SampleContext contextOf(Thread thread) {
+    return segment.contexts == null ? null : segment.contexts.of(thread);
+  }
+
+  /** The same for a sample from the ring. Ask at once: ended requests are soon forgotten. */
+  public @Nullable SampleContext contextOf(@Nullable RawContext raw) {
+    return segment.contexts == null || raw == null ? null : segment.contexts.of(raw);
+  }
+
+  /** Gives every recorder's samples their contexts, until null is given. */
+  public void supplyContexts(SampleContext.@Nullable Source source) {
+    segment.contexts = source;
+  }
+
   /** Adds something without labels that happened at a {@link System#nanoTime}. */
   public void measure(
       Kind kind, long nanoTime, ThreadIdentity thread, int stack, long count, long value) {
     write(new Sample(kind, since(nanoTime), thread, stack, LabelSet.EMPTY, count, value));
   }
 
-  public void measure(Measurement measurement, int stack) {
-    write(measurement.endingAt(since(measurement.nanoTime()), stack));
+  public void measure(Measurement measurement, int stack, @Nullable SampleContext context) {
+    write(measurement.endingAt(since(measurement.nanoTime()), stack), context);
   }
 
   /** The same, but only for the subscribers that joined as this segment began. */
@@ -124,8 +148,14 @@ public final class Output {
    * @param forced whether it is followed only for those who gave {@code --live}
    * @param restated whether it is no change, and only for the files that began with the segment
    */
-  public void follow(Sample change, long allocatedAt, boolean forced, boolean restated) {
-    writer.followed(change, allocatedAt, forced, restated);
+  public void follow(
+      Sample change,
+      @Nullable SampleContext context,
+      long allocatedAt,
+      boolean forced,
+      boolean restated) {
+    writer.followed(
+        change, context == null ? change : context.mark(change), allocatedAt, forced, restated);
   }
 
   /**

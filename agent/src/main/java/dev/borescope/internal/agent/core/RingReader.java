@@ -28,6 +28,7 @@ public final class RingReader implements RawSamples.Listener {
   private @Nullable Receiver cpu;
   private @Nullable Receiver wall;
   private @Nullable Follower follower;
+  private @Nullable SiteReceiver sites;
   private @Nullable KeptStacks keptStacks;
 
   /** The names met since {@link #renewNames}, which the next file needs too. */
@@ -57,12 +58,17 @@ public final class RingReader implements RawSamples.Listener {
   /** Hears of each measurement that has a token. */
   public interface Follower {
     /** Does all that needs the heap. It comes before the measurement is written, perhaps twice. */
-    void prepare(Measurement measurement, KeptStacks.Stack kept);
+    void prepare(Measurement measurement, KeptStacks.Stack kept, @Nullable SampleContext context);
 
     void written();
 
     /** Takes the place of both for a measurement of the agent's own doing. */
     void dropped(Measurement measurement);
+  }
+
+  /** Takes the measurements of {@link Measurement#SITE}. */
+  public interface SiteReceiver {
+    void seen(Measurement site, int stack, @Nullable SampleContext context);
   }
 
   RingReader(Segment segment) {
@@ -84,6 +90,7 @@ public final class RingReader implements RawSamples.Listener {
         Kind kind = routes.remove(index).kind;
         cpu = kind.equals(Kind.CPU) ? null : cpu;
         wall = kind.equals(Kind.WALL) ? null : wall;
+        sites = kind.equals(Measurement.SITE) ? null : sites;
         if (kind.equals(Kind.ALLOC)) {
           follower = null;
           keptStacks = null;
@@ -109,6 +116,11 @@ public final class RingReader implements RawSamples.Listener {
 
   public void sendWallSamplesTo(Receiver receiver) {
     wall = receiver;
+  }
+
+  public void sendSitesTo(SiteReceiver receiver, Output output) {
+    send(Measurement.SITE, output);
+    sites = receiver;
   }
 
   /** Call before the first measurement with a token is drained. */
@@ -263,10 +275,18 @@ public final class RingReader implements RawSamples.Listener {
       return;
     }
     int stack = isCurrent(it.nanoTime()) ? stacks.stackOf(words, first, to) : stacks.missed();
-    if (following != null) {
-      following.prepare(it, Objects.requireNonNull(keptStacks).keep(stack, words, first, to));
+    SampleContext context = route.output.contextOf(Measurement.contextOf(words, from));
+    if (it.kind().equals(Measurement.SITE)) {
+      if (sites != null && isCurrent(it.nanoTime())) {
+        sites.seen(it, stack, context);
+      }
+      return;
     }
-    route.output.measure(it, stack);
+    if (following != null) {
+      following.prepare(
+          it, Objects.requireNonNull(keptStacks).keep(stack, words, first, to), context);
+    }
+    route.output.measure(it, stack, context);
     if (following != null) {
       following.written();
     }

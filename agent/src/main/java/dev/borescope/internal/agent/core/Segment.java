@@ -19,6 +19,7 @@ public final class Segment {
 
   final Measurements measurements;
   final Headroom headroom;
+  SampleContext.@Nullable Source contexts;
   StartTime start;
 
   private long lengthNanos = Long.MAX_VALUE;

@@ -30,6 +30,7 @@ public final class Tap {
 
   private final long intervalNanos;
   final boolean forcesLive;
+  final boolean wantsContexts;
 
   private @Nullable StartTime firstSegment;
   private boolean isNew;
@@ -62,6 +63,7 @@ public final class Tap {
     this.subscribedAt = subscribedAt;
     intervalNanos = options.intervalNanos();
     forcesLive = options.has(Option.LIVE);
+    wantsContexts = options.has(Option.REQUESTS);
   }
 
   /** A segment numbers its frames and stacks from the beginning. */

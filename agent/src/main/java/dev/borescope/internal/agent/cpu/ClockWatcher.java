@@ -58,7 +58,7 @@ final class ClockWatcher {
       return;
     }
     try {
-      samples.write(System.nanoTime(), thread, output.threadStacks().of(javaThread), owed);
+      samples.writeSeen(thread, javaThread, output.threadStacks().of(javaThread), owed);
     } catch (JvmtiException endedOrUnloaded) {
       // The debt stands, and is written as missed if the thread never runs again.
     }

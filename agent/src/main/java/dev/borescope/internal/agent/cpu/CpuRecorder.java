@@ -196,12 +196,14 @@ public final class CpuRecorder implements Recorder, Listener<DirectEvent>, RingR
     }
     ThreadIdentity identity =
         sample.virtual() != null ? sample.virtual() : thread.identityAt(sample.nanoTime());
+    TickAccount.Owner owner =
+        new TickAccount.Owner(identity, requireNonNull(output).contextOf(sample.context()));
     int ticks = RawSamples.ticks(sample.signals());
     if (thread.young) {
-      requireNonNull(young).addTick(sample.nanoTime(), thread, identity, stack, ticks);
+      requireNonNull(young).addTick(sample.nanoTime(), thread, owner, stack, ticks);
     } else if (ticks == 0) {
       requireNonNull(samples)
-          .writeSignals(sample.nanoTime(), thread, identity, stack, sample.signals());
+          .writeSignals(sample.nanoTime(), thread, owner, stack, sample.signals());
     }
   }
 

@@ -2,7 +2,8 @@ package dev.borescope.internal.agent.cpu;
 
 import dev.borescope.internal.agent.core.Output;
 import dev.borescope.internal.model.Kind;
-import dev.borescope.internal.model.ThreadIdentity;
+import dev.borescope.internal.model.LabelSet;
+import dev.borescope.internal.model.Sample;
 
 /** Writes samples under their threads' names, and keeps each thread's account. */
 final class SampleWriter implements TickAccount.Sink {
@@ -15,26 +16,47 @@ final class SampleWriter implements TickAccount.Sink {
   }
 
   void write(long nanoTime, SampledThread thread, int stack, long weight) {
-    write(nanoTime, thread, thread.identityAt(nanoTime), stack, weight);
+    write(
+        nanoTime, thread, new TickAccount.Owner(thread.identityAt(nanoTime), null), stack, weight);
+  }
+
+  /** For a stack that has just been taken from outside. */
+  void writeSeen(SampledThread thread, Thread javaThread, int stack, long weight) {
+    long now = System.nanoTime();
+    write(
+        now,
+        thread,
+        new TickAccount.Owner(thread.identityAt(now), output.contextOf(javaThread)),
+        stack,
+        weight);
   }
 
   @Override
   public void write(
-      long nanoTime, SampledThread thread, ThreadIdentity identity, int stack, long weight) {
-    output.measure(Kind.CPU, nanoTime, identity, stack, weight, weight * intervalNanos);
+      long nanoTime, SampledThread thread, TickAccount.Owner owner, int stack, long weight) {
+    output.write(
+        new Sample(
+            Kind.CPU,
+            output.since(nanoTime),
+            owner.identity(),
+            stack,
+            LabelSet.EMPTY,
+            weight,
+            weight * intervalNanos),
+        owner.context());
     thread.samplesWritten += weight;
   }
 
   /** Writes what a thread's timer gave at the usual interval. */
   void writeSignals(
-      long nanoTime, SampledThread thread, ThreadIdentity identity, int stack, int signals) {
+      long nanoTime, SampledThread thread, TickAccount.Owner owner, int stack, int signals) {
     long weight = signals;
     if (thread.writtenAhead) {
       thread.readClock();
       weight = Math.min(weight, thread.samplesDue() - thread.samplesWritten);
     }
     if (weight > 0) {
-      write(nanoTime, thread, identity, stack, weight);
+      write(nanoTime, thread, owner, stack, weight);
     }
     thread.writtenAhead = false;
   }

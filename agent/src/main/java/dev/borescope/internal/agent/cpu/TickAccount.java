@@ -1,10 +1,12 @@
 package dev.borescope.internal.agent.cpu;
 
+import dev.borescope.internal.agent.core.SampleContext;
 import dev.borescope.internal.model.ThreadIdentity;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * CPU time that clocks have shown, and the stacks that ticks caught meanwhile. Ticks fall evenly on
@@ -29,16 +31,18 @@ final class TickAccount {
   /** What has been paid beyond whole samples. It starts at a random phase, so rounding is fair. */
   private long carryNanos;
 
+  /** Whom a kernel thread was running, and what for. */
+  record Owner(ThreadIdentity identity, @Nullable SampleContext context) {}
+
   /** Takes whole samples. */
   interface Sink {
-    void write(
-        long nanoTime, SampledThread thread, ThreadIdentity identity, int stack, long weight);
+    void write(long nanoTime, SampledThread thread, Owner owner, int stack, long weight);
   }
 
   private static final class Tick implements Comparable<Tick> {
     final long nanoTime;
     final SampledThread thread;
-    final ThreadIdentity identity;
+    final Owner owner;
     final int stack;
 
     /** A stack stands for several if they passed in one system call. */
@@ -47,8 +51,8 @@ final class TickAccount {
     /** For each of them. */
     long paidNanos;
 
-    Tick(long nanoTime, SampledThread thread, ThreadIdentity identity, int stack, int count) {
-      this.identity = identity;
+    Tick(long nanoTime, SampledThread thread, Owner owner, int stack, int count) {
+      this.owner = owner;
       this.count = Math.max(1, count);
       this.nanoTime = nanoTime;
       this.thread = thread;
@@ -66,8 +70,8 @@ final class TickAccount {
     this.carryNanos = phaseNanos;
   }
 
-  void addTick(long nanoTime, SampledThread thread, ThreadIdentity identity, int stack, int count) {
-    ticks.add(new Tick(nanoTime, thread, identity, stack, count));
+  void addTick(long nanoTime, SampledThread thread, Owner owner, int stack, int count) {
+    ticks.add(new Tick(nanoTime, thread, owner, stack, count));
   }
 
   void addTime(long nanos) {
@@ -104,7 +108,10 @@ final class TickAccount {
   void writeOff(long keptNanos, SampledThread thread, int stack, Sink sink) {
     if (owedNanos > keptNanos) {
       long now = System.nanoTime();
-      spend(owedNanos - keptNanos, new Tick(now, thread, thread.identityAt(now), stack, 1), sink);
+      spend(
+          owedNanos - keptNanos,
+          new Tick(now, thread, new Owner(thread.identityAt(now), null), stack, 1),
+          sink);
     }
   }
 
@@ -117,7 +124,7 @@ final class TickAccount {
   private void spend(long nanos, Tick tick, Sink sink) {
     long weight = (carryNanos + nanos) / intervalNanos;
     if (weight > 0) {
-      sink.write(tick.nanoTime, tick.thread, tick.identity, tick.stack, weight);
+      sink.write(tick.nanoTime, tick.thread, tick.owner, tick.stack, weight);
     }
     carryNanos = (carryNanos + nanos) % intervalNanos;
     owedNanos -= nanos;

@@ -1,7 +1,6 @@
 package dev.borescope.internal.agent.cpu;
 
 import dev.borescope.internal.agent.core.CpuTimers;
-import dev.borescope.internal.model.ThreadIdentity;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -58,8 +57,8 @@ final class YoungThreads {
     this.intervalNanos = intervalNanos;
   }
 
-  void addTick(long nanoTime, SampledThread thread, ThreadIdentity identity, int stack, int count) {
-    accountOf(thread).addTick(nanoTime, thread, identity, stack, count);
+  void addTick(long nanoTime, SampledThread thread, TickAccount.Owner owner, int stack, int count) {
+    accountOf(thread).addTick(nanoTime, thread, owner, stack, count);
     thread.hasNewTicks = true;
   }
 

@@ -10,6 +10,7 @@ import dev.borescope.internal.agent.gc.PauseRecorder;
 import dev.borescope.internal.agent.locks.LockRecorder;
 import dev.borescope.internal.agent.platform.Messages;
 import dev.borescope.internal.agent.platform.StartUp;
+import dev.borescope.internal.agent.requests.RequestRecorder;
 import dev.borescope.internal.agent.time.CountRecorder;
 import dev.borescope.internal.agent.time.TimeRecorder;
 import dev.borescope.internal.agent.trace.TraceRecorder;
@@ -88,8 +89,11 @@ final class Recorders {
     if (options.recordsAllocation() && lacks("alloc")) {
       add("alloc", new AllocRecorder(measurements, options.has(Option.LIVE)));
     }
-    if (options.has(Option.LOCKS) && lacks("locks")) {
+    if (options.recordsLocks() && lacks("locks")) {
       add("locks", new LockRecorder(measurements));
+    }
+    if (options.has(Option.REQUESTS) && lacks("requests")) {
+      add("requests", new RequestRecorder(measurements));
     }
     if (timed == null) {
       return;

@@ -5,6 +5,7 @@ import dev.borescope.internal.agent.platform.Linux;
 import dev.borescope.internal.model.Kind;
 import dev.borescope.internal.options.AgentOptions;
 import dev.borescope.internal.options.Labels;
+import dev.borescope.internal.options.Option;
 import dev.borescope.internal.recording.bore.Bore;
 import dev.borescope.internal.recording.bore.BoreWriter;
 import java.util.LinkedHashMap;
@@ -42,7 +43,7 @@ final class RecordingProperties {
     if (options.rotation().maxBytes() > 0) {
       writer.property(Bore.MAX_SIZE, Long.toString(options.rotation().maxBytes()));
     }
-    if (subscriber.hasManyFiles && options.recordsAllocation()) {
+    if (subscriber.hasManyFiles && (options.recordsAllocation() || options.has(Option.REQUESTS))) {
       writer.property(Bore.SERIES, Long.toHexString(series));
     }
     StringJoiner kinds = new StringJoiner(",");

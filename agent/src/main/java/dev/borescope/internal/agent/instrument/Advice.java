@@ -1,5 +1,6 @@
 package dev.borescope.internal.agent.instrument;
 
+import dev.borescope.jvmti.DirectEvent.ClassFileLoad;
 import java.util.List;
 import java.util.Set;
 import org.objectweb.asm.MethodVisitor;
@@ -20,7 +21,22 @@ public interface Advice {
   /** Whether any method of a class could be wanted. Names have dots. */
   boolean wantsClass(String className);
 
+  /** The same for one that is loaded, where its name may not tell. */
+  default boolean wantsClass(Class<?> type) {
+    return wantsClass(type.getName());
+  }
+
+  /** The same for one whose file the JVM is reading. */
+  default boolean wantsClass(String className, ClassFileLoad file) {
+    return wantsClass(className);
+  }
+
   boolean wantsMethod(MethodName method);
+
+  /** How many slots of the stack its code uses, if more than {@link #MAX_STACK}. */
+  default int maxStack() {
+    return MAX_STACK;
+  }
 
   /**
    * The types of the values that {@link #enter} leaves for the other probes, as in a stack map
@@ -49,6 +65,9 @@ public interface Advice {
   default boolean caught(MethodVisitor code) {
     return false;
   }
+
+  /** Writes what runs just before {@link #exit}'s token is pushed. It may push what that pops. */
+  default void beforeExit(MethodName method, boolean thrown, MethodVisitor code) {}
 
   /** Writes what runs at a return, or as an exception leaves. It pops the token. */
   default void exit(boolean thrown, MethodVisitor code) {
@@ -108,6 +127,9 @@ public interface Advice {
 
   /** Hears that a method has its probes. The source file is empty if the class names none. */
   default void instrumented(MethodName method, String sourceFile) {}
+
+  /** Hears that a wanted class has all the probes that it will get. */
+  default void examined(String className) {}
 
   /** Hears that a wanted method runs without probes. The name is "*" for all of a class's. */
   default void skipped(MethodName method, SkipReason reason) {}

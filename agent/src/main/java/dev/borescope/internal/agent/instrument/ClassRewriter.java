@@ -119,7 +119,7 @@ public final class ClassRewriter {
     if (reason == null) {
       reason = Untouchable.reason(className);
     }
-    boolean full = Math.max(method.maxLocals, method.maxStack) + Advice.MAX_STACK > MAX_SLOTS;
+    boolean full = Math.max(method.maxLocals, method.maxStack) + advice.maxStack() > MAX_SLOTS;
     return reason == null && full ? SkipReason.TOO_LARGE : reason;
   }
 

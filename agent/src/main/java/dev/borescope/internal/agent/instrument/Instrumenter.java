@@ -181,7 +181,7 @@ public final class Instrumenter implements Listener<ClassFileLoad>, AutoCloseabl
     try {
       String className = nameOf(event);
       CallTargets targets = this.targets;
-      boolean wanted = advice.wantsClass(className);
+      boolean wanted = advice.wantsClass(className, event);
       boolean calls =
           !targets.isEmpty() && event.loader() != null && targets.mayBeCalledFrom(event.bytes());
       // Another agent may change a held class, whose calls would then count twice.
@@ -223,6 +223,7 @@ public final class Instrumenter implements Listener<ClassFileLoad>, AutoCloseabl
         rewriter.skipAll(SkipReason.PROBE_INVISIBLE);
       }
       rewriter.report();
+      advice.examined(className);
       return replaces;
     } catch (RuntimeException e) {
       reporter.skipWhole(className, SkipReason.UNREADABLE);
@@ -250,7 +251,7 @@ public final class Instrumenter implements Listener<ClassFileLoad>, AutoCloseabl
   private List<Class<?>> candidates() {
     List<Class<?>> classes = new ArrayList<>();
     for (Class<?> type : jvmti.classes().loaded()) {
-      if (isCandidate(type) && advice.wantsClass(type.getName())) {
+      if (isCandidate(type) && advice.wantsClass(type)) {
         classes.add(type);
       }
     }
@@ -296,6 +297,7 @@ public final class Instrumenter implements Listener<ClassFileLoad>, AutoCloseabl
         classes.add(type);
       } else {
         seen.add(type);
+        advice.examined(type.getName());
       }
     }
     return classes;

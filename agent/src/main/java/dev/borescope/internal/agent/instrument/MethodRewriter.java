@@ -51,7 +51,7 @@ final class MethodRewriter {
     MethodNode leaf = new MethodNode();
     if (isLeaf(name, original) && advice.enterLeaf(name, leaf)) {
       prepend(leaf.instructions, original);
-      method.maxStack = Math.max(method.maxStack, Advice.MAX_STACK);
+      method.maxStack = Math.max(method.maxStack, advice.maxStack());
       return;
     }
     markHandlers();
@@ -87,7 +87,7 @@ final class MethodRewriter {
     appendHandler(name, handler, List.of());
     prepend(entry(name), original);
     method.maxLocals = slotAfter(advice.token().size());
-    method.maxStack = Math.max(method.maxStack, 1) + Advice.MAX_STACK;
+    method.maxStack = Math.max(method.maxStack, 1) + advice.maxStack();
   }
 
   /**
@@ -160,7 +160,9 @@ final class MethodRewriter {
   }
 
   private InsnList exit(MethodName name, boolean thrown) {
-    MethodNode code = loadToken();
+    MethodNode code = new MethodNode();
+    advice.beforeExit(name, thrown, code);
+    code.instructions.add(loadToken().instructions);
     advice.exit(name, thrown, code);
     return code.instructions;
   }

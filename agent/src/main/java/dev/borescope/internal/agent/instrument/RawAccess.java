@@ -37,7 +37,17 @@ public abstract class RawAccess {
 
   public abstract long objectFieldOffset(Class<?> type, String name);
 
-  public abstract long getLong(Object object, long offset);
+  public abstract long getLong(@Nullable Object object, long offset);
+
+  public abstract int getInt(Object object, long offset);
+
+  public abstract boolean getBoolean(Object object, long offset);
+
+  public abstract @Nullable Object getReference(Object object, long offset);
+
+  public abstract void putReferenceRelease(Object object, long offset, @Nullable Object value);
+
+  public abstract long getAndSetLong(Object object, long offset, long value);
 
   public abstract long getLongVolatile(@Nullable Object object, long offset);
 
@@ -75,6 +85,25 @@ public abstract class RawAccess {
         && RAW.compareAndSetReference(array, ARRAY_BASE + index * ARRAY_SCALE, expected, value);
   }
 
+  /** Reads an element afresh, and sees all that came before its store. */
+  @SuppressWarnings("unchecked") // It comes from the array.
+  public static <T> @Nullable T acquire(@Nullable T[] array, int index) {
+    return (T)
+        RAW.getReferenceVolatile(array, ARRAY_BASE + checked(index, array.length) * ARRAY_SCALE);
+  }
+
+  /** The store that goes with {@link #acquire}. */
+  public static <T> void release(@Nullable T[] array, int index, @Nullable T value) {
+    RAW.putReferenceRelease(array, ARRAY_BASE + checked(index, array.length) * ARRAY_SCALE, value);
+  }
+
+  private static int checked(int index, int length) {
+    if (index < 0 || index >= length) {
+      throw new ArrayIndexOutOfBoundsException(index);
+    }
+    return index;
+  }
+
   /** Adds to an element atomically. */
   public static void add(long[] array, int index, long delta) {
     getAndAdd(array, index, delta);
@@ -89,10 +118,8 @@ public abstract class RawAccess {
 
   /** Adds to an element atomically, and returns what it was. */
   public static long getAndAdd(long[] array, int index, long delta) {
-    if (index < 0 || index >= array.length) {
-      throw new ArrayIndexOutOfBoundsException(index);
-    }
-    return RAW.getAndAddLong(array, LONG_ARRAY_BASE + (long) index * Long.BYTES, delta);
+    return RAW.getAndAddLong(
+        array, LONG_ARRAY_BASE + (long) checked(index, array.length) * Long.BYTES, delta);
   }
 
   /**

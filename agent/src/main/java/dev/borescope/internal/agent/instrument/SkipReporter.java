@@ -23,7 +23,7 @@ final class SkipReporter {
   List<JvmMethod> wantedMethods(Class<?> type) {
     List<JvmMethod> wanted = new ArrayList<>();
     try {
-      if (advice.wantsClass(type.getName())) {
+      if (advice.wantsClass(type)) {
         for (JvmMethod method : jvmti.classes().methods(type)) {
           if ((method.modifiers() & Opcodes.ACC_BRIDGE) == 0
               && advice.wantsMethod(nameOf(method))) {

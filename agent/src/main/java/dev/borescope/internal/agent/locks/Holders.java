@@ -82,7 +82,8 @@ final class Holders {
     LabelSet lock = Kind.HOLDERS.labelled(wait.label());
     output.write(
         new Sample(
-            Kind.HOLDERS, start, output.since(now) - start, thread, stack, lock, null, 1, nanos));
+            Kind.HOLDERS, start, output.since(now) - start, thread, stack, lock, null, 1, nanos),
+        holder == null ? null : output.contextOf(holder));
   }
 
   /** Returns -1 if the lock changed hands meanwhile, since the stack could then be of anything. */

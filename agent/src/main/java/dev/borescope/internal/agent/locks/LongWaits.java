@@ -68,7 +68,10 @@ final class LongWaits {
       nanos += now - from;
     }
 
-    output.measure(new Measurement(Kind.LOCKS, now, thread, lock, count, nanos, 0), example.stack);
+    output.measure(
+        new Measurement(Kind.LOCKS, now, thread, lock, count, nanos, 0),
+        example.stack,
+        output.contextOf(example.thread));
   }
 
   /** Returns -1 for a thread that has moved on, and so will claim its own time. */

@@ -1,5 +1,6 @@
 package dev.borescope.internal.agent.wall;
 
+import dev.borescope.internal.agent.core.SampleContext;
 import dev.borescope.internal.model.ThreadIdentity;
 import dev.borescope.internal.model.ThreadStates;
 import dev.borescope.internal.recording.bore.RawSample;
@@ -27,6 +28,8 @@ final class Look {
 
   String pin = "";
 
+  @Nullable SampleContext context;
+
   Look(String label, long since, long madeAt) {
     this.label = label;
     this.since = since;
@@ -36,7 +39,8 @@ final class Look {
   /**
    * The carrier's state was read a moment earlier, so of a virtual thread only the walk can tell.
    */
-  void answer(RawSample sample, int found) {
+  void answer(RawSample sample, int found, @Nullable SampleContext itsContext) {
+    context = itsContext;
     stack = found;
     awaitsTimer = false;
     virtual = sample.virtual();

@@ -74,6 +74,7 @@ final class RunningStacks {
 
   private void askJvmti(WallThread thread, Thread javaThread, Look look) {
     look.stack = output.threadStacks().of(javaThread);
+    look.context = output.contextOf(javaThread);
     // It was in Java code until it answered, however long it waited for a CPU.
     thread.knownUntil = output.since(System.nanoTime());
   }

@@ -212,6 +212,7 @@ final class UnmountedThreads {
             labelled,
             null,
             weight,
-            0));
+            0),
+        output.contextOf(thread));
   }
 }

@@ -175,7 +175,7 @@ public final class WallRecorder
   public void sampled(RawSample sample, int stack) {
     WallThread thread = threads.get(sample.tid());
     if (thread != null) {
-      thread.answer(sample, stack);
+      thread.answer(sample, stack, requireNonNull(output).contextOf(sample.context()));
       thread.writeAnswered(requireNonNull(output));
     }
   }
@@ -238,6 +238,7 @@ public final class WallRecorder
     if (!usesWalker) {
       Look look = thread.newLook(label, since, now);
       look.stack = out.threadStacks().of(javaThread);
+      look.context = out.contextOf(javaThread);
       thread.add(look, cpuNanos);
       return true;
     }

@@ -2,6 +2,7 @@ package dev.borescope.internal.agent.wall;
 
 import dev.borescope.internal.agent.core.CpuTimers;
 import dev.borescope.internal.agent.core.Output;
+import dev.borescope.internal.agent.core.SampleContext;
 import dev.borescope.internal.agent.core.StackTable;
 import dev.borescope.internal.agent.core.WeakThread;
 import dev.borescope.internal.model.Kind;
@@ -11,6 +12,7 @@ import dev.borescope.internal.model.ThreadIdentity;
 import dev.borescope.internal.recording.bore.RawSample;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A Java thread, and what the sampler last knew of it. Times are the recording's. */
@@ -47,6 +49,7 @@ final class WallThread {
   private int runStack = Look.PENDING;
 
   private @Nullable ThreadIdentity runOwner;
+  private @Nullable SampleContext runContext;
 
   /** When the virtual threads of its task scopes were last sampled; negative if never. */
   long lookedAt = -1;
@@ -58,6 +61,7 @@ final class WallThread {
   private int stack = Look.PENDING;
   private String label = "";
   private @Nullable ThreadIdentity identity;
+  private @Nullable SampleContext context;
 
   WallThread(Thread thread, int tid, long startedAt) {
     this(new WeakThread(thread), tid, startedAt);
@@ -95,6 +99,7 @@ final class WallThread {
         // The run ended before another tick was due, so no signal was lost.
         last.stack = runStack;
         last.virtual = runOwner;
+        last.context = runContext;
         last.awaitsTimer = false;
       }
     }
@@ -103,7 +108,7 @@ final class WallThread {
   }
 
   /** Gives a stack from the ring to the looks that wait for it. */
-  void answer(RawSample sample, int answer) {
+  void answer(RawSample sample, int answer, @Nullable SampleContext itsContext) {
     boolean byTimer = sample.signals() > 0;
     if (byTimer) {
       askedAtCpuNanos = NO_READING;
@@ -117,8 +122,9 @@ final class WallThread {
         if (byTimer && index == looks.size() - 1) {
           runStack = answer;
           runOwner = sample.virtual();
+          runContext = itsContext;
         }
-        look.answer(sample, answer);
+        look.answer(sample, answer, itsContext);
       }
     }
   }
@@ -163,9 +169,13 @@ final class WallThread {
   private void write(Output output, Look look) {
     int found = look.stack == Look.PENDING ? output.stacks.missed() : look.stack;
     ThreadIdentity current = look.virtual != null ? look.virtual : thread.identity(tid).orUnnamed();
-    if (found != stack || !look.label.equals(label) || !current.equals(identity)) {
+    if (found != stack
+        || !look.label.equals(label)
+        || !current.equals(identity)
+        || !Objects.equals(look.context, context)) {
       LabelSet labels = Kind.WALL.labelled(look.label).with(LabelSet.PIN, look.pin);
-      output.write(new Sample(Kind.WALL, look.since, current, found, labels, 1, 0));
+      output.write(new Sample(Kind.WALL, look.since, current, found, labels, 1, 0), look.context);
+      context = look.context;
       stack = found;
       label = look.label;
       identity = current;

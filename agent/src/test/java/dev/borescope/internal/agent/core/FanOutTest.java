@@ -85,10 +85,10 @@ class FanOutTest {
     File rotated = new File("live", 100, 0);
     File visitor = new File("alloc", 100);
     segment(100, goesOn, rotated, visitor);
-    out.followed(sample(Kind.LIVE, 0, MAIN, stacks.broken("restated"), 1), 50, false, true);
-    out.followed(sample(Kind.LIVE, 1, MAIN, stacks.broken("old"), 1), 60, false, false);
-    out.followed(sample(Kind.LIVE, 2, MAIN, stacks.broken("new"), 1), 100, false, false);
-    out.followed(sample(Kind.LIVE, 3, MAIN, stacks.broken("forced"), 1), 101, true, false);
+    follow(sample(Kind.LIVE, 0, MAIN, stacks.broken("restated"), 1), 50, false, true);
+    follow(sample(Kind.LIVE, 1, MAIN, stacks.broken("old"), 1), 60, false, false);
+    follow(sample(Kind.LIVE, 2, MAIN, stacks.broken("new"), 1), 100, false, false);
+    follow(sample(Kind.LIVE, 3, MAIN, stacks.broken("forced"), 1), 101, true, false);
 
     assertThat(goesOn.read().lines()).containsExactly("101 old", "102 new");
     assertThat(rotated.read().lines()).containsExactly("0 restated", "1 old", "2 new", "3 forced");
@@ -240,5 +240,9 @@ class FanOutTest {
     public void pause(Pause pause) {
       pauses.add(pause);
     }
+  }
+
+  private void follow(Sample change, long allocatedAt, boolean forced, boolean restated) {
+    out.followed(change, change, allocatedAt, forced, restated);
   }
 }

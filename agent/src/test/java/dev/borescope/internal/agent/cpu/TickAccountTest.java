@@ -26,8 +26,8 @@ class TickAccountTest {
 
   @Test
   void aLongSystemCallCountsForEachTickThatPassedInIt() {
-    account.addTick(0, thread, thread.identityAt(0), 1, 5);
-    account.addTick(0, thread, thread.identityAt(0), 2, 1);
+    account.addTick(0, thread, new TickAccount.Owner(thread.identityAt(0), null), 1, 5);
+    account.addTick(0, thread, new TickAccount.Owner(thread.identityAt(0), null), 2, 1);
     account.addTime(120);
     account.pay(NO_LIMIT, sink);
 
@@ -36,11 +36,11 @@ class TickAccountTest {
 
   @Test
   void ticksEndUpEqualHoweverTheTimeArrives() {
-    account.addTick(0, thread, thread.identityAt(0), 1, 1);
+    account.addTick(0, thread, new TickAccount.Owner(thread.identityAt(0), null), 1, 1);
     account.addTime(10);
     account.pay(NO_LIMIT, sink);
-    account.addTick(0, thread, thread.identityAt(0), 2, 1);
-    account.addTick(0, thread, thread.identityAt(0), 3, 1);
+    account.addTick(0, thread, new TickAccount.Owner(thread.identityAt(0), null), 2, 1);
+    account.addTick(0, thread, new TickAccount.Owner(thread.identityAt(0), null), 3, 1);
     account.addTime(110);
     account.pay(NO_LIMIT, sink);
 
@@ -50,7 +50,8 @@ class TickAccountTest {
   @Test
   void ticksWorthLessThanASampleKeepTheirShares() {
     for (int count = 0; count < 40; count++) {
-      account.addTick(0, thread, thread.identityAt(0), count % 4 == 0 ? 1 : 2, 1);
+      account.addTick(
+          0, thread, new TickAccount.Owner(thread.identityAt(0), null), count % 4 == 0 ? 1 : 2, 1);
     }
     account.addTime(160);
     account.pay(NO_LIMIT, sink);
@@ -60,7 +61,7 @@ class TickAccountTest {
 
   @Test
   void timeBeyondTheLimitIsMissedAndNotGivenToAnOldStack() {
-    account.addTick(0, thread, thread.identityAt(0), 1, 1);
+    account.addTick(0, thread, new TickAccount.Owner(thread.identityAt(0), null), 1, 1);
     account.addTime(1000);
     account.pay(40, sink);
     account.writeOff(0, thread, MISSED, sink);

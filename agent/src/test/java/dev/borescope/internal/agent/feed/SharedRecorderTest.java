@@ -95,8 +95,8 @@ class SharedRecorderTest {
         (sample, stack) -> {
           throw new IllegalStateException("broken");
         });
-    segment.ring.wallSample(new RawSample(1, 1, 0, null, ""), new long[0], 0, 0);
-    segment.ring.wallSample(new RawSample(2, 1, 0, null, ""), new long[0], 0, 0);
+    segment.ring.wallSample(new RawSample(1, 1, 0, null, "", null), new long[0], 0, 0);
+    segment.ring.wallSample(new RawSample(2, 1, 0, null, "", null), new long[0], 0, 0);
     wall.drain(false);
     other.drain(false);
     assertThat(wall.failure).hasMessage("broken");

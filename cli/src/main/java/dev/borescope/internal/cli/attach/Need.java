@@ -18,6 +18,11 @@ record Need(long heap, long metaspace, long classSpace) {
   static final Need PROBES = new Need(MB, 4 * MB, MB / 2);
   static final Need TRACE = new Need(2 * MB, 5 * MB, MB / 2);
 
+  private static final Need NOTHING = new Need(0, 0, 0);
+
+  /** With two new versions of each of some hundred classes. */
+  private static final Need REQUESTS = new Need(4 * MB, 12 * MB, MB);
+
   /** Of a request to a trace that is running, and so has its classes. */
   static final Need TRACE_CHANGE = new Need(MB / 2, MB, MB / 4);
 
@@ -30,6 +35,9 @@ record Need(long heap, long metaspace, long classSpace) {
         AgentArguments.split(options).stream().map(option -> option.split("=", 2)[0]).toList();
     if (names.contains("dryrun")) {
       return PROBES;
+    }
+    if (names.contains("requests")) {
+      return REQUESTS.plusHeap(8 * KB * threads).plus(names.contains("trace") ? TRACE : NOTHING);
     }
     if (names.contains("trace")) {
       return TRACE.plusHeap(8 * KB * threads);

@@ -39,7 +39,7 @@ public final class Inputs {
       paramLabel = "KIND",
       completionCandidates = KindNames.class,
       description =
-          "The profile to read: cpu, wall, alloc, live, locks, holders, time, calls, or another that a file has."
+          "The profile to read: cpu, wall, alloc, live, locks, holders, time, calls, requests, sql, io, queue, or another that a file has."
               + " Default: the first that the input has.")
   public @Nullable Kind kind;
 
@@ -61,6 +61,12 @@ public final class Inputs {
     traces.addAll(merge.traces);
     Profiles profiles = merge.profiles;
     Kind chosen = choose(kind, profiles.kinds());
+    // One request may be too short for any CPU sample.
+    if (kind == null
+        && merge.isFilteredAway(chosen)
+        && !Merge.isEmpty(profiles.of(Kind.REQUESTS))) {
+      chosen = Kind.REQUESTS;
+    }
     if (merge.isFilteredAway(chosen)) {
       throw merge.nothingKept(chosen);
     }

@@ -13,6 +13,8 @@ import dev.borescope.internal.model.SeenLabels;
 import dev.borescope.internal.model.Source;
 import dev.borescope.internal.model.Timeline;
 import dev.borescope.internal.model.history.History;
+import dev.borescope.internal.recording.bore.Bore;
+import dev.borescope.internal.recording.bore.BoreReader;
 import dev.borescope.internal.recording.filter.Filter;
 import dev.borescope.internal.recording.filter.FilteredCopy;
 import dev.borescope.internal.recording.filter.Period;
@@ -89,9 +91,17 @@ public final class Merge {
     return new Timeline(Math.min(MAX_EVENTS, Runtime.getRuntime().maxMemory() / HEAP_PER_EVENT));
   }
 
-  /** Null without a trace, since nothing else in the text needs times. */
+  /** Null without a trace or requests, since nothing else in the text needs times. */
   public static @Nullable Timeline timelineForSlowCalls(List<Path> files) {
-    return files.stream().anyMatch(Traces::hasTrace) ? boundedTimeline() : null;
+    return files.stream().anyMatch(file -> Traces.hasTrace(file) || hasRequests(file))
+        ? boundedTimeline()
+        : null;
+  }
+
+  private static boolean hasRequests(Path file) {
+    return Files.isRegularFile(file)
+        && BoreReader.isRecording(file)
+        && BoreReader.properties(file).getOrDefault(Bore.KINDS, "").contains(Kind.REQUESTS.id());
   }
 
   /** The profiles must have the filter's query. */

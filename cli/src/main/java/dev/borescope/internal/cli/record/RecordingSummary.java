@@ -25,7 +25,10 @@ import org.jspecify.annotations.Nullable;
 /** What a command that records says at its end: each kind, the findings, and what to type next. */
 final class RecordingSummary {
   /** These are shown as part of another kind, or would repeat it. */
-  private static final Set<Kind> SECONDARY = Set.of(Kind.LIVE, Kind.HOLDERS, Kind.CALLS);
+  private static final Set<Kind> SECONDARY =
+      Set.of(Kind.LIVE, Kind.HOLDERS, Kind.CALLS, Kind.BUSY, Kind.TRAFFIC, Kind.PARTS, Kind.OPEN);
+
+  private static final Set<Kind> UNSAID_IF_EMPTY = Set.of(Kind.SQL, Kind.IO, Kind.QUEUE);
 
   private static final int TRACE_ROWS = 6;
   private static final int MAX_NAMES = 8;
@@ -97,6 +100,8 @@ final class RecordingSummary {
     List<Kind> kinds =
         merge.profiles.kinds().stream()
             .filter(kind -> !SECONDARY.contains(kind) && (timed || !Kind.TIME.equals(kind)))
+            .filter(
+                kind -> !UNSAID_IF_EMPTY.contains(kind) || !Merge.isEmpty(merge.profiles.of(kind)))
             .toList();
     return (kinds.isEmpty() && merge.traces.isEmpty() ? List.of(Kind.CPU) : kinds)
         .stream().map(kind -> Summary.of(merge.profiles.of(kind))).toList();

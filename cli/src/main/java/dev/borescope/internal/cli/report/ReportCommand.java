@@ -17,6 +17,9 @@ import dev.borescope.internal.report.TerminalReport;
 import dev.borescope.internal.report.findings.Findings;
 import dev.borescope.internal.report.findings.FindingsJson;
 import dev.borescope.internal.report.findings.FindingsText;
+import dev.borescope.internal.report.requests.RequestFigures;
+import dev.borescope.internal.report.requests.RequestsText;
+import dev.borescope.internal.report.requests.SlowRequestsText;
 import dev.borescope.internal.report.text.Json;
 import dev.borescope.internal.report.trace.TraceSummary;
 import java.nio.file.Path;
@@ -40,6 +43,7 @@ import picocli.CommandLine.Option;
     })
 public final class ReportCommand implements Runnable {
   private static final int TRACE_ROWS = 20;
+  private static final int ENDPOINT_ROWS = 10;
 
   @Mixin Inputs inputs = new Inputs();
 
@@ -56,6 +60,12 @@ public final class ReportCommand implements Runnable {
       description = "Which of the slowest traced calls to explain. Default: 1, the slowest.")
   @Nullable Integer call;
 
+  @Option(
+      names = "--request",
+      paramLabel = "N",
+      description = "Which of the slowest requests to explain. Default: 1, the slowest.")
+  @Nullable Integer request;
+
   @Option(names = "--json", description = "Print the result as JSON.")
   boolean json;
 
@@ -70,7 +80,16 @@ public final class ReportCommand implements Runnable {
         ForkJoinTask.adapt(() -> new Findings(profile.family())).fork();
     Summary summary = Summary.of(profile);
     Findings findings = finding.join();
-    checkCall(findings.slowCalls().size());
+    check(
+        call,
+        findings.slowCalls().size(),
+        "call",
+        "there are no traced calls to explain; record with --trace");
+    check(
+        request,
+        findings.slowRequests().size(),
+        "request",
+        "there are no requests to explain; record with --requests");
     Json.Fields result =
         fields -> {
           JsonReport.writeFields(summary, fields);
@@ -80,19 +99,32 @@ public final class ReportCommand implements Runnable {
     Terminal.result(json ? Json.object(result) + "\n" : text(summary, findings));
   }
 
-  private void checkCall(int count) {
-    if (call != null && (call < 1 || call > count)) {
+  private static void check(@Nullable Integer number, int count, String noun, String ifNone) {
+    if (number != null && (number < 1 || number > count)) {
       throw new BadInputException(
           count == 0
-              ? "there are no traced calls to explain; record with --trace"
-              : "there is no call " + call + "; give one from 1 to " + count);
+              ? ifNone
+              : "there is no " + noun + " " + number + "; give one from 1 to " + count);
     }
   }
 
   /** A trace without methods has no profile worth showing. */
   private String text(Summary summary, Findings findings) {
+    RequestFigures requests = findings.requests();
+    boolean isOfRequests = Kind.REQUESTS.equals(summary.kind());
+    // With no kind named, endpoints come before the CPU's tables.
+    String endpoints =
+        requests != null && inputs.kind == null && !isOfRequests
+            ? RequestsText.of(Kind.REQUESTS, requests, ENDPOINT_ROWS)
+            : "";
+    String slowRequests =
+        inputs.kind == null || isOfRequests || request != null
+            ? SlowRequestsText.of(findings.slowRequests(), request == null ? 1 : request)
+            : "";
     String lead =
         FindingsText.findings(findings, true)
+            + endpoints
+            + slowRequests
             + FindingsText.slowCalls(findings, call == null ? 1 : call);
     boolean alone =
         Kind.TIME.equals(summary.kind())

@@ -49,7 +49,7 @@ class KindsAndLabelsTest {
   private static final long INTERVAL = 2_000_000;
   private static final LabelQuery WHOLE = new LabelQuery(Map.of(), null, true);
   private static final Kind SQL =
-      new Kind("sql", "SQL", Kind.Unit.NANOS, Kind.Shape.INTERVAL, "call", "statement", "peer");
+      new Kind("query", "SQL", Kind.Unit.NANOS, Kind.Shape.INTERVAL, "call", "statement", "peer");
 
   private static final List<ThreadIdentity> THREADS =
       List.of(
@@ -194,9 +194,9 @@ class KindsAndLabelsTest {
     Export perfetto = new PerfettoWriter(OutputStream.nullOutputStream());
     perfetto.add(written, written.kinds());
 
-    assertThat(perfetto.warnings()).singleElement().asString().contains("sql", "left out");
+    assertThat(perfetto.warnings()).singleElement().asString().contains("query", "left out");
     assertThatThrownBy(() -> ProfileExport.write(written.of(SQL), OutputStream.nullOutputStream()))
-        .hasMessageContaining("no table for sql");
+        .hasMessageContaining("no table for query");
   }
 
   @Test

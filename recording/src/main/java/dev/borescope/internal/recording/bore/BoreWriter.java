@@ -31,7 +31,7 @@ public final class BoreWriter implements BoreRecords {
   private static final int MAX_VARINT_LENGTH = 10;
 
   /** Enough for a record's tag, its length and its numbers. */
-  private static final int RECORD_ALLOWANCE = 14 * MAX_VARINT_LENGTH;
+  private static final int RECORD_ALLOWANCE = 15 * MAX_VARINT_LENGTH;
 
   private final OutputStream out;
   private final CRC32 crc = new CRC32();
@@ -167,10 +167,11 @@ public final class BoreWriter implements BoreRecords {
     putSigned(value - lastValues[kind]);
     putVarint(labels);
     putVarint(sample.nanos());
-    if (span != null) {
-      putVarint(span.traceHigh());
-      putVarint(span.traceLow());
-      putVarint(span.spanId());
+    if (span != null || sample.request() != 0) {
+      putVarint(span == null ? 0 : span.traceHigh());
+      putVarint(span == null ? 0 : span.traceLow());
+      putVarint(span == null ? 0 : span.spanId());
+      putVarint(sample.request());
     }
     // Zeros at the end go without saying. No other varint ends in a zero byte.
     while (position > required && chunk[position - 1] == 0) {

@@ -29,6 +29,10 @@ public record Measurement(
   /** The agent's listeners and probes are never deeper than this. */
   public static final int MAX_OWN_FRAMES = 24;
 
+  /** A stack for a recorder to keep. Its count and value are the recorder's, and no file has it. */
+  public static final Kind SITE =
+      new Kind("site", "site", Kind.Unit.COUNT, Kind.Shape.INSTANT, "site");
+
   private static final int TIME = 0;
   private static final int SHAPE = 1;
   private static final int COUNT = 2;
@@ -37,7 +41,7 @@ public record Measurement(
   private static final int JAVA_ID = 5;
   private static final int TEXTS = 6;
 
-  // SHAPE is [kernel id:32 words of text:30 virtual:1 the class is the monitor:1].
+  // SHAPE is [kernel id:32 has context:1 words of text:29 virtual:1 the class is the monitor:1].
   private static final int IS_MONITOR = 1;
   private static final int IS_VIRTUAL = 2;
   private static final int FLAG_BITS = 2;
@@ -61,7 +65,8 @@ public record Measurement(
       ByteBuffer bytes = ByteBuffer.allocate(words.length * Long.BYTES);
       bytes.order(ByteOrder.LITTLE_ENDIAN).asLongBuffer().put(words);
       DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes.array()));
-      kind = Kind.builtIn(next(in, ""));
+      String id = next(in, "");
+      kind = id.equals(SITE.id()) ? SITE : Kind.builtIn(id);
       String name = next(in, "");
       thread = name.isEmpty() ? ThreadIdentity.UNNAMED : name;
       String className = nameOf(next(in, ""));
@@ -87,7 +92,7 @@ public record Measurement(
     if (to - from < TEXTS || firstFrame(words, from) > to) {
       throw new IllegalArgumentException("a raw record has a wrong length");
     }
-    Texts texts = textsOf(words, from + TEXTS, firstFrame(words, from));
+    Texts texts = textsOf(words, from + TEXTS, endOfTexts(words, from));
     if (texts.kind == null) {
       return null;
     }
@@ -104,7 +109,16 @@ public record Measurement(
   }
 
   public static int firstFrame(long[] words, int from) {
-    return from + TEXTS + ((int) words[from + SHAPE] >>> FLAG_BITS);
+    return endOfTexts(words, from) + ((int) words[from + SHAPE] < 0 ? RawContext.WORDS : 0);
+  }
+
+  /** For a record that {@link #read} has taken. */
+  public static @Nullable RawContext contextOf(long[] words, int from) {
+    return (int) words[from + SHAPE] < 0 ? RawContext.read(words, endOfTexts(words, from)) : null;
+  }
+
+  private static int endOfTexts(long[] words, int from) {
+    return from + TEXTS + (((int) words[from + SHAPE] & Integer.MAX_VALUE) >>> FLAG_BITS);
   }
 
   /** As a sample that ended at a time of the recording. An interval's value is its length. */

@@ -11,4 +11,9 @@ import org.jspecify.annotations.Nullable;
  * @param pin the method that pins that thread, if it waits on its carrier; otherwise empty
  */
 public record RawSample(
-    long nanoTime, int tid, int signals, @Nullable ThreadIdentity virtual, String pin) {}
+    long nanoTime,
+    int tid,
+    int signals,
+    @Nullable ThreadIdentity virtual,
+    String pin,
+    @Nullable RawContext context) {}

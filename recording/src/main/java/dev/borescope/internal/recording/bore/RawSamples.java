@@ -37,6 +37,9 @@ public final class RawSamples {
   private static final int TEXT_WORDS = 3;
   private static final int TEXTS = 4;
 
+  /** In the owner's word: a {@link RawContext} comes just before the frames. */
+  private static final int HAS_CONTEXT = 1 << 30;
+
   /** By the C enum {@code Outcome}. */
   private static final String[] REASONS = {
     "unknown",
@@ -158,6 +161,16 @@ public final class RawSamples {
   }
 
   private static int firstFrame(long[] words, int first, int end) {
+    int frames =
+        endOfOwner(words, first, end)
+            + ((words[first + OWNER] & HAS_CONTEXT) == 0 ? 0 : RawContext.WORDS);
+    if (frames > end) {
+      throw new IllegalArgumentException("a raw record has a wrong length");
+    }
+    return frames;
+  }
+
+  private static int endOfOwner(long[] words, int first, int end) {
     if ((int) words[first + OWNER] >= 0) {
       return first + OWNER + 1;
     }
@@ -169,23 +182,25 @@ public final class RawSamples {
   }
 
   private static RawSample sample(long[] words, int first, int end) {
-    int tid = (int) words[first + OWNER] & Integer.MAX_VALUE;
+    int tid = (int) words[first + OWNER] & (HAS_CONTEXT - 1);
     int signals = (int) (words[first + OWNER] >>> Integer.SIZE);
-    int frames = firstFrame(words, first, end);
-    if (frames == first + OWNER + 1) {
-      return new RawSample(words[first], tid, signals, null, "");
+    int ownerEnd = endOfOwner(words, first, end);
+    RawContext context =
+        firstFrame(words, first, end) == ownerEnd ? null : RawContext.read(words, ownerEnd);
+    if (ownerEnd == first + OWNER + 1) {
+      return new RawSample(words[first], tid, signals, null, "", context);
     }
     String name = "";
     String pin = "";
     try {
-      DataInputStream in = texts(words, first + TEXTS, frames);
+      DataInputStream in = texts(words, first + TEXTS, ownerEnd);
       name = in.readUTF();
       pin = in.readUTF().replace('/', '.');
     } catch (IOException e) {
       // The JVM does not check the names of classes that it trusts.
     }
     ThreadIdentity thread = new ThreadIdentity(name, words[first + JAVA_ID], tid, true);
-    return new RawSample(words[first], tid, signals, thread.orUnnamed(), pin);
+    return new RawSample(words[first], tid, signals, thread.orUnnamed(), pin, context);
   }
 
   private static Method method(long[] words, int from, int to) {

@@ -128,8 +128,18 @@ final class SampleDecoder {
       throw new IllegalArgumentException("a sample refers to a label not yet defined");
     }
     long nanos = in.hasRemaining() ? amount(in) : 0;
-    Span span = in.hasRemaining() ? new Span(varint(in), optional(in), optional(in)) : null;
+    Span span = Span.of(optional(in), optional(in), optional(in));
     records.sample(
-        new Sample(kind, lastTime, nanos, thread, stack, labels, span, count, lastValues[number]));
+        new Sample(
+            kind,
+            lastTime,
+            nanos,
+            thread,
+            stack,
+            labels,
+            span,
+            count,
+            lastValues[number],
+            optional(in)));
   }
 }

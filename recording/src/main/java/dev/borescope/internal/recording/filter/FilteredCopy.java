@@ -17,6 +17,7 @@ import dev.borescope.internal.model.stacks.StackTree;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -143,6 +144,7 @@ public final class FilteredCopy {
     keptCount = 0;
     keptWalkedValue = 0;
     keptMeasurements = 0;
+    BitSet timedGroups = new BitSet();
     for (int row = 0; row < profile.rowCount(); row++) {
 
       int group = groups[profile.group(row)];
@@ -154,6 +156,10 @@ public final class FilteredCopy {
             profile.count(row),
             profile.value(row),
             profile.measurements(row));
+        if (profile.kind().equals(Kind.REQUESTS) && !timedGroups.get(profile.group(row))) {
+          timedGroups.set(profile.group(row));
+          copy.durations(group).add(profile.durations(profile.group(row)));
+        }
       }
     }
     for (int event = 0; events != null && event < events.size(); event++) {
@@ -225,12 +231,23 @@ public final class FilteredCopy {
     long count = part == 1 ? events.count(event) : Math.round(part * events.count(event));
     long value = part == 1 ? events.value(event) : Math.round(part * events.value(event));
     int row = add(copy, events.stack(event), group, count, value, Long.signum(value));
+    // A request that the range cuts keeps its whole length.
+    long whole = events.count(event) == 0 ? 0 : events.value(event) / events.count(event);
+    copy.addDurations(group, count, count * whole);
     Timeline timeline = into.timeline();
     if (timeline != null) {
       long start = Math.max(events.start(event), range.from());
       long nanos = Math.round(part * events.nanos(event));
       timeline.add(
-          copy, row, lanes[events.lane(event)], start, nanos, count, value, events.span(event));
+          copy,
+          row,
+          lanes[events.lane(event)],
+          start,
+          nanos,
+          count,
+          value,
+          events.span(event),
+          events.request(event));
     }
   }
 

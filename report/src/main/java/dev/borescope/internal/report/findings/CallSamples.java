@@ -13,6 +13,7 @@ import dev.borescope.internal.model.ThreadStates;
 import dev.borescope.internal.model.Timeline;
 import dev.borescope.internal.model.Timeline.Lane;
 import dev.borescope.internal.report.findings.Amounts.Part;
+import dev.borescope.internal.report.places.Places;
 import dev.borescope.internal.report.text.Terms;
 import dev.borescope.internal.report.text.Text;
 import java.util.ArrayList;

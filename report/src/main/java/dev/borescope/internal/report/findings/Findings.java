@@ -5,12 +5,17 @@ import dev.borescope.internal.model.Profiles;
 import dev.borescope.internal.model.Timeline;
 import dev.borescope.internal.model.stacks.Method;
 import dev.borescope.internal.model.timing.CallTimes;
+import dev.borescope.internal.report.places.Places;
+import dev.borescope.internal.report.requests.RequestFigures;
+import dev.borescope.internal.report.requests.SlowRequest;
+import dev.borescope.internal.report.requests.SlowRequests;
 import dev.borescope.internal.report.text.Text;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** What some recordings come to, over all their kinds. Every view shows the same. */
 public final class Findings {
@@ -20,10 +25,12 @@ public final class Findings {
 
   private final List<Finding> findings;
   private final List<SlowCall> slowCalls;
+  private final @Nullable RequestFigures requests;
+  private final List<SlowRequest> slowRequests;
   private final CallIndex calls;
   private final boolean overflowed;
 
-  /** There are slow calls only if the profiles have a timeline. */
+  /** There are slow calls and requests only if the profiles have a timeline. */
   public Findings(Profiles profiles) {
     Places places = new Places(profiles);
     Timeline given = profiles.timeline();
@@ -33,6 +40,11 @@ public final class Findings {
     slowCalls = SlowCalls.of(profiles, timeline, calls, places);
     List<Finding> all = new ArrayList<>(new ProfileRules(profiles, places).find());
     all.addAll(new PauseRules(profiles).find());
+    requests = RequestFigures.areIn(profiles) ? new RequestFigures(profiles, places) : null;
+    slowRequests = requests == null ? List.of() : SlowRequests.of(requests);
+    if (requests != null) {
+      all.addAll(RequestRules.find(requests, slowRequests));
+    }
     slowest().or(() -> timed(profiles)).ifPresent(all::add);
     all.sort(Comparator.comparingDouble(Finding::weight).reversed());
     findings = List.copyOf(all.subList(0, Math.min(SHOWN, all.size())));
@@ -45,6 +57,15 @@ public final class Findings {
 
   public List<SlowCall> slowCalls() {
     return slowCalls;
+  }
+
+  /** Null unless requests were recorded. */
+  public @Nullable RequestFigures requests() {
+    return requests;
+  }
+
+  public List<SlowRequest> slowRequests() {
+    return slowRequests;
   }
 
   public CallIndex calls() {

@@ -3,6 +3,7 @@ package dev.borescope.internal.report.findings;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.borescope.internal.model.Call;
 import dev.borescope.internal.model.Kind;
+import dev.borescope.internal.report.requests.RequestsJson;
 import dev.borescope.internal.report.text.Json;
 import dev.borescope.internal.report.text.Terms;
 import java.io.IOException;
@@ -30,12 +31,13 @@ public final class FindingsJson {
       json.writeStringField("text", finding.text());
       Json.writeTexts("evidence", finding.evidence(), json);
       Kind kind = finding.kind();
-      writeIfAny("kind", kind == null ? "" : kind.id(), json);
-      writeIfAny("method", finding.method(), json);
-      writeIfAny("label", finding.label(), json);
+      Json.writeIfAny("kind", kind == null ? "" : kind.id(), json);
+      Json.writeIfAny("method", finding.method(), json);
+      Json.writeIfAny("label", finding.label(), json);
       json.writeEndObject();
     }
     json.writeEndArray();
+    RequestsJson.writeSlow(findings.slowRequests(), json);
     if (!findings.slowCalls().isEmpty()) {
       json.writeArrayFieldStart("slowCalls");
       for (SlowCall slow : findings.slowCalls()) {
@@ -53,7 +55,7 @@ public final class FindingsJson {
     json.writeBooleanField("ended", slow.call().exit() != null);
     json.writeBooleanField("threw", slow.call().threw());
     String result = slow.result();
-    writeIfAny("result", result == null ? "" : result, json);
+    Json.writeIfAny("result", result == null ? "" : result, json);
     json.writeNumberField("methodCalls", slow.calls());
     json.writeNumberField("medianNanos", slow.medianNanos());
     json.writeNumberField("pausedNanos", slow.pausedNanos());
@@ -88,9 +90,9 @@ public final class FindingsJson {
     json.writeArrayFieldStart("places");
     for (SlowCall.Place place : samples.places()) {
       json.writeStartObject();
-      writeIfAny("label", place.label(), json);
-      writeIfAny("line", place.line(), json);
-      writeIfAny("innermost", place.innermost(), json);
+      Json.writeIfAny("label", place.label(), json);
+      Json.writeIfAny("line", place.line(), json);
+      Json.writeIfAny("innermost", place.innermost(), json);
       json.writeNumberField(amount, place.value());
       json.writeEndObject();
     }
@@ -106,11 +108,5 @@ public final class FindingsJson {
     }
     json.writeNumberField("time", call.start());
     json.writeNumberField("nanos", call.nanos());
-  }
-
-  private static void writeIfAny(String field, String text, JsonGenerator json) throws IOException {
-    if (!text.isEmpty()) {
-      json.writeStringField(field, text);
-    }
   }
 }

@@ -29,7 +29,7 @@ public final class FindingsText {
     List<SlowCall> calls = findings.slowCalls();
     if (calls.isEmpty()) {
       return findings.isOverflowed()
-          ? "\nThere are too many events to find the slow calls; narrow them with --from and --to.\n"
+          ? "\nThere are too many events to find the slow calls and requests; narrow them with --from and --to.\n"
           : "";
     }
     List<String> lines = new ArrayList<>();

@@ -1,12 +1,13 @@
 package dev.borescope.internal.report.findings;
 
-import static dev.borescope.internal.report.findings.Places.brief;
+import static dev.borescope.internal.report.places.Places.brief;
 
 import dev.borescope.internal.model.Kind;
 import dev.borescope.internal.model.LabelSet;
 import dev.borescope.internal.model.Profile;
 import dev.borescope.internal.model.ThreadStates;
 import dev.borescope.internal.report.findings.Amounts.Part;
+import dev.borescope.internal.report.places.Places;
 import dev.borescope.internal.report.text.Text;
 import java.util.List;
 import java.util.Locale;

@@ -2,7 +2,7 @@ package dev.borescope.internal.report.findings;
 
 import static dev.borescope.internal.model.ThreadStates.RUNNING;
 import static dev.borescope.internal.report.findings.Amounts.percent;
-import static dev.borescope.internal.report.findings.Places.brief;
+import static dev.borescope.internal.report.places.Places.brief;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.summingLong;
 
@@ -13,6 +13,7 @@ import dev.borescope.internal.model.Source;
 import dev.borescope.internal.model.ThreadIdentity;
 import dev.borescope.internal.model.ThreadStates;
 import dev.borescope.internal.report.findings.Amounts.Part;
+import dev.borescope.internal.report.places.Places;
 import dev.borescope.internal.report.text.Terms;
 import dev.borescope.internal.report.text.Text;
 import java.util.ArrayList;
@@ -29,6 +30,7 @@ final class ProfileRules {
   private static final double COMPILER_SHARE = 0.25;
   private static final double BLOCKED_THREADS = 0.05;
   private static final int LOCKS = 2;
+  private static final double LEAST_SEEN_HOLDERS = 0.2;
   private static final double WAITING_SHARE = 0.2;
   private static final double MEMORY_SHARE = 0.25;
   private static final double BUSY_BYTES_PER_NANO = 0.5;
@@ -178,8 +180,10 @@ final class ProfileRules {
         evidence.add(String.format(Locale.ROOT, "On average %.2f threads were blocked.", threads));
       }
       evidence.add(line.partOf(lock) + " of the waiting is at " + line.name + ".");
-      Amounts held = holders.where(it -> it.label().equals(lock.name) && places.isJava(it.stack()));
-      if (held.value() > 0) {
+      Amounts sampled = holders.where(it -> it.label().equals(lock.name));
+      Amounts held = sampled.where(it -> places.isJava(it.stack()));
+      // If few holders were seen, those may be another lock's of the same class.
+      if (held.shareOf(sampled) >= LEAST_SEEN_HOLDERS) {
         Amounts holding = held.largest(part -> places.line(part.stack()));
         evidence.add(
             "Its holder was "

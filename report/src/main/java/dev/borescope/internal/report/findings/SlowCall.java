@@ -4,6 +4,7 @@ import dev.borescope.internal.model.Call;
 import dev.borescope.internal.model.Kind;
 import dev.borescope.internal.model.Moment;
 import dev.borescope.internal.model.Timeline;
+import dev.borescope.internal.report.places.Places;
 import dev.borescope.internal.report.text.Text;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

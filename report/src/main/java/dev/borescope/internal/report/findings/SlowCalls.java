@@ -5,6 +5,7 @@ import dev.borescope.internal.model.Profiles;
 import dev.borescope.internal.model.Timeline;
 import dev.borescope.internal.model.stacks.Method;
 import dev.borescope.internal.report.findings.CallIndex.Entry;
+import dev.borescope.internal.report.places.Places;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

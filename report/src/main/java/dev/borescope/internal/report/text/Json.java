@@ -37,4 +37,11 @@ public final class Json {
     }
     return out.toString();
   }
+
+  /** Leaves the field out if the text is empty. */
+  public static void writeIfAny(String field, String text, JsonGenerator json) throws IOException {
+    if (!text.isEmpty()) {
+      json.writeStringField(field, text);
+    }
+  }
 }

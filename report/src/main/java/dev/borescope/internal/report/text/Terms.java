@@ -90,8 +90,29 @@ public record Terms(
               "");
       case "calls" ->
           new Terms(" calls", "the number of calls", "Methods, by calls", "Lines", "", "", "");
+      case "requests" -> measured(kind, " in requests", "Endpoints", "");
+      case "sql" -> measured(kind, " in SQL", "Statements", "In SQL");
+      case "io" -> measured(kind, " in I/O", "Peers and files", "In I/O");
+      case "queue" -> measured(kind, " waiting for pools", "Pools", "Waiting for pools");
+      case "busy" -> measured(kind, " of pools' threads and connections in use", "Pools", "");
+      case "traffic" -> measured(kind, " read and written", "Peers and files", "");
+      case "parts" ->
+          new Terms(" of requests' time with a known cause", "time", "", "", "Parts", "", "");
+      case "open" -> measured(kind, " of age in open requests", "Endpoints", "");
       default -> derived(kind);
     };
+  }
+
+  private static Terms measured(Kind kind, String ofAmount, String labelsTitle, String during) {
+    Terms plain = derived(kind);
+    return new Terms(
+        ofAmount,
+        plain.width,
+        plain.selfTitle,
+        plain.linesTitle,
+        labelsTitle,
+        during,
+        plain.counted);
   }
 
   private static Terms derived(Kind kind) {
@@ -140,7 +161,9 @@ public record Terms(
    */
   public static String countField(Kind kind) {
     String noun = of(kind).counted();
-    return noun.isEmpty() ? "" : Kind.BUILT_IN.contains(kind) ? noun + "s" : "count";
+    return noun.isEmpty()
+        ? ""
+        : Kind.BUILT_IN.contains(kind) && !kind.isMadeWith(Kind.REQUESTS) ? noun + "s" : "count";
   }
 
   public static String capital(String words) {

@@ -1,4 +1,4 @@
-package dev.borescope.internal.report.findings;
+package dev.borescope.internal.report.places;
 
 import dev.borescope.internal.model.Profiles;
 import dev.borescope.internal.model.Source;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * Says which frame of a stack its reader can do something about: the innermost of the application,
  * failing that of a library, failing that of the JDK. Names alone tell them apart.
  */
-final class Places {
+public final class Places {
   private static final List<String> JDK =
       List.of("java.", "javax.", "jdk.", "sun.", "dev.borescope.internal.");
   private static final List<String> LIBRARIES =
@@ -85,7 +85,7 @@ final class Places {
   /** By stack: the number of the frame that it is put down to. */
   private final int[] blamed;
 
-  Places(Profiles profiles) {
+  public Places(Profiles profiles) {
     stacks = profiles.stacks();
     frames = stacks.frames();
     Set<String> mainPackages =
@@ -128,20 +128,20 @@ final class Places {
     return false;
   }
 
-  boolean isJava(int stack) {
+  public boolean isJava(int stack) {
     return ranks[blamed[stack]] >= OF_JDK;
   }
 
-  boolean isApplication(int stack) {
+  public boolean isApplication(int stack) {
     return ranks[blamed[stack]] == OF_APPLICATION;
   }
 
-  String method(int stack) {
+  public String method(int stack) {
     return nameOf(blamed[stack]);
   }
 
   /** As in a stack trace, less the package: {@code Cart.add(Cart.java:7)}. */
-  String line(int stack) {
+  public String line(int stack) {
     Frame frame = frames.get(blamed[stack]);
     String file = frame.method().file();
     return frame.line() == Frame.NO_LINE
@@ -154,7 +154,7 @@ final class Places {
   }
 
   /** The application's method that called {@link #method}, however indirectly; empty if none. */
-  String caller(int stack) {
+  public String caller(int stack) {
     String method = method(stack);
     for (int node = stack; node != StackTree.ROOT; node = stacks.parent(node)) {
       int frame = stacks.frameId(node);
@@ -166,7 +166,7 @@ final class Places {
   }
 
   /** The innermost Java method, or failing that the innermost frame. It has no package. */
-  String innermost(int stack) {
+  public String innermost(int stack) {
     for (int node = stack; node != StackTree.ROOT; node = stacks.parent(node)) {
       if (isTelling(node)) {
         return briefNameOf(stacks.frameId(node));
@@ -179,7 +179,7 @@ final class Places {
    * The method of the JDK's through which a stack came to wait, as {@code ReentrantLock.lock} or
    * {@code Object.wait}. It is empty for entering a monitor, which takes no call.
    */
-  String waitingCall(int stack) {
+  public String waitingCall(int stack) {
     String call = "";
     for (int node = stack; node != StackTree.ROOT; node = stacks.parent(node)) {
       if (startsWithAny(nameOf(stacks.frameId(node)), WAITING)) {
@@ -210,7 +210,7 @@ final class Places {
   }
 
   /** A Java method's name without its package. */
-  static String brief(String method) {
+  public static String brief(String method) {
     return method.substring(method.lastIndexOf('.', method.lastIndexOf('.') - 1) + 1);
   }
 }

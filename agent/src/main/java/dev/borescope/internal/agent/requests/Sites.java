@@ -1,0 +1,88 @@
+package dev.borescope.internal.agent.requests;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.borescope.internal.agent.requests.tracking.Name;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The stacks that stand for each pair of a name and an endpoint. Amounts are exact and stacks are
+ * sampled, so a pair keeps a few, each drawn by weight from those of the last seconds, and its
+ * amounts are shared among them. For the feed's thread.
+ */
+final class Sites {
+  static final int DRAWS = 8;
+
+  private static final int MAX_PAIRS = 1 << 13;
+
+  private final Map<Name, Map<String, Draws>> byName = new HashMap<>();
+  private final SplittableRandom random = new SplittableRandom();
+  private int pairs;
+
+  private static final class Draws {
+    /** In order, so that equal ones are side by side. */
+    final int[] stacks = new int[DRAWS];
+
+    double weight;
+    long lastRequest;
+    int lastStack;
+  }
+
+  void add(Name name, String endpoint, long request, int stack, long weight) {
+    Draws draws = find(name, endpoint);
+    if (draws == null && pairs < MAX_PAIRS) {
+      draws = new Draws();
+      byName.putIfAbsent(name, new HashMap<>());
+      requireNonNull(byName.get(name)).put(endpoint, draws);
+      pairs++;
+    }
+    if (draws != null) {
+      draws.weight += weight;
+      for (int index = 0; index < DRAWS; index++) {
+        draws.stacks[index] =
+            random.nextDouble() * draws.weight < weight ? stack : draws.stacks[index];
+      }
+      Arrays.sort(draws.stacks);
+      draws.lastRequest = request;
+      draws.lastStack = stack;
+    }
+  }
+
+  /** Its {@link #DRAWS} stacks in order, or null if it has none. */
+  int @Nullable [] of(Name name, String endpoint) {
+    Draws draws = find(name, endpoint);
+    return draws == null ? null : draws.stacks;
+  }
+
+  /** The request's own if that was the last to be taken, or else any. The pair must have some. */
+  int oneOf(Name name, String endpoint, long request) {
+    Draws draws = requireNonNull(find(name, endpoint));
+    return request != 0 && draws.lastRequest == request
+        ? draws.lastStack
+        : draws.stacks[random.nextInt(DRAWS)];
+  }
+
+  /** Once a second. */
+  void age() {
+    for (Map<String, Draws> ofName : byName.values()) {
+      for (Draws draws : ofName.values()) {
+        draws.weight /= 2;
+      }
+    }
+  }
+
+  /** For a new file, in which their stacks have no numbers. */
+  void clear() {
+    byName.clear();
+    pairs = 0;
+  }
+
+  private @Nullable Draws find(Name name, String endpoint) {
+    Map<String, Draws> ofName = byName.get(name);
+    return ofName == null ? null : ofName.get(endpoint);
+  }
+}

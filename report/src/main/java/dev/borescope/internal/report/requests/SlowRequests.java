@@ -1,0 +1,213 @@
+package dev.borescope.internal.report.requests;
+
+import dev.borescope.internal.model.Events;
+import dev.borescope.internal.model.Kind;
+import dev.borescope.internal.model.LabelSet;
+import dev.borescope.internal.model.Profile;
+import dev.borescope.internal.model.RequestLabels;
+import dev.borescope.internal.model.Source;
+import dev.borescope.internal.model.Span;
+import dev.borescope.internal.model.Timeline;
+import dev.borescope.internal.report.places.Places;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Picks the requests that are worth explaining, and joins their samples by their numbers. */
+public final class SlowRequests {
+  private static final int LISTED = 30;
+  private static final int LISTED_OF_ONE_ENDPOINT = 5;
+  private static final int ITEMS = 3;
+  private static final int LEAST_FOR_MEDIAN = 3;
+  private static final List<Kind> SHOWN =
+      List.of(Kind.SQL, Kind.IO, Kind.QUEUE, Kind.LOCKS, Kind.CPU, Kind.WALL, Kind.ALLOC);
+
+  /** The times of one JVM's files differ by this much, each being rounded to a millisecond. */
+  private static final long SLACK_NANOS = 2_000_000;
+
+  private final RequestFigures figures;
+  private final Timeline timeline;
+
+  /** By a recording's name: what its JVM's other files have too. */
+  private final Map<String, List<Object>> jvms = new HashMap<>();
+
+  private record Key(@Nullable List<Object> jvm, long number) {}
+
+  private record Picked(
+      Key key,
+      LabelSet labels,
+      int lane,
+      long start,
+      long nanos,
+      boolean isOpen,
+      @Nullable Span span,
+      Map<Kind, Sum> sums) {
+    String endpoint() {
+      return labels.get(RequestLabels.ENDPOINT);
+    }
+  }
+
+  private SlowRequests(RequestFigures figures, Timeline timeline) {
+    this.figures = figures;
+    this.timeline = timeline;
+    for (Source source : figures.profiles.of(Kind.REQUESTS).sources()) {
+      jvms.put(source.name(), List.of(source.pid(), source.program(), source.labels()));
+    }
+  }
+
+  /** The slowest first. There are none unless the profiles have a timeline. */
+  public static List<SlowRequest> of(RequestFigures figures) {
+    Timeline timeline = figures.profiles.timeline();
+    return timeline == null ? List.of() : new SlowRequests(figures, timeline).find();
+  }
+
+  private List<SlowRequest> find() {
+    Map<String, Integer> perEndpoint = new HashMap<>();
+    List<Picked> picked =
+        candidates().stream()
+            .sorted(Comparator.comparingLong(it -> -it.nanos))
+            .filter(
+                it -> perEndpoint.merge(it.endpoint(), 1, Integer::sum) <= LISTED_OF_ONE_ENDPOINT)
+            .limit(LISTED)
+            .toList();
+    Map<Long, List<Picked>> byNumber =
+        picked.stream().collect(Collectors.groupingBy(it -> it.key.number));
+    for (Kind kind : Stream.concat(SHOWN.stream(), Stream.of(Kind.PARTS)).toList()) {
+      Profile profile = figures.profiles.of(kind);
+      Events events = timeline.of(profile);
+      for (int event = 0; event < events.size(); event++) {
+        for (Picked request : byNumber.getOrDefault(events.request(event), List.of())) {
+          add(profile, events, event, request);
+        }
+      }
+    }
+    return picked.stream().map(this::explain).toList();
+  }
+
+  private List<Picked> candidates() {
+    List<Picked> all = new ArrayList<>();
+    // A file takes back only what it has stated itself.
+    Map<List<Object>, Picked> open = new LinkedHashMap<>();
+    for (Kind kind : List.of(Kind.REQUESTS, Kind.OPEN)) {
+      Profile profile = figures.profiles.of(kind);
+      Events events = timeline.of(profile);
+      boolean isOpen = kind.equals(Kind.OPEN);
+      for (int event = 0; event < events.size(); event++) {
+        long nanos = events.value(event);
+        if (events.request(event) == 0) {
+          continue;
+        }
+        List<Object> key = List.of(events.lane(event), events.request(event));
+        Picked request =
+            new Picked(
+                keyOf(events, event),
+                profile.labels(events.row(event)),
+                events.lane(event),
+                events.start(event) - (isOpen ? nanos : 0),
+                nanos,
+                isOpen,
+                events.span(event),
+                new HashMap<>());
+        if (!isOpen) {
+          all.add(request);
+        } else if (nanos > 0) {
+          open.put(key, request);
+        } else if (open.containsKey(key) && open.get(key).nanos == -nanos) {
+          open.remove(key);
+        }
+      }
+    }
+    all.addAll(open.values());
+    return all;
+  }
+
+  /** Containers share a pid, so the time must fit too. Work that outlasts it is no cause. */
+  private void add(Profile profile, Events events, int event, Picked request) {
+    double part =
+        events.partWithin(
+            event, request.start - SLACK_NANOS, request.start + request.nanos + SLACK_NANOS);
+    if (part > 0 && keyOf(events, event).equals(request.key)) {
+      request
+          .sums
+          .computeIfAbsent(profile.kind(), absent -> new Sum(""))
+          .add(
+              new Sum.Row(
+                  profile.labels(events.row(event)),
+                  events.stack(event),
+                  Math.round(part * events.count(event)),
+                  Math.round(part * events.value(event))));
+    }
+  }
+
+  private Key keyOf(Events events, int event) {
+    return new Key(
+        jvms.get(timeline.lanes().get(events.lane(event)).recording()), events.request(event));
+  }
+
+  private SlowRequest explain(Picked request) {
+    Split split =
+        request.isOpen
+            ? splitSoFar(request)
+            : RequestFigures.splitOf(request.nanos, sumOf(request, Kind.PARTS));
+    Part most = split.largest();
+    String detail =
+        most.kind == null ? "" : Details.of(most, sumOf(request, most.kind), 1, figures);
+    RequestFigures.Endpoint endpoint = figures.endpoint(request.endpoint());
+    return new SlowRequest(
+        request.endpoint(),
+        timeline.lanes().get(request.lane),
+        request.start,
+        request.nanos,
+        request.isOpen,
+        request.labels.get(RequestLabels.OUTCOME).equals(RequestLabels.FAILED),
+        request.span == null ? "" : request.span.traceText(),
+        endpoint == null || endpoint.times().ended() < LEAST_FOR_MEDIAN
+            ? 0
+            : endpoint.times().percentile(50),
+        split,
+        SHOWN.stream()
+            .filter(request.sums::containsKey)
+            .map(kind -> section(kind, sumOf(request, kind)))
+            .toList(),
+        ("It spent " + split.words(most) + ". " + detail).strip());
+  }
+
+  /** Its parts are written as it ends. A statement's own I/O lies inside that statement. */
+  private static Split splitSoFar(Picked request) {
+    Map<String, Long> parts = new HashMap<>();
+    for (Part part : Part.values()) {
+      parts.put(part.id, part.kind == null ? 0 : sumOf(request, part.kind).value());
+    }
+    parts.put(
+        Part.DOWNSTREAM.id,
+        Math.max(0, sumOf(request, Kind.IO).value() - sumOf(request, Kind.SQL).value()));
+    return new Split(request.nanos, parts);
+  }
+
+  private SlowRequest.Section section(Kind kind, Sum sum) {
+    Places places = figures.places;
+    String key = kind.labelKey();
+    boolean byLine = !kind.isMadeWith(Kind.REQUESTS);
+    List<SlowRequest.Item> items =
+        sum
+            .by(row -> row.labels().get(key) + '\0' + (byLine ? places.line(row.stack()) : ""))
+            .stream()
+            .limit(ITEMS)
+            .map(
+                it ->
+                    new SlowRequest.Item(
+                        it.by(key).get(0).name, it.line(places), it.value(), it.count()))
+            .toList();
+    return new SlowRequest.Section(kind, sum.value(), sum.count(), items);
+  }
+
+  private static Sum sumOf(Picked request, Kind kind) {
+    return request.sums.getOrDefault(kind, new Sum(""));
+  }
+}
