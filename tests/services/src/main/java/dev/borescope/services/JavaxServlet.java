@@ -15,6 +15,7 @@ public final class JavaxServlet extends HttpServlet {
     response.setStatus(Work.serve(request.getRequestURI()));
   }
 
+  @SuppressWarnings("deprecation") // Tomcat 9 has no other way.
   public static void main(String[] arguments) throws IOException, LifecycleException {
     java.util.logging.LogManager.getLogManager().reset();
     Tomcat tomcat = new Tomcat();

@@ -91,6 +91,9 @@ class ContextTest {
     assertThat(statements).hasSize(512 + 1);
     assertThat(statements.stream().mapToLong(Resource::count).sum()).isEqualTo(Flood.STATEMENTS);
     assertThat(recorded.resource(Kind.SQL, "other").count()).isEqualTo(Flood.STATEMENTS - 512);
+    assertThat(recorded.resource(Kind.QUEUE, "flooded").count())
+        .isEqualTo(Flood.SUBMITTERS * Flood.TASKS_EACH);
+    assertThat(recorded.warnings()).isEmpty();
     assertThat(recorded.figures.endpoints()).hasSizeBetween(128, 129);
     assertThat(
             recorded.figures.endpoints().stream()

@@ -13,6 +13,9 @@ abstract class Hook extends RequestProbe {
   @SuppressWarnings("NullAway.Init") // Set as it is added to one.
   Library library;
 
+  /** Learnt at the first call. Each virtual call here misses the CPU's caches in a real service. */
+  private boolean ignoresResults;
+
   /**
    * Returns a state for the exit. In a static method or a constructor, the object means nothing.
    */
@@ -32,7 +35,9 @@ abstract class Hook extends RequestProbe {
   }
 
   /** Comes first at a return. */
-  void returned(Object self, @Nullable Object result) {}
+  void returned(Object self, @Nullable Object result) {
+    ignoresResults = true;
+  }
 
   /** Comes first as an exception leaves. */
   void threw(Object self, @Nullable Object state) {}
@@ -65,7 +70,7 @@ abstract class Hook extends RequestProbe {
     try {
       if (thrown) {
         threw(object, state);
-      } else if (!library.isSkipped()) {
+      } else if (!ignoresResults && !library.isSkipped()) {
         returned(object, result);
       }
     } finally {

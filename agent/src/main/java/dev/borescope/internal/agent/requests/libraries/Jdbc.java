@@ -104,8 +104,9 @@ final class Jdbc extends Library {
         new Hook() {
           @Override
           @Nullable Object enter(Object closed) {
-            tracker.database.forget(closed);
-            tracker.database.release(closed);
+            if (!tracker.database.forget(closed)) {
+              tracker.database.release(closed);
+            }
             return null;
           }
         },

@@ -125,10 +125,9 @@ public abstract class Library {
   }
 
   final void end(@Nullable Object carrier, long status) {
-    if (!hasEndedOne && tracker.requests.open.get(carrier) != null) {
+    if (tracker.requests.end(carrier, (int) status) && !hasEndedOne) {
       hasEndedOne = true;
     }
-    tracker.requests.end(carrier, (int) status);
   }
 
   /** Gives the current request its route. */

@@ -19,8 +19,9 @@ public final class Attachments<V> {
   private static final int BUCKETS = Math.max(1024, Limits.ATTACHMENTS / 32);
   private static final int MAX_CHAIN = 64;
 
-  /** Some tens of milliseconds, for a holder that has lost its CPU. */
-  private static final int MAX_SPINS = 1 << 20;
+  private static final int SPINS_BEFORE_YIELDING = 100;
+  private static final int LEAST_SPINS = 10_000;
+  private static final long PATIENCE_NANOS = 200_000_000;
 
   /** The bits of an object's header that hold its identity hash in every layout up to JDK 27. */
   private static final long HASH_BITS = ((1L << 28) - 1) << 11;
@@ -32,6 +33,7 @@ public final class Attachments<V> {
 
   private final @Nullable Entry[] buckets = new Entry[BUCKETS];
   private volatile boolean isFull;
+  private final Tracker tracker;
 
   /** Hears of each value in a sweep. */
   public interface Visitor<V> {
@@ -67,17 +69,25 @@ public final class Attachments<V> {
     }
   }
 
-  /** Adds a value after the object's others. False if there is no room. */
-  public boolean add(Object key, V value) {
-    if (isFull) {
-      return false;
+  Attachments(Tracker tracker) {
+    this.tracker = tracker;
+  }
+
+  /** Adds a value after the object's others. False, with the loss counted, if there is no room. */
+  boolean add(Object key, V value) {
+    boolean isAdded = !isFull && insert(key, value);
+    if (!isAdded) {
+      tracker.countLoss();
     }
+    return isAdded;
+  }
+
+  private boolean insert(Object key, V value) {
+    Room.check();
     Entry added = new Entry(key, System.identityHashCode(key), value);
     int bucket = added.hash & (BUCKETS - 1);
     Entry head = lock(bucket);
-    if (head == LOCKED) {
-      return false;
-    }
+
     try {
       int length = 0;
       for (Entry entry = head; entry != null; entry = entry.next, length++) {
@@ -195,10 +205,10 @@ public final class Attachments<V> {
     }
     int hash = System.identityHashCode(key);
     int bucket = hash & (BUCKETS - 1);
-    Entry head = RawAccess.acquire(buckets, bucket) == null ? null : lock(bucket);
-    if (head == null || head == LOCKED) {
+    if (RawAccess.acquire(buckets, bucket) == null) {
       return null;
     }
+    Entry head = lock(bucket);
     try {
       Entry entry = head;
       while (entry != null && !entry.isOf(key, hash)) {
@@ -224,10 +234,7 @@ public final class Attachments<V> {
   }
 
   private void remove(int bucket, Entry entry) {
-    Entry head = lock(bucket);
-    if (head != LOCKED) {
-      RawAccess.release(buckets, bucket, without(head, entry));
-    }
+    RawAccess.release(buckets, bucket, without(lock(bucket), entry));
   }
 
   /** The entry keeps its link, for a reader that stands on it. */
@@ -240,27 +247,40 @@ public final class Attachments<V> {
     return head == removed ? removed.next : head;
   }
 
-  /** Returns the chain, or {@link #LOCKED} if it gave up. It cannot park: schedulers call it. */
+  /** Returns the chain, which the caller must store again. */
   private @Nullable Entry lock(int bucket) {
-    for (int spins = 0; spins < MAX_SPINS; spins++) {
-      Entry head = RawAccess.acquire(buckets, bucket);
-      if (head != LOCKED && RawAccess.replace(buckets, bucket, head, LOCKED)) {
-        return head;
-      }
-      Thread.onSpinWait();
-    }
-    return LOCKED;
+    Entry head;
+    do {
+      head = headOf(bucket);
+    } while (!RawAccess.replace(buckets, bucket, head, LOCKED));
+    return head;
   }
 
   private @Nullable Entry headOf(int bucket) {
-    for (int spins = 0; spins < MAX_SPINS; spins++) {
+    Entry head = RawAccess.acquire(buckets, bucket);
+    return head != LOCKED ? head : await(bucket);
+  }
+
+  /** It cannot park, since schedulers call it. A holder that never comes back loses its chain. */
+  @SuppressWarnings("ThreadPriorityCheck") // The holder may be waiting for this CPU.
+  private @Nullable Entry await(int bucket) {
+    long deadline = System.nanoTime() + PATIENCE_NANOS;
+    for (int spins = 0; ; spins++) {
       Entry head = RawAccess.acquire(buckets, bucket);
       if (head != LOCKED) {
         return head;
+      } else if (spins < SPINS_BEFORE_YIELDING || RawAccess.isVirtual(Thread.currentThread())) {
+        Thread.onSpinWait();
+      } else {
+        Thread.yield();
       }
-      Thread.onSpinWait();
+      // Time alone would run out in one long pause.
+      if (spins > LEAST_SPINS
+          && System.nanoTime() - deadline > 0
+          && RawAccess.replace(buckets, bucket, LOCKED, null)) {
+        tracker.countLoss();
+      }
     }
-    return null;
   }
 
   /** An object that was never hashed has no entry, and hashing it would be a call into the JVM. */

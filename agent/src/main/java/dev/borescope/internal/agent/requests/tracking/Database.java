@@ -10,12 +10,13 @@ import org.jspecify.annotations.Nullable;
 public final class Database {
 
   /** Prepared statements, and plain ones that have a batch. */
-  final Attachments<Name> statements = new Attachments<>();
+  final Attachments<Name> statements;
 
   private final Tracker tracker;
 
   Database(Tracker tracker) {
     this.tracker = tracker;
+    statements = new Attachments<>(tracker);
   }
 
   /**
@@ -48,10 +49,7 @@ public final class Database {
   /** Says what a statement will run, unless that is known. */
   public void remember(Object statement, String sql, Dialect dialect) {
     if (statements.get(statement) == null) {
-      Room.check();
-      if (!statements.add(statement, tracker.names.statement(sql, dialect))) {
-        tracker.countLoss();
-      }
+      statements.add(statement, tracker.names.statement(sql, dialect));
     }
   }
 
@@ -65,8 +63,9 @@ public final class Database {
     return context == null || !context.isInStatement() || context.naming == this;
   }
 
-  public void forget(@Nullable Object statement) {
-    statements.takeOldest(statement);
+  /** Returns whether it was a statement with a text. */
+  public boolean forget(@Nullable Object statement) {
+    return statements.takeOldest(statement) != null;
   }
 
   /**
@@ -130,18 +129,18 @@ public final class Database {
    * @param connection what a wait has brought, if anything
    */
   public void end(ThreadContext context, @Nullable Object connection) {
+    long now = System.nanoTime();
     Object naming = context.naming;
     context.naming = null;
     try {
       if (connection != null && naming instanceof Names.Pool pool) {
         // Some sources hand out one connection again and again.
         release(connection);
-        tracker.sites.offer(
-            pool.busy(), context.request(), SitePicker.TYPICAL_NANOS, System.nanoTime());
-        tracker.beginUnder(connection, pool.busy(), context.request(), false);
+        tracker.sites.offer(pool.busy(), context.request(), SitePicker.TYPICAL_NANOS, now);
+        tracker.beginUnder(connection, pool.busy(), context.request(), false, now);
       }
     } finally {
-      context.end(context.statement());
+      context.end(context.statement(), now);
     }
   }
 

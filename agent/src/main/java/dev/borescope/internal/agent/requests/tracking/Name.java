@@ -15,6 +15,11 @@ public final class Name {
   /** The part of a request's time that this one's is, if any. */
   final @Nullable Name part;
 
+  /**
+   * The first that {@link Totals} made for it and an endpoint. Most names have only one endpoint.
+   */
+  @Nullable Tally first;
+
   /** Takes what the table of {@link Totals} has no room for. */
   @Nullable Tally overflow;
 

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public final class Peers {
   private static final int PORTS = 1 << 16;
 
-  final Attachments<Link> links = new Attachments<>();
+  final Attachments<Link> links;
 
   private final Tracker tracker;
 
@@ -101,6 +101,7 @@ public final class Peers {
 
   Peers(Tracker tracker) {
     this.tracker = tracker;
+    links = new Attachments<>(tracker);
   }
 
   /** Call just before the probes that report new ones begin. */
@@ -138,9 +139,7 @@ public final class Peers {
   public Link link(Object socket, Names.Peer peer) {
     Room.check();
     Link link = new Link(peer);
-    if (!links.add(socket, link)) {
-      tracker.countLoss();
-    }
+    links.add(socket, link);
     return link;
   }
 
@@ -160,7 +159,7 @@ public final class Peers {
   public void end(ThreadContext context, long read, long written) {
     Names.Peer peer = context.peer;
     Request request = context.request();
-    context.end(context.io());
+    context.end(context.io(), System.nanoTime());
     if (peer != null) {
       count(peer.read(), request, read);
       count(peer.written(), request, written);
@@ -178,8 +177,9 @@ public final class Peers {
   /** Begins a client library's call, which {@link #endCall} ends under the same key. */
   public void beginCall(Object key, Names.Peer peer) {
     Request request = tracker.threads.request();
-    tracker.sites.offer(peer.time(), request, SitePicker.TYPICAL_NANOS, System.nanoTime());
-    Activity call = tracker.beginUnder(key, peer.time(), request, true);
+    long now = System.nanoTime();
+    tracker.sites.offer(peer.time(), request, SitePicker.TYPICAL_NANOS, now);
+    Activity call = tracker.beginUnder(key, peer.time(), request, true, now);
     if (call != null && request != null) {
       request.countCall(1);
       request.awaited = call;

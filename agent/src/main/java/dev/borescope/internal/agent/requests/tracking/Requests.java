@@ -31,7 +31,7 @@ public final class Requests {
 
   private static final int MAX_WAITING_SINGLES = 2048;
 
-  public final Attachments<Request> open = new Attachments<>();
+  public final Attachments<Request> open;
 
   private final Tracker tracker;
   private final AtomicLong lastNumber;
@@ -53,6 +53,7 @@ public final class Requests {
   Requests(Tracker tracker, AtomicLong lastNumber) {
     this.tracker = tracker;
     this.lastNumber = lastNumber;
+    open = new Attachments<>(tracker);
   }
 
   /**
@@ -79,13 +80,14 @@ public final class Requests {
     begin(context, server, carrier, "", "", tracker.endpoints.named(name), -1);
   }
 
-  /** Ends the oldest of a carrier's requests, if it has any. */
-  public void end(@Nullable Object carrier, int status) {
+  /** Ends the oldest of a carrier's requests, and returns whether it had any. */
+  public boolean end(@Nullable Object carrier, int status) {
     Request request = open.get(carrier);
     try {
       if (request != null) {
         end(request, status);
       }
+      return request != null;
     } finally {
       // Last, so that the feed can always find it in one place or the other.
       open.takeOldest(request == null ? null : carrier);
@@ -171,7 +173,6 @@ public final class Requests {
       request.setEndpoint(endpoint);
     }
     if (!open.add(carrier, request)) {
-      tracker.countLoss();
       return;
     }
     context.switchTo(request, waited, now);

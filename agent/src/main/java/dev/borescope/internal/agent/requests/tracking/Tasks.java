@@ -17,10 +17,10 @@ public final class Tasks {
    */
   private static final int MAX_FORKS = 10_000;
 
-  final Attachments<Handoff> queued = new Attachments<>();
+  final Attachments<Handoff> queued;
 
   /** A future's stages, each with the request that added it. */
-  final Attachments<Request> stages = new Attachments<>();
+  final Attachments<Request> stages;
 
   private final Tracker tracker;
 
@@ -29,6 +29,8 @@ public final class Tasks {
 
   Tasks(Tracker tracker) {
     this.tracker = tracker;
+    queued = new Attachments<>(tracker);
+    stages = new Attachments<>(tracker);
   }
 
   /**
@@ -108,10 +110,7 @@ public final class Tasks {
   }
 
   public void addStage(Object stage, Request request) {
-    Room.check();
-    if (!stages.add(stage, request)) {
-      tracker.countLoss();
-    }
+    stages.add(stage, request);
   }
 
   /** A stage may be tried before it is ready, so it stays until {@link #removeStage}. */
@@ -135,9 +134,7 @@ public final class Tasks {
 
   private void add(Object task, @Nullable Request request, long queuedAt, long covered) {
     Room.check();
-    if (!queued.add(task, new Handoff(request, queuedAt, tracker.pauses.nanos(), covered))) {
-      tracker.countLoss();
-    }
+    queued.add(task, new Handoff(request, queuedAt, tracker.pauses.nanos(), covered));
   }
 
   private Scope begin(ThreadContext context, Object task, Handoff handoff, boolean isOnPool) {

@@ -224,9 +224,9 @@ public final class ThreadContext extends ThreadStateTable.Entry {
   }
 
   /** Ends the thread's statement or I/O. */
-  void end(Activity call) {
+  void end(Activity call, long now) {
     try {
-      call.end(System.nanoTime(), true);
+      call.end(now, true);
     } finally {
       publish();
       releaseIfIdle();

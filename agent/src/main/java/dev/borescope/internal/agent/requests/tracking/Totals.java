@@ -21,6 +21,18 @@ public final class Totals {
 
   /** With no room for the pair, it is the name's for the endpoint "other". */
   public Tally of(Name name, @Nullable Endpoint endpoint) {
+    Tally first = name.first;
+    if (first != null && first.endpoint == endpoint) {
+      return first;
+    }
+    Tally found = search(name, endpoint);
+    if (first == null || (first.endpoint == null && endpoint != null)) {
+      name.first = found;
+    }
+    return found;
+  }
+
+  private Tally search(Name name, @Nullable Endpoint endpoint) {
     int hash = (((name.id << 16) ^ (endpoint == null ? 0 : endpoint.id)) * 0x9E3779B9) >>> 16;
     for (int step = 0; step < slots.length; step++) {
       int slot = (hash + step) & (slots.length - 1);

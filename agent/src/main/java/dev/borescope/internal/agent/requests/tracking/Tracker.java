@@ -55,7 +55,7 @@ public final class Tracker {
   public final SitePicker sites;
 
   /** Those that no thread waits in: connections in use, and client libraries' calls. */
-  final Attachments<Activity> activities = new Attachments<>();
+  final Attachments<Activity> activities = new Attachments<>(this);
 
   final Names.Pool virtualThreads = names.poolOfThread("virtual threads");
   final PauseClock pauses = new PauseClock();
@@ -183,15 +183,12 @@ public final class Tracker {
   }
 
   /** Begins one of the {@link #activities}. Null if there is no room. */
-  @Nullable Activity beginUnder(Object key, Name name, @Nullable Request request, boolean asPart) {
+  @Nullable Activity beginUnder(
+      Object key, Name name, @Nullable Request request, boolean asPart, long now) {
     Room.check();
     Activity activity = new Activity(this);
-    activity.begin(name, request, asPart, System.nanoTime());
-    if (activities.add(key, activity)) {
-      return activity;
-    }
-    countLoss();
-    return null;
+    activity.begin(name, request, asPart, now);
+    return activities.add(key, activity) ? activity : null;
   }
 
   /**
