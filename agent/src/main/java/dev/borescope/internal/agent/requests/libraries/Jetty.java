@@ -18,13 +18,26 @@ final class Jetty extends Library {
     SERVER + "AbstractConnector"
   };
 
-  private final FieldPath outer = field("this$0");
+  private final TypeTest oldChannels = new TypeTest(SERVER + "HttpChannel");
+private final FieldPath outer = field("this$0");
   private final FieldPath head = field("_request._metaData");
   private final FieldPath method = field("_method");
   private final FieldPath path = field("_uri._path");
   private final FieldPath status = field("_response._status");
 
-  Jetty(Libraries all) {
+  private final ClassCache<Boolean> endless = new ClassCache<>() {
+@Override
+Boolean compute(Class<?> task) {
+for (String name : ENDLESS) {
+if (task.getName().contains(name)) {
+return true;
+}
+}
+return false;
+}
+};
+
+Jetty(Libraries all) {
     super("Jetty", all);
     Hook completed =
         new Hook() {
@@ -53,24 +66,21 @@ final class Jetty extends Library {
         new Hook() {
           @Override
           @Nullable Object enter(Object server, @Nullable Object channel) {
-            Scope resumed = resume(channel);
+            if (!oldChannels.has(channel)) {
+return null;
+}
+Scope resumed = resume(channel);
             return resumed != null ? resumed : begin(channel);
           }
         },
-        "handle(Lorg/eclipse/jetty/server/HttpChannel;)",
-        "handleAsync(Lorg/eclipse/jetty/server/HttpChannel;)");
+        "handle(", "handleAsync(");
     onAny(SERVER + "HttpChannel", completed, "onCompleted(");
     on(
         POOL,
         new TaskHooks.Submit() {
           @Override
           boolean wants(Object pool, Object task, @Nullable Request request) {
-            for (String prefix : ENDLESS) {
-              if (task.getClass().getName().startsWith(prefix)) {
-                return false;
-              }
-            }
-            return true;
+            return !endless.get(task.getClass());
           }
         },
         "execute(");
