@@ -48,6 +48,16 @@ class FindingsTest {
   }
 
   @Test
+  void acceptorsThatTakeTurnsAreNoFinding() {
+    incident.last(Kind.LOCKS, "acceptor-1", "sun.nio.ch.Net.accept", "AcceptLock", 0, 9000);
+    incident.last(Kind.HOLDERS, "acceptor-2", "sun.nio.ch.Net.accept", "AcceptLock", 0, 9000);
+
+    assertThat(FindingsText.findings(new Findings(incident.profiles), true))
+        .contains("shop.Ledger")
+        .doesNotContain("AcceptLock");
+  }
+
+  @Test
   void timeInALibraryGoesToTheApplicationsMethodUnlessTheLibraryIsTheProgram() {
     TestProfile samples =
         new TestProfile()

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ForkJoinPool;
@@ -31,6 +32,9 @@ public final class Hops {
 
   private static final ExecutorService FIXED = Executors.newFixedThreadPool(1, named("fixed-1"));
   private static final ExecutorService NARROW = Executors.newFixedThreadPool(1, named("narrow-1"));
+  private static final ExecutorService WRAPPING =
+      Executors.newFixedThreadPool(1, named("wrapping-1"));
+  private static final CountDownLatch CHAIN_ENDED = new CountDownLatch(1);
   private static final ScheduledExecutorService TIMER = Executors.newScheduledThreadPool(1);
   private static final ForkJoinPool FORKS = new ForkJoinPool(2);
 
@@ -113,6 +117,10 @@ public final class Hops {
                 })
             .get();
       }
+      case "/wrapped" ->
+          CompletableFuture.runAsync(() -> {}, task -> WRAPPING.execute(() -> task.run())).get();
+      case "/chain" -> again(System.nanoTime() + 2_600_000_000L);
+      case "/wait" -> CHAIN_ENDED.await();
       case "/backlog" -> {
         // A lambda that captures nothing is one object, queued many times.
         for (int count = 0; count < BACKLOG; count++) {
@@ -127,6 +135,17 @@ public final class Hops {
         }
       }
       default -> throw new IllegalArgumentException(path);
+    }
+  }
+
+  /** A timer that sets itself again, long after its request has ended. */
+  @SuppressWarnings("FutureReturnValueIgnored")
+  private static void again(long until) {
+    if (System.nanoTime() < until) {
+      TIMER.schedule(() -> again(until), 50, TimeUnit.MILLISECONDS);
+    } else {
+      unrelated();
+      CHAIN_ENDED.countDown();
     }
   }
 

@@ -37,7 +37,7 @@ class ContextTest {
       paths.add("/virtual");
     }
     List<String> endpoints = paths.stream().map(path -> "GET " + path).toList();
-    paths.addAll(List.of("/backlog", "/file"));
+    paths.addAll(List.of("/backlog", "/file", "/wrapped", "/chain", "/wait"));
     // The JDK's classes are not verified by default.
     Recorded recorded =
         run(
@@ -71,6 +71,8 @@ class ContextTest {
     assertThat(narrow.nanos() / narrow.count())
         .isCloseTo(narrow.holders().get(0).nanos() / 2, withinPercentage(35));
     assertThat(recorded.endpoint("GET /backlog").split().largest()).isEqualTo(Part.QUEUEING);
+
+    assertThat(recorded.resource(Kind.QUEUE, "wrapping").count()).isOne();
 
     Resource file = recorded.resource(Kind.IO, "data.bin");
     assertThat(file.bytesWritten()).isEqualTo(Hops.FILE_BYTES);

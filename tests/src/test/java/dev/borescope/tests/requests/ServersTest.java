@@ -73,6 +73,28 @@ class ServersTest {
         .containsOnlyKeys("GET /burn/tomcat-javax");
   }
 
+  @Test
+  void vertxWithPoolsThatAreFull() throws IOException {
+    List<String> paths = List.of("/tomcat", "/dbcp", "/reactor");
+    try (Service service =
+        new Service(Jdk.current(), directory, OPTIONS, List.of(), "PooledVertx")) {
+      paths.forEach(path -> service.load("vertx", path, 4, 8));
+      assertThat(service.stop().exitCode()).isZero();
+    }
+    Recorded recorded = new Recorded(directory.resolve("a.bore"));
+    assertThat(recorded.warnings()).isEmpty();
+    for (String path : paths) {
+      assertThat(recorded.endpoint("GET " + path).count()).isEqualTo(32);
+      assertThat(recorded.endpoint("GET " + path).split().largest())
+          .as(path)
+          .isEqualTo(Part.QUEUEING);
+    }
+    assertThat(recorded.resource(Kind.SQL, "select ? as \"One\"").count()).isEqualTo(64);
+    assertThat(recorded.resource(Kind.QUEUE, "org.apache.tomcat.jdbc.pool.DataSource").count())
+        .isEqualTo(32);
+    assertThat(recorded.resource(Kind.QUEUE, "Reactor's pool").count()).isEqualTo(32);
+  }
+
   private void load(Service service, String server) {
     service.load(server, "/warm", 1, 3);
     client.put(

@@ -22,6 +22,11 @@ import org.jspecify.annotations.Nullable;
  * locks. For the feed's thread.
  */
 final class SampleContexts implements SampleContext.Source {
+  private static final int RECENT_REQUESTS = 1024;
+
+  /** By a request's number: that number, and until when its time has been given to the CPU. */
+  private final long[] onCpuUntil = new long[2 * RECENT_REQUESTS];
+
   private final Tracker tracker;
   private final Output output;
   private final OpenRequests open;
@@ -90,10 +95,14 @@ final class SampleContexts implements SampleContext.Source {
     if (part == null || context.request() == 0 || context.isInCall()) {
       return;
     }
+    long nanos =
+        part == tracker.names.cpu
+            ? notInParallel(context.request(), sample.value(), nanoTime)
+            : sample.value();
     Requests.Ended ended = tracker.requests.ended(context.request());
     Request request = ended == null ? open.find(context.request()) : null;
     if (request != null && !request.hasEnded()) {
-      request.add(part, 0, sample.value(), nanoTime, nanoTime);
+      request.add(part, 0, nanos, nanoTime, nanoTime);
       return;
     }
     ended = ended == null ? tracker.requests.ended(context.request()) : ended;
@@ -112,11 +121,24 @@ final class SampleContexts implements SampleContext.Source {
               labels,
               context.span(),
               0,
-              sample.value(),
+              nanos,
               context.request()));
     } else {
-      tracker.totals.of(part, ended.endpoint()).add(0, sample.value());
+      tracker.totals.of(part, ended.endpoint()).add(0, nanos);
     }
+  }
+
+  /** A request gets no more CPU time than has passed, give or take a sample, as timers are late. */
+  private long notInParallel(long request, long nanos, long nanoTime) {
+    int place = 2 * (int) (request % RECENT_REQUESTS);
+    long room =
+        onCpuUntil[place] == request
+            ? Math.min(2 * nanos, nanoTime - onCpuUntil[place + 1])
+            : 2 * nanos;
+    long given = Math.max(0, Math.min(nanos, room));
+    onCpuUntil[place] = request;
+    onCpuUntil[place + 1] = nanoTime - room + given;
+    return given;
   }
 
   private Endpoint endpointOf(RawContext raw) {

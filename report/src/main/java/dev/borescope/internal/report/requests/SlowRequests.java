@@ -69,9 +69,11 @@ public final class SlowRequests {
 
   private List<SlowRequest> find() {
     Map<String, Integer> perEndpoint = new HashMap<>();
+    Map<Key, Long> starts = new HashMap<>();
     List<Picked> picked =
         candidates().stream()
             .sorted(Comparator.comparingLong(it -> -it.nanos))
+            .filter(it -> isFirstMention(it, starts))
             .filter(
                 it -> perEndpoint.merge(it.endpoint(), 1, Integer::sum) <= LISTED_OF_ONE_ENDPOINT)
             .limit(LISTED)
@@ -88,6 +90,12 @@ public final class SlowRequests {
       }
     }
     return picked.stream().map(this::explain).toList();
+  }
+
+  /** Each file that a request outlasts has it as open. */
+  private static boolean isFirstMention(Picked request, Map<Key, Long> starts) {
+    Long known = starts.putIfAbsent(request.key, request.start);
+    return known == null || Math.abs(known - request.start) > SLACK_NANOS;
   }
 
   private List<Picked> candidates() {

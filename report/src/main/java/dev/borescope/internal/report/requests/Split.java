@@ -12,8 +12,8 @@ public final class Split {
   private final Map<Part, Long> nanos = new EnumMap<>(Part.class);
 
   /**
-   * Measured parts come first. CPU and locks are sampled, and summed over threads that may run side
-   * by side, so they get no more than is left.
+   * Measured parts come first. CPU and locks are sampled, and may overlap the others, so they get
+   * no more than is left.
    *
    * @param recorded by the parts' ids
    */

@@ -15,6 +15,7 @@ import org.objectweb.asm.tree.MethodNode;
 /** Any JDBC driver or pool. Their classes are known only by what they implement. */
 final class Jdbc extends Library {
   private static final String SQL = "(Ljava/lang/String;";
+  private static final String LOG_IN = SQL + "Ljava/lang/String;)Ljava/sql/Connection;";
   private static final String[] TYPE_WORDS = {"Statement", "Connection", "DataSource"};
   private static final List<String> TELLTALES =
       List.of("executeQuery", "executeUpdate", "prepareStatement");
@@ -116,9 +117,7 @@ final class Jdbc extends Library {
         new Hook() {
           @Override
           @Nullable Object enter(Object source) {
-            // That one only fills Hikari's pool.
-            if (!sources.has(source)
-                || source.getClass().getName().endsWith(".util.DriverDataSource")) {
+            if (!sources.has(source) || fillsAPool(source.getClass().getName())) {
               return null;
             }
             String own = poolName.text(source);
@@ -135,13 +134,27 @@ final class Jdbc extends Library {
           }
         },
         "getConnection(");
+    // A connection that a driver's own source gives to the pool is not in use.
+    onAny(
+        "com.zaxxer.hikari.pool.PoolBase",
+        new Hook() {
+          @Override
+          void returned(Object pool, @Nullable Object connection) {
+            tracker.database.release(connection);
+          }
+        },
+        "newConnection(");
   }
 
   @Override
   public boolean claims(Class<?> type) {
     return !type.isInterface()
         && !onlyDelegates(type.getName())
-        && (statements.isAbove(type) || connections.isAbove(type) || sources.isAbove(type));
+        && (statements.isAbove(type)
+            || connections.isAbove(type)
+            || sources.isAbove(type)
+            // Tomcat's pool: only its subclass is a DataSource.
+            || type.getName().endsWith(".DataSourceProxy"));
   }
 
   /** Its supertypes may not be loaded yet, so their names must do. The hooks test each object. */
@@ -158,11 +171,16 @@ final class Jdbc extends Library {
       found |= (type.superName + type.interfaces).contains(word);
     }
     for (MethodNode method : type.methods) {
-      found |= TELLTALES.contains(method.name);
+      found |= TELLTALES.contains(method.name) || method.desc.equals(LOG_IN);
     }
     return found
         && !onlyDelegates(type.name.replace('/', '.'))
         && (type.access & Opcodes.ACC_INTERFACE) == 0;
+  }
+
+  private static boolean fillsAPool(String source) {
+    return source.endsWith(".hikari.util.DriverDataSource")
+        || source.endsWith(".c3p0.DriverManagerDataSource");
   }
 
   /** Probes in Hikari's two layers of wrappers would double a statement's cost, and add nothing. */

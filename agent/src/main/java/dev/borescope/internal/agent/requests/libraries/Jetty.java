@@ -19,25 +19,26 @@ final class Jetty extends Library {
   };
 
   private final TypeTest oldChannels = new TypeTest(SERVER + "HttpChannel");
-private final FieldPath outer = field("this$0");
+  private final FieldPath outer = field("this$0");
   private final FieldPath head = field("_request._metaData");
   private final FieldPath method = field("_method");
   private final FieldPath path = field("_uri._path");
   private final FieldPath status = field("_response._status");
 
-  private final ClassCache<Boolean> endless = new ClassCache<>() {
-@Override
-Boolean compute(Class<?> task) {
-for (String name : ENDLESS) {
-if (task.getName().contains(name)) {
-return true;
-}
-}
-return false;
-}
-};
+  private final ClassCache<Boolean> endless =
+      new ClassCache<>() {
+        @Override
+        Boolean compute(Class<?> task) {
+          for (String name : ENDLESS) {
+            if (task.getName().contains(name)) {
+              return true;
+            }
+          }
+          return false;
+        }
+      };
 
-Jetty(Libraries all) {
+  Jetty(Libraries all) {
     super("Jetty", all);
     Hook completed =
         new Hook() {
@@ -67,13 +68,14 @@ Jetty(Libraries all) {
           @Override
           @Nullable Object enter(Object server, @Nullable Object channel) {
             if (!oldChannels.has(channel)) {
-return null;
-}
-Scope resumed = resume(channel);
+              return null;
+            }
+            Scope resumed = resume(channel);
             return resumed != null ? resumed : begin(channel);
           }
         },
-        "handle(", "handleAsync(");
+        "handle(",
+        "handleAsync(");
     onAny(SERVER + "HttpChannel", completed, "onCompleted(");
     on(
         POOL,

@@ -8,6 +8,7 @@ import dev.borescope.internal.agent.requests.tracking.Requests;
 import dev.borescope.internal.agent.requests.tracking.Room;
 import dev.borescope.internal.agent.requests.tracking.Scope;
 import dev.borescope.internal.agent.requests.tracking.ThreadContext;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,6 +61,13 @@ final class Netty extends Library {
         },
         "fireChannelInactive(");
     on(HTTP + "HttpRequestDecoder", new Decoded(false), "createMessage(");
+    // It does not call that.
+    for (String place : List.of("impl", "impl.http1")) {
+      onAny(
+          "io.vertx.core.http." + place + ".VertxHttpRequestDecoder",
+          new Decoded(false),
+          "createMessage(");
+    }
     onAny(
         HTTP2 + "Http2StreamFrameToHttpObjectCodec",
         new Decoded(true),

@@ -34,6 +34,15 @@ final class OpenTelemetry extends Library {
             }
             return null;
           }
+
+          @Override
+          void returned(Object storage, @Nullable Object scope) {
+            // An early version's scope is a lambda, whose end cannot be seen.
+            if (scope != null && scope.getClass().isHidden()) {
+              skip("its scopes are lambdas");
+              show(null);
+            }
+          }
         },
         "attach(");
     // One that is closed twice, or out of turn, changes nothing.

@@ -4,11 +4,14 @@ import dev.borescope.internal.agent.requests.tracking.Request;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reactor Netty's routes, and the one scheduler of Reactor's that is no {@code ThreadPoolExecutor}.
+ * Reactor Netty's routes, Reactor's pool, and the one scheduler of Reactor's that is no {@code
+ * ThreadPoolExecutor}.
  */
 final class Reactor extends Library {
   private static final String TASK =
       "reactor.core.scheduler.BoundedElasticThreadPerTaskScheduler$SchedulerTask";
+
+  private static final String BORROWER = "reactor.pool.AbstractPool$Borrower";
 
   private final FieldPath path = anyField("path");
 
@@ -52,5 +55,31 @@ final class Reactor extends Library {
         },
         "<init>(");
     onAny(TASK, new TaskHooks.Run(), "run(");
+    // One request's release of a connection runs the next one that waits for it.
+    onAny(
+        BORROWER,
+        new Hook() {
+          @Override
+          void returned(Object borrower, @Nullable Object result) {
+            Request request = tracker.threads.request();
+            if (request != null) {
+              tracker.database.beginWaitUnder(borrower, "Reactor's pool", request);
+            }
+          }
+        },
+        "<init>(");
+    onAny(
+        BORROWER,
+        new Hook() {
+          @Override
+          @Nullable Object enter(Object borrower) {
+            Request request = tracker.database.endWaitUnder(borrower);
+            return request == null ? null : scope(request);
+          }
+        },
+        "deliver(",
+        "fail(",
+        "cancel(",
+        "run(");
   }
 }

@@ -4,8 +4,16 @@ package dev.borescope.internal.agent.requests.text;
  * Replaces a statement's literals with {@code ?}, drops its comments and evens out its spaces, in
  * one pass. A list of values after IN becomes one, and so do like rows after VALUES, since their
  * lengths would make one statement many. What is not closed is masked to the end.
+ *
+ * <p>A server's settings can change where a literal ends. If the text after a literal in doubt
+ * shows that it was misread, all from there on is masked.
  */
 public final class SqlMask {
+  /** The format's limit, less room for a mark. */
+  static final int MAX_LENGTH = 65_000;
+
+  private static final int LONG_LIST = 1000;
+
   private static final String[] BEFORE_A_TABLE = {"from", "join", "into", "update"};
 
   private final String sql;
@@ -28,15 +36,23 @@ public final class SqlMask {
   private int depth;
   private int rowDepth = -1;
 
+  /** In the output: the first literal that has a backslash before a quote, or is in brackets. */
+  private int doubtful = -1;
+
+  private int brackets;
+
   private SqlMask(String sql, Dialect dialect) {
     this.sql = sql;
     this.dialect = dialect;
-    out = new StringBuilder(sql.length());
+    out = new StringBuilder(Math.min(sql.length(), LONG_LIST));
   }
 
   public static String apply(String sql, Dialect dialect) {
     SqlMask mask = new SqlMask(sql, dialect);
     while (mask.at < sql.length()) {
+      if (mask.out.length() > MAX_LENGTH && mask.list < 0) {
+        return mask.out.substring(0, MAX_LENGTH) + "...";
+      }
       mask.next();
     }
     return mask.out.toString().strip();
@@ -51,7 +67,9 @@ public final class SqlMask {
     } else if (sql.startsWith("/*", at)) {
       space(endOfComment());
     } else if (first == '\'') {
-      literal(endOfQuoted(at, dialect == Dialect.MYSQL));
+      string(at, dialect == Dialect.MYSQL);
+    } else if (first == '\\' && doubtful >= 0) {
+      maskFromDoubt();
     } else if (first == '"' || first == '`') {
       quotedName(first);
     } else if (first == '$' && endOfDollarTag() > 0) {
@@ -82,6 +100,23 @@ public final class SqlMask {
     pass(end);
   }
 
+  private void string(int quote, boolean backslashEscapes) {
+    int end = endOfQuoted(quote, backslashEscapes);
+    for (int index = quote; doubtful < 0 && index < Math.min(end, sql.length()); index++) {
+      doubtful = brackets > 0 || sql.startsWith("\\'", index) ? out.length() : -1;
+    }
+    if (doubtful >= 0 && (end > sql.length() || isWordPart(charAt(end)))) {
+      maskFromDoubt();
+    } else {
+      literal(end);
+    }
+  }
+
+  private void maskFromDoubt() {
+    out.setLength(Math.min(doubtful, out.length()));
+    literal(sql.length());
+  }
+
   private void copy(int end) {
     out.append(sql, at, end);
     list = -1;
@@ -109,6 +144,7 @@ public final class SqlMask {
     return Math.min(end, sql.length());
   }
 
+  /** Past the text's end if it is not closed. */
   private int endOfQuoted(int start, boolean backslashEscapes) {
     char quote = sql.charAt(start);
     for (int index = start + 1; index < sql.length(); index++) {
@@ -121,7 +157,7 @@ public final class SqlMask {
         return index;
       }
     }
-    return sql.length();
+    return sql.length() + 1;
   }
 
   private void quotedName(char quote) {
@@ -131,8 +167,8 @@ public final class SqlMask {
             || dialect == Dialect.STANDARD
             || lastOut(0) == '.'
             || charAt(end) == '.'
-            || follows(BEFORE_A_TABLE);
-    if (isName && !awaitsPassword && !follows("password") && sql.charAt(end - 1) == quote) {
+            || (dialect == Dialect.UNKNOWN && depth == 0 && follows(BEFORE_A_TABLE));
+    if (isName && !awaitsPassword && !follows("password") && end <= sql.length()) {
       copy(end);
     } else {
       literal(end);
@@ -207,7 +243,7 @@ public final class SqlMask {
       int pair = "[{(<".indexOf(open);
       literal(after((pair < 0 ? open : "]})>".charAt(pair)) + "'", quote + 2));
     } else if (quote - start == 1 && "eExXbBnN".indexOf(sql.charAt(start)) >= 0) {
-      literal(endOfQuoted(quote, dialect == Dialect.MYSQL || is("e", start, quote)));
+      string(quote, dialect == Dialect.MYSQL || is("e", start, quote));
     } else {
       return false;
     }
@@ -218,7 +254,9 @@ public final class SqlMask {
     if (symbol == '(') {
       list = follows("in") ? out.length() : -1;
       row = depth++ == rowDepth ? out.length() : row;
-    } else if (symbol == ')' && list >= 0) {
+    } else if (symbol == '[' || symbol == ']') {
+      brackets += symbol == '[' ? 1 : -1;
+    } else if (list >= 0 && (symbol == ')' || (symbol == ',' && out.length() - list > LONG_LIST))) {
       out.setLength(list);
       out.append("(?");
     }

@@ -115,6 +115,16 @@ public final class UrlPaths {
     return at > path.length() ? fixed : -1;
   }
 
+  /** What a path has before the part that a route fits, as a servlet's context path. */
+  public static String contextOf(String path, String route) {
+    for (int start = 0; start >= 0; start = path.indexOf('/', start + 1)) {
+      if (fit(path.substring(start), route) >= 0) {
+        return path.substring(0, start);
+      }
+    }
+    return "";
+  }
+
   private static boolean isPlain(char character) {
     return character == '/' || typeOf(character) != ODD;
   }

@@ -57,7 +57,9 @@ public final class Database {
     return statements.get(statement);
   }
 
-  /** Whether the thread is about to begin a statement, or is in one whose text is not yet known. */
+  /**
+   * Whether the thread is about to begin a statement, or is in one that its driver has not named.
+   */
   public boolean needsName() {
     ThreadContext context = tracker.threads.current();
     return context == null || !context.isInStatement() || context.naming == this;
@@ -89,15 +91,18 @@ public final class Database {
           context.request(),
           true,
           System.nanoTime());
-      context.naming = sql != null ? sql : prepared != null ? null : this;
+      context.naming =
+          sql != null ? sql : prepared == null || dialect == Dialect.UNKNOWN ? this : null;
       context.publish();
     }
     // Any other call inside is the driver's own, or a stored procedure's.
     if (sql != null && (context.naming == (Object) sql)) {
       call.rename(sql, dialect);
-    } else if (prepared != null && context.naming == this) {
+    } else if (prepared != null
+        && context.naming == this
+        && (dialect != Dialect.UNKNOWN || call.name() == tracker.names.unknownStatement())) {
       call.rename(prepared);
-      context.naming = null;
+      context.naming = dialect == Dialect.UNKNOWN ? this : null;
     }
     return isOutermost ? context : null;
   }
@@ -142,6 +147,24 @@ public final class Database {
     } finally {
       context.end(context.statement(), now);
     }
+  }
+
+  /** Begins a wait for a connection that takes no thread. */
+  public void beginWaitUnder(Object waiter, String poolName, Request request) {
+    Name waiting = tracker.names.poolOfConnections(poolName).waiting();
+    long now = System.nanoTime();
+    tracker.sites.offer(waiting, request, SitePicker.TYPICAL_NANOS, now);
+    tracker.beginUnder(waiter, waiting, request, true, now);
+  }
+
+  /** Ends it, and returns its request. */
+  public @Nullable Request endWaitUnder(Object waiter) {
+    Activity wait = tracker.activities.takeOldest(waiter);
+    Request request = wait == null ? null : wait.request();
+    if (wait != null) {
+      wait.end(System.nanoTime(), false);
+    }
+    return request;
   }
 
   public void release(@Nullable Object connection) {

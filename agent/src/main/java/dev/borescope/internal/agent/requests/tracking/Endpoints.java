@@ -5,6 +5,7 @@ import java.util.Collection;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /** The endpoints that have been met. For any thread. */
 public final class Endpoints {
@@ -57,8 +58,8 @@ public final class Endpoints {
     return "OTHER ";
   }
 
-  /** For a pattern of the application's. */
-  Endpoint ofRoute(String method, String pattern) {
+  /** For a pattern of the application's, and a path that led to it. */
+  Endpoint ofRoute(String method, String pattern, String path) {
     Endpoint known = all.recall(pattern, method);
     // A path that is spelt like the pattern may have left its folded name.
     if (known != null
@@ -68,7 +69,8 @@ public final class Endpoints {
     }
     Room.check();
     Endpoint endpoint = all.of(method + pattern, Limits.ROUTES);
-    routes.putIfAbsent(endpoint.name, new Route(method, pattern, endpoint));
+    routes.putIfAbsent(
+        endpoint.name, new Route(method, UrlPaths.contextOf(path, pattern) + pattern, endpoint));
     return all.remember(pattern, method, endpoint);
   }
 
@@ -77,7 +79,7 @@ public final class Endpoints {
     return name.length() > MAX_NAME_LENGTH ? other() : all.of(name, Limits.PATHS);
   }
 
-  Endpoint ofPath(String method, String path, boolean wasFound) {
+  private Endpoint ofPath(String method, String path, boolean wasFound) {
     Endpoint known = all.recall(path, method);
     if (known != null) {
       return known;
@@ -88,10 +90,22 @@ public final class Endpoints {
     return endpoint.name.endsWith(path) ? all.remember(path, method, endpoint) : endpoint;
   }
 
-  /** What a request that has not reached its route will probably be. It tries every route. */
+  /** What a request that has not reached its route will probably be. */
   Endpoint guess(String method, String path) {
+    Endpoint routed = fitting(method, path, -1);
+    return routed != null ? routed : ofPath(method, path, true);
+  }
+
+  /** For one that ended before any route, as if refused. A route that fits anything will not do. */
+  Endpoint ofUnrouted(String method, String path, boolean wasFound) {
+    Endpoint routed = routes.isEmpty() ? null : fitting(method, path, 1);
+    return routed != null ? routed : ofPath(method, path, wasFound);
+  }
+
+  /** The route with the most fixed segments, if it has more than so many. It tries them all. */
+  private @Nullable Endpoint fitting(String method, String path, int tooFew) {
     Route best = null;
-    int bestFit = -1;
+    int bestFit = tooFew;
     for (Route route : routes.values()) {
       int fit = route.method.equals(method) ? UrlPaths.fit(path, route.pattern) : -1;
       if (fit > bestFit) {
@@ -99,7 +113,7 @@ public final class Endpoints {
         bestFit = fit;
       }
     }
-    return best != null ? best.endpoint : ofPath(method, path, true);
+    return best == null ? null : best.endpoint;
   }
 
   public Endpoint other() {

@@ -1,6 +1,7 @@
 package dev.borescope.internal.agent.requests.tracking;
 
 import dev.borescope.internal.model.Profile;
+import java.lang.ref.WeakReference;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -20,7 +21,15 @@ abstract class Interner<T> {
   private final AtomicLong characters = new AtomicLong();
   private final @Nullable Recent<?>[] recent = new Recent<?>[RECENT_SLOTS];
 
-  private record Recent<T>(String raw, Object variant, T value) {}
+  /** A long text is known by its identity, and held weakly. */
+  private record Recent<T>(Object raw, Object variant, T value) {
+    @SuppressWarnings("unchecked") // Only remember makes them.
+    boolean isOf(String text) {
+      return raw instanceof String
+          ? raw.equals(text)
+          : ((WeakReference<String>) raw).refersTo(text);
+    }
+  }
 
   /** It is called once for a text, under a lock of the map's. */
   abstract T create(String text);
@@ -47,15 +56,12 @@ abstract class Interner<T> {
   @SuppressWarnings("unchecked") // Only remember stores them.
   final @Nullable T recall(String raw, Object variant) {
     Recent<?> found = recent[slotOf(raw, variant)];
-    return found != null && found.variant == variant && found.raw.equals(raw)
-        ? (T) found.value
-        : null;
+    return found != null && found.variant == variant && found.isOf(raw) ? (T) found.value : null;
   }
 
   final T remember(String raw, Object variant, T value) {
-    if (raw.length() <= MAX_RECENT_LENGTH) {
-      recent[slotOf(raw, variant)] = new Recent<>(raw, variant, value);
-    }
+    Object held = raw.length() <= MAX_RECENT_LENGTH ? raw : new WeakReference<>(raw);
+    recent[slotOf(raw, variant)] = new Recent<>(held, variant, value);
     return value;
   }
 
@@ -79,7 +85,8 @@ abstract class Interner<T> {
       };
 
   private static int slotOf(String raw, Object variant) {
-    int hash = (raw.length() <= MAX_RECENT_LENGTH ? raw.hashCode() : 0) + variant.hashCode();
+    int hash =
+        (raw.length() <= MAX_RECENT_LENGTH ? raw.hashCode() : raw.length()) + variant.hashCode();
     return (hash ^ hash >>> 16) & (RECENT_SLOTS - 1);
   }
 }

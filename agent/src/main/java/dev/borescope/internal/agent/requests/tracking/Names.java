@@ -17,9 +17,6 @@ public final class Names {
   /** From this many peers on, files lose the ids in their names. */
   private static final int PEERS_KEPT_WHOLE = Limits.PEERS / 4;
 
-  /** The format's limit, less room for a mark. */
-  private static final int MAX_STATEMENT_LENGTH = 65_000;
-
   private final AtomicInteger lastId = new AtomicInteger();
   private final Map<Integer, Name> byId = new ConcurrentHashMap<>();
 
@@ -73,9 +70,7 @@ public final class Names {
     }
     Room.check();
     String masked = SqlMask.apply(raw, dialect);
-    if (masked.length() > MAX_STATEMENT_LENGTH) {
-      masked = masked.substring(0, MAX_STATEMENT_LENGTH) + "...";
-    }
+
     Name name = statements.of(masked.isEmpty() ? "(empty)" : masked, Limits.STATEMENTS);
     return statements.remember(raw, dialect, name);
   }

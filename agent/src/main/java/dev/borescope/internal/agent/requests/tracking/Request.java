@@ -20,6 +20,7 @@ public final class Request {
   private static final int MAX_TALLIES = 64;
 
   private static final int HINT_LENGTH = 24;
+  private static final long INHERITED_NANOS = 2_000_000_000;
 
   private static final long TALLIES = RAW.objectFieldOffset(Request.class, "tallies");
   private static final long STATE = RAW.objectFieldOffset(Request.class, "state");
@@ -112,6 +113,13 @@ public final class Request {
     return state != 0;
   }
 
+  /**
+   * Whether it is too long over to pass on. A timer that sets itself again would keep it for ever.
+   */
+  boolean isLongOver() {
+    return hasEnded() && end != 0 && System.nanoTime() - end > INHERITED_NANOS;
+  }
+
   /** As the client sent it, and so never to be written. */
   public String path() {
     return path;
@@ -176,7 +184,7 @@ public final class Request {
   boolean route(String pattern) {
     boolean isOwn = endpoint == null && UrlPaths.leadsTo(path, pattern);
     if (isOwn) {
-      endpoint = tracker.endpoints.ofRoute(method, pattern);
+      endpoint = tracker.endpoints.ofRoute(method, pattern, path);
     }
     return isOwn;
   }
@@ -187,7 +195,8 @@ public final class Request {
 
   /** Makes its endpoint certain. */
   Endpoint settle(boolean wasFound) {
-    Endpoint known = endpoint != null ? endpoint : tracker.endpoints.ofPath(method, path, wasFound);
+    Endpoint known =
+        endpoint != null ? endpoint : tracker.endpoints.ofUnrouted(method, path, wasFound);
     endpoint = known;
     return known;
   }

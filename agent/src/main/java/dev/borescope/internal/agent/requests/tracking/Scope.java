@@ -11,6 +11,7 @@ public final class Scope {
   final @Nullable Scope outer;
   @Nullable Scope inner;
   boolean isOpen;
+  boolean beganInCall;
 
   @Nullable Request request;
 

@@ -139,7 +139,9 @@ public final class Tasks {
 
   private Scope begin(ThreadContext context, Object task, Handoff handoff, boolean isOnPool) {
     Request request = handoff.request();
-    if (handoff.queuedAt() == Handoff.UNTIMED || !isOnPool) {
+    // A task inside its executor's wrapper has had its wait counted.
+    boolean isWrapped = request != null && context.isInTaskOf(request);
+    if (handoff.queuedAt() == Handoff.UNTIMED || !isOnPool || isWrapped) {
       return context.enter(request, isOnPool ? task : null, 0);
     }
     long now = System.nanoTime();

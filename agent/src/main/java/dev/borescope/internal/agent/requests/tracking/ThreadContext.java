@@ -148,6 +148,7 @@ public final class ThreadContext extends ThreadStateTable.Entry {
     scope.request = next;
     scope.task = task != null || outer == null ? task : outer.task;
     scope.channel = outer == null ? null : outer.channel;
+    scope.beganInCall = isInCall();
     scope.isOpen = true;
     top = scope;
     try {
@@ -191,6 +192,9 @@ public final class ThreadContext extends ThreadStateTable.Entry {
     }
     top = scope.outer;
     try {
+      if (!scope.beganInCall && isInCall()) {
+        dropCalls();
+      }
       show(0);
       if (top == null) {
 
@@ -203,6 +207,10 @@ public final class ThreadContext extends ThreadStateTable.Entry {
 
   boolean isRunning(Object task) {
     return top != null && top.task == task;
+  }
+
+  boolean isInTaskOf(Request owner) {
+    return top != null && top.task != null && request == owner;
   }
 
   boolean isInStatement() {
@@ -260,6 +268,15 @@ public final class ThreadContext extends ThreadStateTable.Entry {
     if (isVirtual && top == null && span == null && preparing == 0 && !isInCall()) {
       tracker.threads.remove(this);
     }
+  }
+
+  /** Their ends were missed, as when the stack overflowed in a probe. */
+  private void dropCalls() {
+    statement().drop();
+    io().drop();
+    naming = null;
+    preparing = 0;
+    publish();
   }
 
   private long stateOf(@Nullable Request current, boolean hasSpan) {

@@ -23,10 +23,11 @@ public final class ThreadContexts {
     return table.find(Thread.currentThread());
   }
 
-  /** The request that the calling thread works for. */
+  /** The request that work inherits if the calling thread starts it now. */
   public @Nullable Request request() {
     ThreadContext context = current();
-    return context == null ? null : context.request();
+    Request request = context == null ? null : context.request();
+    return request == null || request.isLongOver() ? null : request;
   }
 
   /**

@@ -30,6 +30,12 @@ class SqlMaskTest {
           STANDARD => where a = true and b is not false and c = :1 and d = ?2 => where a = ? and b is not false and c = :1 and d = ?
           STANDARD => alter user bob identified by "pw" => alter user bob identified by ?
           STANDARD => select a[1:42], b::int from t where c = 'never closed => select a[?:?], b::int from t where c = ?
+          STANDARD => select [O'Brien] from t where pw = 'hunter2' => select [O?
+          STANDARD => select array['a'], b like c escape '\\', 1 => select array[?], b like c escape ?, ?
+          STANDARD => values (1, 'it\\' a secret \\' too') => values (?, ?
+          MYSQL => values ('C:\\', ' hunter2') => values (?
+          MYSQL => select trim(leading "0" from "041") => select trim(leading ? from ?)
+          UNKNOWN => select extract(year from "1980-02-01") => select extract(year from ?)
           MYSQL => select `a b` from t where c = "x\\"y" and d = 'p\\'q' # e => select `a b` from t where c = ? and d = ?
           UNKNOWN => select t."a" from "t" where b = "x" and c = 'p\\' and d => select t."a" from "t" where b = ? and c = ?
           """)
@@ -41,6 +47,15 @@ class SqlMaskTest {
   void spacesAndLinesBecomeOneSpace() {
     assertThat(SqlMask.apply("\n  select a -- why\r\n\tfrom t  ", Dialect.STANDARD))
         .isEqualTo("select a from t");
+  }
+
+  @Test
+  void aLongListIsOneValueAndALongStatementIsCut() {
+    assertThat(SqlMask.apply("a in (" + "1, ".repeat(100_000) + "2) or b", Dialect.STANDARD))
+        .isEqualTo("a in (?) or b");
+    assertThat(SqlMask.apply("a, ".repeat(100_000), Dialect.STANDARD))
+        .hasSize(SqlMask.MAX_LENGTH + 3)
+        .endsWith("...");
   }
 
   @Property(seed = "17", tries = 2000)

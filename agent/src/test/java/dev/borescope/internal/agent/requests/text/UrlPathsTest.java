@@ -38,6 +38,12 @@ class UrlPathsTest {
   }
 
   @Test
+  void aContextPathIsWhatComesBeforeTheRoute() {
+    assertThat(UrlPaths.contextOf("/shop/users/bob", "/users/{name}")).isEqualTo("/shop");
+    assertThat(UrlPaths.contextOf("/users/bob", "/users/{name}")).isEmpty();
+  }
+
+  @Test
   void anErrorPageIsNotTheRouteOfWhatFailed() {
     assertThat(UrlPaths.leadsTo("/shop/orders/7", "/orders/{id}")).isTrue();
     assertThat(UrlPaths.leadsTo("/orders/7", "/error")).isFalse();
