@@ -65,6 +65,7 @@ bool cpu_skip_faulting_load(void *context);
 const void *cpu_outermost_context(const void *context);
 
 Position cpu_interrupted_at(const void *context);
+void cpu_set_interrupted_at(void *context, Position at);
 
 // The register in which a leaf keeps its return address; zero on a CPU that has none.
 uintptr_t cpu_link_register(const void *context);

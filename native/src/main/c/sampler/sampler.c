@@ -5,6 +5,9 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <sys/syscall.h>
+#include <ucontext.h>
+#include <unistd.h>
 
 #include "guard.h"
 #include "hotspot/continuations.h"
@@ -42,13 +45,14 @@ void sampler_own_work(bool inside) {
 }
 
 // Samples the calling thread where a signal found it.
-static void sample_self(RecordType type, int tid, uint32_t signals, const void *context) {
+static bool sample_self(RecordType type, int tid, uint32_t signals, const void *context) {
   int64_t time = clock_nanos(CLOCK_MONOTONIC);
   Outcome failure = WALK_SAMPLER_BUSY;
   for (int index = 0; index < SCRATCH_STACKS; index++) {
     if (atomic_flag_test_and_set(&scratch_taken[index])) continue;
     Frame *frames = scratch[index].frames;
-    int count = kernel_frames(tid, cpu_interrupted_at(cpu_outermost_context(context)).pc, frames);
+    uintptr_t pc = cpu_interrupted_at(cpu_outermost_context(context)).pc;
+    int count = type == RECORD_MALLOC ? 0 : kernel_frames(tid, pc, frames);
     count = walk_stack(context, count, frames, &scratch[index].owner);
     if (count > 0 && has_own_work_key && pthread_getspecific(own_work_key) != NULL) {
       frames[0] = frame_of(FRAME_NATIVE, (uintptr_t)sampler_own_work);
@@ -56,12 +60,18 @@ static void sample_self(RecordType type, int tid, uint32_t signals, const void *
     bool published =
         samples_publish(type, time, tid, signals, frames, count, &scratch[index].owner);
     atomic_flag_clear(&scratch_taken[index]);
-    if (published) return;
+    if (published) return true;
     failure = WALK_BUFFER_FULL;
     break;
   }
   Frame mark = frame_of(FRAME_BROKEN, failure);
-  samples_publish(type, time, tid, signals, &mark, 1, NULL);
+  return samples_publish(type, time, tid, signals, &mark, 1, NULL);
+}
+
+bool sampler_sample_caller(RecordType type, uint32_t signals, Position caller) {
+  ucontext_t context = {0};
+  cpu_set_interrupted_at(&context, caller);
+  return sample_self(type, syscall(SYS_gettid), signals, &context);
 }
 
 static uint64_t at_most(uint64_t limit, uint64_t value) {

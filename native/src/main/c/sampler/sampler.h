@@ -4,6 +4,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "cpu/cpu.h"
+#include "sampler/ring.h"
+
 // A timer's value is this in its upper half, then a byte with its TimerUse, then the thread's id.
 #define TIMER_MARK 0x426F7265ULL
 #define TIMER_TID_BITS 24
@@ -22,3 +25,7 @@ extern int sampler_signal;
 
 // The CPU time for which one sample stands, and the time between the kernel's ticks.
 extern _Atomic int64_t sampler_interval, sampler_tick;
+
+// Samples the calling thread as if a signal had found it at a position further up its stack.
+// Returns false if the ring is full.
+bool sampler_sample_caller(RecordType type, uint32_t signals, Position caller);

@@ -30,6 +30,12 @@ Position cpu_interrupted_at(const void *context) {
   return (Position){MACHINE(context).pc, MACHINE(context).sp, REGISTER(context, FRAME_POINTER)};
 }
 
+void cpu_set_interrupted_at(void *context, Position at) {
+  MACHINE(context).pc = unsigned_address(at.pc);
+  MACHINE(context).sp = at.sp;
+  MACHINE(context).regs[FRAME_POINTER] = at.fp;
+}
+
 uintptr_t cpu_link_register(const void *context) {
   return unsigned_address(REGISTER(context, LINK_REGISTER));
 }

@@ -35,6 +35,13 @@ Position cpu_interrupted_at(const void *context) {
   return (Position){REGISTER(context, RIP), REGISTER(context, RSP), REGISTER(context, RBP)};
 }
 
+void cpu_set_interrupted_at(void *context, Position at) {
+  greg_t *registers = ((ucontext_t *)context)->uc_mcontext.gregs;
+  registers[REG_RIP] = at.pc;
+  registers[REG_RSP] = at.sp;
+  registers[REG_RBP] = at.fp;
+}
+
 uintptr_t cpu_link_register(const void *context UNUSED) {
   return 0;
 }

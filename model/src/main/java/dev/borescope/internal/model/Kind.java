@@ -113,11 +113,35 @@ public record Kind(
           .withoutStacks()
           .madeWith(REQUESTS);
 
+  /** By the stacks that made them. */
+  public static final Kind EXCEPTIONS =
+      new Kind("exceptions", "exceptions", Unit.COUNT, Shape.INSTANT, "exception", LabelSet.CLASS);
+
+  /** Memory outside the heap that is still held, by the library that asked for it. */
+  public static final Kind NATIVE =
+      new Kind("native", "native memory", Unit.BYTES, Shape.LEVEL, "block", "library");
+
   /** Those that this release records, in order of preference. */
   public static final List<Kind> BUILT_IN =
       List.of(
-          CPU, WALL, ALLOC, LOCKS, TIME, CALLS, LIVE, HOLDERS, REQUESTS, SQL, IO, QUEUE, BUSY,
-          TRAFFIC, PARTS, OPEN);
+          CPU,
+          WALL,
+          ALLOC,
+          LOCKS,
+          TIME,
+          CALLS,
+          LIVE,
+          HOLDERS,
+          REQUESTS,
+          SQL,
+          IO,
+          QUEUE,
+          BUSY,
+          TRAFFIC,
+          PARTS,
+          OPEN,
+          EXCEPTIONS,
+          NATIVE);
 
   /** What a value measures. */
   public enum Unit {

@@ -210,7 +210,7 @@ public final class AgentOptions {
 
   /** Whether a recorder puts probes in classes. */
   public boolean changesClasses() {
-    return recordsLocks() || timedMethods() != null || trace() != null;
+    return recordsLocks() || has(Option.EXCEPTIONS) || timedMethods() != null || trace() != null;
   }
 
   /** Whether to make a recording, which agents alone do not. */

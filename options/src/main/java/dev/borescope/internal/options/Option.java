@@ -46,6 +46,13 @@ public enum Option {
       Type.RECORDER,
       "",
       "Record endpoints, SQL statements, peers, files and pools, and mark each sample with its endpoint. It includes --cpu and --locks."),
+  EXCEPTIONS(
+      "--exceptions", Type.RECORDER, "", "Count exceptions by class and line, caught ones too."),
+  NATIVE(
+      "--native",
+      Type.RECORDER,
+      "",
+      "Sample malloc and mmap, and see what is still held outside the heap."),
   TIME(
       "--time",
       Type.METHODS,

@@ -6,13 +6,17 @@ import dev.borescope.internal.model.stacks.FrameKind;
 import dev.borescope.internal.model.stacks.Method;
 import dev.borescope.internal.recording.bore.RawSamples;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a frame that holds an address into one that holds the key of a function or stub. */
 final class CodeNames {
-  /** Each range costs about 90 bytes of heap. The JIT compiler alone has thousands of functions. */
+  /**
+   * Each range costs about 300 bytes of heap. The JIT compiler alone has thousands of functions.
+   */
   private static final int MAX_RANGES = 4096;
 
   /** Libraries and stubs can be unloaded and their addresses used again. */
@@ -32,6 +36,7 @@ final class CodeNames {
   private final LongIntCache recent = new LongIntCache(2 * MAX_RANGES);
 
   private final List<Range> numbered = new ArrayList<>();
+  private final Map<Long, Method> byKey = new HashMap<>();
   private final long[] bounds = new long[2];
   private long clearedAt = System.nanoTime();
 
@@ -57,6 +62,7 @@ final class CodeNames {
       ranges.clear();
       recent.clear();
       numbered.clear();
+      byKey.clear();
       clearedAt = System.nanoTime();
     }
     int count = 0;
@@ -84,6 +90,11 @@ final class CodeNames {
       index++;
     }
     return index < to && RawSamples.kind(frames[index]) == FrameKind.C2 ? index : -1;
+  }
+
+  /** What a key stands for, if the last call of {@link #name} gave it. */
+  @Nullable Method named(long key) {
+    return byKey.get(key);
   }
 
   private Range rangeOf(long frame) {
@@ -114,7 +125,9 @@ final class CodeNames {
     } else if (name.equals("vtable chunks")) {
       name = "vtable or itable stub";
     }
-    long key = stacks.describe(new Method("", name, parts[2], parts[1]));
+    Method method = new Method("", name, parts[2], parts[1]);
+    long key = stacks.describe(method);
+    byKey.put(key, method);
     boolean mayCopy =
         kind == FrameKind.STUB && (name.contains("arraycopy") || name.contains("final stubs"));
     Range range = new Range(bounds[1], RawSamples.frame(key, 0, kind), numbered.size(), mayCopy);

@@ -1,5 +1,6 @@
 package dev.borescope.internal.agent.core;
 
+import dev.borescope.internal.model.stacks.FrameKind;
 import dev.borescope.internal.model.stacks.Method;
 import dev.borescope.internal.recording.bore.RawSamples;
 import java.util.Arrays;
@@ -42,15 +43,28 @@ public final class KeptStacks {
     private int number;
     private int numberedIn = file;
 
-    private Stack(int number, long[] frames) {
+    private Stack(int number, long[] frames, CodeNames codeNames) {
       this.number = number;
       this.frames = frames;
       methods = new Method[frames.length];
       for (int index = 0; index < frames.length; index++) {
         Long key = RawSamples.key(frames[index]);
-        Method method = names.get(key);
+        Method method =
+            RawSamples.kind(frames[index]).isJava() ? names.get(key) : codeNames.named(key);
         methods[index] = method != null ? method : olderNames.getOrDefault(key, FORGOTTEN);
       }
+    }
+
+    /** That of its innermost native function, other than the C++ library's operator new. */
+    public String library() {
+      for (int index = 0;
+          index < frames.length && RawSamples.kind(frames[index]) == FrameKind.NATIVE;
+          index++) {
+        if (!methods[index].file().startsWith("libstdc++")) {
+          return methods[index].file();
+        }
+      }
+      return "";
     }
 
     /** Its number in the current file, which is given the stack if it lacks it. */
@@ -58,7 +72,10 @@ public final class KeptStacks {
       if (numberedIn != file) {
         for (int index = 0; index < frames.length; index++) {
           Long key = RawSamples.key(frames[index]);
-          if (RawSamples.kind(frames[index]).isJava() && !described.contains(key)) {
+          boolean hasKey =
+              RawSamples.kind(frames[index]) != FrameKind.BROKEN
+                  && RawSamples.remark(frames[index]) == null;
+          if (hasKey && !described.contains(key)) {
             stacks.name(key, methods[index]);
             described.add(key);
           }
@@ -85,11 +102,11 @@ public final class KeptStacks {
   }
 
   /** Takes frames that have just come from the ring, and the number that they were given. */
-  Stack keep(int number, long[] words, int from, int to) {
+  Stack keep(int number, long[] words, int from, int to, CodeNames codeNames) {
     int slot = number % recentStacks.length;
     Stack known = recentStacks[slot];
     if (known == null || !Arrays.equals(known.frames, 0, known.frames.length, words, from, to)) {
-      recentStacks[slot] = new Stack(number, Arrays.copyOfRange(words, from, to));
+      recentStacks[slot] = new Stack(number, Arrays.copyOfRange(words, from, to), codeNames);
     }
     return recentStacks[slot];
   }

@@ -29,6 +29,7 @@ public final class RingReader implements RawSamples.Listener {
   private @Nullable Receiver wall;
   private @Nullable Follower follower;
   private @Nullable SiteReceiver sites;
+  private @Nullable BlockReceiver blocks;
   private @Nullable KeptStacks keptStacks;
 
   /** The names met since {@link #renewNames}, which the next file needs too. */
@@ -66,6 +67,14 @@ public final class RingReader implements RawSamples.Listener {
     void dropped(Measurement measurement);
   }
 
+  /** Takes the blocks of native memory that were sampled. Each method may be called twice. */
+  public interface BlockReceiver {
+    /** Whether its stack is worth having. */
+    boolean wants(RawSample sample);
+
+    void sampled(RawSample sample, KeptStacks.Stack stack);
+  }
+
   /** Takes the measurements of {@link Measurement#SITE}. */
   public interface SiteReceiver {
     void seen(Measurement site, int stack, @Nullable SampleContext context);
@@ -91,10 +100,9 @@ public final class RingReader implements RawSamples.Listener {
         cpu = kind.equals(Kind.CPU) ? null : cpu;
         wall = kind.equals(Kind.WALL) ? null : wall;
         sites = kind.equals(Measurement.SITE) ? null : sites;
-        if (kind.equals(Kind.ALLOC)) {
-          follower = null;
-          keptStacks = null;
-        }
+        follower = kind.equals(Kind.ALLOC) ? null : follower;
+        blocks = kind.equals(Kind.NATIVE) ? null : blocks;
+        keptStacks = follower == null && blocks == null ? null : keptStacks;
       }
     }
   }
@@ -125,8 +133,20 @@ public final class RingReader implements RawSamples.Listener {
 
   /** Call before the first measurement with a token is drained. */
   public void sendFollowedTo(Follower receiver) {
-    keptStacks = new KeptStacks(stacks);
+    keepStacks();
     follower = receiver;
+  }
+
+  /** Call before the first is sampled. */
+  public void sendBlocksTo(BlockReceiver receiver) {
+    keepStacks();
+    blocks = receiver;
+  }
+
+  private void keepStacks() {
+    if (keptStacks == null) {
+      keptStacks = new KeptStacks(stacks);
+    }
     // It lacks the names that other recorders' stacks have brought.
     NativeStacks.renewNames();
   }
@@ -235,6 +255,26 @@ public final class RingReader implements RawSamples.Listener {
   }
 
   @Override
+  public void mallocSample(RawSample sample, long[] frames, int from, int to) {
+    Route route = routeOf(Kind.NATIVE);
+    // An earlier recorder's tokens are other blocks' by now.
+    if (blocks == null
+        || route == null
+        || sample.nanoTime() - route.output.beganAt < 0
+        || !blocks.wants(sample)) {
+      return;
+    }
+    int count = name(frames, from, to);
+    int stack = isCurrent(sample.nanoTime()) ? stacks.stackOf(named, 0, count) : stacks.missed();
+    try {
+      blocks.sampled(
+          sample, Objects.requireNonNull(keptStacks).keep(stack, named, 0, count, codeNames));
+    } catch (RuntimeException | LinkageError e) {
+      blame(Kind.NATIVE, e);
+    }
+  }
+
+  @Override
   public void measurement(long[] words, int from, int to) {
     Measurement it = Measurement.read(words, from, to);
     Route route = it == null ? null : routeOf(it.kind());
@@ -284,7 +324,7 @@ public final class RingReader implements RawSamples.Listener {
     }
     if (following != null) {
       following.prepare(
-          it, Objects.requireNonNull(keptStacks).keep(stack, words, first, to), context);
+          it, Objects.requireNonNull(keptStacks).keep(stack, words, first, to, codeNames), context);
     }
     route.output.measure(it, stack, context);
     if (following != null) {
@@ -298,10 +338,16 @@ public final class RingReader implements RawSamples.Listener {
   }
 
   private int stackOf(long[] frames, int from, int to) {
+    int count = name(frames, from, to);
+    return stacks.stackOf(named, 0, count);
+  }
+
+  /** Fills {@link #named}, and returns how many frames that has. */
+  private int name(long[] frames, int from, int to) {
     if (named.length <= to - from) {
       named = new long[2 * (to - from)];
     }
-    return stacks.stackOf(named, 0, codeNames.name(frames, from, to, named));
+    return codeNames.name(frames, from, to, named);
   }
 
   private @Nullable Route routeOf(Kind kind) {

@@ -6,8 +6,10 @@ import dev.borescope.internal.agent.core.Measurements;
 import dev.borescope.internal.agent.core.Recorder;
 import dev.borescope.internal.agent.core.StartTime;
 import dev.borescope.internal.agent.cpu.CpuRecorder;
+import dev.borescope.internal.agent.exceptions.ExceptionRecorder;
 import dev.borescope.internal.agent.gc.PauseRecorder;
 import dev.borescope.internal.agent.locks.LockRecorder;
+import dev.borescope.internal.agent.malloc.MallocRecorder;
 import dev.borescope.internal.agent.platform.Messages;
 import dev.borescope.internal.agent.platform.StartUp;
 import dev.borescope.internal.agent.requests.RequestRecorder;
@@ -94,6 +96,12 @@ final class Recorders {
     }
     if (options.has(Option.REQUESTS) && lacks("requests")) {
       add("requests", new RequestRecorder(measurements));
+    }
+    if (options.has(Option.EXCEPTIONS) && lacks("exceptions")) {
+      add("exceptions", new ExceptionRecorder(measurements));
+    }
+    if (options.has(Option.NATIVE) && lacks("native")) {
+      add("native", new MallocRecorder(measurements));
     }
     if (timed == null) {
       return;

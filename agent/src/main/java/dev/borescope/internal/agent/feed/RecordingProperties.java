@@ -43,7 +43,10 @@ final class RecordingProperties {
     if (options.rotation().maxBytes() > 0) {
       writer.property(Bore.MAX_SIZE, Long.toString(options.rotation().maxBytes()));
     }
-    if (subscriber.hasManyFiles && (options.recordsAllocation() || options.has(Option.REQUESTS))) {
+    if (subscriber.hasManyFiles
+        && (options.recordsAllocation()
+            || options.has(Option.REQUESTS)
+            || options.has(Option.NATIVE))) {
       writer.property(Bore.SERIES, Long.toHexString(series));
     }
     StringJoiner kinds = new StringJoiner(",");

@@ -39,7 +39,7 @@ public final class Inputs {
       paramLabel = "KIND",
       completionCandidates = KindNames.class,
       description =
-          "The profile to read: cpu, wall, alloc, live, locks, holders, time, calls, requests, sql, io, queue, or another that a file has."
+          "The profile to read: cpu, wall, alloc, live, locks, holders, time, calls, requests, sql, io, queue, exceptions, native, or another that a file has."
               + " Default: the first that the input has.")
   public @Nullable Kind kind;
 

@@ -12,6 +12,7 @@ import dev.borescope.internal.model.ThreadIdentity;
 import dev.borescope.internal.model.history.Sighting;
 import dev.borescope.internal.model.stacks.FrameKind;
 import dev.borescope.internal.model.stacks.Method;
+import dev.borescope.internal.model.stacks.StackTree;
 import dev.borescope.internal.model.timing.CallTimes;
 import dev.borescope.internal.options.Labels;
 import dev.borescope.internal.recording.box.BlackBox;
@@ -129,6 +130,9 @@ final class ProfileBuilder implements BoreRecords {
       return;
     }
     Sample sample = inTree(written, properties.startEpochNanos + written.time());
+    if (kind.equals(Kind.EXCEPTIONS)) {
+      sample = sample.at(sample.time(), whereMade(sample));
+    }
     if (sampledTimes != null && sink.keeps(sample)) {
       sampledTimes.add(sample);
     }
@@ -143,6 +147,21 @@ final class ProfileBuilder implements BoreRecords {
     if (walked || !isCpu) {
       show(sample, written.time() + written.nanos());
     }
+  }
+
+  /** An exception's stack without its own constructors, the outermost of which is its class's. */
+  private int whereMade(Sample exception) {
+    StackTree stacks = profiles.stacks();
+    int made = exception.stack();
+    for (int node = made;
+        stacks.parent(node) != StackTree.ROOT && stacks.leaf(node).method().name().equals("<init>");
+        node = stacks.parent(node)) {
+      made =
+          stacks.leaf(node).method().className().equals(exception.label())
+              ? stacks.parent(node)
+              : made;
+    }
+    return made;
   }
 
   private void changeState(Sample written) {

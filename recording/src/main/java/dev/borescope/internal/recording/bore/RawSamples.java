@@ -21,6 +21,7 @@ public final class RawSamples {
   private static final int EARLY_STACK = 4;
 
   private static final int MEASUREMENT = 5;
+  private static final int MALLOC_SAMPLE = 6;
   private static final int TYPE_BITS = 8;
   private static final int KIND_BITS = 4;
 
@@ -80,6 +81,8 @@ public final class RawSamples {
 
     default void wallSample(RawSample sample, long[] words, int from, int to) {}
 
+    default void mallocSample(RawSample sample, long[] words, int from, int to) {}
+
     /** The whole record of a {@link Measurement}. */
     default void measurement(long[] words, int from, int to) {}
   }
@@ -102,6 +105,9 @@ public final class RawSamples {
           listener.cpuSample(sample(words, first, end), words, firstFrame(words, first, end), end);
       case WALL_SAMPLE ->
           listener.wallSample(sample(words, first, end), words, firstFrame(words, first, end), end);
+      case MALLOC_SAMPLE ->
+          listener.mallocSample(
+              sample(words, first, end), words, firstFrame(words, first, end), end);
       case MEASUREMENT -> listener.measurement(words, first, end);
       case EARLY_STACK -> {}
       case METHOD -> listener.method(words[first], method(words, first + 1, end));

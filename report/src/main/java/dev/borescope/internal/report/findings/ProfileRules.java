@@ -36,6 +36,7 @@ final class ProfileRules {
   private static final double BUSY_BYTES_PER_NANO = 0.5;
   private static final double LEAST_BYTES_PER_NANO = 0.02;
   private static final long LEAST_BYTES = 10_000_000;
+  private static final int STORM_PER_SECOND = 1000;
 
   /** A caller or callee with less of an amount is not named. */
   private static final double NOTABLE_SHARE = 0.3;
@@ -63,6 +64,8 @@ final class ProfileRules {
     found.addAll(new PinningRule(profiles.of(Kind.WALL), places).find(elapsed(Kind.WALL)));
     allocation();
     live();
+    nativeMemory();
+    exceptions();
     profiles.kinds().stream().filter(kind -> !Kind.BUILT_IN.contains(kind)).forEach(this::largest);
     return found;
   }
@@ -185,6 +188,11 @@ final class ProfileRules {
       // If few holders were seen, those may be another lock's of the same class.
       if (held.shareOf(sampled) >= LEAST_SEEN_HOLDERS) {
         Amounts holding = held.largest(part -> places.line(part.stack()));
+        // A server's acceptors queue behind the one that waits for a connection. All are idle.
+        if (holding.name.equals(line.name)
+            && holding.largest(part -> places.innermost(part.stack())).name.equals("Net.accept")) {
+          continue;
+        }
         evidence.add(
             "Its holder was "
                 + (holding.value() == held.value() ? "always" : "most often")
@@ -294,6 +302,46 @@ final class ProfileRules {
       double weight = method.shareOf(all) * Math.min(1, method.value() / (10.0 * LEAST_BYTES)) / 2;
       found.add(
           new Finding("live", weight, text, ofMemory(method, all), Kind.LIVE, method.name, ""));
+    }
+  }
+
+  private void nativeMemory() {
+    Amounts all = Amounts.ofRows(profiles.of(Kind.NATIVE));
+    for (Amounts method : memoryMethods(all)) {
+      String text =
+          Text.size(method.value())
+              + " that "
+              + brief(method.name)
+              + " allocated outside the heap is still held.";
+      double weight = method.shareOf(all) * Math.min(1, method.value() / (10.0 * LEAST_BYTES)) / 2;
+      found.add(
+          new Finding("native", weight, text, ofMemory(method, all), Kind.NATIVE, method.name, ""));
+    }
+  }
+
+  private void exceptions() {
+    Amounts type = Amounts.ofRows(profiles.of(Kind.EXCEPTIONS)).largest(Part::label);
+    Amounts method = type.largest(part -> places.method(part.stack()));
+    double perSecond = 1e9 * method.value() / Math.max(1, elapsed(Kind.EXCEPTIONS));
+    if (perSecond >= STORM_PER_SECOND && method.value() >= STORM_PER_SECOND) {
+      List<String> evidence = new ArrayList<>();
+      addPlaces(method, evidence);
+      String text =
+          String.format(
+              Locale.ROOT,
+              "%s makes %,.0f exceptions a second, of %s.",
+              brief(method.name),
+              perSecond,
+              type.name);
+      found.add(
+          new Finding(
+              "exceptions",
+              Math.min(1, perSecond / STORM_PER_SECOND / 100),
+              text,
+              evidence,
+              Kind.EXCEPTIONS,
+              method.name,
+              type.name));
     }
   }
 

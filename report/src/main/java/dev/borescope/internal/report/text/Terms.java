@@ -90,6 +90,24 @@ public record Terms(
               "");
       case "calls" ->
           new Terms(" calls", "the number of calls", "Methods, by calls", "Lines", "", "", "");
+      case "exceptions" ->
+          new Terms(
+              " exceptions",
+              "the number of exceptions",
+              "Methods that made them",
+              "Lines that made them, with the JDK code that they call",
+              "Classes",
+              "Exceptions",
+              "");
+      case "native" ->
+          new Terms(
+              " of native memory held",
+              "bytes still held",
+              "Methods that allocated what is still held",
+              "Still held, by allocating line",
+              "Libraries",
+              "",
+              "block");
       case "requests" -> measured(kind, " in requests", "Endpoints", "");
       case "sql" -> measured(kind, " in SQL", "Statements", "In SQL");
       case "io" -> measured(kind, " in I/O", "Peers and files", "In I/O");

@@ -1,0 +1,159 @@
+#include "malloc/imports.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <pthread.h>
+#include <stdint.h>
+#include <string.h>
+#include <sys/auxv.h>
+#include <sys/mman.h>
+
+#include "agent.h"
+#include "natives.h"
+
+#define MAX_TRIES 3
+
+typedef struct {
+  const Import *imports;
+  size_t count;
+  bool to_hooks;
+  unsigned long long loads;  // How many libraries are known to be fully loaded.
+} Change;
+
+typedef struct {
+  const struct dl_phdr_info *info;
+  const Elf64_Sym *symbols;
+  const char *names;
+  uintptr_t protected_from, protected_to;  // Made read-only once it was relocated.
+  bool is_libjvm;
+} Library;
+
+static bool holds(const struct dl_phdr_info *info, const void *address) {
+  for (int index = 0; index < info->dlpi_phnum; index++) {
+    const Elf64_Phdr *segment = &info->dlpi_phdr[index];
+    uintptr_t offset = (uintptr_t)address - info->dlpi_addr - segment->p_vaddr;
+    if (segment->p_type == PT_LOAD && offset < segment->p_memsz) return true;
+  }
+  return false;
+}
+
+static bool is_writable(const struct dl_phdr_info *info, uintptr_t address) {
+  for (int index = 0; index < info->dlpi_phnum; index++) {
+    const Elf64_Phdr *segment = &info->dlpi_phdr[index];
+    uintptr_t offset = address - info->dlpi_addr - segment->p_vaddr;
+    if (segment->p_type == PT_LOAD && offset < segment->p_memsz) return segment->p_flags & PF_W;
+  }
+  return false;
+}
+
+static void store(const Library *library, void **slot, void *value) {
+  uintptr_t page_size = getauxval(AT_PAGESZ), page = (uintptr_t)slot & -page_size;
+  // The linker leaves a last, partial page writable.
+  bool is_protected =
+      page >= (library->protected_from & -page_size) && page < (library->protected_to & -page_size);
+  if (is_protected && mprotect((void *)page, page_size, PROT_READ | PROT_WRITE) != 0) return;
+  __atomic_store_n(slot, value, __ATOMIC_RELEASE);
+  if (is_protected) mprotect((void *)page, page_size, PROT_READ);
+}
+
+static bool is_import(const Elf64_Rela *relocation) {
+  switch (ELF64_R_TYPE(relocation->r_info)) {
+#if defined(__x86_64__)
+    case R_X86_64_JUMP_SLOT:
+    case R_X86_64_GLOB_DAT:
+#else
+    case R_AARCH64_JUMP_SLOT:
+    case R_AARCH64_GLOB_DAT:
+#endif
+      return true;
+    default:
+      return false;
+  }
+}
+
+static void redirect_table(const Change *change, const Library *library, const Elf64_Rela *table,
+                           size_t bytes) {
+  for (size_t index = 0; table != NULL && index < bytes / sizeof *table; index++) {
+    const Elf64_Sym *symbol = &library->symbols[ELF64_R_SYM(table[index].r_info)];
+    if (!is_import(&table[index]) || symbol->st_shndx != SHN_UNDEF) continue;
+    for (const Import *it = change->imports; it < change->imports + change->count; it++) {
+      if (it->scope == (library->is_libjvm ? NOT_IN_LIBJVM : ONLY_IN_LIBJVM) ||
+          strcmp(library->names + symbol->st_name, it->name) != 0) {
+        continue;
+      }
+      void **slot = (void **)(library->info->dlpi_addr + table[index].r_offset);
+      // Until its first call, an import leads to the library's own stub.
+      bool is_due =
+          change->to_hooks ? *slot == it->real || holds(library->info, *slot) : *slot == it->hook;
+      if (is_due && is_writable(library->info, (uintptr_t)slot)) {
+        store(library, slot, change->to_hooks ? it->hook : it->real);
+      }
+    }
+  }
+}
+
+// glibc has added the library's base to such an entry, and musl has not.
+static const void *address_in(const struct dl_phdr_info *info, uintptr_t entry) {
+  return (const void *)(entry < info->dlpi_addr ? info->dlpi_addr + entry : entry);
+}
+
+static void redirect_library(const Change *change, Library *library, const Elf64_Dyn *dynamic) {
+  const Elf64_Rela *calls = NULL, *data = NULL;
+  size_t call_bytes = 0, data_bytes = 0;
+  for (; dynamic->d_tag != DT_NULL; dynamic++) {
+    const void *address = address_in(library->info, dynamic->d_un.d_ptr);
+    if (dynamic->d_tag == DT_SYMTAB) library->symbols = address;
+    if (dynamic->d_tag == DT_STRTAB) library->names = address;
+    if (dynamic->d_tag == DT_JMPREL) calls = address;
+    if (dynamic->d_tag == DT_RELA) data = address;
+    if (dynamic->d_tag == DT_PLTRELSZ) call_bytes = dynamic->d_un.d_val;
+    if (dynamic->d_tag == DT_RELASZ) data_bytes = dynamic->d_un.d_val;
+  }
+  if (library->symbols != NULL && library->names != NULL) {
+    redirect_table(change, library, calls, call_bytes);
+    redirect_table(change, library, data, data_bytes);
+  }
+}
+
+// The linker's list cannot change meanwhile. Returns 1 if it has since the loads were counted.
+static int visit(struct dl_phdr_info *info, size_t size UNUSED, void *argument) {
+  const Change *change = argument;
+  if (info->dlpi_adds != change->loads) return 1;
+  if (holds(info, visit) || holds(info, change->imports[0].real) || holds(info, dl_iterate_phdr) ||
+      info->dlpi_addr == getauxval(AT_BASE)) {
+    return 0;
+  }
+  Library library = {.info = info, .is_libjvm = holds(info, (*agent_vm)->GetEnv)};
+  const Elf64_Dyn *dynamic = NULL;
+  for (int index = 0; index < info->dlpi_phnum; index++) {
+    const Elf64_Phdr *segment = &info->dlpi_phdr[index];
+    uintptr_t start = info->dlpi_addr + segment->p_vaddr;
+    if (segment->p_type == PT_DYNAMIC) dynamic = (const Elf64_Dyn *)start;
+    if (segment->p_type == PT_GNU_RELRO) {
+      library.protected_from = start;
+      library.protected_to = start + segment->p_memsz;
+    }
+  }
+  if (dynamic != NULL) redirect_library(change, &library, dynamic);
+  return 0;
+}
+
+static int count_loads(struct dl_phdr_info *info, size_t size UNUSED, void *loads) {
+  *(unsigned long long *)loads = info->dlpi_adds;
+  return 1;
+}
+
+void imports_redirect(const Import *imports, size_t count, bool to_hooks) {
+  // Two changes of one page's protection must not overlap.
+  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+  Change change = {imports, count, to_hooks, 0};
+  for (int tries = 0, overtaken = 1; overtaken && tries < MAX_TRIES; tries++) {
+    dl_iterate_phdr(count_loads, &change.loads);
+    // A library is listed before it is relocated. This waits for the linker to finish with those.
+    void *program = dlopen(NULL, RTLD_LAZY);
+    if (program != NULL) dlclose(program);
+    pthread_mutex_lock(&lock);
+    overtaken = dl_iterate_phdr(visit, &change);
+    pthread_mutex_unlock(&lock);
+  }
+}

@@ -1,0 +1,19 @@
+// Redirects the calls that loaded libraries make to a function of the C library's, by rewriting
+// their tables of imports. The C library's calls to itself, and ours, are left alone.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef enum { IN_EVERY_LIBRARY, ONLY_IN_LIBJVM, NOT_IN_LIBJVM } ImportScope;
+
+typedef struct {
+  const char *name;
+  void *real, *hook;
+  ImportScope scope;
+} Import;
+
+// Points imports at their hooks, or back. One that leads anywhere else, as to another profiler,
+// stays. It may wait for a library that is being loaded. The first import must be malloc, whose
+// library is the allocator and is left alone too.
+void imports_redirect(const Import *imports, size_t count, bool to_hooks);

@@ -1,0 +1,35 @@
+// Leaks native memory for NativeLeaks, and frees as much again.
+#include <jni.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+#define PAGE 4096
+
+static void *volatile sink;
+
+__attribute__((noinline)) void cache_put(size_t size) {
+  sink = malloc(size);
+  sink = NULL;
+}
+
+JNIEXPORT void Java_dev_borescope_tests_workloads_NativeLeaks_leak(JNIEnv *jni, jclass type,
+                                                                   jint count, jint size) {
+  for (int index = 0; index < count; index++) cache_put(size);
+}
+
+JNIEXPORT void Java_dev_borescope_tests_workloads_NativeLeaks_churn(JNIEnv *jni, jclass type,
+                                                                    jint count, jint size) {
+  for (int index = 0; index < count; index++) {
+    sink = realloc(calloc(1, size), 2 * size);
+    free(sink);
+  }
+}
+
+// Keeps the middle third of a mapping.
+JNIEXPORT void Java_dev_borescope_tests_workloads_NativeLeaks_trim(JNIEnv *jni, jclass type,
+                                                                   jint pages) {
+  size_t kept = (size_t)pages * PAGE;
+  char *start = mmap(NULL, 3 * kept, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  munmap(start, kept);
+  munmap(start + 2 * kept, kept);
+}
