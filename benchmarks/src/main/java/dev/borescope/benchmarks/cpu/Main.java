@@ -32,6 +32,8 @@ public final class Main {
           "reach",
           "compile",
           "server",
+          "malloc",
+          "exceptions",
           "report",
           "three",
           "wall",
@@ -69,7 +71,10 @@ public final class Main {
     for (Jdk jdk : Jdk.all()) {
       for (String part : choice.parts()) {
         if (part.equals("server")) {
-          DatabaseTurns.compare(jdk, 15 * choice.runs());
+          ProgramTurns.database(jdk, 15 * choice.runs());
+          continue;
+        } else if (part.equals("malloc") || part.equals("exceptions")) {
+          ProgramTurns.storm(part, jdk, 15 * choice.runs());
           continue;
         }
         Results results = new Results();

@@ -83,6 +83,7 @@ public final class Main {
     Map<String, List<String>> agents = new LinkedHashMap<>();
     agents.put("no agent", List.of());
     agents.put("no agent, again", List.of());
+    agents.put("cpu,locks", List.of(Project.agent("cpu,locks,output=locks-%p.bore")));
     agents.put("cpu,requests", REQUESTS);
     agents.put("OpenTelemetry", OPENTELEMETRY);
     agents.put("JFR", JFR);
