@@ -1,5 +1,7 @@
 // Leaks native memory for NativeLeaks, and frees as much again.
 #include <jni.h>
+#include <pthread.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
@@ -23,6 +25,24 @@ JNIEXPORT void Java_dev_borescope_tests_workloads_NativeLeaks_churn(JNIEnv *jni,
     sink = realloc(calloc(1, size), 2 * size);
     free(sink);
   }
+}
+
+static void *leak_with_signals_blocked(void *size) {
+  sigset_t all;
+  sigfillset(&all);
+  pthread_sigmask(SIG_BLOCK, &all, NULL);
+  sink = malloc((size_t)size);
+  pthread_sigmask(SIG_BLOCK, NULL, &all);
+  if (!sigismember(&all, SIGSEGV)) abort();
+  return NULL;
+}
+
+JNIEXPORT void Java_dev_borescope_tests_workloads_NativeLeaks_leakOnOwnThread(JNIEnv *jni,
+                                                                              jclass type,
+                                                                              jint size) {
+  pthread_t thread;
+  pthread_create(&thread, NULL, leak_with_signals_blocked, (void *)(size_t)size);
+  pthread_join(thread, NULL);
 }
 
 // Keeps the middle third of a mapping.

@@ -3,7 +3,7 @@
 // The first slots are for malloc's blocks, and are taken in turn. The rest are for mappings, which
 // can be given back in part and so are searched.
 #define HASHED_SLOTS (1 << BLOCK_FILTER_BITS)
-#define MAPPING_SLOTS 2048
+#define MAPPING_SLOTS 16384
 #define WAYS 16
 
 #define EMPTY 0

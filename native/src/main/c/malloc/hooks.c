@@ -33,8 +33,13 @@ static int64_t clamped(size_t size) {
   return size & INT64_MAX >> 1;
 }
 
+// After a storm, a long gap would hide all that a quiet thread leaks.
+static bool is_gap_stale(int64_t mean) {
+  return drawn_from > 4 * mean;
+}
+
 static bool is_due(size_t size) {
-  return __builtin_expect((distance -= clamped(size)) < 0, false);
+  return __builtin_expect((distance -= clamped(size)) < 0 || is_gap_stale(interval), false);
 }
 
 // In means. Nearly even gaps give far less noise than Poisson's, and still follow no rhythm.
@@ -53,7 +58,7 @@ static double random_rest_of_gap(void) {
 
 // The bytes that a block stands for. One that no gap can hold is exact, and uses up no distance.
 static int64_t pass(int64_t size, int64_t next) {
-  if (drawn_from == 0) {
+  if (drawn_from == 0 || is_gap_stale(next)) {
     drawn_from = next;
     distance = next * random_rest_of_gap() - size;
   }
@@ -160,22 +165,31 @@ static void *on_dlopen(const char *name, int flags) {
 }
 
 // The JVM's own mappings are its heap, its metaspace and its code.
+static const Import imports[] = {
+    {"malloc", malloc, on_malloc, IN_EVERY_LIBRARY},
+    {"calloc", calloc, on_calloc, IN_EVERY_LIBRARY},
+    {"realloc", realloc, on_realloc, IN_EVERY_LIBRARY},
+    {"aligned_alloc", aligned_alloc, on_aligned_alloc, IN_EVERY_LIBRARY},
+    {"memalign", memalign, on_memalign, IN_EVERY_LIBRARY},
+    {"posix_memalign", posix_memalign, on_posix_memalign, IN_EVERY_LIBRARY},
+    {"free", free, on_free, IN_EVERY_LIBRARY},
+    {"mmap", mmap, on_mmap, NOT_IN_LIBJVM},
+    {"mmap64", mmap, on_mmap, NOT_IN_LIBJVM},
+    {"mremap", mremap, on_mremap, NOT_IN_LIBJVM},
+    {"munmap", munmap, on_munmap, NOT_IN_LIBJVM},
+    {"dlopen", dlopen, on_dlopen, ONLY_IN_LIBJVM},
+};
+
+static bool is_sampling(void) {
+  return interval != 0;
+}
+
 static void redirect(void) {
-  const Import imports[] = {
-      {"malloc", malloc, on_malloc, IN_EVERY_LIBRARY},
-      {"calloc", calloc, on_calloc, IN_EVERY_LIBRARY},
-      {"realloc", realloc, on_realloc, IN_EVERY_LIBRARY},
-      {"aligned_alloc", aligned_alloc, on_aligned_alloc, IN_EVERY_LIBRARY},
-      {"memalign", memalign, on_memalign, IN_EVERY_LIBRARY},
-      {"posix_memalign", posix_memalign, on_posix_memalign, IN_EVERY_LIBRARY},
-      {"free", free, on_free, IN_EVERY_LIBRARY},
-      {"mmap", mmap, on_mmap, NOT_IN_LIBJVM},
-      {"mmap64", mmap, on_mmap, NOT_IN_LIBJVM},
-      {"mremap", mremap, on_mremap, NOT_IN_LIBJVM},
-      {"munmap", munmap, on_munmap, NOT_IN_LIBJVM},
-      {"dlopen", dlopen, on_dlopen, ONLY_IN_LIBJVM},
-  };
-  imports_redirect(imports, LENGTH_OF(imports), interval != 0);
+  imports_redirect(imports, LENGTH_OF(imports), is_sampling);
+}
+
+static jboolean is_possible(STATIC_NATIVE) {
+  return imports_can_be_redirected(imports, LENGTH_OF(imports));
 }
 
 static void set_interval(STATIC_NATIVE, jlong bytes) {
@@ -207,12 +221,9 @@ static jlong take_lost_bytes(STATIC_NATIVE) {
 }
 
 static const JNINativeMethod malloc_methods[] = {
-    {"setInterval", "(J)V", set_interval},
-    {"redirect", "()V", redirect_native},
-    {"held", "(I)J", held},
-    {"countOf", "(I)J", count_of},
-    {"forget", "(I)V", forget},
-    {"forgetAll", "()V", forget_all},
-    {"takeLostBytes", "()J", take_lost_bytes},
+    {"isPossible", "()Z", is_possible},   {"setInterval", "(J)V", set_interval},
+    {"redirect", "()V", redirect_native}, {"held", "(I)J", held},
+    {"countOf", "(I)J", count_of},        {"forget", "(I)V", forget},
+    {"forgetAll", "()V", forget_all},     {"takeLostBytes", "()J", take_lost_bytes},
 };
 BIND_NATIVES("dev/borescope/internal/agent/malloc/MallocSampler", malloc_methods);

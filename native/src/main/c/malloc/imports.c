@@ -26,6 +26,8 @@ typedef struct {
   const char *names;
   uintptr_t protected_from, protected_to;  // Made read-only once it was relocated.
   bool is_libjvm;
+  bool links_allocator;  // With RTLD_DEEPBIND, that is where its calls would go.
+  bool has_other_allocator;
 } Library;
 
 static bool holds(const struct dl_phdr_info *info, const void *address) {
@@ -71,22 +73,42 @@ static bool is_import(const Elf64_Rela *relocation) {
   }
 }
 
-static void redirect_table(const Change *change, const Library *library, const Elf64_Rela *table,
-                           size_t bytes) {
+typedef void SlotVisitor(const Change *, Library *, const Import *, const Elf64_Sym *, void **slot);
+
+// Until its first call, an import leads to the library's own stub.
+static bool leads_to_real(const Library *library, const Import *import, void **slot) {
+  return *slot == import->real || (holds(library->info, *slot) && !library->links_allocator);
+}
+
+// Hooking only some of a library's calls would give one allocator's blocks to another.
+static void check_slot(const Change *change UNUSED, Library *library, const Import *import,
+                       const Elf64_Sym *symbol, void **slot) {
+  library->has_other_allocator |=
+      import->scope == IN_EVERY_LIBRARY && *slot != import->hook &&
+      (symbol->st_shndx != SHN_UNDEF || !leads_to_real(library, import, slot));
+}
+
+static void redirect_slot(const Change *change, Library *library, const Import *import,
+                          const Elf64_Sym *symbol, void **slot) {
+  bool is_due = change->to_hooks
+                    ? leads_to_real(library, import, slot) &&
+                          !(library->has_other_allocator && import->scope == IN_EVERY_LIBRARY)
+                    : *slot == import->hook;
+  if (is_due && symbol->st_shndx == SHN_UNDEF && is_writable(library->info, (uintptr_t)slot)) {
+    store(library, slot, change->to_hooks ? import->hook : import->real);
+  }
+}
+
+static void visit_table(const Change *change, Library *library, const Elf64_Rela *table,
+                        size_t bytes, SlotVisitor *visitor) {
   for (size_t index = 0; table != NULL && index < bytes / sizeof *table; index++) {
     const Elf64_Sym *symbol = &library->symbols[ELF64_R_SYM(table[index].r_info)];
-    if (!is_import(&table[index]) || symbol->st_shndx != SHN_UNDEF) continue;
+    if (!is_import(&table[index])) continue;
     for (const Import *it = change->imports; it < change->imports + change->count; it++) {
-      if (it->scope == (library->is_libjvm ? NOT_IN_LIBJVM : ONLY_IN_LIBJVM) ||
-          strcmp(library->names + symbol->st_name, it->name) != 0) {
-        continue;
-      }
-      void **slot = (void **)(library->info->dlpi_addr + table[index].r_offset);
-      // Until its first call, an import leads to the library's own stub.
-      bool is_due =
-          change->to_hooks ? *slot == it->real || holds(library->info, *slot) : *slot == it->hook;
-      if (is_due && is_writable(library->info, (uintptr_t)slot)) {
-        store(library, slot, change->to_hooks ? it->hook : it->real);
+      if (it->scope != (library->is_libjvm ? NOT_IN_LIBJVM : ONLY_IN_LIBJVM) &&
+          strcmp(library->names + symbol->st_name, it->name) == 0) {
+        visitor(change, library, it, symbol,
+                (void **)(library->info->dlpi_addr + table[index].r_offset));
       }
     }
   }
@@ -97,10 +119,10 @@ static const void *address_in(const struct dl_phdr_info *info, uintptr_t entry) 
   return (const void *)(entry < info->dlpi_addr ? info->dlpi_addr + entry : entry);
 }
 
-static void redirect_library(const Change *change, Library *library, const Elf64_Dyn *dynamic) {
+static void redirect_library(const Change *change, Library *library, const Elf64_Dyn *first) {
   const Elf64_Rela *calls = NULL, *data = NULL;
   size_t call_bytes = 0, data_bytes = 0;
-  for (; dynamic->d_tag != DT_NULL; dynamic++) {
+  for (const Elf64_Dyn *dynamic = first; dynamic->d_tag != DT_NULL; dynamic++) {
     const void *address = address_in(library->info, dynamic->d_un.d_ptr);
     if (dynamic->d_tag == DT_SYMTAB) library->symbols = address;
     if (dynamic->d_tag == DT_STRTAB) library->names = address;
@@ -109,10 +131,15 @@ static void redirect_library(const Change *change, Library *library, const Elf64
     if (dynamic->d_tag == DT_PLTRELSZ) call_bytes = dynamic->d_un.d_val;
     if (dynamic->d_tag == DT_RELASZ) data_bytes = dynamic->d_un.d_val;
   }
-  if (library->symbols != NULL && library->names != NULL) {
-    redirect_table(change, library, calls, call_bytes);
-    redirect_table(change, library, data, data_bytes);
+  if (library->symbols == NULL || library->names == NULL) return;
+  for (const Elf64_Dyn *dynamic = first; dynamic->d_tag != DT_NULL; dynamic++) {
+    library->links_allocator |= dynamic->d_tag == DT_NEEDED &&
+                                strstr(library->names + dynamic->d_un.d_val, "alloc") != NULL;
   }
+  visit_table(change, library, calls, call_bytes, check_slot);
+  visit_table(change, library, data, data_bytes, check_slot);
+  visit_table(change, library, calls, call_bytes, redirect_slot);
+  visit_table(change, library, data, data_bytes, redirect_slot);
 }
 
 // The linker's list cannot change meanwhile. Returns 1 if it has since the loads were counted.
@@ -143,17 +170,31 @@ static int count_loads(struct dl_phdr_info *info, size_t size UNUSED, void *load
   return 1;
 }
 
-void imports_redirect(const Import *imports, size_t count, bool to_hooks) {
+void imports_redirect(const Import *imports, size_t count, bool (*wants_hooks)(void)) {
   // Two changes of one page's protection must not overlap.
   static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-  Change change = {imports, count, to_hooks, 0};
+  Change change = {imports, count, false, 0};
   for (int tries = 0, overtaken = 1; overtaken && tries < MAX_TRIES; tries++) {
     dl_iterate_phdr(count_loads, &change.loads);
     // A library is listed before it is relocated. This waits for the linker to finish with those.
     void *program = dlopen(NULL, RTLD_LAZY);
     if (program != NULL) dlclose(program);
     pthread_mutex_lock(&lock);
+    change.to_hooks = wants_hooks();
     overtaken = dl_iterate_phdr(visit, &change);
     pthread_mutex_unlock(&lock);
   }
+}
+
+// The program comes first in the list.
+static int find_in_program(struct dl_phdr_info *info, size_t size UNUSED, void *argument) {
+  const Change *change = argument;
+  for (size_t index = 0; index < change->count; index++) {
+    if (holds(info, change->imports[index].real)) return -1;
+  }
+  return 1;
+}
+
+bool imports_can_be_redirected(const Import *imports, size_t count) {
+  return dl_iterate_phdr(find_in_program, &(Change){imports, count, false, 0}) > 0;
 }

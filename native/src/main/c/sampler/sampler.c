@@ -71,7 +71,16 @@ static bool sample_self(RecordType type, int tid, uint32_t signals, const void *
 bool sampler_sample_caller(RecordType type, uint32_t signals, Position caller) {
   ucontext_t context = {0};
   cpu_set_interrupted_at(&context, caller);
-  return sample_self(type, syscall(SYS_gettid), signals, &context);
+  // A library's own thread may block the faults that a walk recovers from, which makes them fatal.
+  sigset_t faults, before;
+  sigemptyset(&faults);
+  sigaddset(&faults, SIGSEGV);
+  sigaddset(&faults, SIGBUS);
+  pthread_sigmask(SIG_UNBLOCK, &faults, &before);
+  bool published = sample_self(type, syscall(SYS_gettid), signals, &context);
+  if (sigismember(&before, SIGSEGV) || sigismember(&before, SIGBUS))
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+  return published;
 }
 
 static uint64_t at_most(uint64_t limit, uint64_t value) {

@@ -34,6 +34,7 @@ public final class NativeLeaks {
         leak(SMALL_BLOCKS, SMALL_BYTES);
         churn(20, 3000);
         trim(MAPPED_PAGES);
+        leakOnOwnThread(DIRECT_BYTES);
         Thread.sleep(5);
       }
       ended.forEach(Deflater::end);
@@ -58,4 +59,6 @@ public final class NativeLeaks {
   private static native void churn(int count, int size);
 
   private static native void trim(int pages);
+
+  private static native void leakOnOwnThread(int size);
 }

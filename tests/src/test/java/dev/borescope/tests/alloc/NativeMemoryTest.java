@@ -90,6 +90,7 @@ class NativeMemoryTest {
         held.under("NativeLeaks.leak").under("cache_put"),
         (long) NativeLeaks.SMALL_BLOCKS * NativeLeaks.SMALL_BYTES,
         "libleaky.so");
+    assertNear(held.under("leak_with_signals_blocked"), NativeLeaks.DIRECT_BYTES, "libleaky.so");
     assertNear(held.under("NativeLeaks.trim"), NativeLeaks.MAPPED_PAGES * 4096L, "libleaky.so");
     assertThat(
             held.under("NativeLeaks.churn").value()

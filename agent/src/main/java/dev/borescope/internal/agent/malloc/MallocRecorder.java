@@ -10,6 +10,7 @@ import dev.borescope.internal.agent.core.RingReader;
 import dev.borescope.internal.agent.core.SampleContext;
 import dev.borescope.internal.agent.platform.AgentThreads;
 import dev.borescope.internal.agent.platform.KernelThreads;
+import dev.borescope.internal.agent.platform.StartUp;
 import dev.borescope.internal.model.BadInputException;
 import dev.borescope.internal.model.Kind;
 import dev.borescope.internal.model.Sample;
@@ -54,9 +55,9 @@ public final class MallocRecorder implements Recorder, RingReader.BlockReceiver 
             @Override
             public void run() {
               while (!isStopped) {
+                MallocSampler.redirect();
                 Thread.interrupted();
                 LockSupport.parkNanos(10 * PERIOD_NANOS);
-                MallocSampler.redirect();
               }
             }
           },
@@ -91,6 +92,10 @@ public final class MallocRecorder implements Recorder, RingReader.BlockReceiver 
       throw new BadInputException(
           "native memory needs Borescope's own stack walker, which cannot run in this JVM; drop --native");
     }
+    if (!MallocSampler.isPossible()) {
+      throw new BadInputException(
+          "this program has its own entry to malloc, so native memory cannot be followed; drop --native");
+    }
     MallocSampler.forgetAll();
     MallocSampler.takeLostBytes();
   }
@@ -110,7 +115,9 @@ public final class MallocRecorder implements Recorder, RingReader.BlockReceiver 
   public synchronized void started() {
     if (!isStopped) {
       MallocSampler.setInterval(intervalBytes);
-      MallocSampler.redirect();
+      if (StartUp.isInProgress()) {
+        MallocSampler.redirect();
+      }
       patrol.start();
     }
   }
@@ -153,7 +160,7 @@ public final class MallocRecorder implements Recorder, RingReader.BlockReceiver 
       out.writer.lost(
           Kind.NATIVE,
           lost,
-          "About # bytes were allocated too fast to be followed, and any that are still held are missing.");
+          "About # bytes were allocated too fast, or in too many mappings, to be followed, and any that are still held are missing.");
     }
   }
 

@@ -4,6 +4,8 @@ package dev.borescope.internal.agent.malloc;
 final class MallocSampler {
   private MallocSampler() {}
 
+  static native boolean isPossible();
+
   /** The mean bytes from one sample to the next, or zero for no sampling. */
   static native void setInterval(long bytes);
 
