@@ -139,7 +139,9 @@ class RoundTripTest {
               ? count * INTERVAL
               : 1 + (random.nextLong() >>> (24 + random.nextInt(40)));
       profile.add(
-          profiles.stacks().add(stack(thread, random)),
+          profiles
+              .stacks()
+              .add(kind.hasStacks() ? stack(thread, random) : List.of(Frame.thread(thread))),
           profile.addGroup(thread, label),
           count,
           value);

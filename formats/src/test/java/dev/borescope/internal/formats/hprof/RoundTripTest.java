@@ -35,7 +35,15 @@ class RoundTripTest {
 
   @Provide
   Arbitrary<Kind> kinds() {
-    return Arbitraries.of(Kind.BUILT_IN);
+    return Arbitraries.of(
+        Kind.CPU,
+        Kind.WALL,
+        Kind.ALLOC,
+        Kind.LOCKS,
+        Kind.TIME,
+        Kind.CALLS,
+        Kind.LIVE,
+        Kind.HOLDERS);
   }
 
   @Property(tries = 200, seed = "5")

@@ -20,7 +20,9 @@ class TimelineTest {
     Profiles profiles = new Profiles(timeline);
     BoreReader.readInto(profiles, FIXTURE);
 
-    assertThat(profiles.kinds()).hasSize(Kind.BUILT_IN.size());
+    assertThat(profiles.kinds())
+        .extracting(Kind::id)
+        .containsExactly("cpu", "wall", "alloc", "locks", "time", "calls", "live", "holders");
     for (Kind kind : profiles.kinds()) {
       Profile profile = profiles.of(kind);
       Source source = profile.sources().get(0);
