@@ -69,11 +69,10 @@ public final class SlowRequests {
 
   private List<SlowRequest> find() {
     Map<String, Integer> perEndpoint = new HashMap<>();
-    Map<Key, Long> starts = new HashMap<>();
+
     List<Picked> picked =
         candidates().stream()
             .sorted(Comparator.comparingLong(it -> -it.nanos))
-            .filter(it -> isFirstMention(it, starts))
             .filter(
                 it -> perEndpoint.merge(it.endpoint(), 1, Integer::sum) <= LISTED_OF_ONE_ENDPOINT)
             .limit(LISTED)
@@ -92,15 +91,10 @@ public final class SlowRequests {
     return picked.stream().map(this::explain).toList();
   }
 
-  /** Each file that a request outlasts has it as open. */
-  private static boolean isFirstMention(Picked request, Map<Key, Long> starts) {
-    Long known = starts.putIfAbsent(request.key, request.start);
-    return known == null || Math.abs(known - request.start) > SLACK_NANOS;
-  }
-
   private List<Picked> candidates() {
     List<Picked> all = new ArrayList<>();
-    // A file takes back only what it has stated itself.
+    // An age stands unless it is taken back. A merge takes back all of a file, even its take-backs.
+    Map<List<Object>, Integer> balances = new HashMap<>();
     Map<List<Object>, Picked> open = new LinkedHashMap<>();
     for (Kind kind : List.of(Kind.REQUESTS, Kind.OPEN)) {
       Profile profile = figures.profiles.of(kind);
@@ -111,7 +105,7 @@ public final class SlowRequests {
         if (events.request(event) == 0) {
           continue;
         }
-        List<Object> key = List.of(events.lane(event), events.request(event));
+        List<Object> key = List.of(events.lane(event), events.request(event), Math.abs(nanos));
         Picked request =
             new Picked(
                 keyOf(events, event),
@@ -124,9 +118,9 @@ public final class SlowRequests {
                 new HashMap<>());
         if (!isOpen) {
           all.add(request);
-        } else if (nanos > 0) {
-          open.put(key, request);
-        } else if (open.containsKey(key) && open.get(key).nanos == -nanos) {
+        } else if (balances.merge(key, Long.signum(nanos), Integer::sum) > 0) {
+          open.putIfAbsent(key, request);
+        } else {
           open.remove(key);
         }
       }
