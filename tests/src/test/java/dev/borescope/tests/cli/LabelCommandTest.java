@@ -91,7 +91,7 @@ class LabelCommandTest extends CommandTestBase {
         .contains("2 kB of network writes");
     assertThat(out("diff x.bore x.bore --kind sent"))
         .contains("network writes profile stayed at 7 kB");
-    shell.borescope("report x.bore --kind snet").assertOneLine(2, "holders, sent");
+    shell.borescope("report x.bore --kind snet").assertOneLine(2, "native, sent");
   }
 
   private String out(String arguments) throws Exception {
