@@ -4,7 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.borescope.internal.formats.ProfileFiles;
 import dev.borescope.internal.formats.trace.TrcHistory;
+import dev.borescope.internal.model.Kind;
+import dev.borescope.internal.model.Profiles;
 import dev.borescope.internal.model.Source;
 import dev.borescope.internal.model.history.History;
 import dev.borescope.tests.NativeLibraries;
@@ -174,7 +177,10 @@ class LostFilesTest {
       long fullNanos = System.nanoTime() - fullAt;
       Files.delete(disk.resolve("filler"));
       jvm.awaitOutput("after a gap of");
-      round(jvm);
+      // The message comes before the new file's first bytes.
+      do {
+        round(jvm);
+      } while (!Evidence.files(disk, ".bore").stream().allMatch(LostFilesTest::hasBegun));
 
       List<Path> files = Evidence.files(disk, ".bore");
       assertThat(files).allSatisfy(Evidence::open);
@@ -317,6 +323,12 @@ class LostFilesTest {
     } else {
       Files.write(file, new byte[0]);
     }
+  }
+
+  private static boolean hasBegun(Path file) {
+    Profiles profiles = new Profiles();
+    ProfileFiles.readInto(profiles, file, Kind.CPU);
+    return !profiles.of(Kind.CPU).sources().isEmpty();
   }
 
   private static void workUntil(Fork jvm, String message) throws IOException {
