@@ -30,22 +30,22 @@ typedef struct {
   bool has_other_allocator;
 } Library;
 
-static bool holds(const struct dl_phdr_info *info, const void *address) {
+static const Elf64_Phdr *segment_of(const struct dl_phdr_info *info, const void *address) {
   for (int index = 0; index < info->dlpi_phnum; index++) {
     const Elf64_Phdr *segment = &info->dlpi_phdr[index];
     uintptr_t offset = (uintptr_t)address - info->dlpi_addr - segment->p_vaddr;
-    if (segment->p_type == PT_LOAD && offset < segment->p_memsz) return true;
+    if (segment->p_type == PT_LOAD && offset < segment->p_memsz) return segment;
   }
-  return false;
+  return NULL;
 }
 
-static bool is_writable(const struct dl_phdr_info *info, uintptr_t address) {
-  for (int index = 0; index < info->dlpi_phnum; index++) {
-    const Elf64_Phdr *segment = &info->dlpi_phdr[index];
-    uintptr_t offset = address - info->dlpi_addr - segment->p_vaddr;
-    if (segment->p_type == PT_LOAD && offset < segment->p_memsz) return segment->p_flags & PF_W;
-  }
-  return false;
+static bool holds(const struct dl_phdr_info *info, const void *address) {
+  return segment_of(info, address) != NULL;
+}
+
+static bool is_writable(const struct dl_phdr_info *info, const void *address) {
+  const Elf64_Phdr *segment = segment_of(info, address);
+  return segment != NULL && segment->p_flags & PF_W;
 }
 
 static void store(const Library *library, void **slot, void *value) {
@@ -94,7 +94,7 @@ static void redirect_slot(const Change *change, Library *library, const Import *
                     ? leads_to_real(library, import, slot) &&
                           !(library->has_other_allocator && import->scope == IN_EVERY_LIBRARY)
                     : *slot == import->hook;
-  if (is_due && symbol->st_shndx == SHN_UNDEF && is_writable(library->info, (uintptr_t)slot)) {
+  if (is_due && symbol->st_shndx == SHN_UNDEF && is_writable(library->info, slot)) {
     store(library, slot, change->to_hooks ? import->hook : import->real);
   }
 }

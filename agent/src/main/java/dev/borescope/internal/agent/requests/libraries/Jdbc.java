@@ -59,47 +59,9 @@ final class Jdbc extends Library {
         "executeLargeBatch()");
     onAny("", new Execute("COMMIT"), "commit()");
     onAny("", new Execute("ROLLBACK"), "rollback()");
-    onAny(
-        "",
-        new Hook() {
-          @Override
-          @Nullable Object enter(Object connection, @Nullable Object sql) {
-            return sql != null && connections.has(connection) && tracker.database.preparing()
-                ? sql
-                : null;
-          }
-
-          @Override
-          void exit(
-              Object connection, @Nullable Object state, @Nullable Object statement, long number) {
-            if (state instanceof String sql) {
-              tracker.database.prepared(statement, sql, dialects.get(connection.getClass()));
-            }
-          }
-        },
-        "prepareStatement" + SQL,
-        "prepareCall" + SQL);
+    onAny("", new Prepare(false), "prepareStatement" + SQL, "prepareCall" + SQL);
     // A plain statement's batch goes by its first member.
-    onAny(
-        "",
-        new Hook() {
-          @Override
-          @Nullable Object enter(Object statement, @Nullable Object sql) {
-            return sql != null && statements.has(statement) && tracker.database.preparing()
-                ? sql
-                : null;
-          }
-
-          @Override
-          void exit(
-              Object statement, @Nullable Object state, @Nullable Object result, long number) {
-            if (state instanceof String sql) {
-              tracker.database.prepared(
-                  number < 0 ? null : statement, sql, dialects.get(statement.getClass()));
-            }
-          }
-        },
-        "addBatch" + SQL);
+    onAny("", new Prepare(true), "addBatch" + SQL);
     onAny(
         "",
         new Hook() {
@@ -187,6 +149,32 @@ final class Jdbc extends Library {
   private static boolean onlyDelegates(String className) {
     return className.startsWith("com.zaxxer.hikari.pool.")
         && !className.endsWith(".ProxyConnection");
+  }
+
+  /** Gives a statement its text: one that a connection returns, or one that is given a batch. */
+  private final class Prepare extends Hook {
+    private final boolean isBatch;
+
+    Prepare(boolean isBatch) {
+      this.isBatch = isBatch;
+    }
+
+    @Override
+    @Nullable Object enter(Object self, @Nullable Object sql) {
+      return sql != null
+              && (isBatch ? statements : connections).has(self)
+              && tracker.database.preparing()
+          ? sql
+          : null;
+    }
+
+    @Override
+    void exit(Object self, @Nullable Object state, @Nullable Object result, long number) {
+      if (state instanceof String sql) {
+        Object statement = isBatch && number >= 0 ? self : result;
+        tracker.database.prepared(statement, sql, dialects.get(self.getClass()));
+      }
+    }
   }
 
   private final class Execute extends Hook {

@@ -73,7 +73,7 @@ final class Reactor extends Library {
         new Hook() {
           @Override
           @Nullable Object enter(Object borrower) {
-            Request request = tracker.database.endWaitUnder(borrower);
+            Request request = tracker.database.release(borrower);
             return request == null ? null : scope(request);
           }
         },

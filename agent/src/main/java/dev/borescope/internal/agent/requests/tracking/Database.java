@@ -141,7 +141,7 @@ public final class Database {
       if (connection != null && naming instanceof Names.Pool pool) {
         // Some sources hand out one connection again and again.
         release(connection);
-        tracker.sites.offer(pool.busy(), context.request(), SitePicker.TYPICAL_NANOS, now);
+
         tracker.beginUnder(connection, pool.busy(), context.request(), false, now);
       }
     } finally {
@@ -152,25 +152,17 @@ public final class Database {
   /** Begins a wait for a connection that takes no thread. */
   public void beginWaitUnder(Object waiter, String poolName, Request request) {
     Name waiting = tracker.names.poolOfConnections(poolName).waiting();
-    long now = System.nanoTime();
-    tracker.sites.offer(waiting, request, SitePicker.TYPICAL_NANOS, now);
-    tracker.beginUnder(waiter, waiting, request, true, now);
+    tracker.beginUnder(waiter, waiting, request, true, System.nanoTime());
   }
 
-  /** Ends it, and returns its request. */
-  public @Nullable Request endWaitUnder(Object waiter) {
-    Activity wait = tracker.activities.takeOldest(waiter);
-    Request request = wait == null ? null : wait.request();
-    if (wait != null) {
-      wait.end(System.nanoTime(), false);
+  /** Ends such a wait, or a connection's use, and returns its request. */
+  public @Nullable Request release(@Nullable Object key) {
+    Activity activity = tracker.activities.takeOldest(key);
+    if (activity == null) {
+      return null;
     }
+    Request request = activity.request();
+    activity.end(System.nanoTime(), false);
     return request;
-  }
-
-  public void release(@Nullable Object connection) {
-    Activity use = tracker.activities.takeOldest(connection);
-    if (use != null) {
-      use.end(System.nanoTime(), false);
-    }
   }
 }

@@ -177,9 +177,7 @@ public final class Peers {
   /** Begins a client library's call, which {@link #endCall} ends under the same key. */
   public void beginCall(Object key, Names.Peer peer) {
     Request request = tracker.threads.request();
-    long now = System.nanoTime();
-    tracker.sites.offer(peer.time(), request, SitePicker.TYPICAL_NANOS, now);
-    Activity call = tracker.beginUnder(key, peer.time(), request, true, now);
+    Activity call = tracker.beginUnder(key, peer.time(), request, true, System.nanoTime());
     if (call != null && request != null) {
       request.countCall(1);
       request.awaited = call;

@@ -182,9 +182,10 @@ public final class Tracker {
     }
   }
 
-  /** Begins one of the {@link #activities}. Null if there is no room. */
+  /** Begins one of the {@link #activities}, whose site is the caller. Null if there is no room. */
   @Nullable Activity beginUnder(
       Object key, Name name, @Nullable Request request, boolean asPart, long now) {
+    sites.offer(name, request, SitePicker.TYPICAL_NANOS, now);
     Room.check();
     Activity activity = new Activity(this);
     activity.begin(name, request, asPart, now);
