@@ -129,6 +129,7 @@ public final class Profile {
 
   public void addSource(Source source) {
     sources.add(source);
+    family.application().addProgram(source.program());
   }
 
   /** Returns a task that takes back, at the given time, all that is added from now on. */

@@ -1,5 +1,6 @@
 package dev.borescope.internal.model;
 
+import dev.borescope.internal.model.code.Application;
 import dev.borescope.internal.model.stacks.StackTree;
 import dev.borescope.internal.model.timing.Timings;
 import java.util.Collections;
@@ -18,6 +19,7 @@ public final class Profiles {
   /** Several threads may read the profiles, and ask for one that no recording has. */
   private final Map<Kind, Profile> byKind = new ConcurrentHashMap<>();
 
+  private final Application application = new Application(stacks);
   private final Timings timings = new Timings();
   private final Map<String, PauseTotals> pauses = new LinkedHashMap<>();
   private final @Nullable Timeline timeline;
@@ -38,6 +40,11 @@ public final class Profiles {
   public Profiles(@Nullable Timeline timeline, LabelQuery query) {
     this.timeline = timeline;
     this.query = query;
+  }
+
+  /** Where the application's code is. Views take their {@code ownership()} from it. */
+  public Application application() {
+    return application;
   }
 
   public LabelQuery query() {

@@ -66,7 +66,7 @@ public final class AgentArguments {
           Placeholders.fillPidAlone(equals < 0 ? marked : marked.substring(0, equals), pid).strip();
       String value = equals < 0 ? "" : marked.substring(equals + 1);
       if (option != null
-          && option.type == Option.Type.METHODS
+          && (option.type == Option.Type.METHODS || option.type == Option.Type.PACKAGES)
           && equals < 0
           && looksLikeMethods(name)) {
         value = name;
@@ -83,7 +83,10 @@ public final class AgentArguments {
     return values;
   }
 
-  /** Tells the rest of a list of methods from the next option, so its commas need no escape. */
+  /**
+   * Tells the rest of a list of methods or packages from the next option, so its commas need no
+   * escape.
+   */
   private static boolean looksLikeMethods(String text) {
     Option option = Option.named(text);
     if (option != null && !needsValue(option) && option.type != Option.Type.ALONE) {

@@ -4,6 +4,7 @@ import dev.borescope.internal.model.BadInputException;
 import dev.borescope.internal.options.trace.TraceOptions;
 import dev.borescope.internal.options.values.Durations;
 import dev.borescope.internal.options.values.MethodSelector;
+import dev.borescope.internal.options.values.Packages;
 import dev.borescope.internal.options.values.Shares;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -108,6 +109,7 @@ public final class AgentOptions {
         Labels.add(Placeholders.fill(value, pid, System.currentTimeMillis()), labels);
         yield value;
       }
+      case PACKAGES -> String.join(",", Packages.parse(value));
       case FRAMES -> Long.toString(keep(option, MethodSelector.parseDepth(value)));
       case PERCENT -> Double.toString(keep(option, parseBudget(value, asFlags)) / 10_000.0);
       case INTERVAL -> keep(option, Durations.parseInterval(value)) + "ns";
@@ -186,6 +188,11 @@ public final class AgentOptions {
 
   public Map<String, String> labels() {
     return new LinkedHashMap<>(labels);
+  }
+
+  /** Those of {@code --app}, separated by commas. */
+  public String appPackages() {
+    return String.join(",", given.getOrDefault(Option.APP, List.of()));
   }
 
   /** The mark by which {@code borescope run} finds its recordings; empty outside it. */

@@ -94,6 +94,12 @@ public enum Option {
       "10ms",
       "The time between samples for --cpu and --wall, 1ms to 10s."),
   LABEL("--label", Type.LABEL, "", "Mark the recording, for reports and exports.", NEEDS_RECORDING),
+  APP(
+      "--app",
+      Type.PACKAGES,
+      "",
+      "Have reports take only this package, and those under it, for the application's code.",
+      NEEDS_RECORDING),
   ROTATE(
       "--rotate",
       Type.PERIOD,
@@ -131,6 +137,7 @@ public enum Option {
     TRACE("OPTIONS"),
     JAR("JAR[=OPTIONS]"),
     LABEL("KEY=VALUE"),
+    PACKAGES("PACKAGE"),
     FILE("FILE"),
     ID("ID"),
     FRAMES("N"),
@@ -152,7 +159,7 @@ public enum Option {
 
     /** Whether values add up. Of any other type, the agent takes the last. */
     public boolean repeats() {
-      return this == METHODS || this == TRACE || this == JAR || this == LABEL;
+      return this == METHODS || this == TRACE || this == JAR || this == LABEL || this == PACKAGES;
     }
 
     boolean startsRecorder() {

@@ -202,6 +202,7 @@ class AgentOptionsTest {
       case METHODS -> Arbitraries.of("*", "a.*,Cart", "Cart::add, !*.get*", "A,wall");
       case TRACE -> Arbitraries.of("", "maximal=mt,methods={a/*.*(),B}", "output={%p#.trc,1m,2}");
       case JAR, ID -> awkward.map(text -> "a.jar=" + text);
+      case PACKAGES -> Arbitraries.of("shop", "com/shop/*, cpu", "a.b.,Main");
       case LABEL -> awkward.map(text -> "key=x" + text);
       case FILE -> awkward.map(text -> text + ".trc");
       case FRAMES -> Arbitraries.of("1", " 12");

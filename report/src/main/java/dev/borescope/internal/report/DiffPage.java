@@ -34,6 +34,7 @@ public final class DiffPage {
   public DiffPage(Diff diff) {
     this.diff = diff;
     both = new Profiles().of(diff.kind());
+    both.family().application().addAll(diff.afterProfile.family().application());
     // The page needs both labels, even if a side is empty.
     both.addGroup(Profile.UNKNOWN_THREAD, BEFORE);
     both.addGroup(Profile.UNKNOWN_THREAD, AFTER);

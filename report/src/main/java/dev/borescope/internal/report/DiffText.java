@@ -1,7 +1,7 @@
 package dev.borescope.internal.report;
 
 import dev.borescope.internal.model.Kind;
-import dev.borescope.internal.model.stacks.FrameKind;
+import dev.borescope.internal.model.code.Ownership;
 import dev.borescope.internal.report.Diff.Change;
 import dev.borescope.internal.report.text.Terms;
 import dev.borescope.internal.report.text.Text;
@@ -136,11 +136,9 @@ public final class DiffText {
     }
     Comparator<Change> byDepth =
         Comparator.comparing(change -> depths.getOrDefault(change.name(), 0));
+    Ownership ownership = diff.afterProfile.family().application().ownership();
     List<Change> all =
-        diff.byTotal().stream()
-            .filter(
-                change -> new MethodTable.Entry(change.name(), FrameKind.JAVA, "").isApplication())
-            .toList();
+        diff.byTotal().stream().filter(change -> ownership.isApplication(change.name())).toList();
     Map<List<Long>, Change> deepest = new HashMap<>();
     for (Change change : all) {
       deepest.merge(amountsOf(change), change, (a, b) -> byDepth.compare(a, b) < 0 ? b : a);

@@ -1,5 +1,8 @@
 package dev.borescope.internal.report;
 
+import dev.borescope.internal.model.Profiles;
+import dev.borescope.internal.model.code.Owner;
+import dev.borescope.internal.model.code.Ownership;
 import dev.borescope.internal.model.stacks.Frame;
 import dev.borescope.internal.model.stacks.FrameKind;
 import java.util.ArrayList;
@@ -11,25 +14,20 @@ import java.util.List;
  * only in line, in how they were compiled or in their parameters are one method.
  */
 final class MethodTable {
-  private static final List<String> JDK_PACKAGES = List.of("java.", "javax.", "jdk.", "sun.");
-
   /**
    * @param kind {@link FrameKind#JAVA} for every Java method that has bytecode
    * @param file the source file of a Java method, the library of a native function, or empty
+   * @param owner the JDK for all that has no bytecode
    */
-  record Entry(String name, FrameKind kind, String file) {
-    boolean isApplication() {
-      return kind == FrameKind.JAVA
-          && !name.contains("$$Lambda")
-          && JDK_PACKAGES.stream().noneMatch(name::startsWith);
-    }
-  }
+  record Entry(String name, FrameKind kind, String file, Owner owner) {}
 
   private final List<Entry> entries = new ArrayList<>();
   private final int[] byFrame;
 
-  MethodTable(List<Frame> frames) {
-    Entry[] ofFrames = frames.stream().map(MethodTable::entryOf).toArray(Entry[]::new);
+  MethodTable(Profiles profiles) {
+    Ownership ownership = profiles.application().ownership();
+    Entry[] ofFrames =
+        profiles.stacks().frames().stream().map(it -> entryOf(it, ownership)).toArray(Entry[]::new);
     Integer[] byName = new Integer[ofFrames.length];
     Arrays.setAll(byName, frame -> frame);
     Arrays.sort(byName, (one, other) -> compare(ofFrames[one], ofFrames[other]));
@@ -62,10 +60,12 @@ final class MethodTable {
     return order != 0 ? order : one.file().compareTo(other.file());
   }
 
-  private static Entry entryOf(Frame frame) {
+  private static Entry entryOf(Frame frame, Ownership ownership) {
     FrameKind kind = frame.kind();
     boolean hasBytecode = kind.isJava() && kind != FrameKind.NATIVE_METHOD;
-    return new Entry(
-        frame.method().qualifiedName(), hasBytecode ? FrameKind.JAVA : kind, frame.method().file());
+    String name = frame.method().qualifiedName();
+    return hasBytecode
+        ? new Entry(name, FrameKind.JAVA, frame.method().file(), ownership.of(name))
+        : new Entry(name, kind, frame.method().file(), Owner.JDK);
   }
 }

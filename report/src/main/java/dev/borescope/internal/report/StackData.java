@@ -49,7 +49,7 @@ final class StackData {
   /** The profiles are of one family. */
   StackData(List<Profile> profiles) {
     stacks = profiles.get(0).stacks();
-    methods = new MethodTable(stacks.frames());
+    methods = new MethodTable(profiles.get(0).family());
     withRows = new StackSums(profiles);
     tipNumbers = new int[withRows.size()];
     new CallTree(stacks, methods, IntStream.range(0, withRows.size()).map(withRows::stack))
@@ -127,7 +127,11 @@ final class StackData {
   /** As {@code stacks.js} names them. */
   private static int originOf(MethodTable.Entry entry) {
     if (entry.kind() == FrameKind.JAVA) {
-      return entry.isApplication() ? 3 : 2;
+      return switch (entry.owner()) {
+        case JDK -> 2;
+        case LIBRARY -> 3;
+        case APPLICATION -> 4;
+      };
     }
     return entry.kind().isJava() ? 1 : 0;
   }

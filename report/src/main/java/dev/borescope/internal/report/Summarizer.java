@@ -3,6 +3,7 @@ package dev.borescope.internal.report;
 import dev.borescope.internal.model.Kind;
 import dev.borescope.internal.model.Profile;
 import dev.borescope.internal.model.Source;
+import dev.borescope.internal.model.code.Owner;
 import dev.borescope.internal.model.stacks.Frame;
 import dev.borescope.internal.model.stacks.FrameKind;
 import dev.borescope.internal.model.stacks.StackTree;
@@ -48,7 +49,7 @@ final class Summarizer {
   Summarizer(Profile profile) {
     this.profile = profile;
     this.stacks = profile.stacks();
-    this.methods = new MethodTable(stacks.frames());
+    this.methods = new MethodTable(profile.family());
     byStack = new StackSums(List.of(profile));
     measured = IntStream.range(0, byStack.size()).filter(it -> byStack.value(it) > 0).toArray();
     this.tree = new CallTree(stacks, methods, Arrays.stream(measured).map(byStack::stack));
@@ -128,7 +129,8 @@ final class Summarizer {
     @Nullable Caller[] javaCallers =
         topCallers(leaf -> leaf.kind() != FrameKind.JAVA, caller -> caller.kind().isJava());
     @Nullable Caller[] applicationCallers =
-        topCallers(leaf -> !leaf.isApplication(), MethodTable.Entry::isApplication);
+        topCallers(ownedBy(Owner.APPLICATION).negate(), ownedBy(Owner.APPLICATION));
+    @Nullable Caller[] libraryCallers = topCallers(ownedBy(Owner.JDK), ownedBy(Owner.LIBRARY));
     List<HotMethod> hot = new ArrayList<>();
     for (int method = 0; method < methods.size(); method++) {
       MethodTable.Entry entry = methods.get(method);
@@ -143,12 +145,22 @@ final class Summarizer {
                 outside[method],
                 totals.leastDepth[method],
                 javaCallers[method],
-                applicationCallers[method]));
+                preferred(applicationCallers[method], libraryCallers[method])));
       }
     }
     hot.sort(
         Comparator.comparingLong(HotMethod::self).thenComparingLong(HotMethod::total).reversed());
     return hot;
+  }
+
+  private static Predicate<MethodTable.Entry> ownedBy(Owner owner) {
+    return entry -> entry.owner() == owner;
+  }
+
+  /** A library stands in for a method that the application never calls. */
+  private static @Nullable Caller preferred(
+      @Nullable Caller application, @Nullable Caller library) {
+    return application == null ? library : application;
   }
 
   /** For each method that is a wanted leaf, the nearest wanted caller with most of its time. */
@@ -175,14 +187,16 @@ final class Summarizer {
   }
 
   private List<HotLine> hotLines() {
-    boolean[] ofApplication = framesWhere(MethodTable.Entry::isApplication);
+    boolean[] ofApplication = framesWhere(ownedBy(Owner.APPLICATION));
+    boolean[] ofLibrary = framesWhere(ownedBy(Owner.LIBRARY));
     boolean[] withBytecode = framesWhere(entry -> entry.kind() == FrameKind.JAVA);
     PairSums sums = new PairSums();
     for (int index : measured) {
       int stack = nearest(byStack.stack(index), ofApplication);
-      // By elapsed time, the JDK's own lines would be those of idle threads, and fill the table.
+      // By elapsed time, any other lines would be those of idle threads, and fill the table.
       if (stack == NONE && profile.kind().shape() != Kind.Shape.STATE) {
-        stack = nearest(byStack.stack(index), withBytecode);
+        stack = nearest(byStack.stack(index), ofLibrary);
+        stack = stack == NONE ? nearest(byStack.stack(index), withBytecode) : stack;
       }
       if (stack != NONE && stacks.leaf(stack).line() != Frame.NO_LINE) {
         sums.add(

@@ -82,7 +82,7 @@ export function splitMethod({ stacks, sums, scope }, wanted) {
 /** Hot lines, by the same rule as Summarizer.java's. */
 export class HotLines {
   #stacks;
-  /** By tip: the innermost frame of the application, or else the innermost with bytecode. */
+  /** By tip: the innermost frame of the application, or else of a library, or else of the JDK. */
   #frames;
 
   /** @param {import("./stacks.js").Stacks} stacks */
@@ -94,7 +94,7 @@ export class HotLines {
       let best = NONE;
       for (let stack = tip; stack !== ROOT; stack = caller[stack]) {
         if (origins[frame[stack]] === APPLICATION) return frame[stack];
-        if (best === NONE && origins[frame[stack]] === JDK) best = frame[stack];
+        if (origins[frame[stack]] > (best === NONE ? JDK - 1 : origins[best])) best = frame[stack];
       }
       return best;
     });
@@ -103,9 +103,9 @@ export class HotLines {
   /**
    * The hottest first.
    * @param {View} view
-   * @param {boolean} withJdk by elapsed time, its lines would be those of idle threads
+   * @param {boolean} withOthers by elapsed time, lines outside the application would be those of idle threads
    */
-  sum({ sums, scope }, withJdk) {
+  sum({ sums, scope }, withOthers) {
     const { frameMethods, frameLines, methods } = this.#stacks;
     const values = new Float64Array(frameLines.length);
     const counts = new Float64Array(frameLines.length);
@@ -118,7 +118,8 @@ export class HotLines {
     const lines = new Map();
     values.forEach((value, frame) => {
       const [method, line] = [frameMethods[frame], frameLines[frame]];
-      if (value <= 0 || line === 0 || !(withJdk || methods[method].origin === APPLICATION)) return;
+      if (value <= 0 || line === 0 || !(withOthers || methods[method].origin === APPLICATION))
+        return;
       const key = `${method}:${line}`;
       const sum = lines.get(key) ?? { method, line, value: 0, count: 0 };
       lines.set(key, { ...sum, value: sum.value + value, count: sum.count + counts[frame] });

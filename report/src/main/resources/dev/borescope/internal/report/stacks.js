@@ -6,10 +6,10 @@
 export const ROOT = 0;
 export const NONE = -1;
 
-// Where a method is from. Anything less is not Java.
+// Where a method is from. Anything less is not Java, and a library comes after the JDK.
 export const NATIVE_METHOD = 1;
 export const JDK = 2;
-export const APPLICATION = 3;
+export const APPLICATION = 4;
 
 export class Stacks {
   /**

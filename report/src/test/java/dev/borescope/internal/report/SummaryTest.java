@@ -5,6 +5,7 @@ import static dev.borescope.internal.report.TestProfile.function;
 import static dev.borescope.internal.report.TestProfile.java;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.borescope.internal.model.Profile;
 import dev.borescope.internal.model.stacks.Frame;
 import dev.borescope.internal.model.stacks.FrameKind;
 import dev.borescope.internal.report.Summary.Caller;
@@ -86,6 +87,25 @@ class SummaryTest {
             new HotLine("shop.Cart.add", "Cart.java", 1, 6 * INTERVAL, 6),
             new HotLine("java.util.Arrays.copyOf", "Arrays.java", 30, 3 * INTERVAL, 3),
             new HotLine("shop.Cart.pay", "Cart.java", 9, 2 * INTERVAL, 2));
+  }
+
+  @Test
+  void aLibrarysTimeGoesToTheApplicationsLineUnlessTheUserChoosesTheLibrary() {
+    Frame get = java("java.util.HashMap.get");
+    Profile profile =
+        new TestProfile()
+            .add(6, java("shop.Cart.add"), java("org.jooq.Query.run"), get)
+            .add(3, java("java.lang.Thread.run"), java("io.netty.Loop.run"), get)
+            .build();
+
+    assertThat(Summary.of(profile).lines())
+        .extracting(HotLine::method)
+        .containsExactly("shop.Cart.add", "io.netty.Loop.run");
+
+    profile.family().application().choose(List.of("org.jooq"));
+    assertThat(Summary.of(profile).lines())
+        .extracting(HotLine::method)
+        .containsExactly("org.jooq.Query.run", "io.netty.Loop.run");
   }
 
   @Test

@@ -20,7 +20,7 @@ final class RecordingProperties {
   static Map<String, String> identity(AgentOptions options) {
     Map<String, String> properties = new LinkedHashMap<>();
     properties.put(Bore.PID, Integer.toString(Linux.pid()));
-    properties.put(Bore.PROGRAM, program());
+    properties.put(Bore.PROGRAM, Program.name());
     properties.put(
         Bore.JVM,
         System.getProperty("java.vm.name", "") + ' ' + System.getProperty("java.vm.version", ""));
@@ -38,6 +38,10 @@ final class RecordingProperties {
     AgentOptions options = subscriber.options;
     for (Map.Entry<String, String> property : identity(options).entrySet()) {
       writer.property(property.getKey(), property.getValue());
+    }
+    writer.property(Bore.MAIN_CLASS, subscriber.mainClass);
+    if (options.has(Option.APP)) {
+      writer.property(Bore.APP, options.appPackages());
     }
     writer.property(Bore.START, Long.toString(start.epochMillis() * 1_000_000));
     if (options.rotation().maxBytes() > 0) {
@@ -60,12 +64,5 @@ final class RecordingProperties {
       }
     }
     writer.property(Bore.KINDS, kinds.toString());
-  }
-
-  /** The main class or jar. Its arguments may hold secrets, and are left out. */
-  private static String program() {
-    String command = System.getProperty("sun.java.command", "") + ' ';
-    String jar = System.getProperty("java.class.path", "");
-    return command.startsWith(jar + ' ') ? jar : command.substring(0, command.indexOf(' '));
   }
 }

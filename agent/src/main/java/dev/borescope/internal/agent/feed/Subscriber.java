@@ -15,6 +15,7 @@ final class Subscriber {
   private static final long NOTABLE_REST_NANOS = 500_000_000;
 
   final AgentOptions options;
+  final String mainClass = Program.mainClass();
   final ChunkQueue queue;
 
   /** Whether it can go on in a new file, after a rotation or a gap. */

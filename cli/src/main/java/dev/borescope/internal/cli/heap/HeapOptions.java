@@ -2,10 +2,12 @@ package dev.borescope.internal.cli.heap;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.borescope.internal.cli.input.AppFlag;
 import dev.borescope.internal.cli.output.OutputFile;
 import dev.borescope.internal.cli.output.Terminal;
 import dev.borescope.internal.heap.graph.OpenOptions;
 import dev.borescope.internal.model.BadInputException;
+import dev.borescope.internal.model.code.Ownership;
 import dev.borescope.internal.report.heap.HeapJson;
 import dev.borescope.internal.report.heap.TablesText;
 import dev.borescope.internal.report.heap.Written;
@@ -16,6 +18,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.TypeConversionException;
 
@@ -31,10 +34,13 @@ public final class HeapOptions {
   @Option(names = "--json", order = 102, description = "Print the result as JSON.")
   public boolean json;
 
+  @Mixin public AppFlag app = new AppFlag();
+
   private final HeapProgress progress = new HeapProgress();
 
   OpenOptions opening(Path file, int number) {
-    return new OpenOptions(file, number, indexDirectory, progress);
+    return new OpenOptions(
+        file, number, indexDirectory, progress, -1, new Ownership(app.packages, List.of()));
   }
 
   /** Does the work, and leaves the terminal clean for its result or its failure. */

@@ -4,6 +4,7 @@ import dev.borescope.internal.cli.attach.JvmFacts;
 import dev.borescope.internal.cli.attach.PidParameter;
 import dev.borescope.internal.cli.attach.Target;
 import dev.borescope.internal.cli.attach.ThreadDumps;
+import dev.borescope.internal.cli.input.AppFlag;
 import dev.borescope.internal.cli.launch.AgentLibrary;
 import dev.borescope.internal.cli.output.Terminal;
 import dev.borescope.internal.report.threads.ThreadAnalysis;
@@ -20,6 +21,8 @@ import picocli.CommandLine.Option;
 public final class ThreadsCommand implements Runnable {
   @Mixin PidParameter jvm = new PidParameter();
 
+  @Mixin AppFlag app = new AppFlag();
+
   @Option(names = "--all", description = "Print every group and every frame.")
   boolean all;
 
@@ -31,7 +34,8 @@ public final class ThreadsCommand implements Runnable {
     Target target = jvm.target();
     String program = new JvmFacts(target).program();
     ThreadAnalysis threads =
-        new ThreadAnalysis(target.pid(), program, ThreadDumps.take(target, AgentLibrary.find()));
+        new ThreadAnalysis(
+            target.pid(), program, ThreadDumps.take(target, AgentLibrary.find()), app.packages);
     Terminal.result(json ? ThreadsJson.of(threads) + "\n" : ThreadsText.of(threads, all));
   }
 }

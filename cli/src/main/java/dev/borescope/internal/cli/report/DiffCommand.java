@@ -1,6 +1,7 @@
 package dev.borescope.internal.cli.report;
 
 import dev.borescope.internal.cli.heap.HeapDiffCommand;
+import dev.borescope.internal.cli.input.AppFlag;
 import dev.borescope.internal.cli.input.FilterFlags;
 import dev.borescope.internal.cli.input.Inputs;
 import dev.borescope.internal.cli.input.KindNames;
@@ -56,6 +57,8 @@ public final class DiffCommand implements Callable<Integer> {
 
   @Mixin FilterFlags filters = new FilterFlags();
 
+  @Mixin AppFlag app = new AppFlag();
+
   @Option(
       names = "--shares",
       description = "Compare shares and not amounts, for runs of different length or load.")
@@ -94,6 +97,7 @@ public final class DiffCommand implements Callable<Integer> {
       dumps.after = after;
       dumps.output = output;
       dumps.options.json = json;
+      dumps.options.app = app;
       dumps.run();
       return ExitCode.OK;
     }
@@ -126,6 +130,7 @@ public final class DiffCommand implements Callable<Integer> {
     second.checkLabels(first);
     Profiles earlier = first.profiles;
     Profiles later = second.profiles;
+    app.applyTo(earlier, later);
     KindNames.check(kind, Stream.concat(earlier.kinds().stream(), later.kinds().stream()).toList());
     Kind chosen =
         earlier.kinds().stream()

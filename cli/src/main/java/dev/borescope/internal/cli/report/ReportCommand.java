@@ -2,6 +2,7 @@ package dev.borescope.internal.cli.report;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.borescope.internal.cli.input.AppFlag;
 import dev.borescope.internal.cli.input.Inputs;
 import dev.borescope.internal.cli.input.Merge;
 import dev.borescope.internal.cli.output.OutputFile;
@@ -47,6 +48,8 @@ public final class ReportCommand implements Runnable {
 
   @Mixin Inputs inputs = new Inputs();
 
+  @Mixin AppFlag app = new AppFlag();
+
   @Option(
       names = {"-o", "--output"},
       paramLabel = "FILE.html",
@@ -76,6 +79,7 @@ public final class ReportCommand implements Runnable {
       return;
     }
     Profile profile = inputs.read(Merge.timelineForSlowCalls(inputs.files));
+    app.applyTo(profile.family());
     ForkJoinTask<Findings> finding =
         ForkJoinTask.adapt(() -> new Findings(profile.family())).fork();
     Summary summary = Summary.of(profile);
@@ -138,6 +142,7 @@ public final class ReportCommand implements Runnable {
   private void writePage(Path page) {
     inputs.checkOutput(page);
     Profile profile = inputs.read(Merge.boundedTimeline());
+    app.applyTo(profile.family());
     HtmlReport report = new HtmlReport(profile);
     long bytes = OutputFile.write(page, report::writeTo);
     Terminal.result(

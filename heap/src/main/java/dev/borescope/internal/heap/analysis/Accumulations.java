@@ -1,10 +1,10 @@
 package dev.borescope.internal.heap.analysis;
 
-import dev.borescope.internal.heap.dump.Names;
 import dev.borescope.internal.heap.dump.Type;
 import dev.borescope.internal.heap.graph.Heap;
 import dev.borescope.internal.heap.graph.Siblings;
 import dev.borescope.internal.heap.graph.Tree;
+import dev.borescope.internal.model.code.Ownership;
 import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
@@ -212,7 +212,7 @@ final class Accumulations {
   private boolean isInnards(int position) {
     Type type = heap.types.get(tree.type(position));
     return type.isArray()
-        || (Names.isPlatform(type.name)
+        || (Ownership.isJdk(type.name)
             && (type.name.endsWith("Node") || type.name.endsWith("$Entry")));
   }
 

@@ -1,10 +1,10 @@
 package dev.borescope.internal.heap.analysis;
 
-import dev.borescope.internal.heap.dump.Names;
 import dev.borescope.internal.heap.dump.Type;
 import dev.borescope.internal.heap.graph.Heap;
 import dev.borescope.internal.heap.graph.Tree;
 import dev.borescope.internal.heap.store.Workers;
+import dev.borescope.internal.model.code.Ownership;
 import dev.borescope.internal.model.stacks.DisplayNames;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
@@ -172,10 +172,9 @@ public record Growth(
       return explained;
     }
     String holder =
-        Route.holder(path).orElse(path.size() == 1 ? "several roots" : path.get(0).title());
-    if (place.id != null
-        && rest > 0
-        && (place.step.field().isEmpty() || Names.isPlatform(holder))) {
+        Route.holder(path, after.opening.ownership())
+            .orElse(path.size() == 1 ? "several roots" : path.get(0).title());
+    if (place.id != null && rest > 0 && (place.step.field().isEmpty() || Ownership.isJdk(holder))) {
       holder = holderByPaths(after, Selection.object(after, place.id), rest);
     }
     List<String> labels = path.stream().map(Growth::label).toList();

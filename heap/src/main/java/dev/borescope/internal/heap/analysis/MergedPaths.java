@@ -2,10 +2,10 @@ package dev.borescope.internal.heap.analysis;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.borescope.internal.heap.dump.Names;
 import dev.borescope.internal.heap.graph.Heap;
 import dev.borescope.internal.heap.graph.ShortestPaths;
 import dev.borescope.internal.heap.store.Ints;
+import dev.borescope.internal.model.code.Ownership;
 import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
@@ -176,7 +176,7 @@ final class MergedPaths {
       return known;
     }
     // A map in a map is more often two different things than a recursion.
-    boolean mayRecur = parent.depth > PLAIN_DEPTH || !Names.isPlatform(heap.type(owner).name);
+    boolean mayRecur = parent.depth > PLAIN_DEPTH || !Ownership.isJdk(heap.type(owner).name);
     for (Node above = parent; mayRecur && above.parent != null; above = above.parent) {
       if (above.link == link
           && above.likeness == likeness
@@ -237,6 +237,7 @@ final class MergedPaths {
               node.isRecursive ? Route.Step.SOME : 0));
     }
     Collections.reverse(steps);
-    return Route.of(Labels.rootKind(heap, first.object), end.ending, isStrong, steps);
+    return Route.of(
+        Labels.rootKind(heap, first.object), end.ending, isStrong, steps, heap.opening.ownership());
   }
 }

@@ -4,6 +4,7 @@ import dev.borescope.internal.heap.dump.StackFrame;
 import dev.borescope.internal.heap.dump.Type;
 import dev.borescope.internal.heap.graph.Heap;
 import dev.borescope.internal.heap.graph.Tree;
+import dev.borescope.internal.model.code.Ownership;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -47,7 +48,8 @@ final class Origins {
     List<Origin> firsts = new ArrayList<>();
     List<Origin> others = new ArrayList<>();
     for (int type : types.toIntArray()) {
-      List<Origin> lines = lines(heap.types.get(type), byType[type], survivors);
+      List<Origin> lines =
+          lines(heap.types.get(type), byType[type], survivors, heap.opening.ownership());
       lines.stream().limit(1).forEach(firsts::add);
       lines.stream().skip(1).forEach(others::add);
     }
@@ -99,7 +101,8 @@ final class Origins {
   }
 
   /** The largest first. */
-  private static List<Origin> lines(Type type, Kept kept, Survivors survivors) {
+  private static List<Origin> lines(
+      Type type, Kept kept, Survivors survivors, Ownership ownership) {
     List<Survivors.Group> groups = like(type, kept, survivors.ofClass(type.name));
     if (groups.isEmpty()) {
       groups = scaled(like(type, kept, survivors.unfollowedOfClass(type.name)), kept.likeBytes);
@@ -110,7 +113,7 @@ final class Origins {
     for (Survivors.Group group : groups) {
       List<StackFrame> stack = survivors.frames(group);
       if (!stack.isEmpty()) {
-        String line = Site.line(stack, type).toString();
+        String line = Site.line(stack, type, ownership).toString();
         Origin earlier = byLine.get(line);
         byLine.put(
             line,

@@ -142,6 +142,7 @@ public final class Paths {
               at > 0 && Labels.isWeak(heap, owner, Labels.link(heap, owner, object)),
               at == 0 ? 0 : at - ends.getInt(run - 1) - 1));
     }
-    return Route.of(Labels.rootKind(heap, chain.getInt(0)), 1, isStrong, steps);
+    return Route.of(
+        Labels.rootKind(heap, chain.getInt(0)), 1, isStrong, steps, heap.opening.ownership());
   }
 }

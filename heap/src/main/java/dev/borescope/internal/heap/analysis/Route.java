@@ -2,7 +2,8 @@ package dev.borescope.internal.heap.analysis;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.borescope.internal.heap.dump.Names;
+import dev.borescope.internal.model.code.Owner;
+import dev.borescope.internal.model.code.Ownership;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -38,14 +39,19 @@ public record Route(String root, String holder, long objects, boolean strong, Li
     }
   }
 
-  static Route of(String root, long objects, boolean strong, List<Step> steps) {
-    return new Route(root, holder(steps).orElse("a root (" + root + ")"), objects, strong, steps);
+  static Route of(
+      String root, long objects, boolean strong, List<Step> steps, Ownership ownership) {
+    return new Route(
+        root, holder(steps, ownership).orElse("a root (" + root + ")"), objects, strong, steps);
   }
 
-  /** The last field or frame of the application's, or failing that the last static field. */
-  static Optional<String> holder(List<Step> steps) {
+  /**
+   * The last field or frame of the application's, or else of a library's, or else the last static
+   * field.
+   */
+  static Optional<String> holder(List<Step> steps, Ownership ownership) {
     String best = null;
-    boolean isApplication = false;
+    Owner bestOwner = Owner.JDK;
     for (int at = 1; at < steps.size(); at++) {
       Step owner = steps.get(at - 1);
       String field = steps.get(at).field;
@@ -56,10 +62,11 @@ public record Route(String root, String holder, long objects, boolean strong, Li
         best = "a local variable" + field.substring("<local".length(), field.length() - 1) + thread;
       } else if (field.startsWith("<") && !field.startsWith("<resolved")) {
         // What led to a class or its loader does not hold what that holds.
-        isApplication = false;
+        bestOwner = Owner.JDK;
       } else if (!field.isEmpty() && !field.startsWith("[")) {
-        if (!Names.isPlatform(className) || (!isApplication && (isStatic || best == null))) {
-          isApplication = !Names.isPlatform(className);
+        Owner whose = ownership.of(className);
+        if (!bestOwner.outranks(whose) && (whose != Owner.JDK || isStatic || best == null)) {
+          bestOwner = whose;
           best = className + "." + field;
         }
       }

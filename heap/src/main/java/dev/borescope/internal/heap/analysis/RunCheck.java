@@ -1,12 +1,12 @@
 package dev.borescope.internal.heap.analysis;
 
 import dev.borescope.internal.heap.dump.Field;
-import dev.borescope.internal.heap.dump.Names;
 import dev.borescope.internal.heap.dump.Type;
 import dev.borescope.internal.heap.dump.ValueType;
 import dev.borescope.internal.heap.graph.Heap;
 import dev.borescope.internal.model.Profile;
 import dev.borescope.internal.model.Source;
+import dev.borescope.internal.model.code.Ownership;
 import dev.borescope.internal.model.stacks.DisplayNames;
 import dev.borescope.internal.model.stacks.Frame;
 import java.time.Duration;
@@ -42,7 +42,7 @@ final class RunCheck {
     taken = heap.outline.isText() ? null : Instant.ofEpochMilli(heap.outline.timeMillis());
     Set<String> recorded = new HashSet<>();
     for (Frame frame : profile.stacks().frames()) {
-      if (frame.kind().isJava() && !Names.isPlatform(frame.method().className())) {
+      if (frame.kind().isJava() && !Ownership.isJdk(frame.method().className())) {
         recorded.add(frame.method().className());
       }
     }

@@ -1,9 +1,9 @@
 package dev.borescope.internal.heap.analysis;
 
-import dev.borescope.internal.heap.dump.Names;
 import dev.borescope.internal.heap.dump.StackFrame;
 import dev.borescope.internal.heap.dump.Type;
 import dev.borescope.internal.heap.graph.Heap;
+import dev.borescope.internal.model.code.Ownership;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -38,7 +38,8 @@ public record Site(String line, long objects, long examined, List<String> stack)
         (key, count) -> {
           List<StackFrame> stack = heap.outline.trace((int) (key >> Integer.SIZE));
           if (!stack.isEmpty()) {
-            String line = line(stack, heap.types.get(key.intValue())).toString();
+            String line =
+                line(stack, heap.types.get(key.intValue()), heap.opening.ownership()).toString();
             Site earlier = sites.get(line);
             List<String> frames = stack.stream().map(StackFrame::toString).toList();
             sites.put(
@@ -51,14 +52,15 @@ public record Site(String line, long objects, long examined, List<String> stack)
   }
 
   /** Takes a stack that is not empty, innermost frame first. */
-  static StackFrame line(List<StackFrame> stack, Type type) {
+  static StackFrame line(List<StackFrame> stack, Type type, Ownership ownership) {
     List<StackFrame> callers =
         stack.stream()
             .dropWhile(frame -> frame.method().equals("<init>") && type.isA(frame.className()))
             .toList();
     return callers.stream()
-        .filter(frame -> !Names.isPlatform(frame.className()))
-        .findFirst()
-        .orElse(callers.isEmpty() ? stack.get(stack.size() - 1) : callers.get(0));
+        .reduce(
+            (best, it) ->
+                ownership.of(it.className()).outranks(ownership.of(best.className())) ? it : best)
+        .orElse(stack.get(stack.size() - 1));
   }
 }

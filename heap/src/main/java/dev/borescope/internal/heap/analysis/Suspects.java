@@ -1,11 +1,11 @@
 package dev.borescope.internal.heap.analysis;
 
 import dev.borescope.internal.heap.dump.Histogram;
-import dev.borescope.internal.heap.dump.Names;
 import dev.borescope.internal.heap.dump.Type;
 import dev.borescope.internal.heap.graph.Heap;
 import dev.borescope.internal.heap.graph.Tree;
 import dev.borescope.internal.heap.store.Workers;
+import dev.borescope.internal.model.code.Ownership;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
 import java.util.List;
@@ -86,7 +86,7 @@ final class Suspects {
 
   /** The JDK's nodes say nothing by their class, so their contents are named too. */
   private Suspect.Pile pile(Type type, long count, IntArrayList sample) {
-    boolean isNode = Names.isPlatform(type.name);
+    boolean isNode = Ownership.isJdk(type.name);
     String key = isNode ? commonestClass(sample, List.of("key")) : null;
     String value =
         isNode

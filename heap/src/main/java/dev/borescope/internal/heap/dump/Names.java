@@ -6,24 +6,10 @@ import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.List;
 
 /** Turns the names in a dump into those of Java source. */
 public final class Names {
-  private static final List<String> PLATFORM =
-      List.of("java.", "javax.", "jdk.", "sun.", "com.sun.", "android.", "dalvik.", "libcore.");
-
   private Names() {}
-
-  /** Whether a class is the platform's own, so that a user could not change it. */
-  public static boolean isPlatform(String className) {
-    for (String prefix : PLATFORM) {
-      if (className.startsWith(prefix)) {
-        return true;
-      }
-    }
-    return false;
-  }
 
   /** Takes HotSpot's {@code [Ljava/lang/String;} and the agent's {@code java.lang.String[]}. */
   static String ofClass(String name) {

@@ -10,6 +10,7 @@ import dev.borescope.internal.heap.store.IndexWriter;
 import dev.borescope.internal.heap.store.Progress;
 import dev.borescope.internal.heap.store.Scratch;
 import dev.borescope.internal.model.BadInputException;
+import dev.borescope.internal.model.code.Ownership;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
@@ -29,9 +30,30 @@ import org.jspecify.annotations.Nullable;
  * @param dumpNumber which dump in the file, from 1
  * @param indexDirectory null for the dump's own
  * @param heapBudget bytes of working arrays on the Java heap, or -1 for half of what is free
+ * @param ownership tells the application's classes from others
  */
 public record OpenOptions(
-    Path file, int dumpNumber, @Nullable Path indexDirectory, Progress progress, long heapBudget) {
+    Path file,
+    int dumpNumber,
+    @Nullable Path indexDirectory,
+    Progress progress,
+    long heapBudget,
+    Ownership ownership) {
+  public OpenOptions(
+      Path file,
+      int dumpNumber,
+      @Nullable Path indexDirectory,
+      Progress progress,
+      long heapBudget) {
+    this(
+        file,
+        dumpNumber,
+        indexDirectory,
+        progress,
+        heapBudget,
+        new Ownership(List.of(), List.of()));
+  }
+
   public OpenOptions(Path file, int dumpNumber, @Nullable Path indexDirectory, Progress progress) {
     this(file, dumpNumber, indexDirectory, progress, -1);
   }

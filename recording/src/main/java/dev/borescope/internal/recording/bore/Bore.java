@@ -16,6 +16,8 @@ public final class Bore {
   // The keys of properties.
   public static final String PID = "pid";
   public static final String PROGRAM = "program";
+  public static final String MAIN_CLASS = "main";
+  public static final String APP = "app";
   public static final String JVM = "jvm";
   public static final String START = "start";
   public static final String RUN = "run";

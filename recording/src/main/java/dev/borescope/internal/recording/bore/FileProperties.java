@@ -3,6 +3,7 @@ package dev.borescope.internal.recording.bore;
 import static dev.borescope.internal.recording.bore.Definitions.require;
 
 import dev.borescope.internal.model.Kind;
+import dev.borescope.internal.model.code.Application;
 import dev.borescope.internal.model.timing.Timings;
 import dev.borescope.internal.options.Labels;
 import dev.borescope.internal.options.values.Durations;
@@ -78,6 +79,13 @@ final class FileProperties {
           timings.addPattern(pattern, key.equals(Bore.TIME_MATCHED));
         }
       }
+    }
+  }
+
+  void addTo(Application application) {
+    application.addProgram(get(Bore.MAIN_CLASS));
+    if (!get(Bore.APP).isEmpty()) {
+      application.addRecorded(List.of(get(Bore.APP).split(",", -1)));
     }
   }
 

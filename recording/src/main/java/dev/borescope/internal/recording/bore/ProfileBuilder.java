@@ -260,6 +260,7 @@ final class ProfileBuilder implements BoreRecords {
       notes.addMissingEnd();
     }
     properties.addTo(profiles.timings());
+    properties.addTo(profiles.application());
     for (Seen tally : seen.values()) {
       if (tally.states != null) {
         tally.states.endAll(durationNanos);

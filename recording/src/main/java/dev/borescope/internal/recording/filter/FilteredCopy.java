@@ -124,6 +124,7 @@ public final class FilteredCopy {
       }
     }
     into.timings().addAll(from.timings());
+    into.application().addAll(from.application());
     copyPauses();
     if (timeline != null) {
       copyCalls(timeline);

@@ -13,8 +13,8 @@ import dev.borescope.internal.heap.analysis.Leaks;
 import dev.borescope.internal.heap.analysis.Overview;
 import dev.borescope.internal.heap.analysis.Survivors;
 import dev.borescope.internal.heap.analysis.Suspect;
-import dev.borescope.internal.heap.dump.Names;
 import dev.borescope.internal.heap.graph.Heap;
+import dev.borescope.internal.model.code.Ownership;
 import dev.borescope.internal.report.Page;
 import dev.borescope.internal.report.text.Json;
 import dev.borescope.internal.report.text.Text;
@@ -38,7 +38,7 @@ public final class HeapPage {
   private static final List<List<String>> KINDS =
       List.of(
           List.of("java", "application"),
-          List.of("native-method", "JDK"),
+          List.of("native-method", "JDK or library"),
           List.of("interpreted", "array"),
           List.of("stub", "static fields of a class"),
           List.of("thread", "all roots"));
@@ -156,7 +156,7 @@ public final class HeapPage {
           json.writeNumberField("usedBytes", heap.usedBytes());
           json.writeArrayFieldStart("boxes");
           for (Branch child : top.children()) {
-            writeBox(child, 1, json);
+            writeBox(child, 1, heap.opening.ownership(), json);
           }
           json.writeEndArray();
           json.writeArrayFieldStart("classes");
@@ -173,12 +173,13 @@ public final class HeapPage {
         });
   }
 
-  private static void writeBox(Branch branch, int depth, JsonGenerator json) throws IOException {
+  private static void writeBox(Branch branch, int depth, Ownership ownership, JsonGenerator json)
+      throws IOException {
     String className = branch.className();
     int kind =
         branch.title().startsWith("class ")
             ? 3
-            : className.endsWith("[]") ? 2 : Names.isPlatform(className) ? 1 : 0;
+            : className.endsWith("[]") ? 2 : ownership.isApplication(className) ? 0 : 1;
     long own =
         branch.retainedBytes() - branch.children().stream().mapToLong(Branch::retainedBytes).sum();
     HeapJson.write(
@@ -193,7 +194,7 @@ public final class HeapPage {
             own),
         json);
     for (Branch child : branch.children()) {
-      writeBox(child, depth + 1, json);
+      writeBox(child, depth + 1, ownership, json);
     }
   }
 }

@@ -1,61 +1,18 @@
 package dev.borescope.internal.report.places;
 
 import dev.borescope.internal.model.Profiles;
-import dev.borescope.internal.model.Source;
+import dev.borescope.internal.model.code.Ownership;
 import dev.borescope.internal.model.stacks.Frame;
 import dev.borescope.internal.model.stacks.FrameKind;
 import dev.borescope.internal.model.stacks.StackTree;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Says which frame of a stack its reader can do something about: the innermost of the application,
- * failing that of a library, failing that of the JDK. Names alone tell them apart.
+ * failing that of a library, failing that of the JDK. {@link Ownership} tells them apart.
  */
 public final class Places {
-  private static final List<String> JDK =
-      List.of("java.", "javax.", "jdk.", "sun.", "dev.borescope.internal.");
-  private static final List<String> LIBRARIES =
-      List.of(
-          "akka.",
-          "ch.qos.",
-          "clojure.",
-          "com.fasterxml.",
-          "com.google.",
-          "com.mysql.",
-          "com.sun.",
-          "com.zaxxer.",
-          "groovy.",
-          "io.grpc.",
-          "io.micrometer.",
-          "io.netty.",
-          "io.quarkus.",
-          "io.undertow.",
-          "io.vertx.",
-          "jakarta.",
-          "kotlin.",
-          "kotlinx.",
-          "net.bytebuddy.",
-          "okhttp3.",
-          "okio.",
-          "oracle.",
-          "org.apache.",
-          "org.codehaus.",
-          "org.eclipse.",
-          "org.glassfish.",
-          "org.h2.",
-          "org.hibernate.",
-          "org.jboss.",
-          "org.junit.",
-          "org.mariadb.",
-          "org.postgresql.",
-          "org.slf4j.",
-          "org.springframework.",
-          "reactor.",
-          "scala.");
-
   private static final List<String> WAITING =
       List.of(
           "java.util.concurrent.locks.", "jdk.internal.misc.Unsafe.park", "java.lang.Object.wait");
@@ -88,14 +45,8 @@ public final class Places {
   public Places(Profiles profiles) {
     stacks = profiles.stacks();
     frames = stacks.frames();
-    Set<String> mainPackages =
-        profiles.kinds().stream()
-            .flatMap(kind -> profiles.of(kind).sources().stream())
-            .map(Source::program)
-            .map(program -> program.substring(0, program.lastIndexOf('.') + 1))
-            .filter(name -> !name.isEmpty())
-            .collect(Collectors.toSet());
-    ranks = frames.stream().mapToInt(frame -> rankOf(frame, mainPackages)).toArray();
+    Ownership ownership = profiles.application().ownership();
+    ranks = frames.stream().mapToInt(frame -> rankOf(frame, ownership)).toArray();
     names = new String[ranks.length];
     blamed = new int[stacks.size()];
     for (int stack = 1; stack < blamed.length; stack++) {
@@ -106,17 +57,15 @@ public final class Places {
     }
   }
 
-  private static int rankOf(Frame frame, Set<String> mainPackages) {
-    String name = frame.method().className();
+  private static int rankOf(Frame frame, Ownership ownership) {
     if (!frame.kind().isJava() || frame.kind() == FrameKind.NATIVE_METHOD) {
       return 0;
     }
-    if (name.contains("$$Lambda") || startsWithAny(name, JDK)) {
-      return OF_JDK;
-    }
-    return startsWithAny(name, LIBRARIES) && !startsWithAny(name, mainPackages)
-        ? OF_LIBRARY
-        : OF_APPLICATION;
+    return switch (ownership.of(frame.method().qualifiedName())) {
+      case JDK -> OF_JDK;
+      case LIBRARY -> OF_LIBRARY;
+      case APPLICATION -> OF_APPLICATION;
+    };
   }
 
   private static boolean startsWithAny(String name, Iterable<String> prefixes) {

@@ -45,8 +45,12 @@ public final class ThreadAnalysis {
   final String program;
   final ThreadDump dump;
   final WaitGraph graph;
+  final Frames frames;
 
-  /** Those in the application's code first, then the largest, then by activity. */
+  /**
+   * Those in the application's code first and then in libraries', then the largest, then by
+   * activity.
+   */
   final List<Group> groups;
 
   /** The busiest first. */
@@ -56,6 +60,11 @@ public final class ThreadAnalysis {
   private final Map<Long, JavaThread> passengersByCarrier = new HashMap<>();
 
   public ThreadAnalysis(long pid, String program, ThreadDump dump) {
+    this(pid, program, dump, List.of());
+  }
+
+  public ThreadAnalysis(long pid, String program, ThreadDump dump, List<String> appPackages) {
+    frames = new Frames(program, dump, appPackages);
     this.pid = pid;
     this.program = program;
     this.dump = dump;
@@ -142,7 +151,7 @@ public final class ThreadAnalysis {
     for (JavaThread thread : threads) {
       int stack =
           byIdentity.computeIfAbsent(
-              thread.stack(), frames -> byFrames.computeIfAbsent(frames, first -> byFrames.size()));
+              thread.stack(), same -> byFrames.computeIfAbsent(same, first -> byFrames.size()));
       GroupKey key =
           new GroupKey(
               activityOf(thread), thread.state(), thread.virtual(), thread.pinned(), stack);
@@ -152,7 +161,8 @@ public final class ThreadAnalysis {
         .map(entry -> new Group(entry.getKey().activity(), entry.getValue()))
         .sorted(
             Comparator.comparing(
-                    (Group group) -> group.first().stack().stream().allMatch(Frames::isJdk))
+                    (Group group) -> frames.ownerOf(group.first().stack()),
+                    Comparator.reverseOrder())
                 .thenComparing(group -> -group.threads().size())
                 .thenComparing(Group::activity))
         .toList();

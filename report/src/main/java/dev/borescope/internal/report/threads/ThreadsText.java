@@ -145,7 +145,7 @@ public final class ThreadsText {
   }
 
   private void waiters(Group group) {
-    String place = Frames.mostTelling(group.first().stack()).map(" at "::concat).orElse("");
+    String place = threads.frames.mostTelling(group.first().stack()).map(" at "::concat).orElse("");
     line("      " + Names.of(group.threads()) + place);
   }
 
@@ -196,7 +196,7 @@ public final class ThreadsText {
                   + name
                   + (passenger == null ? "" : ", carrying " + Names.of(passenger))
                   + (runner != null && percent(row, window) > 0
-                      ? Frames.mostTelling(runner.stack()).map(" at "::concat).orElse("")
+                      ? threads.frames.mostTelling(runner.stack()).map(" at "::concat).orElse("")
                       : ""));
         });
   }
@@ -241,7 +241,7 @@ public final class ThreadsText {
   private void place(String indent, long id) {
     JavaThread thread = threads.thread(id);
     if (thread != null) {
-      Frames.mostTelling(thread.stack()).ifPresent(frame -> line(indent + "at " + frame));
+      threads.frames.mostTelling(thread.stack()).ifPresent(frame -> line(indent + "at " + frame));
     }
   }
 

@@ -1,0 +1,63 @@
+package dev.borescope.internal.agent.feed;
+
+import java.io.File;
+import java.io.IOException;
+import java.util.jar.Attributes;
+import java.util.jar.JarFile;
+import java.util.jar.Manifest;
+import org.jspecify.annotations.Nullable;
+
+/** What the JVM was started to run. Its arguments may hold secrets, and are left out. */
+final class Program {
+  private static volatile @Nullable String mainClass;
+
+  private Program() {}
+
+  /** The main class or jar. */
+  static String name() {
+    String command = command();
+    return isJar() ? classPath() : command.substring(0, command.indexOf(' '));
+  }
+
+  /**
+   * The main class, even of a jar; empty if unknown. The first call may read the jar, so it is not
+   * for the feed's thread.
+   */
+  static String mainClass() {
+    String known = mainClass;
+    if (known == null) {
+      known = isJar() ? mainClassOf(new File(classPath())) : name();
+      mainClass = known;
+    }
+    return known;
+  }
+
+  private static String mainClassOf(File jar) {
+    if (!jar.isFile()) {
+      return "";
+    }
+    try (JarFile file = new JarFile(jar, false)) {
+      Manifest manifest = file.getManifest();
+      Attributes attributes = manifest == null ? new Attributes() : manifest.getMainAttributes();
+      // Spring Boot's main class is its launcher.
+      String name = attributes.getValue("Start-Class");
+      name = name == null ? attributes.getValue("Main-Class") : name;
+      return name == null ? "" : name.strip();
+    } catch (IOException | RuntimeException e) {
+      // The launcher will say what is wrong, or the jar has since been replaced.
+      return "";
+    }
+  }
+
+  private static boolean isJar() {
+    return command().startsWith(classPath() + ' ');
+  }
+
+  private static String command() {
+    return System.getProperty("sun.java.command", "") + ' ';
+  }
+
+  private static String classPath() {
+    return System.getProperty("java.class.path", "");
+  }
+}
