@@ -1,8 +1,14 @@
 // Runs the JVM's diagnostic commands, those of jcmd, with no class loaded and no Java run. So the
 // command can ask how much room is left before the agent takes any.
+#include <string.h>
+
 #include "control/control.h"
+#include "hotspot/dependencies.h"
 #include "hotspot/libjvm.h"
 #include "natives.h"
+
+// One command of our own, as the class Protocol has it.
+#define PROBES "Borescope.probes"
 
 typedef jstring ExecuteFunction(JNIEnv *, jstring);
 typedef ExecuteFunction **GetManagementFunction(jint version);
@@ -24,6 +30,9 @@ static ExecuteFunction *find_execute(void) {
 }
 
 jstring control_diagnose(JNIEnv *jni, const char *command) {
+  if (strcmp(command, PROBES) == 0) {
+    return (*jni)->NewStringUTF(jni, dependencies_are_recorded() ? "cheap" : "");
+  }
   ExecuteFunction *execute = find_execute();
   jstring text = execute == NULL ? NULL : (*jni)->NewStringUTF(jni, command);
   jstring answer = text == NULL ? NULL : execute(jni, text);

@@ -50,3 +50,11 @@ void dependencies_before_jvmti(void) {
   take_capability();
   if (*flag) *all_are_recorded = true;
 }
+
+bool dependencies_are_recorded(void) {
+  if (vm_flag_is_on("AlwaysRecordEvolDependencies")) return true;
+  dependencies_before_jvmti();
+  intptr_t in_libjvm = vm_field("JvmtiExport", "_can_hotswap_or_post_breakpoint");
+  bool *recorded = in_libjvm == VM_ABSENT ? NULL : find_native_flag(in_libjvm, ALL_ARE_RECORDED);
+  return recorded != NULL && *recorded;
+}

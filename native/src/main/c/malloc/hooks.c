@@ -15,13 +15,6 @@
 #include "natives.h"
 #include "sampler/sampler.h"
 
-// Where the hook's caller goes on. Every function of ours has a frame pointer.
-#define CALLER                                                                 \
-  (Position) {                                                                 \
-    (uintptr_t) __builtin_return_address(0), (uintptr_t)__builtin_dwarf_cfa(), \
-        *(uintptr_t *)__builtin_frame_address(0)                               \
-  }
-
 // Zero while nothing is sampled.
 static _Atomic int64_t interval;
 static _Atomic int64_t lost;

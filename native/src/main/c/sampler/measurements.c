@@ -45,7 +45,7 @@ static _Atomic int64_t lost[RING_SHARES];
 static int share_of(const char *kind) {
   uint64_t key = 0;
   memcpy(&key, kind, strnlen(kind, sizeof key));
-  int share = RECORD_MALLOC + 1;
+  int share = RECORD_CALLER + 1;
   for (; share < RING_SHARES - 1; share++) {
     uint64_t found = atomic_load(&kinds[share]);
     if (found == 0 && atomic_compare_exchange_strong(&kinds[share], &found, key)) break;

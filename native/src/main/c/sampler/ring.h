@@ -12,14 +12,15 @@ typedef enum {
   RECORD_METHOD,
   RECORD_WALL,
   RECORD_MEASUREMENT = 5,
-  RECORD_MALLOC
+  RECORD_MALLOC,
+  RECORD_CALLER
 } RecordType;
 
 // Does nothing once it has succeeded. For one caller at a time.
 bool ring_create(void);
 
-// Each kind of record has a share of the ring. That of the CPU, of names, and of wall and malloc
-// samples is its RecordType. Those above RECORD_MALLOC are for the kinds of measurement.
+// Each kind of record has a share of the ring. That of the CPU, of names, and of each other sort
+// of sample is its RecordType. Those above RECORD_CALLER are for the kinds of measurement.
 #define RING_SHARES 32
 
 // Claims room for a record's words and gives the position of the first. Whoever succeeds must

@@ -52,7 +52,7 @@ static bool sample_self(RecordType type, int tid, uint32_t signals, const void *
     if (atomic_flag_test_and_set(&scratch_taken[index])) continue;
     Frame *frames = scratch[index].frames;
     uintptr_t pc = cpu_interrupted_at(cpu_outermost_context(context)).pc;
-    int count = type == RECORD_MALLOC ? 0 : kernel_frames(tid, pc, frames);
+    int count = type >= RECORD_MALLOC ? 0 : kernel_frames(tid, pc, frames);
     count = walk_stack(context, count, frames, &scratch[index].owner);
     if (count > 0 && has_own_work_key && pthread_getspecific(own_work_key) != NULL) {
       frames[0] = frame_of(FRAME_NATIVE, (uintptr_t)sampler_own_work);

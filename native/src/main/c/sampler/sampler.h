@@ -26,6 +26,13 @@ extern int sampler_signal;
 // The CPU time for which one sample stands, and the time between the kernel's ticks.
 extern _Atomic int64_t sampler_interval, sampler_tick;
 
+// Where a hook's caller goes on. Every function of ours has a frame pointer.
+#define CALLER                                                                 \
+  (Position) {                                                                 \
+    (uintptr_t) __builtin_return_address(0), (uintptr_t)__builtin_dwarf_cfa(), \
+        *(uintptr_t *)__builtin_frame_address(0)                               \
+  }
+
 // Samples the calling thread as if a signal had found it at a position further up its stack.
 // Returns false if the ring is full.
 bool sampler_sample_caller(RecordType type, uint32_t signals, Position caller);

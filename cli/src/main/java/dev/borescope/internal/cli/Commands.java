@@ -10,6 +10,7 @@ import dev.borescope.internal.cli.inspect.PsCommand;
 import dev.borescope.internal.cli.inspect.ThreadsCommand;
 import dev.borescope.internal.cli.output.Terminal;
 import dev.borescope.internal.cli.record.AttachCommand;
+import dev.borescope.internal.cli.record.DiagnoseCommand;
 import dev.borescope.internal.cli.record.RunCommand;
 import dev.borescope.internal.cli.record.TraceCommand;
 import dev.borescope.internal.cli.report.DiffCommand;
@@ -44,6 +45,7 @@ final class Commands {
   private static final int FAILURE = 1;
   private static final List<Class<?>> COMMANDS =
       List.of(
+          DiagnoseCommand.class,
           RunCommand.class,
           AttachCommand.class,
           PsCommand.class,
@@ -80,6 +82,7 @@ final class Commands {
         .usageMessage()
         .footer(
             "%nTo begin:",
+            "  borescope diagnose PID",
             "  borescope run -o app.bore -- java -jar app.jar",
             "  borescope report app.bore -o app.html");
     return line;

@@ -9,8 +9,9 @@ package dev.borescope.internal.model;
  * @param pausedNanos the part of that for which the application stood still; all, for one pause
  * @param collector such as {@code G1 young collection}
  * @param cause such as {@code System.gc()}; empty if unknown
- * @param oldBytes what the old generation held afterwards; zero if unknown
- * @param oldLimit the most that it can hold; zero if unknown
+ * @param heapBytes what the heap held afterwards, or in some files its old generation; zero if
+ *     unknown
+ * @param heapLimit the most that it can hold; zero if unknown
  */
 public record Pause(
     String recording,
@@ -20,8 +21,8 @@ public record Pause(
     long pausedNanos,
     String collector,
     String cause,
-    long oldBytes,
-    long oldLimit) {
+    long heapBytes,
+    long heapLimit) {
 
   /** The part in a range of time that it overlaps. A run of pauses is taken to be even. */
   public Pause within(long from, long to) {
@@ -34,8 +35,8 @@ public record Pause(
         Math.round(part * pausedNanos),
         collector,
         cause,
-        oldBytes,
-        oldLimit);
+        heapBytes,
+        heapLimit);
   }
 
   /** How much of it lies from {@code from} up to but not including {@code to}: 0 to 1. */

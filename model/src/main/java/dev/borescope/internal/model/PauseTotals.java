@@ -13,8 +13,6 @@ public final class PauseTotals {
   private long count;
   private long pausedNanos;
   private @Nullable Pause longest;
-  private @Nullable Pause emptiest;
-  private @Nullable Pause last;
 
   public void add(Pause pause) {
     count = Math.addExact(count, pause.count());
@@ -22,17 +20,22 @@ public final class PauseTotals {
     if (nanosByCause.size() < MAX_CAUSES || nanosByCause.containsKey(pause.cause())) {
       nanosByCause.merge(pause.cause(), pause.pausedNanos(), Long::sum);
     }
+    keepIfLongest(pause);
+  }
+
+  public void addAll(PauseTotals other) {
+    count += other.count;
+    pausedNanos += other.pausedNanos;
+    other.nanosByCause.forEach((cause, nanos) -> nanosByCause.merge(cause, nanos, Long::sum));
+    if (other.longest != null) {
+      keepIfLongest(other.longest);
+    }
+  }
+
+  private void keepIfLongest(Pause pause) {
     if (longest == null
         || pause.pausedNanos() / pause.count() > longest.pausedNanos() / longest.count()) {
       longest = pause;
-    }
-    if (pause.oldLimit() > 0) {
-      if (emptiest == null || pause.oldBytes() <= emptiest.oldBytes()) {
-        emptiest = pause;
-      }
-      if (last == null || pause.start() >= last.start()) {
-        last = pause;
-      }
     }
   }
 
@@ -51,15 +54,5 @@ public final class PauseTotals {
   /** The longest pause, or the run of pauses with the greatest mean. */
   public @Nullable Pause longest() {
     return longest;
-  }
-
-  /** The pause that left least in the old generation. */
-  public @Nullable Pause emptiest() {
-    return emptiest;
-  }
-
-  /** The latest pause after which the old generation's size is known. */
-  public @Nullable Pause last() {
-    return last;
   }
 }

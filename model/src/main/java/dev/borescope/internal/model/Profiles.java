@@ -22,6 +22,7 @@ public final class Profiles {
   private final Application application = new Application(stacks);
   private final Timings timings = new Timings();
   private final Map<String, PauseTotals> pauses = new LinkedHashMap<>();
+  private final Map<String, Gauges> gauges = new LinkedHashMap<>();
   private final @Nullable Timeline timeline;
   private final LabelQuery query;
   private final SeenLabels seenLabels = new SeenLabels();
@@ -82,6 +83,11 @@ public final class Profiles {
 
   public void addPause(Pause pause) {
     watchPauses(pause.recording()).add(pause);
+    if (pause.heapLimit() > 0) {
+      Gauges own = gaugesOf(pause.recording());
+      own.add(Gauge.HEAP_AFTER_GC, pause.start() + pause.nanos(), pause.heapBytes());
+      own.add(Gauge.HEAP_LIMIT, pause.start() + pause.nanos(), pause.heapLimit());
+    }
     if (timeline != null) {
       timeline.add(pause);
     }
@@ -90,6 +96,15 @@ public final class Profiles {
   /** By the name of each recording that has its collections. */
   public Map<String, PauseTotals> pauses() {
     return Collections.unmodifiableMap(pauses);
+  }
+
+  public Gauges gaugesOf(String recording) {
+    return gauges.computeIfAbsent(recording, absent -> new Gauges());
+  }
+
+  /** By the name of each recording that has any. */
+  public Map<String, Gauges> gauges() {
+    return Collections.unmodifiableMap(gauges);
   }
 
   /** The profile of a kind. It has no sources if no recording has that kind. */
@@ -102,8 +117,12 @@ public final class Profiles {
     return profile;
   }
 
-  /** The kinds that some recording has, in order of preference. */
+  /** The kinds that some recording has, in order of preference, less the {@link JvmKinds}. */
   public List<Kind> kinds() {
+    return allKinds().stream().filter(kind -> !JvmKinds.includes(kind)).toList();
+  }
+
+  public List<Kind> allKinds() {
     return byKind.keySet().stream().filter(kind -> !of(kind).sources().isEmpty()).sorted().toList();
   }
 

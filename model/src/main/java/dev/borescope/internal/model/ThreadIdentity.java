@@ -24,6 +24,18 @@ public record ThreadIdentity(String name, long javaId, long kernelId, boolean vi
     return name.isEmpty() ? new ThreadIdentity(UNNAMED, javaId, kernelId, virtual) : this;
   }
 
+  /** The name of a thread's pool: its own, without the number at its end. */
+  public static String poolOf(String threadName) {
+    int end = threadName.length();
+    while (end > 0 && Character.isDigit(threadName.charAt(end - 1))) {
+      end--;
+    }
+    while (end > 0 && "-_ #".indexOf(threadName.charAt(end - 1)) >= 0) {
+      end--;
+    }
+    return end == 0 ? UNNAMED : threadName.substring(0, end);
+  }
+
   // A record's own would cost the agent's start an invokedynamic.
   @Override
   public boolean equals(@Nullable Object other) {

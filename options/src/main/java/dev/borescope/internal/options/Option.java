@@ -53,6 +53,11 @@ public enum Option {
       Type.RECORDER,
       "",
       "Sample malloc and mmap, and see what is still held outside the heap."),
+  BLOCKERS(
+      "--blockers",
+      Type.RECORDER,
+      "",
+      "Look for deadlocks, contended locks, backlogs of tasks and who starts threads. It changes no class."),
   TIME(
       "--time",
       Type.METHODS,

@@ -5,6 +5,7 @@ import dev.borescope.internal.model.Kind;
 import dev.borescope.internal.report.findings.CallStory;
 import dev.borescope.internal.report.findings.Finding;
 import dev.borescope.internal.report.findings.Findings;
+import dev.borescope.internal.report.findings.FindingsText;
 import dev.borescope.internal.report.findings.SlowCall;
 import dev.borescope.internal.report.text.Text;
 import java.io.IOException;
@@ -21,7 +22,7 @@ final class FindingsData {
       Kind kind = finding.kind();
       writeText("type", finding.type(), json);
       writeText("text", finding.text(), json);
-      Numbering.writeTexts("evidence", finding.evidence(), json);
+      Numbering.writeTexts("evidence", FindingsText.details(finding, findings), json);
       writeText("kind", kind == null ? "" : kind.id(), json);
       writeText("method", finding.method(), json);
       writeText("label", finding.label(), json);

@@ -17,6 +17,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
 
 /** A summary as plain text. Names come last on their lines and are never cut. */
 public final class TerminalReport {
@@ -75,17 +76,56 @@ public final class TerminalReport {
 
   /** The few lines that follow a recorded command's own output, for each of its profiles. */
   public static String brief(List<Summary> summaries) {
+    return briefWithTables(summaries, summaries.size());
+  }
+
+  /** The same in so many lines, as far as leaving out tables and their last rows can do that. */
+  public static String brief(List<Summary> summaries, int maxLines) {
+    List<String> lines = briefWithTables(summaries, summaries.size()).lines().toList();
+    for (int tables = summaries.size() - 1; lines.size() > maxLines && tables > 0; tables--) {
+      lines = briefWithTables(summaries, tables).lines().toList();
+    }
+    List<String> needed = briefWithTables(summaries, 0).lines().toList();
+    List<String> kept = new ArrayList<>(lines);
+    for (int at = kept.size() - 1; at >= 0; at--) {
+      boolean isRow = kept.get(at).startsWith(" ");
+      boolean hasRows = at + 1 < kept.size() && !needed.contains(kept.get(at + 1));
+      boolean isLeftOver =
+          kept.size() < lines.size() && !hasRows && (!isRow || kept.get(at - 1).isEmpty());
+      if (!needed.contains(kept.get(at)) && (kept.size() > maxLines || isLeftOver)) {
+        kept.remove(at);
+      }
+    }
+    return kept.stream().map(line -> line + "\n").collect(Collectors.joining());
+  }
+
+  /** What was recorded, and each warning once. */
+  public static String sourcesAndWarnings(List<Summary> summaries) {
+    TerminalReport report = new TerminalReport(summaries.get(0), new StringBuilder());
+    report.sources();
+    summaries.stream()
+        .flatMap(it -> it.accuracy().warnings().stream())
+        .distinct()
+        .forEach(warning -> report.line("Warning: " + warning));
+    return report.out.toString();
+  }
+
+  /** Only so many of the profiles have more than their headings. */
+  private static String briefWithTables(List<Summary> summaries, int tables) {
     StringBuilder out = new StringBuilder();
     List<String> warned = new ArrayList<>();
     for (Summary summary : summaries) {
       TerminalReport report = new TerminalReport(summary, out);
       if (out.isEmpty()) {
         report.sources();
-      } else {
+      } else if (summaries.indexOf(summary) <= tables && tables > 0) {
         report.line("");
       }
       report.heading(warned);
       warned.addAll(summary.accuracy().warnings());
+      if (summaries.indexOf(summary) >= tables) {
+        continue;
+      }
       if (summary.requests() != null) {
         out.append(
             RequestsText.of(

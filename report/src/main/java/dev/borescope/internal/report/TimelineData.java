@@ -146,8 +146,8 @@ final class TimelineData {
     Column.of(pauses, Pause::nanos).writeTo("lengths", json);
     Column.of(pauses, Pause::count).writeTo("counts", json);
     Column.of(pauses, Pause::pausedNanos).writeTo("paused", json);
-    Column.of(pauses, Pause::oldBytes).writeTo("oldBytes", json);
-    Column.of(pauses, Pause::oldLimit).writeTo("oldLimits", json);
+    Column.of(pauses, Pause::heapBytes).writeTo("heapBytes", json);
+    Column.of(pauses, Pause::heapLimit).writeTo("heapLimits", json);
     Column.of(
             pauses,
             it -> names.of(it.collector() + (it.cause().isEmpty() ? "" : ", for " + it.cause())))

@@ -166,7 +166,7 @@ export class Timeline {
       ...statesOf(events.profile.shape === "STATE" ? events : (this.#wall ?? events)),
       ...(calls > 0 ? [{ id: "call", label: `traced calls${longest}` }] : []),
       ...(this.#pauses.starts.length > 0
-        ? [{ id: "pause", label: "pause; the line is the old generation" }]
+        ? [{ id: "pause", label: "pause; the line is the heap in use after it" }]
         : []),
     ];
     byId("time-legend", HTMLElement).replaceChildren(
@@ -259,15 +259,15 @@ export class Timeline {
 
   /** @param {number} time */
   #pauseNotes(time) {
-    const { starts, lengths, counts, paused, names, oldBytes, oldLimits } = this.#pauses;
+    const { starts, lengths, counts, paused, names, heapBytes, heapLimits } = this.#pauses;
     const slack = this.#slack;
     const [at] = [...starts.keys()]
       .filter((it) => time >= starts[it] - slack && time <= starts[it] + lengths[it] + slack)
       .sort((a, b) => paused[b] / counts[b] - paused[a] / counts[a]);
     if (at === undefined) return [];
     const what = `${this.#times.pauseNames[names[at]]}: ${counted(counts[at], "pause")}, ${duration(paused[at])}`;
-    const old = `The old generation then held ${size(oldBytes[at])} of at most ${size(oldLimits[at])}`;
-    return oldLimits[at] > 0 ? [what, old] : [what];
+    const held = `The heap then held ${size(heapBytes[at])} of at most ${size(heapLimits[at])}`;
+    return heapLimits[at] > 0 ? [what, held] : [what];
   }
 }
 

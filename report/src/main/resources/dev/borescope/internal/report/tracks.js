@@ -68,11 +68,11 @@ export class Track {
   }
 
   /**
-   * Bars for pauses, paler where several are spread over a period, and the old generation's size.
+   * Bars for pauses, paler where several are spread over a period, and the heap in use.
    * @param {import("./data.js").Columns} pauses
    * @param {number} height
    */
-  pauses({ starts, lengths, paused, oldBytes }, height) {
+  pauses({ starts, lengths, paused, heapBytes }, height) {
     const context = this.#context;
     context.fillStyle = colour("pause");
     starts.forEach((start, pause) => {
@@ -82,10 +82,10 @@ export class Track {
       context.fillRect(this.#xOf(start), 1, Math.max(width, 1), height - 2);
     });
     context.globalAlpha = 1;
-    const most = oldBytes.reduce((a, b) => Math.max(a, b), 0);
+    const most = heapBytes.reduce((a, b) => Math.max(a, b), 0);
     context.strokeStyle = colour("text");
     context.beginPath();
-    oldBytes.forEach((bytes, pause) => {
+    heapBytes.forEach((bytes, pause) => {
       const y = height - 2 - ((height - 4) * bytes) / most;
       if (bytes > 0) context.lineTo(this.#xOf(starts[pause] + lengths[pause]), y);
     });

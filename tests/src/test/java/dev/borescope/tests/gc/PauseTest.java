@@ -34,7 +34,7 @@ class PauseTest {
     assertThat(full.stream().mapToInt(Pause::count).sum()).isEqualTo(KnownPauses.BURST);
     Pause last = full.get(full.size() - 1);
     assertThat(last.cause()).isEqualTo("System.gc()");
-    assertThat(last.oldBytes()).isBetween((long) KnownPauses.KEPT_BYTES, last.oldLimit());
+    assertThat(last.heapBytes()).isBetween((long) KnownPauses.KEPT_BYTES, last.heapLimit());
     // The recording's start is known only to a millisecond, and its two clocks are read in turn.
     assertThat(last.start() / 1_000_000).isGreaterThan(millis.get(millis.size() - 2) - 20);
     assertThat((last.start() + last.nanos()) / 1_000_000)

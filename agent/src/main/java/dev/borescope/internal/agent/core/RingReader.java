@@ -1,5 +1,6 @@
 package dev.borescope.internal.agent.core;
 
+import dev.borescope.internal.model.JvmKinds;
 import dev.borescope.internal.model.Kind;
 import dev.borescope.internal.model.stacks.Method;
 import dev.borescope.internal.recording.bore.Bore;
@@ -27,6 +28,7 @@ public final class RingReader implements RawSamples.Listener {
   private final List<Route> routes = new ArrayList<>();
   private @Nullable Receiver cpu;
   private @Nullable Receiver wall;
+  private @Nullable Receiver callers;
   private @Nullable Follower follower;
   private @Nullable SiteReceiver sites;
   private @Nullable BlockReceiver blocks;
@@ -99,6 +101,7 @@ public final class RingReader implements RawSamples.Listener {
         Kind kind = routes.remove(index).kind;
         cpu = kind.equals(Kind.CPU) ? null : cpu;
         wall = kind.equals(Kind.WALL) ? null : wall;
+        callers = kind.equals(JvmKinds.GC_CALLS) ? null : callers;
         sites = kind.equals(Measurement.SITE) ? null : sites;
         follower = kind.equals(Kind.ALLOC) ? null : follower;
         blocks = kind.equals(Kind.NATIVE) ? null : blocks;
@@ -124,6 +127,12 @@ public final class RingReader implements RawSamples.Listener {
 
   public void sendWallSamplesTo(Receiver receiver) {
     wall = receiver;
+  }
+
+  /** It gets the Java frames of those who caused a line of the JVM's log. */
+  public void sendCallersTo(Receiver receiver, Output output) {
+    send(JvmKinds.GC_CALLS, output);
+    callers = receiver;
   }
 
   public void sendSitesTo(SiteReceiver receiver, Output output) {
@@ -251,6 +260,17 @@ public final class RingReader implements RawSamples.Listener {
       } catch (RuntimeException | LinkageError e) {
         blame(Kind.WALL, e);
       }
+    }
+  }
+
+  @Override
+  public void callerSample(RawSample sample, long[] frames, int from, int to) {
+    int first = from;
+    while (first < to && !RawSamples.kind(frames[first]).isJava()) {
+      first++;
+    }
+    if (callers != null && first < to && isCurrent(sample.nanoTime())) {
+      callers.sampled(sample, stackOf(frames, first, to));
     }
   }
 

@@ -1,13 +1,13 @@
 package dev.borescope.internal.agent.feed;
 
 import dev.borescope.internal.agent.alloc.AllocRecorder;
+import dev.borescope.internal.agent.blockers.BlockerRecorder;
 import dev.borescope.internal.agent.budget.Budget;
 import dev.borescope.internal.agent.core.Measurements;
 import dev.borescope.internal.agent.core.Recorder;
 import dev.borescope.internal.agent.core.StartTime;
 import dev.borescope.internal.agent.cpu.CpuRecorder;
 import dev.borescope.internal.agent.exceptions.ExceptionRecorder;
-import dev.borescope.internal.agent.gc.PauseRecorder;
 import dev.borescope.internal.agent.locks.LockRecorder;
 import dev.borescope.internal.agent.malloc.MallocRecorder;
 import dev.borescope.internal.agent.platform.Messages;
@@ -16,6 +16,7 @@ import dev.borescope.internal.agent.requests.RequestRecorder;
 import dev.borescope.internal.agent.time.CountRecorder;
 import dev.borescope.internal.agent.time.TimeRecorder;
 import dev.borescope.internal.agent.trace.TraceRecorder;
+import dev.borescope.internal.agent.vitals.VitalsRecorder;
 import dev.borescope.internal.agent.wall.WallRecorder;
 import dev.borescope.internal.model.BadInputException;
 import dev.borescope.internal.options.AgentOptions;
@@ -74,8 +75,8 @@ final class Recorders {
                 COUNT,
                 counting,
                 "another recording counts every call, with other patterns or another depth; give the same, or name methods as in --time 'com.shop.*'");
-    if (lacks("pauses")) {
-      add("pauses", new PauseRecorder());
+    if (lacks("vitals")) {
+      add("vitals", new VitalsRecorder(measurements));
     }
     if (samplesCpu(options) || options.has(Option.WALL)) {
       measurements.keepPreciseDebugInfo(!StartUp.isInProgress());
@@ -102,6 +103,9 @@ final class Recorders {
     }
     if (options.has(Option.NATIVE) && lacks("native")) {
       add("native", new MallocRecorder(measurements));
+    }
+    if (options.has(Option.BLOCKERS) && lacks("blockers")) {
+      add("blockers", new BlockerRecorder(measurements));
     }
     if (timed == null) {
       return;

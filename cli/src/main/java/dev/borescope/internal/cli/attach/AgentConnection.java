@@ -69,6 +69,17 @@ public final class AgentConnection implements AutoCloseable {
     return ask(target, library, Protocol.RECORD, options);
   }
 
+  /** False if the first probe would, or might, make the JVM discard all its compiled code. */
+  public static boolean takesProbesCheaply(Target target, Path library) {
+    RoomCheck.require(target, library, Need.SAMPLERS, "");
+    try (AgentConnection connection = open(target, library)) {
+      return connection.send(Protocol.DIAGNOSE, 0, Protocol.PROBES_COMMAND) == null
+          && connection.socket.readAllBytes().length > 0;
+    } catch (IOException e) {
+      throw explained(target, e);
+    }
+  }
+
   /** Changes the options of a running trace, and returns the agent's answer. */
   public static String configureTrace(Target target, Path library, String options) {
     // Loading or waking the agent would only have it say the same.

@@ -45,7 +45,7 @@ record Need(long heap, long metaspace, long classSpace) {
     if (names.contains("time") || names.contains("agent")) {
       return PROBES.plusHeap(MB + 4 * KB * threads);
     }
-    return names.contains("locks") || names.contains("exceptions")
+    return names.contains("locks") || names.contains("exceptions") || names.contains("blockers")
         ? PROBES.plusHeap(4 * KB * threads)
         : SAMPLERS.plusHeap(threads * KB);
   }

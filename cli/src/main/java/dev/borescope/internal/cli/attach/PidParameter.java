@@ -15,6 +15,10 @@ public final class PidParameter {
   long pid;
 
   public Target target() {
+    return targetOf(pid);
+  }
+
+  public static Target targetOf(long pid) {
     AgentLibrary.requireSupportedPlatform();
     return Target.runningJvm(pid);
   }

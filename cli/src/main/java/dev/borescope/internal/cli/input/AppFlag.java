@@ -10,7 +10,7 @@ import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.TypeConversionException;
 
-/** {@code --app}, for the commands that read. Those that record have it from the option table. */
+/** {@code --app}, for the commands that do not have it from the option table. */
 public final class AppFlag {
   @Option(
       names = "--app",

@@ -36,6 +36,7 @@ import org.jspecify.annotations.Nullable;
 public final class Merge {
   private static final long MAX_EVENTS = 5_000_000;
   private static final long HEAP_PER_EVENT = 250;
+  private static final long SHORT_BYTES = 8 << 20;
 
   public final Profiles profiles;
   public final List<History> traces = new ArrayList<>();
@@ -91,9 +92,16 @@ public final class Merge {
     return new Timeline(Math.min(MAX_EVENTS, Runtime.getRuntime().maxMemory() / HEAP_PER_EVENT));
   }
 
-  /** Null without a trace or requests, since nothing else in the text needs times. */
-  public static @Nullable Timeline timelineForSlowCalls(List<Path> files) {
-    return files.stream().anyMatch(file -> Traces.hasTrace(file) || hasRequests(file))
+  /**
+   * Times explain slow calls and requests, and tell warming up from what follows. Null for large
+   * files with neither of the first two, in which warming up counts for little.
+   */
+  public static @Nullable Timeline timelineForFindings(List<Path> files) {
+    boolean areShort =
+        files.stream().allMatch(Files::isRegularFile)
+            && files.stream().mapToLong(file -> file.toFile().length()).sum() < SHORT_BYTES
+            && files.stream().allMatch(BoreReader::isRecording);
+    return areShort || files.stream().anyMatch(file -> Traces.hasTrace(file) || hasRequests(file))
         ? boundedTimeline()
         : null;
   }

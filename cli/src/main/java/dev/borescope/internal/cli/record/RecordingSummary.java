@@ -14,6 +14,7 @@ import dev.borescope.internal.report.JsonReport;
 import dev.borescope.internal.report.Summary;
 import dev.borescope.internal.report.TerminalReport;
 import dev.borescope.internal.report.findings.Findings;
+import dev.borescope.internal.report.findings.FindingsJson;
 import dev.borescope.internal.report.findings.FindingsText;
 import dev.borescope.internal.report.text.Json;
 import dev.borescope.internal.report.trace.TraceSummary;
@@ -32,6 +33,11 @@ final class RecordingSummary {
 
   private static final int TRACE_ROWS = 6;
   private static final int MAX_NAMES = 8;
+
+  /** With a blank line before it, a summary fits a terminal of 24 rows. */
+  private static final int MAX_LINES = 23;
+
+  private static final int FINDING_LINES = 9;
 
   private RecordingSummary() {}
 
@@ -63,7 +69,7 @@ final class RecordingSummary {
   }
 
   static String text(List<Path> files) {
-    Merge merge = read(files, Merge.timelineForSlowCalls(files));
+    Merge merge = read(files, Merge.timelineForFindings(files));
     List<History> traces = merge.traces;
     List<Summary> summaries = summaries(files, merge);
     String traced =
@@ -78,12 +84,38 @@ final class RecordingSummary {
                 + " last "
                 + typed(traces.get(0).source().name())
                 + "\n";
-    return TerminalReport.brief(summaries)
-        + (summaries.isEmpty() || traces.isEmpty() ? "" : "\n")
-        + traced
-        + FindingsText.findings(new Findings(merge.profiles), false)
-        + nextSteps(files, summaries)
-        + last;
+    String steps = nextSteps(files, summaries) + last;
+    String findings = FindingsText.findings(new Findings(merge.profiles), FINDING_LINES);
+    String ofTraces = (summaries.isEmpty() || traces.isEmpty() ? "" : "\n") + traced;
+    return TerminalReport.brief(summaries, MAX_LINES - lineCount(ofTraces + findings + steps))
+        + ofTraces
+        + findings
+        + steps;
+  }
+
+  /** The findings alone, under what was recorded and any warnings. */
+  static String diagnosis(List<Path> files, String remark) {
+    Merge merge = read(files, Merge.timelineForFindings(files));
+    String heading = TerminalReport.sourcesAndWarnings(summaries(files, merge));
+    String steps = "\n" + remark + "Full report:  " + launcher() + " report " + typed(files) + "\n";
+    return heading
+        + FindingsText.findings(
+            new Findings(merge.profiles), MAX_LINES - lineCount(heading + steps))
+        + steps;
+  }
+
+  static String diagnosisJson(List<Path> files, Json.Fields firstFields) {
+    Findings findings = new Findings(read(files, Merge.timelineForFindings(files)).profiles);
+    return Json.object(
+            fields -> {
+              firstFields.write(fields);
+              FindingsJson.writeFields(findings, fields);
+            })
+        + "\n";
+  }
+
+  private static int lineCount(String text) {
+    return (int) text.lines().count();
   }
 
   private static Merge read(List<Path> files, @Nullable Timeline timeline) {

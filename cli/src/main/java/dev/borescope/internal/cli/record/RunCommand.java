@@ -9,6 +9,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -46,8 +48,24 @@ public final class RunCommand implements Callable<Integer> {
     if (!options.records()) {
       return runWithoutRecording(options.text());
     }
-    RunOutput recordings = new RunOutput(flags.output(), options.rotation());
-    RunOutput.warnOfForeignName(flags.output());
+    return record(
+        command,
+        options,
+        flags.output(),
+        json,
+        (files, fields) -> RecordingSummary.print(files, json, fields));
+  }
+
+  /** Returns the command's exit code, after the summary has had the files and that code's field. */
+  static int record(
+      List<String> command,
+      AgentOptions options,
+      @Nullable Path output,
+      boolean json,
+      BiConsumer<List<Path>, Json.Fields> summary)
+      throws InterruptedException {
+    RunOutput recordings = new RunOutput(output, options.rotation());
+    RunOutput.warnOfForeignName(output);
     String agent = recordings.agentText(options);
     int exitCode;
     // From here a signal is passed on and does not end us, so the earlier recording comes back.
@@ -61,7 +79,16 @@ public final class RunCommand implements Callable<Integer> {
     }
     // Scripts rely on the command's exit code, so trouble with the summary does not change it.
     try {
-      summarize(recordings.find(), exitCode);
+      List<Path> files = recordings.find();
+      if (files.isEmpty()) {
+        Terminal.error(
+            "nothing was recorded; '"
+                + command.get(0)
+                + "' must start a JVM, 17 or later, that writes no CDS archive, and pass JAVA_TOOL_OPTIONS on to it");
+      }
+      if (json || !files.isEmpty()) {
+        summary.accept(files, fields -> fields.writeNumberField("exitCode", exitCode));
+      }
     } catch (BadInputException e) {
       Terminal.error(String.valueOf(e.getMessage()));
     } catch (OutOfMemoryError e) {
@@ -79,18 +106,5 @@ public final class RunCommand implements Callable<Integer> {
       }
       return exitCode;
     }
-  }
-
-  private void summarize(List<Path> files, int exitCode) {
-    if (files.isEmpty()) {
-      Terminal.error(
-          "nothing was recorded; '"
-              + command.get(0)
-              + "' must start a JVM, 17 or later, that writes no CDS archive, and pass JAVA_TOOL_OPTIONS on to it");
-      if (!json) {
-        return;
-      }
-    }
-    RecordingSummary.print(files, json, fields -> fields.writeNumberField("exitCode", exitCode));
   }
 }

@@ -45,6 +45,7 @@ import picocli.CommandLine.Option;
 public final class ReportCommand implements Runnable {
   private static final int TRACE_ROWS = 20;
   private static final int ENDPOINT_ROWS = 10;
+  private static final int BRIEF_FINDING_LINES = 10;
 
   @Mixin Inputs inputs = new Inputs();
 
@@ -78,7 +79,7 @@ public final class ReportCommand implements Runnable {
       writePage(output);
       return;
     }
-    Profile profile = inputs.read(Merge.timelineForSlowCalls(inputs.files));
+    Profile profile = inputs.read(Merge.timelineForFindings(inputs.files));
     app.applyTo(profile.family());
     ForkJoinTask<Findings> finding =
         ForkJoinTask.adapt(() -> new Findings(profile.family())).fork();
@@ -126,7 +127,8 @@ public final class ReportCommand implements Runnable {
             ? SlowRequestsText.of(findings.slowRequests(), request == null ? 1 : request)
             : "";
     String lead =
-        FindingsText.findings(findings, true)
+        FindingsText.findings(findings, Integer.MAX_VALUE)
+            + findings.vitals().text()
             + endpoints
             + slowRequests
             + FindingsText.slowCalls(findings, call == null ? 1 : call);
@@ -149,7 +151,7 @@ public final class ReportCommand implements Runnable {
         json
             ? OutputFile.json(page, bytes)
             : TerminalReport.brief(List.of(report.summary()))
-                + FindingsText.findings(report.findings(), false)
+                + FindingsText.findings(report.findings(), BRIEF_FINDING_LINES)
                 + "\nWrote "
                 + Terminal.quoted(page.toString())
                 + "; open it in a browser.\n");

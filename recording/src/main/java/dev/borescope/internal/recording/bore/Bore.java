@@ -33,10 +33,11 @@ public final class Bore {
 
   public static final String CPU_SAMPLES = "cpu";
 
-  /** Present, as {@link #COUNTERS}, if the collector's pauses are recorded. */
+  /** Present if the collector's pauses are recorded. */
   public static final String PAUSES = "pauses";
 
-  public static final String COUNTERS = "counters";
+  /** Present if deadlocks and backlogs are looked for. */
+  public static final String BLOCKERS = "blockers";
 
   /** After a kind's id, the key of the property that has the nanoseconds of one sample. */
   public static final String INTERVAL_SUFFIX = ".interval";

@@ -195,8 +195,8 @@ public final class BoreWriter implements BoreRecords {
     putVarint(pause.pausedNanos());
     putText(pause.collector());
     putText(pause.cause());
-    putVarint(pause.oldBytes());
-    putVarint(pause.oldLimit());
+    putVarint(pause.heapBytes());
+    putVarint(pause.heapLimit());
     commit();
   }
 

@@ -2,6 +2,8 @@ package dev.borescope.internal.recording.bore;
 
 import static dev.borescope.internal.recording.bore.Definitions.require;
 
+import dev.borescope.internal.model.Gauge;
+import dev.borescope.internal.model.JvmKinds;
 import dev.borescope.internal.model.Kind;
 import dev.borescope.internal.model.Pause;
 import dev.borescope.internal.model.Profiles;
@@ -40,6 +42,8 @@ final class ProfileBuilder implements BoreRecords {
   private final Notes notes = new Notes();
   private final OwnWork ownWork = new OwnWork();
   private final RescuedSamples rescued;
+  private final LateThreads lateThreads;
+  private final Set<Kind> ofJvm = new HashSet<>();
 
   private long durationNanos;
   private long processCpuNanos;
@@ -67,6 +71,7 @@ final class ProfileBuilder implements BoreRecords {
     sink = new SampleSink(profiles, recording);
     definitions = new Definitions(profiles.stacks());
     rescued = new RescuedSamples(definitions);
+    lateThreads = new LateThreads(profiles.stacks());
   }
 
   @Override
@@ -79,6 +84,8 @@ final class ProfileBuilder implements BoreRecords {
       sampledTimes = new SampledTimes(profiles.stacks());
     } else if (key.equals(Bore.PAUSES)) {
       profiles.watchPauses(recording);
+    } else if (key.equals(Bore.BLOCKERS)) {
+      ofJvm.add(JvmKinds.DEADLOCKS);
     }
   }
 
@@ -110,6 +117,10 @@ final class ProfileBuilder implements BoreRecords {
   @Override
   public void sample(Sample written) {
     Kind kind = written.kind();
+    if (JvmKinds.includes(kind)) {
+      addOfJvm(written);
+      return;
+    }
     if (kind.shape() == Kind.Shape.STATE) {
       changeState(written);
       return;
@@ -130,6 +141,9 @@ final class ProfileBuilder implements BoreRecords {
       return;
     }
     Sample sample = inTree(written, properties.startEpochNanos + written.time());
+    if (isCpu) {
+      lateThreads.add(sample);
+    }
     if (kind.equals(Kind.EXCEPTIONS)) {
       sample = sample.at(sample.time(), whereMade(sample));
     }
@@ -146,6 +160,20 @@ final class ProfileBuilder implements BoreRecords {
     }
     if (walked || !isCpu) {
       show(sample, written.time() + written.nanos());
+    }
+  }
+
+  private void addOfJvm(Sample written) {
+    long time = properties.startEpochNanos + written.time();
+    if (written.kind().equals(JvmKinds.GAUGES)) {
+      Gauge gauge = Gauge.withId(written.label());
+      if (gauge != null) {
+        profiles.gaugesOf(recording).add(gauge, time, written.value());
+      }
+    } else if (!isOwn(written)) {
+      Sample sample = inTree(written, time);
+      sink.add(sample.kind().equals(JvmKinds.REACHING) ? lateThreads.blame(sample) : sample);
+      ofJvm.add(sample.kind());
     }
   }
 
@@ -206,8 +234,8 @@ final class ProfileBuilder implements BoreRecords {
             it.pausedNanos(),
             it.collector(),
             it.cause(),
-            it.oldBytes(),
-            it.oldLimit()));
+            it.heapBytes(),
+            it.heapLimit()));
   }
 
   @Override
@@ -275,6 +303,7 @@ final class ProfileBuilder implements BoreRecords {
     if (seen.isEmpty() && !traced) {
       seen(Kind.CPU);
     }
+    ofJvm.forEach(this::seen);
     seen.forEach((kind, tally) -> profiles.of(kind).addSource(source(kind, tally.walks)));
   }
 

@@ -4,10 +4,10 @@ import dev.borescope.internal.model.ThreadIdentity;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A CPU, wall or malloc sample as {@code samples.c} put it in the ring, less its frames.
+ * A sample as {@code samples.c} put it in the ring, less its frames.
  *
  * @param signals for CPU, {@link RawSamples} decodes them; for wall, zero means walked from
- *     outside; for malloc, the block's token
+ *     outside; otherwise a token
  * @param virtual the virtual thread that the stack belongs to, if any
  * @param pin the method that pins that thread, if it waits on its carrier; otherwise empty
  */

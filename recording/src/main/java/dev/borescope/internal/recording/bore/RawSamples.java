@@ -22,6 +22,7 @@ public final class RawSamples {
 
   private static final int MEASUREMENT = 5;
   private static final int MALLOC_SAMPLE = 6;
+  private static final int CALLER_SAMPLE = 7;
   private static final int TYPE_BITS = 8;
   private static final int KIND_BITS = 4;
 
@@ -83,6 +84,8 @@ public final class RawSamples {
 
     default void mallocSample(RawSample sample, long[] words, int from, int to) {}
 
+    default void callerSample(RawSample sample, long[] words, int from, int to) {}
+
     /** The whole record of a {@link Measurement}. */
     default void measurement(long[] words, int from, int to) {}
   }
@@ -107,6 +110,9 @@ public final class RawSamples {
           listener.wallSample(sample(words, first, end), words, firstFrame(words, first, end), end);
       case MALLOC_SAMPLE ->
           listener.mallocSample(
+              sample(words, first, end), words, firstFrame(words, first, end), end);
+      case CALLER_SAMPLE ->
+          listener.callerSample(
               sample(words, first, end), words, firstFrame(words, first, end), end);
       case MEASUREMENT -> listener.measurement(words, first, end);
       case EARLY_STACK -> {}

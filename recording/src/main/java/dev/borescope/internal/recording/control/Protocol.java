@@ -30,6 +30,9 @@ public final class Protocol {
    */
   public static final byte DIAGNOSE = 'D';
 
+  /** A command for that, whose answer is empty if a probe would discard all compiled code. */
+  public static final String PROBES_COMMAND = "Borescope.probes";
+
   /** A recording with a trace waits for this byte, which says that the command has its box. */
   public static final byte HOLDING_BOX = 'B';
 

@@ -113,7 +113,7 @@ public final class FilteredCopy {
     }
     List<Kind> timeless = new ArrayList<>();
     Timeline timeline = from.timeline();
-    for (Kind kind : from.kinds()) {
+    for (Kind kind : from.allKinds()) {
       Profile profile = from.of(kind);
       Events events = timeline == null ? null : timeline.of(profile);
       boolean timed = events != null && events.isWhole();
@@ -126,6 +126,13 @@ public final class FilteredCopy {
     into.timings().addAll(from.timings());
     into.application().addAll(from.application());
     copyPauses();
+    from.gauges()
+        .forEach(
+            (name, all) -> {
+              if (recordings.containsKey(name)) {
+                into.gaugesOf(name).copy(all, range.from(), range.to());
+              }
+            });
     if (timeline != null) {
       copyCalls(timeline);
     }

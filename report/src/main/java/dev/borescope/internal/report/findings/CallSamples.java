@@ -1,7 +1,7 @@
 package dev.borescope.internal.report.findings;
 
 import static dev.borescope.internal.model.ThreadIdentity.NO_ID;
-import static dev.borescope.internal.report.findings.Amounts.percent;
+import static dev.borescope.internal.report.places.Amounts.percent;
 
 import dev.borescope.internal.model.Call;
 import dev.borescope.internal.model.Events;
@@ -12,7 +12,8 @@ import dev.borescope.internal.model.ThreadIdentity;
 import dev.borescope.internal.model.ThreadStates;
 import dev.borescope.internal.model.Timeline;
 import dev.borescope.internal.model.Timeline.Lane;
-import dev.borescope.internal.report.findings.Amounts.Part;
+import dev.borescope.internal.report.places.Amounts;
+import dev.borescope.internal.report.places.Amounts.Part;
 import dev.borescope.internal.report.places.Places;
 import dev.borescope.internal.report.text.Terms;
 import dev.borescope.internal.report.text.Text;
@@ -328,7 +329,7 @@ final class CallSamples {
             + (line.shareOf(held) > 0.5 ? "mostly" : "most often")
             + " at "
             + line.name
-            + ProfileRules.inner(line, places)
+            + line.inner(places)
             + ".";
   }
 

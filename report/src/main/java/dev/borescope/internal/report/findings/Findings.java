@@ -5,6 +5,8 @@ import dev.borescope.internal.model.Profiles;
 import dev.borescope.internal.model.Timeline;
 import dev.borescope.internal.model.stacks.Method;
 import dev.borescope.internal.model.timing.CallTimes;
+import dev.borescope.internal.report.causes.Causes;
+import dev.borescope.internal.report.causes.Checked;
 import dev.borescope.internal.report.places.Places;
 import dev.borescope.internal.report.requests.RequestFigures;
 import dev.borescope.internal.report.requests.SlowRequest;
@@ -28,6 +30,9 @@ public final class Findings {
   private final @Nullable RequestFigures requests;
   private final List<SlowRequest> slowRequests;
   private final CallIndex calls;
+  private final Causes causes;
+  private final List<String> checked;
+  private final VitalsReport vitals;
   private final boolean overflowed;
 
   /** There are slow calls and requests only if the profiles have a timeline. */
@@ -38,19 +43,34 @@ public final class Findings {
     overflowed = timeline.isOverflowed();
     calls = new CallIndex(timeline);
     slowCalls = SlowCalls.of(profiles, timeline, calls, places);
-    List<Finding> all = new ArrayList<>(new ProfileRules(profiles, places).find());
-    all.addAll(new PauseRules(profiles).find());
     requests = RequestFigures.areIn(profiles) ? new RequestFigures(profiles, places) : null;
     slowRequests = requests == null ? List.of() : SlowRequests.of(requests);
-    if (requests != null) {
-      all.addAll(RequestRules.find(requests, slowRequests));
-    }
+    causes = new Causes(profiles, places, requests, slowRequests);
+    checked = Checked.in(profiles);
+    vitals = new VitalsReport(profiles, places);
+    List<Finding> all =
+        new ArrayList<>(causes.all().stream().limit(SHOWN).map(Finding::of).toList());
     slowest().or(() -> timed(profiles)).ifPresent(all::add);
-    all.sort(Comparator.comparingDouble(Finding::weight).reversed());
-    findings = List.copyOf(all.subList(0, Math.min(SHOWN, all.size())));
+    profiles.kinds().stream()
+        .filter(kind -> !Kind.BUILT_IN.contains(kind))
+        .forEach(kind -> OtherKinds.largest(profiles.of(kind), places).ifPresent(all::add));
+    findings = List.copyOf(all);
   }
 
-  /** The weightiest first. */
+  /** What the rules could look for. */
+  public List<String> checked() {
+    return checked;
+  }
+
+  public Causes causes() {
+    return causes;
+  }
+
+  public VitalsReport vitals() {
+    return vitals;
+  }
+
+  /** The costliest causes first, and then remarks. */
   public List<Finding> all() {
     return findings;
   }
@@ -83,7 +103,6 @@ public final class Findings {
         .filter(slow -> !slow.isLoop() && slow.call().nanos() >= SLOW_NANOS)
         .map(
             slow -> {
-              boolean isOutlier = slow.call().nanos() >= OUTLIER_FACTOR * slow.medianNanos();
               String text =
                   "The slowest traced call, "
                       + SlowCall.briefText(slow.call())
@@ -91,8 +110,7 @@ public final class Findings {
                       + slow.length()
                       + ".";
               String context = ("On " + slow.lane().thread() + ". " + slow.comparison()).strip();
-              return new Finding(
-                  "slow-call", isOutlier ? 0.6 : 0.4, text, List.of(slow.reason(), context));
+              return new Finding("slow-call", text, List.of(slow.reason(), context), null, "", "");
             });
   }
 
@@ -127,6 +145,6 @@ public final class Findings {
                 + Text.duration(times.max())
                 + ".",
             "Trace it, with --wall beside --trace, to see why.");
-    return new Finding("tail", 0.5, text, evidence, Kind.TIME, name, "");
+    return new Finding("tail", text, evidence, Kind.TIME, name, "");
   }
 }

@@ -30,6 +30,11 @@ public final class FindingsJson {
       json.writeStringField("type", finding.type());
       json.writeStringField("text", finding.text());
       Json.writeTexts("evidence", finding.evidence(), json);
+      json.writeNumberField("costNanos", finding.costNanos());
+      Json.writeTexts("victims", finding.victims(), json);
+      Json.writeIfAny("line", finding.line(), json);
+      Json.writeIfAny("resource", finding.resource(), json);
+      Json.writeIfAny("remedy", finding.remedy(), json);
       Kind kind = finding.kind();
       Json.writeIfAny("kind", kind == null ? "" : kind.id(), json);
       Json.writeIfAny("method", finding.method(), json);
@@ -37,6 +42,10 @@ public final class FindingsJson {
       json.writeEndObject();
     }
     json.writeEndArray();
+    json.writeNumberField("workNanos", findings.causes().workNanos());
+    json.writeNumberField("warmUpNanos", findings.causes().warmUpNanos());
+    Json.writeTexts("checked", findings.checked(), json);
+    findings.vitals().writeFields(json);
     RequestsJson.writeSlow(findings.slowRequests(), json);
     if (!findings.slowCalls().isEmpty()) {
       json.writeArrayFieldStart("slowCalls");

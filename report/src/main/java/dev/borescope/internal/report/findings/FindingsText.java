@@ -2,6 +2,7 @@ package dev.borescope.internal.report.findings;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.borescope.internal.report.places.Amounts;
 import dev.borescope.internal.report.text.Text;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,15 +14,63 @@ public final class FindingsText {
 
   private FindingsText() {}
 
-  public static String findings(Findings findings, boolean withEvidence) {
+  /**
+   * In so many lines at most, with the blank one. The first findings keep most of their details.
+   */
+  public static String findings(Findings findings, int maxLines) {
+    List<Finding> all = findings.all();
     List<String> lines = new ArrayList<>();
-    for (Finding finding : findings.all()) {
-      lines.add("  * " + finding.text());
-      if (withEvidence) {
-        finding.evidence().forEach(sentence -> lines.add("      " + sentence));
+    int spare = maxLines - 2 - all.size();
+    // The first is whole, and every other has its cost and remedy before any has its evidence.
+    int[] shown = new int[all.size()];
+    for (int round = 0; round < 2; round++) {
+      for (int at = 0; at < all.size(); at++) {
+        int size = details(all.get(at), findings).size();
+        int more =
+            Math.max(
+                0, Math.min(spare, (round == 0 && at > 0 ? Math.min(2, size) : size) - shown[at]));
+        shown[at] += more;
+        spare -= more;
       }
     }
-    return section("Findings", lines);
+    for (int at = 0; at < all.size(); at++) {
+      lines.add("  " + (at + 1) + ". " + all.get(at).text());
+      List<String> details = new ArrayList<>(details(all.get(at), findings));
+      while (details.size() > shown[at]) {
+        details.remove(details.size() > 2 ? details.size() - 2 : details.size() - 1);
+      }
+      details.forEach(sentence -> lines.add("     " + sentence));
+    }
+    if (all.isEmpty() && !findings.checked().isEmpty()) {
+      lines.add("  None. Checked: " + String.join(", ", findings.checked()) + ".");
+    }
+    long warmUp = findings.causes().warmUpNanos();
+    return section(
+        "Findings" + (warmUp == 0 ? "" : ", after " + Text.duration(warmUp) + " of warming up"),
+        lines);
+  }
+
+  /** Its cost and line, its victims, its evidence and its remedy, a sentence each. */
+  public static List<String> details(Finding finding, Findings findings) {
+    List<String> details = new ArrayList<>();
+    String at = finding.line().isEmpty() ? "" : "at " + finding.line();
+    if (finding.costNanos() > 0) {
+      double share = (double) finding.costNanos() / findings.causes().workNanos();
+      details.add(
+          "It costs "
+              + Text.duration(finding.costNanos())
+              + ", "
+              + Amounts.percent(share)
+              + " of the work's time"
+              + (at.isEmpty() ? "" : ", " + at)
+              + ".");
+    }
+    finding.victims().forEach(victim -> details.add("Because of it, " + victim + "."));
+    details.addAll(finding.evidence());
+    if (!finding.remedy().isEmpty()) {
+      details.add("Remedy: " + finding.remedy());
+    }
+    return details;
   }
 
   /** Lists the first of them, and explains the one with this number, counting from 1. */

@@ -4,7 +4,7 @@ import dev.borescope.internal.model.Kind;
 import dev.borescope.internal.model.Profile;
 import dev.borescope.internal.model.Profiles;
 import dev.borescope.internal.model.ThreadStates;
-import dev.borescope.internal.report.findings.Amounts.Part;
+import dev.borescope.internal.report.places.Amounts.Part;
 import dev.borescope.internal.report.places.Places;
 import java.util.HashSet;
 import java.util.Set;

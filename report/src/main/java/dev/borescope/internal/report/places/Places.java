@@ -85,6 +85,11 @@ public final class Places {
     return ranks[blamed[stack]] == OF_APPLICATION;
   }
 
+  /** By a frame's number. */
+  public boolean isApplicationFrame(int frame) {
+    return ranks[frame] == OF_APPLICATION;
+  }
+
   public String method(int stack) {
     return nameOf(blamed[stack]);
   }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * step may have alternatives, as in {@code method|methodMB}. Each is looked up once for a class,
  * without loading its type, and keeps no class loaded.
  */
-final class FieldPath {
+public final class FieldPath {
   static final long NO_NUMBER = -1;
 
   private final Step[] steps;
@@ -46,7 +46,7 @@ final class FieldPath {
     }
   }
 
-  FieldPath(String path, Jvmti jvmti, @Nullable Library needer) {
+  public FieldPath(String path, Jvmti jvmti, @Nullable Library needer) {
     this.needer = needer;
     String[] names = path.split("\\.", 0);
     steps = new Step[names.length];
@@ -56,7 +56,7 @@ final class FieldPath {
   }
 
   /** Null if any step is. */
-  @Nullable Object get(@Nullable Object from) {
+  public @Nullable Object get(@Nullable Object from) {
     return follow(from, steps.length);
   }
 
@@ -65,7 +65,7 @@ final class FieldPath {
   }
 
   /** Of an int, a long or a boolean; {@link #NO_NUMBER} if it cannot be reached. */
-  long number(@Nullable Object from) {
+  public long number(@Nullable Object from) {
     Object owner = follow(from, steps.length - 1);
     if (owner == null) {
       return NO_NUMBER;

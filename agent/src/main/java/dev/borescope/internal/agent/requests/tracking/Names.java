@@ -105,23 +105,12 @@ public final class Names {
 
   /** The pool of a thread is its name without the number at its end. */
   Pool poolOfThread(String threadName) {
-    return threadPools.of(stemOf(threadName), Limits.POOLS);
+    return threadPools.of(ThreadIdentity.poolOf(threadName), Limits.POOLS);
   }
 
   /** The same, if any such thread has been seen to work. */
   public @Nullable Pool knownPoolOfThread(String threadName) {
-    return threadPools.find(stemOf(threadName));
-  }
-
-  private static String stemOf(String threadName) {
-    int end = threadName.length();
-    while (end > 0 && Character.isDigit(threadName.charAt(end - 1))) {
-      end--;
-    }
-    while (end > 0 && "-_ #".indexOf(threadName.charAt(end - 1)) >= 0) {
-      end--;
-    }
-    return end == 0 ? ThreadIdentity.UNNAMED : threadName.substring(0, end);
+    return threadPools.find(ThreadIdentity.poolOf(threadName));
   }
 
   public Pool poolOfConnections(String name) {

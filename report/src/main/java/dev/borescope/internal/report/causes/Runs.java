@@ -1,4 +1,4 @@
-package dev.borescope.internal.report.findings;
+package dev.borescope.internal.report.causes;
 
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;

@@ -1,0 +1,195 @@
+package dev.borescope.internal.report.causes;
+
+import dev.borescope.internal.model.Kind;
+import dev.borescope.internal.report.places.Amounts;
+import dev.borescope.internal.report.places.Amounts.Part;
+import dev.borescope.internal.report.text.Text;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Finds statements that are slow, or run many times for one piece of work. */
+final class SqlRules {
+  private static final int REPEATS = 10;
+  private static final long SLOW_NANOS = 20_000_000;
+  private static final double LEAST_THREADS = 0.3;
+  private static final int STATEMENTS = 20;
+
+  /** Many short statements spend this much around their execution. A slow one spends none. */
+  private static final double OVERHEAD_SHARE = 0.08;
+
+  private final Scene scene;
+
+  SqlRules(Scene scene) {
+    this.scene = scene;
+  }
+
+  List<Cause> find() {
+    Stream<Optional<Cause>> found =
+        scene.has(Kind.SQL)
+            ? scene
+                .of(Kind.SQL)
+                .where(part -> !scene.is(part, Doing.LOADING))
+                .by(Part::label)
+                .stream()
+                .limit(STATEMENTS)
+                .map(this::counted)
+            : scene
+                .before(
+                    scene
+                        .of(Kind.WALL)
+                        .where(
+                            part ->
+                                scene.is(part, Doing.SQL)
+                                    && !scene.is(part, Doing.LOADING, Doing.BORROWING)),
+                    Doing.SQL)
+                .by(scene::method)
+                .stream()
+                .limit(2)
+                .map(this::sampled);
+    return found.flatMap(Optional::stream).toList();
+  }
+
+  private Optional<Cause> counted(Amounts statement) {
+    Amounts own = statement.largest(Part::endpoint);
+    Amounts requests = scene.requestsOf(own.name);
+    Site site = scene.siteOf(scene.before(own, Doing.SQL));
+    long each = own.value() / Math.max(1, own.count());
+    long around = aroundStatements(site, own.name).value();
+    double repeats =
+        (double) own.count()
+            / Math.max(1, requests.count() > 0 ? requests.count() : leadingCalls(own, site));
+    boolean matters =
+        requests.count() > 0
+            ? 5 * (own.value() + around) >= requests.value()
+            : scene.threads(own.value() + around) >= LEAST_THREADS;
+    String who = Words.who(own, site);
+    Cause cause;
+    if (matters
+        && repeats >= REPEATS
+        && (requests.count() > 0 || leadingCalls(own, site) > 0)
+        && own.count() >= 10 * REPEATS) {
+      cause =
+          new Cause(
+              Type.REPEATED_STATEMENT,
+              own.value() + around,
+              who
+                  + " runs one statement "
+                  + Words.number(repeats)
+                  + " times "
+                  + (requests.count() > 0 ? "a request" : "for each of another")
+                  + ", an N+1 query: "
+                  + statement.name,
+              own,
+              site);
+    } else if (each >= SLOW_NANOS
+        && own.count() != 1
+        && (matters || scene.threads(statement.value()) >= LEAST_THREADS)) {
+      cause =
+          new Cause(
+              Type.SLOW_STATEMENT,
+              statement.value(),
+              who + " runs a slow statement, of " + Text.duration(each) + ": " + statement.name,
+              statement,
+              site);
+    } else {
+      return Optional.empty();
+    }
+    return Optional.of(
+        finish(
+            cause
+                .of(statement.name)
+                .say("It ran " + Text.count(own.count(), "time") + site.inFull() + ".")
+                .say(Words.perRequest(own, scene))
+                .shownBy(Kind.SQL, statement.name)));
+  }
+
+  /** Outside requests: how often the commonest of the far rarer statements near it ran. */
+  private long leadingCalls(Amounts statement, Site site) {
+    Set<String> near = new HashSet<>(Set.of(site.method));
+    site.own.parts().forEach(part -> near.add(scene.places.caller(part.stack())));
+    near.remove("");
+    return scene
+        .of(Kind.SQL)
+        .where(
+            part ->
+                near.contains(scene.method(part))
+                    || near.contains(scene.places.caller(part.stack())))
+        .by(Part::label)
+        .stream()
+        .mapToLong(Amounts::count)
+        .filter(count -> count > 1 && count * REPEATS <= statement.count())
+        .max()
+        .orElse(0);
+  }
+
+  /** Without probes there are no texts and no counts, only the time under the driver. */
+  private Optional<Cause> sampled(Amounts calls) {
+    if (calls.name.isEmpty() || scene.threads(calls.value()) < LEAST_THREADS) {
+      return Optional.empty();
+    }
+    Site site = scene.siteOf(calls);
+    long around = aroundStatements(site, "").value();
+    Amounts remote =
+        scene
+            .of(Kind.WALL)
+            .where(
+                part ->
+                    scene.is(part, Doing.SQL)
+                        && scene.is(part, Doing.SOCKET)
+                        && scene.isUnder(part, site.method));
+    long driver =
+        2 * remote.value() > calls.value()
+            ? scene
+                .javaCpu()
+                .where(part -> scene.is(part, Doing.EXECUTING) && scene.isUnder(part, site.method))
+                .value()
+            : 0;
+    long cpu = scene.javaCpu().where(part -> scene.isUnder(part, site.method)).value();
+    // Threads that share too few CPUs are under the driver for longer than they run there.
+    boolean areShort =
+        around + driver
+            >= OVERHEAD_SHARE * (driver > 0 || 4 * cpu < calls.value() ? calls.value() : cpu);
+    String text =
+        site.nameOr("")
+            + " spends "
+            + Text.duration(calls.value())
+            + (areShort
+                ? " in many short SQL statements, as in an N+1 query."
+                : " in slow SQL statements.");
+    return Optional.of(
+        finish(
+            new Cause(
+                    areShort ? Type.REPEATED_STATEMENT : Type.SLOW_STATEMENT,
+                    calls.value() + around,
+                    text,
+                    calls,
+                    site)
+                .say(site.sentence("that"))
+                .say("Their texts and counts take --requests.")
+                .shownBy(Kind.WALL, "")));
+  }
+
+  /** The CPU time that a method spends on preparing statements and reading their results. */
+  private Amounts aroundStatements(Site site, String endpoint) {
+    return scene
+        .javaCpu()
+        .where(
+            part ->
+                part.endpoint().equals(endpoint)
+                    && !scene.is(part, Doing.EXECUTING, Doing.LOADING)
+                    && scene.method(part).equals(site.method));
+  }
+
+  private Cause finish(Cause cause) {
+    cause.explains =
+        other ->
+            other.is(Type.CPU)
+                && (other.isIn(cause.site.method)
+                    || 2 * other.parts.where(part -> scene.is(part, Doing.SQL)).value()
+                        > other.parts.value());
+    return cause;
+  }
+}
