@@ -28,6 +28,7 @@
     <module>examples/agents</module>
     <module>examples/bookshop</module>
     <module>tests/services</module>
+    <module>tests/incidents</module>
     <module>tests</module>
     <module>benchmarks</module>
   </modules>
@@ -257,7 +258,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.borescope,bookshop</arg>
+                    <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.borescope,bookshop,com.acme</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

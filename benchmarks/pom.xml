@@ -16,6 +16,23 @@
       <artifactId>borescope-tests</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- For the programs' annotations. The programs run on a class path of their own. -->
+    <dependency>
+      <groupId>dev.borescope</groupId>
+      <artifactId>borescope-incidents</artifactId>
+      <version>${project.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.openjdk.jmc</groupId>
+      <artifactId>flightrecorder.rules.jdk</artifactId>
+      <version>9.1.2</version>
+    </dependency>
     <dependency>
       <groupId>tools.profiler</groupId>
       <artifactId>async-profiler</artifactId>

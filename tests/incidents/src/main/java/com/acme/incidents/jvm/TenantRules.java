@@ -1,0 +1,41 @@
+package com.acme.incidents.jvm;
+
+import static java.util.Objects.requireNonNull;
+
+import com.acme.incidents.Answer;
+import com.acme.incidents.Cause;
+import com.acme.incidents.Scenario;
+import com.acme.incidents.support.Program;
+import com.acme.incidents.support.Threads;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.invoke.MethodHandles;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.LongUnaryOperator;
+
+/** A class for each tenant fills a small code cache, so the later ones stay interpreted. */
+@Answer(causes = Cause.CODE_CACHE)
+@Scenario(flags = {"-XX:ReservedCodeCacheSize=4m", "-XX:-UseCodeCacheFlushing"})
+public final class TenantRules {
+  private static List<LongUnaryOperator> generate(int tenants)
+      throws IOException, ReflectiveOperationException {
+    byte[] template;
+    try (InputStream in =
+        requireNonNull(TenantRules.class.getResourceAsStream("TenantRule.class"))) {
+      template = in.readAllBytes();
+    }
+    List<LongUnaryOperator> rules = new ArrayList<>();
+    for (int i = 0; i < tenants; i++) {
+      Class<?> rule = MethodHandles.lookup().defineHiddenClass(template, true).lookupClass();
+      rules.add((LongUnaryOperator) rule.getDeclaredConstructor().newInstance());
+    }
+    return rules;
+  }
+
+  public static void main(String[] arguments) throws Exception {
+    List<LongUnaryOperator> rules = generate(1500);
+    Threads.loop("rules", 1, 5, () -> rules.forEach(rule -> Program.use(rule.applyAsLong(7))));
+    Program.run();
+  }
+}
