@@ -55,10 +55,22 @@
         </exclusion>
       </exclusions>
     </dependency>
-    <!-- The same for the tests of requests. -->
+    <!-- The same for the tests of requests and of diagnoses. -->
     <dependency>
       <groupId>dev.borescope</groupId>
       <artifactId>borescope-services</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.borescope</groupId>
+      <artifactId>borescope-incidents</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
       <exclusions>

@@ -99,7 +99,7 @@ public final class TerminalReport {
     return kept.stream().map(line -> line + "\n").collect(Collectors.joining());
   }
 
-  /** What was recorded, and each warning once. */
+  /** What was recorded, and what the recordings warn of. */
   public static String sourcesAndWarnings(List<Summary> summaries) {
     TerminalReport report = new TerminalReport(summaries.get(0), new StringBuilder());
     report.sources();

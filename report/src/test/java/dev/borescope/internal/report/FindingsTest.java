@@ -40,7 +40,7 @@ class FindingsTest {
         .contains(
             "Garbage collection stopped the application for 10% of the time.",
             "Threads waited 2 s for a lock on shop.Ledger.", "Tax.rate uses 67% of the CPU time.");
-    assertThat(FindingsText.findings(findings, true))
+    assertThat(FindingsText.findings(findings, 99))
         .contains(
             "On average 0.20 threads were blocked.",
             "All of the waiting is at Ledger.post(Ledger.java:1).",
@@ -52,7 +52,7 @@ class FindingsTest {
     incident.last(Kind.LOCKS, "acceptor-1", "sun.nio.ch.Net.accept", "AcceptLock", 0, 9000);
     incident.last(Kind.HOLDERS, "acceptor-2", "sun.nio.ch.Net.accept", "AcceptLock", 0, 9000);
 
-    assertThat(FindingsText.findings(new Findings(incident.profiles), true))
+    assertThat(FindingsText.findings(new Findings(incident.profiles), 99))
         .contains("shop.Ledger")
         .doesNotContain("AcceptLock");
   }
@@ -216,7 +216,7 @@ class FindingsTest {
             .addState("a", "parked", 180, java("shop.Bank.ask"))
             .addState("a", "sleeping", 20, java("shop.Bank.rest"));
 
-    assertThat(FindingsText.findings(new Findings(wall.build().family()), true))
+    assertThat(FindingsText.findings(new Findings(wall.build().family()), 99))
         .contains("leaves out 1.8 s", "all of it is at Bank.ask(Bank.java:1)");
   }
 

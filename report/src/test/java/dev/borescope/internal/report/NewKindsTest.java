@@ -95,7 +95,7 @@ class NewKindsTest {
         new TestProfile(PHASES).addState("main", "parsing", 30, TestProfile.java("shop.Job.run"));
     Profile profile =
         phases.addState("main", "saving", 10, TestProfile.java("shop.Job.save")).build();
-    assertThat(FindingsText.findings(new Findings(profile.family()), true))
+    assertThat(FindingsText.findings(new Findings(profile.family()), 99))
         .contains(
             "The phase parsing accounts for 75% of time in job phases.", "Job.run(Job.java:1)");
   }

@@ -15,7 +15,8 @@ class RunCommandTest extends CommandTestBase {
     Result run = shell.borescope("run --interval 2ms -o app.bore -- java $SPIN 400").assertDone();
 
     assertThat(run.out()).isEmpty();
-    assertThat(run.err()).containsPattern("\nFindings\n(  \\* .*\n)*  \\* Spin.spin uses \\d+% of");
+    assertThat(run.err()).containsPattern("\nFindings.*\n  1\\. Spin.spin uses \\d+% of");
+    assertThat(run.err().lines().skip(1)).hasSizeLessThan(25);
     shell.run(suggestion(run, "Flame graph:")).assertDone();
     assertThat(shell.file("app.html")).content().contains("Spin.spin", "2 ms asked");
   }

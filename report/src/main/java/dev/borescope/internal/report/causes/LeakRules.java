@@ -168,7 +168,9 @@ final class LeakRules {
     Site site = scene.siteOf(held);
     long resident = run.of(Gauge.RESIDENT).last();
     long limit = run.of(Gauge.MEMORY_LIMIT).last();
-    double seconds = secondsLeft(limit - resident, held.value(), scene.elapsed);
+    // A block takes no memory until it is written to.
+long taken = Math.min(held.value(), Math.max(held.value() / 10, run.rise(Gauge.RESIDENT)));
+double seconds = secondsLeft(limit - resident, taken, scene.elapsed);
     String library = held.largest(Part::label).name;
     Cause cause =
         forecast(
@@ -188,13 +190,7 @@ final class LeakRules {
             .say(
                 limit == 0
                     ? ""
-                    : "The process has "
-                        + Text.size(resident)
-                        + " of "
-                        + Text.size(limit)
-                        + ", which at this rate is gone in "
-                        + span(seconds)
-                        + ".")
+                    : "Resident memory went from " + Text.size(run.of(Gauge.RESIDENT).first()) + " to " + Text.size(resident) + ", of " + Text.size(limit) + ".")
             .shownBy(Kind.NATIVE, "");
     cause.explains = other -> other.is(Type.CPU, Type.EXPLICIT_GC) && other.isIn(site.method);
     cause.isHeldBy =

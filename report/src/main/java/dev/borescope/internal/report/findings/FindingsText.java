@@ -39,7 +39,11 @@ public final class FindingsText {
       while (details.size() > shown[at]) {
         details.remove(details.size() > 2 ? details.size() - 2 : details.size() - 1);
       }
-      details.forEach(sentence -> lines.add("     " + sentence));
+      String line = all.get(at).line();
+if (!details.isEmpty() && details.stream().noneMatch(it -> it.contains(line))) {
+details.set(0, "At " + line + ". " + details.get(0));
+}
+details.forEach(sentence -> lines.add("     " + sentence));
     }
     if (all.isEmpty() && !findings.checked().isEmpty()) {
       lines.add("  None. Checked: " + String.join(", ", findings.checked()) + ".");
@@ -50,10 +54,9 @@ public final class FindingsText {
         lines);
   }
 
-  /** Its cost and line, its victims, its evidence and its remedy, a sentence each. */
-  public static List<String> details(Finding finding, Findings findings) {
-    List<String> details = new ArrayList<>();
-    String at = finding.line().isEmpty() ? "" : "at " + finding.line();
+  /** Its cost, its victims, its evidence and its remedy, a sentence each. */
+public static List<String> details(Finding finding, Findings findings) {
+List<String> details = new ArrayList<>();
     if (finding.costNanos() > 0) {
       double share = (double) finding.costNanos() / findings.causes().workNanos();
       details.add(
@@ -61,9 +64,7 @@ public final class FindingsText {
               + Text.duration(finding.costNanos())
               + ", "
               + Amounts.percent(share)
-              + " of the work's time"
-              + (at.isEmpty() ? "" : ", " + at)
-              + ".");
+              + " of the work's time.");
     }
     finding.victims().forEach(victim -> details.add("Because of it, " + victim + "."));
     details.addAll(finding.evidence());
