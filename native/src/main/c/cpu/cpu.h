@@ -103,3 +103,8 @@ MethodPart cpu_guess_from_compiled(const void *context, const struct Code *, Gue
 void cpu_guess_from_interpreter(const void *context, Guesses *);
 void cpu_guess_from_dispatch(const void *context, Guesses *);
 void cpu_guess_from_runtime(const void *context, const struct Code *, Guesses *);
+
+// A safepoint's stub is reached with no call, so any return address that a search finds is an older
+// one. This gives the certain caller or none. poll_pc is the JVM's note of the place, or zero.
+void cpu_guess_from_safepoint(const void *context, const struct Code *, uintptr_t poll_pc,
+                              Guesses *);

@@ -121,3 +121,8 @@ bool code_is_continuation_stub(const Code *code) {
   uintptr_t name = load_word(code->blob + layout.blob_name);
   return starts_with(load_bytes(name + strlen("StubRoutines (")), "continuation");
 }
+
+bool code_is_safepoint_stub(const Code *code) {
+  return code->kind == CODE_STUB &&
+         starts_with(load_bytes(load_word(code->blob + layout.blob_name)), "SafepointBlob");
+}

@@ -35,3 +35,6 @@ int code_cache_methods(Code *found, int room);
 
 // Whether the code is among the stubs that bring a virtual thread's frames back from the heap.
 bool code_is_continuation_stub(const Code *code);
+
+// Whether it is one of the stubs in which compiled code stops when the JVM asks it to.
+bool code_is_safepoint_stub(const Code *code);

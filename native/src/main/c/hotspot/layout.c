@@ -132,6 +132,7 @@ static void resolve_threads(void) {
   layout.thread_state = field("JavaThread", "_thread_state");
   layout.thread_stack_base = field("JavaThread", "_stack_base");
   layout.thread_stack_size = field("JavaThread", "_stack_size");
+  layout.thread_poll_pc = vm_field("JavaThread", "_saved_exception_pc");
   layout.state_in_java = constant("_thread_in_Java");
   layout.state_in_native = constant("_thread_in_native");
   layout.state_blocked = constant("_thread_blocked");

@@ -35,6 +35,7 @@ typedef struct {
   intptr_t klass_name, symbol_length, symbol_body;
 
   intptr_t thread_anchor, thread_state, thread_stack_base, thread_stack_size;
+  intptr_t thread_poll_pc;  // Or VM_ABSENT.
   int state_in_java, state_in_native, state_blocked;
   intptr_t anchor_sp, anchor_pc, anchor_fp, anchor_size, wrapper_anchor;
 

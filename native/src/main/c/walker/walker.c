@@ -9,6 +9,7 @@
 #include "hotspot/heap_objects.h"
 #include "hotspot/layout.h"
 #include "hotspot/scopes.h"
+#include "hotspot/vm_structs.h"
 #include "walker/frozen_frames.h"
 #include "walker/java_frames.h"
 #include "walker/native_frames.h"
@@ -32,6 +33,10 @@ static int state_of(const Walk *walk) {
 
 static bool is_in_java(const Walk *walk) {
   return state_of(walk) == layout.state_in_java;
+}
+
+static uintptr_t poll_pc_of(const Walk *walk) {
+  return layout.thread_poll_pc == VM_ABSENT ? 0 : load_word(walk->thread + layout.thread_poll_pc);
 }
 
 static Outcome walk_from_anchor(Walk *walk) {
@@ -103,6 +108,8 @@ static Outcome walk_stub(Walk *walk, const void *context, const Code *code) {
   Guesses guesses = {0};
   if (code->kind == CODE_DISPATCH) {
     cpu_guess_from_dispatch(context, &guesses);
+  } else if (code_is_safepoint_stub(code)) {
+    cpu_guess_from_safepoint(context, code, poll_pc_of(walk), &guesses);
   } else {
     cpu_guess_from_runtime(context, code, &guesses);
   }

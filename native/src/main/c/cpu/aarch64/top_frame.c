@@ -162,3 +162,7 @@ void cpu_guess_from_runtime(const void *context, const Code *code, Guesses *gues
   if (code->frame_bytes > 0) guess_position(guesses, cpu_caller_by_size(top, code->frame_bytes));
   if (code->kind == CODE_STUB) guess_in_register(context, top.sp, guesses);
 }
+
+// Until the stub has set the anchor, its return address is that of some earlier call.
+void cpu_guess_from_safepoint(const void *context UNUSED, const Code *code UNUSED,
+                              uintptr_t poll_pc UNUSED, Guesses *guesses UNUSED) {}

@@ -7,9 +7,12 @@
 #include "hotspot/layout.h"
 
 // Instructions, as little-endian numbers.
+#define PUSH_RBX 0x53
 #define PUSH_RBP 0x55
 #define POP_RBP 0x5D
 #define POP_RDX 0x5A
+#define RETURN 0xC3
+#define JUMP_RELATIVE 0xE9
 #define CALL_RAX 0xD0FF
 #define CALL_R10 0xD2FF41
 #define ADD_RSP_SHORT 0xC48348
@@ -184,7 +187,7 @@ void cpu_guess_from_runtime(const void *context, const Code *code, Guesses *gues
   if (returns_from_runtime(load_slot(top.sp, 0), code)) guess_frameless(guesses, top);
   if (holds_only_link(top.pc)) guess_position(guesses, cpu_caller_by_size(top, 2 * WORD));
   guess_by_links(top, code, guesses);
-  // A safepoint's stub is reached by a jump, and builds its frame in steps that no table describes.
+  // Some stubs build their frames in steps that no table describes.
   bool has_own_link = code->kind == CODE_STUB && top.fp - top.sp < (uintptr_t)code->frame_bytes;
   if (has_own_link && code->frame_complete < code->begin) {
     guess_position(guesses, cpu_caller_by_link(top));
@@ -199,4 +202,24 @@ void cpu_guess_from_runtime(const void *context, const Code *code, Guesses *gues
     guess_frameless(guesses, top);
     guess(guesses, load_slot(top.sp, 0), top.sp + WORD + SUBTYPE_CHECK_ARGUMENTS, top.fp);
   }
+}
+
+// A poll at a return leaves a return address. For one in a loop the stub first pushes a word, which
+// is a return address only for a while. Both then build a linked frame.
+void cpu_guess_from_safepoint(const void *context, const Code *code, uintptr_t poll_pc,
+                              Guesses *guesses) {
+  Position top = cpu_interrupted_at(context), caller = top;
+  bool is_for_loop = load_u8(code->begin) == PUSH_RBX;
+  uintptr_t linking = code->begin + is_for_loop;
+  if (load_u8(linking) != PUSH_RBP) return;
+  uint8_t next = load_u8(top.pc);
+  bool is_leaving = load_u8(top.pc - 1) == POP_RBP && (next == RETURN || next == JUMP_RELATIVE);
+  if (top.pc == linking || is_leaving) {
+    caller.sp += WORD;
+  } else if (top.pc == linking + 1) {
+    caller.sp += 2 * WORD;
+  } else if (top.pc > linking) {
+    caller = cpu_caller_by_link(top);
+  }
+  guess(guesses, is_for_loop ? poll_pc : load_slot(caller.sp, -1), caller.sp, caller.fp);
 }

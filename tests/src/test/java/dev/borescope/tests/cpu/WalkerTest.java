@@ -11,6 +11,7 @@ import dev.borescope.tests.harness.Jdk;
 import dev.borescope.tests.harness.Samples;
 import dev.borescope.tests.workloads.AwkwardCode;
 import dev.borescope.tests.workloads.DeepStacks;
+import dev.borescope.tests.workloads.Polled;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -91,6 +92,27 @@ class WalkerTest {
     return row.leaf().kind() == FrameKind.NATIVE
         && row.toString()
             .matches(".*Deflater.deflateBytesBytes;Java_java_util_zip_Deflater_\\w+;.*");
+  }
+
+  @OnEachJdk
+  void aSafepointsStubLeadsToTheCodeThatPolled(Jdk jdk) {
+    // C1 polls in every turn of a loop, and keeps an interpreted caller's frame pointer.
+    List<String> options = List.of("-Xmx64m", "-XX:TieredStopAtLevel=1");
+    Samples stopping =
+        Recorded.run(jdk, directory, options, Polled.class, "3000")
+            .samples()
+            .onThread("main")
+            .where(row -> row.leaf().method().name().equals("SafepointBlob"));
+    Samples working = stopping.under("Polled.work").under("Polled.bottom");
+    assertThat(working.rows())
+        .allMatch(
+            row ->
+                row.frames().stream().filter(it -> it.method().name().equals("descend")).count()
+                    == Polled.DEPTH);
+    if (!Jdk.STAND_INS) {
+      assertThat(working.rows()).isNotEmpty();
+      assertThat(stopping.rows()).allMatch(row -> !row.isBroken() && row.frames().size() > 2);
+    }
   }
 
   @OnEachJdk
