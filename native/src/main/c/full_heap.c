@@ -5,12 +5,12 @@
 #include <stdint.h>
 
 #include "agent.h"
+#include "constant_pools.h"
 #include "hotspot/flags.h"
 #include "hotspot/libjvm.h"
 #include "hotspot/tlab.h"
 #include "jvmti/queue.h"
 #include "natives.h"
-#include "string_constants.h"
 
 #define Z_PAGE_BYTES (2 << 20)
 #define MIN_BUFFER_BYTES 256
@@ -171,11 +171,11 @@ static void expect_room(STATIC_NATIVE) {
   used_when_full = HAS_ROOM;
 }
 
-static void intern_strings(JNIEnv *jni, jclass type) {
+static void prepare_pools(JNIEnv *jni, jclass type) {
   jvmtiEnv *jvmti = jvmti_allowed ? agent_spare_jvmti() : NULL;
   if (jvmti == NULL) return;
   jobject loader;
-  if (!(*jvmti)->GetClassLoader(jvmti, type, &loader)) string_constants_intern(jvmti, jni, loader);
+  if (!(*jvmti)->GetClassLoader(jvmti, type, &loader)) constant_pools_prepare(jvmti, jni, loader);
 }
 
 static const JNINativeMethod full_heap_methods[] = {
@@ -185,6 +185,6 @@ static const JNINativeMethod full_heap_methods[] = {
     {"isFull", "()Z", is_full},
     {"noteRefusal", "()V", note_refusal},
     {"expectRoom", "()V", expect_room},
-    {"internStrings", "()V", intern_strings},
+    {"preparePools", "()V", prepare_pools},
 };
 BIND_NATIVES("dev/borescope/internal/memory/FullHeap", full_heap_methods);

@@ -52,7 +52,7 @@ public final class FullHeap {
    */
   public static void prepare() {
     if (!isFull()) {
-      internStrings();
+      preparePools();
     }
   }
 
@@ -72,5 +72,5 @@ public final class FullHeap {
 
   private static native void addCanary(Object softReference, Object referent);
 
-  private static native void internStrings();
+  private static native void preparePools();
 }

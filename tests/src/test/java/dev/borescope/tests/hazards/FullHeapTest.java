@@ -75,6 +75,15 @@ class FullHeapTest {
     }
   }
 
+  /** A busy machine also leaves the probes uncompiled until the heap is full. */
+  @OnEachJdk
+  void theProbesAreCompiledInAFullHeapWithoutAllocating(Jdk jdk) throws IOException {
+    Starvation recorded = starve(jdk, "G1", EVERYTHING, 0, "-XX:-TieredCompilation");
+
+    assertThat(recorded.refusals()).isZero();
+    assertThat(recorded.collections()).isZero();
+  }
+
   @Test
   void theBlackBoxGoesOn() throws IOException {
     // The rival's first event gives it a buffer, while there is still room.
@@ -184,9 +193,10 @@ class FullHeapTest {
     }
   }
 
-  private Starvation starve(Jdk jdk, String collector, String options, int idleMillis)
+  private Starvation starve(Jdk jdk, String collector, String options, int idleMillis, String... moreFlags)
       throws IOException {
     List<String> flags = flags("-Xmx24m", collector, options);
+    flags.addAll(List.of(moreFlags));
     flags.add("-Xlog:exceptions:file=exceptions.log:timenanos:filecount=0");
     Fork.Result result =
         Fork.run(Fork.java(jdk, directory, flags, Starved.class, Integer.toString(idleMillis)));
