@@ -4,6 +4,7 @@ import com.sun.net.httpserver.HttpServer;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
@@ -34,6 +35,9 @@ public final class Hops {
   private static final ExecutorService NARROW = Executors.newFixedThreadPool(1, named("narrow-1"));
   private static final ExecutorService WRAPPING =
       Executors.newFixedThreadPool(1, named("wrapping-1"));
+  private static final ExecutorService LOOPS = Executors.newFixedThreadPool(2, named("loops-1"));
+  private static final CountDownLatch LOOP_ANSWERED = new CountDownLatch(1);
+  private static final CountDownLatch LOOP_ENDED = new CountDownLatch(1);
   private static final CountDownLatch CHAIN_ENDED = new CountDownLatch(1);
   private static final ScheduledExecutorService TIMER = Executors.newScheduledThreadPool(1);
   private static final ForkJoinPool FORKS = new ForkJoinPool(2);
@@ -121,6 +125,14 @@ public final class Hops {
           CompletableFuture.runAsync(() -> {}, task -> WRAPPING.execute(() -> task.run())).get();
       case "/chain" -> again(System.nanoTime() + 2_600_000_000L);
       case "/wait" -> CHAIN_ENDED.await();
+      case "/loop" -> {
+        LOOPS.execute(Hops::outlast);
+        LOOPS.execute(Hops::idle);
+      }
+      case "/join" -> {
+        LOOP_ANSWERED.countDown();
+        LOOP_ENDED.await();
+      }
       case "/backlog" -> {
         // A lambda that captures nothing is one object, queued many times.
         for (int count = 0; count < BACKLOG; count++) {
@@ -146,6 +158,43 @@ public final class Hops {
     } else {
       unrelated();
       CHAIN_ENDED.countDown();
+    }
+  }
+
+  /** One task, which goes on long after its request has ended. */
+  private static void outlast() {
+    forRequest(60);
+    write("early.bin");
+    await(LOOP_ANSWERED);
+    nap(3200);
+    // It passes no probe before this.
+    longAfter();
+    write("late.bin");
+    nap(1500);
+    LOOP_ENDED.countDown();
+  }
+
+  private static void longAfter() {
+    spin(60);
+  }
+
+  private static void write(String file) {
+    try {
+      Files.write(Path.of(file), new byte[FILE_BYTES]);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static void idle() {
+    await(LOOP_ENDED);
+  }
+
+  private static void await(CountDownLatch latch) {
+    try {
+      latch.await();
+    } catch (InterruptedException e) {
+      throw new IllegalStateException(e);
     }
   }
 

@@ -80,6 +80,33 @@ class ContextTest {
   }
 
   @Test
+  void aTaskThatGoesOnLosesItsRequestTwoSecondsAfterTheAnswer() {
+    Recorded recorded =
+        run(
+            Jdk.current(),
+            List.of("-Xmx128m", Project.agent("requests,alloc,wall,interval=2ms,output=a.bore")),
+            Hops.class,
+            "/loop",
+            "/join");
+
+    for (Kind kind : List.of(Kind.CPU, Kind.ALLOC, Kind.WALL)) {
+      assertThat(recorded.endpointsUnder(kind, "Hops.forRequest")).containsOnlyKeys("GET /loop");
+      assertThat(recorded.endpointsUnder(kind, "Hops.longAfter")).containsOnlyKeys("");
+    }
+    // The feed sees within half a second that the time is up. This thread never moves.
+    long longest = recorded.endpoint("GET /loop").nanos() + 2_500_000_000L;
+    Map<String, Long> idle = recorded.endpointsUnder(Kind.WALL, "Hops.idle");
+    assertThat(idle.get("GET /loop")).isBetween(1_800_000_000L, longest);
+    assertThat(idle.get("")).isGreaterThan(1_500_000_000L);
+    assertThat(recorded.endpointsOf(Kind.IO, "early.bin")).containsOnlyKeys("GET /loop");
+    assertThat(recorded.endpointsOf(Kind.IO, "late.bin")).containsOnlyKeys("");
+    // Each of the pool's two threads is busy for 4.7 s after the answer.
+    Map<String, Long> busy = recorded.endpointsOf(Kind.BUSY, "loops");
+    assertThat(busy.get("GET /loop")).isBetween(2 * 1_000_000_000L, 2 * longest);
+    assertThat(busy.get("")).isGreaterThan(4_000_000_000L);
+  }
+
+  @Test
   void aMillionStatementsAndManyUrlsFitASmallHeapAndBecomeOther() throws IOException {
     Recorded recorded =
         run(

@@ -19,6 +19,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.IntPredicate;
 
 /** What a recording says of requests, for asking questions of. */
 final class Recorded {
@@ -66,10 +67,23 @@ final class Recorded {
   /** The endpoints of the samples under a method, each with its amount. */
   Map<String, Long> endpointsUnder(Kind kind, String method) {
     Profile profile = profiles.of(kind);
+    return endpoints(
+        profile,
+        row ->
+            profile.stacks().path(profile.stack(row)).stream()
+                .anyMatch(frame -> frame.method().qualifiedName().endsWith(method)));
+  }
+
+  /** The same for a statement, a peer or a pool. */
+  Map<String, Long> endpointsOf(Kind kind, String name) {
+    Profile profile = profiles.of(kind);
+    return endpoints(profile, row -> profile.label(row).equals(name));
+  }
+
+  private static Map<String, Long> endpoints(Profile profile, IntPredicate ofRow) {
     Map<String, Long> amounts = new TreeMap<>();
     for (int row = 0; row < profile.rowCount(); row++) {
-      if (profile.stacks().path(profile.stack(row)).stream()
-          .anyMatch(frame -> frame.method().qualifiedName().endsWith(method))) {
+      if (ofRow.test(row)) {
         amounts.merge(
             profile.labels(row).get(RequestLabels.ENDPOINT), profile.value(row), Long::sum);
       }

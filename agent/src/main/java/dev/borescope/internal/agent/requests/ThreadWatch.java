@@ -47,6 +47,7 @@ final class ThreadWatch {
   void look(long now, long minNanos) {
     List<Seen> running = new ArrayList<>();
     for (ThreadContext context : tracker.threads.living()) {
+      context.withdrawIfLongOver();
       context.claimWait(now - (minNanos == 0 ? 0 : Requests.MAX_PRELUDE_NANOS));
       for (Activity activity : context.activities()) {
         see(context.thread, activity, now, running);
@@ -68,7 +69,7 @@ final class ThreadWatch {
     }
     long start = activity.start();
     Name name = now - start >= SHORTEST_NANOS ? activity.name() : null;
-    Request request = activity.request();
+    Request request = Request.unlessLongOver(activity.request());
     if (name != null) {
       into.add(
           new Seen(

@@ -158,7 +158,9 @@ public final class WallRecorder
     }
     long cpuNanos = Linux.threadCpuNanos(thread.tid);
     // A thread that is notified changes its state without running.
-    if (cpuNanos != Linux.GONE && (cpuNanos != thread.cpuNanos || state != thread.state)) {
+    boolean moved = cpuNanos != thread.cpuNanos || state != thread.state;
+    if (cpuNanos != Linux.GONE
+        && (moved || thread.hasLostRequest(requireNonNull(output), javaThread))) {
       try {
         boolean seen = ask(thread, javaThread, cpuNanos, sinceTick * intervalNanos);
         thread.cpuNanos = seen ? cpuNanos : WallThread.NO_READING;

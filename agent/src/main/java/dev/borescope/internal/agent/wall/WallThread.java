@@ -82,6 +82,15 @@ final class WallThread {
     return next;
   }
 
+  /** Whether it was last written with a request that it no longer has, moved or not. */
+  boolean hasLostRequest(Output output, Thread javaThread) {
+    if (context == null || context.request() == 0 || (identity != null && identity.virtual())) {
+      return false;
+    }
+    SampleContext now = output.contextOf(javaThread);
+    return now == null || now.request() == 0;
+  }
+
   /** The first look counts from the thread's start. */
   Look newLook(String found, long since, long madeAt) {
     boolean first = stack == Look.PENDING && looks.isEmpty();

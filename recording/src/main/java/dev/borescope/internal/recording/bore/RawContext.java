@@ -28,10 +28,14 @@ public record RawContext(long request, int endpoint, boolean isInCall, @Nullable
         | (hasSpan ? HAS_SPAN : 0);
   }
 
+  public static long requestOf(long state) {
+    return state >>> REQUEST_SHIFT;
+  }
+
   static RawContext read(long[] words, int from) {
     long state = words[from];
     return new RawContext(
-        state >>> REQUEST_SHIFT,
+        requestOf(state),
         (char) (state >>> ENDPOINT_SHIFT),
         (state & IN_CALL) != 0,
         (state & HAS_SPAN) == 0

@@ -5,6 +5,7 @@ import static dev.borescope.internal.agent.instrument.RawAccess.RAW;
 import dev.borescope.internal.agent.instrument.RawAccess;
 import dev.borescope.internal.agent.platform.Linux;
 import dev.borescope.internal.model.Span;
+import dev.borescope.internal.recording.bore.RawContext;
 
 /**
  * The native table from which a sample takes its thread's context. Bound in {@code
@@ -43,6 +44,17 @@ final class ContextSlots {
 
   void setState(int slot, long state) {
     put(slot, 0, state);
+  }
+
+  /** For another thread than the slot's. It does nothing unless the state has that request. */
+  void replaceState(int slot, long request, long state) {
+    if (slot != NONE && !isClosed) {
+      long address = contexts + (long) slot * CONTEXT_BYTES;
+      long old = RAW.getLongVolatile(null, address);
+      if (RawContext.requestOf(old) == request) {
+        RAW.compareAndSetLong(null, address, old, state);
+      }
+    }
   }
 
   /** A signal may come between any two stores, so the state must not admit to a span meanwhile. */

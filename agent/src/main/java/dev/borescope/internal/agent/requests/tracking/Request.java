@@ -20,7 +20,7 @@ public final class Request {
   private static final int MAX_TALLIES = 64;
 
   private static final int HINT_LENGTH = 24;
-  private static final long INHERITED_NANOS = 2_000_000_000;
+  private static final long LINGER_NANOS = 2_000_000_000;
 
   private static final long TALLIES = RAW.objectFieldOffset(Request.class, "tallies");
   private static final long STATE = RAW.objectFieldOffset(Request.class, "state");
@@ -114,10 +114,13 @@ public final class Request {
   }
 
   /**
-   * Whether it is too long over to pass on. A timer that sets itself again would keep it for ever.
+   * The request, or null if it is long over. A task that never ends, or a timer that sets itself
+   * again, would otherwise work for it for ever.
    */
-  boolean isLongOver() {
-    return hasEnded() && end != 0 && System.nanoTime() - end > INHERITED_NANOS;
+  public static @Nullable Request unlessLongOver(@Nullable Request it) {
+    return it != null && it.hasEnded() && it.end != 0 && System.nanoTime() - it.end > LINGER_NANOS
+        ? null
+        : it;
   }
 
   /** As the client sent it, and so never to be written. */

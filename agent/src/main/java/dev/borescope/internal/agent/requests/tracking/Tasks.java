@@ -127,7 +127,7 @@ public final class Tasks {
   void addWait(ThreadContext context, Request request, Handoff wait, long end, long pausedAtEnd) {
     Name waiting = context.pool().waiting();
     long from = end - Math.max(0, end - wait.queuedAt());
-    request.add(waiting, 1, end - from, from, end);
+    tracker.add(waiting, request, 1, end - from, from, end);
     request.cover(
         requireNonNull(waiting.part), from - wait.paused(), end - pausedAtEnd, wait.covered(), end);
   }

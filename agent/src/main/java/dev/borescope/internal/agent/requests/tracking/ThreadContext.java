@@ -68,13 +68,14 @@ public final class ThreadContext extends ThreadStateTable.Entry {
     isOwn = !isVirtual && Output.isOwnThread(current);
   }
 
+  /** Null too once it is long over. */
   public @Nullable Request request() {
-    return request;
+    return Request.unlessLongOver(request);
   }
 
   /** OpenTelemetry's current one, or else the request's. */
   public @Nullable Span span() {
-    Request current = request;
+    Request current = request();
     return span != null || current == null ? span : current.span;
   }
 
@@ -110,6 +111,17 @@ public final class ThreadContext extends ThreadStateTable.Entry {
     }
     publish();
     releaseIfIdle();
+  }
+
+  /**
+   * Takes a request that is long over from the samplers, since the thread may pass no probe again.
+   * For the feed's thread.
+   */
+  public void withdrawIfLongOver() {
+    Request shown = request;
+    if (shown != null && Request.unlessLongOver(shown) == null) {
+      tracker.slots.replaceState(slot, shown.number, stateOf(null, span != null));
+    }
   }
 
   /** Adds the wait of a task that has run for long without beginning a request. */
@@ -254,7 +266,7 @@ public final class ThreadContext extends ThreadStateTable.Entry {
   /** Tells the samplers. */
   @SuppressWarnings("ReferenceEquality") // An equal span is only written again.
   void publish() {
-    Request current = request;
+    Request current = request();
     Span shown = span();
     if (shown != null && shown != spanInSlot) {
       tracker.slots.setState(slot, stateOf(current, false));

@@ -26,8 +26,7 @@ public final class ThreadContexts {
   /** The request that work inherits if the calling thread starts it now. */
   public @Nullable Request request() {
     ThreadContext context = current();
-    Request request = context == null ? null : context.request();
-    return request == null || request.isLongOver() ? null : request;
+    return context == null ? null : context.request();
   }
 
   /**

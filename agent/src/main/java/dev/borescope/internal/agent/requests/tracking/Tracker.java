@@ -175,10 +175,11 @@ public final class Tracker {
   }
 
   void add(Name name, @Nullable Request request, long count, long value, long from, long to) {
-    if (request == null) {
+    Request owner = Request.unlessLongOver(request);
+    if (owner == null) {
       totals.of(name, null).add(count, value);
     } else {
-      request.add(name, count, value, from, to);
+      owner.add(name, count, value, from, to);
     }
   }
 
