@@ -29,6 +29,7 @@ import java.util.concurrent.TimeUnit;
 public final class Hops {
   public static final int BACKLOG = 40;
   public static final int TASK_MILLIS = 5;
+  public static final int HOLD_MILLIS = 400;
   public static final int FILE_BYTES = 123_456;
 
   private static final ExecutorService FIXED = Executors.newFixedThreadPool(1, named("fixed-1"));
@@ -36,6 +37,7 @@ public final class Hops {
   private static final ExecutorService WRAPPING =
       Executors.newFixedThreadPool(1, named("wrapping-1"));
   private static final ExecutorService LOOPS = Executors.newFixedThreadPool(2, named("loops-1"));
+  private static final Object LOCK = new Object();
   private static final CountDownLatch LOOP_ANSWERED = new CountDownLatch(1);
   private static final CountDownLatch LOOP_ENDED = new CountDownLatch(1);
   private static final CountDownLatch CHAIN_ENDED = new CountDownLatch(1);
@@ -133,6 +135,10 @@ public final class Hops {
         LOOP_ANSWERED.countDown();
         LOOP_ENDED.await();
       }
+      case "/contended" -> {
+        contend();
+        nap(3 * HOLD_MILLIS);
+      }
       case "/backlog" -> {
         // A lambda that captures nothing is one object, queued many times.
         for (int count = 0; count < BACKLOG; count++) {
@@ -172,6 +178,24 @@ public final class Hops {
     write("late.bin");
     nap(1500);
     LOOP_ENDED.countDown();
+  }
+
+  /** Four threads wait together for a lock that the caller holds. */
+  private static void contend() throws InterruptedException {
+    ExecutorService pool = Executors.newFixedThreadPool(4);
+    CountDownLatch entered = new CountDownLatch(4);
+    synchronized (LOCK) {
+      for (int count = 0; count < 4; count++) {
+        pool.execute(
+            () -> {
+              synchronized (LOCK) {
+                entered.countDown();
+              }
+            });
+      }
+      nap(HOLD_MILLIS);
+    }
+    entered.await();
   }
 
   private static void longAfter() {

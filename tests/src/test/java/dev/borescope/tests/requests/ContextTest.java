@@ -107,6 +107,17 @@ class ContextTest {
   }
 
   @Test
+  void waitsForLocksOnParallelThreadsCountOnce() {
+    List<String> options = List.of("-Xmx128m", Project.agent("requests,output=a.bore"));
+    Recorded recorded = run(Jdk.current(), options, Hops.class, "/contended");
+
+    long waited = recorded.endpointsOf(Kind.LOCKS, "java.lang.Object").get("GET /contended");
+    assertThat(waited).isGreaterThan(3 * Hops.HOLD_MILLIS * 1_000_000L);
+    assertThat(recorded.endpoint("GET /contended").split().of(Part.LOCKS))
+        .isCloseTo(waited / 4, withinPercentage(25));
+  }
+
+  @Test
   void aMillionStatementsAndManyUrlsFitASmallHeapAndBecomeOther() throws IOException {
     Recorded recorded =
         run(

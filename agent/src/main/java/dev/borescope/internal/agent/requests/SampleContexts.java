@@ -27,6 +27,8 @@ final class SampleContexts implements SampleContext.Source {
   /** By a request's number: that number, and until when its time has been given to the CPU. */
   private final long[] onCpuUntil = new long[2 * RECENT_REQUESTS];
 
+  private final LockWaits lockWaits = new LockWaits();
+
   private final Tracker tracker;
   private final Output output;
   private final OpenRequests open;
@@ -95,11 +97,14 @@ final class SampleContexts implements SampleContext.Source {
     if (part == null || context.request() == 0 || context.isInCall()) {
       return;
     }
+    Requests.Ended ended = tracker.requests.ended(context.request());
     long nanos =
         part == tracker.names.cpu
             ? notInParallel(context.request(), sample.value(), nanoTime)
-            : sample.value();
-    Requests.Ended ended = tracker.requests.ended(context.request());
+            : waitedAlone(context.request(), sample, nanoTime, ended);
+    if (nanos == 0) {
+      return;
+    }
     Request request = ended == null ? open.find(context.request()) : null;
     if (request != null && !request.hasEnded()) {
       request.add(part, 0, nanos, nanoTime, nanoTime);
@@ -139,6 +144,15 @@ final class SampleContexts implements SampleContext.Source {
     onCpuUntil[place] = request;
     onCpuUntil[place + 1] = nanoTime - room + given;
     return given;
+  }
+
+  /** The part of a wait that came before the request's end, and beside no other wait for it. */
+  private long waitedAlone(
+      long request, Sample wait, long nanoTime, Requests.@Nullable Ended ended) {
+    // Its length stops at the file's start, and its value does not.
+    long end = nanoTime + wait.nanos();
+    long until = ended != null && ended.nanoTime() - end < 0 ? ended.nanoTime() : end;
+    return lockWaits.add(request, wait.thread().javaId(), end - wait.value(), until);
   }
 
   private Endpoint endpointOf(RawContext raw) {
