@@ -53,3 +53,25 @@ JNIEXPORT void Java_dev_borescope_tests_workloads_NativeLeaks_trim(JNIEnv *jni, 
   munmap(start, kept);
   munmap(start + 2 * kept, kept);
 }
+
+typedef void Release(void *);
+
+static void release_own(void *block) {
+  free(block);
+}
+
+// As a library's allocator callbacks are. It replaces the second.
+static Release *volatile callbacks[] = {free, free};
+
+__attribute__((constructor)) static void replace_callback(void) {
+  callbacks[1] = release_own;
+}
+
+// They are larger than any other block, so none is made in their place.
+JNIEXPORT void Java_dev_borescope_tests_workloads_NativeLeaks_freeByCallback(JNIEnv *jni,
+                                                                             jclass type) {
+  if (callbacks[0] != free || callbacks[1] != release_own) abort();
+  void *blocks[8];
+  for (int index = 0; index < 8; index++) blocks[index] = malloc(40 << 20);
+  for (int index = 0; index < 8; index++) callbacks[index % 2](blocks[index]);
+}

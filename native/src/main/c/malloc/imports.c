@@ -48,13 +48,18 @@ static bool is_writable(const struct dl_phdr_info *info, const void *address) {
   return segment != NULL && segment->p_flags & PF_W;
 }
 
-static void store(const Library *library, void **slot, void *value) {
+// Unless `old` is NULL, the slot must still hold that.
+static void store(const Library *library, void **slot, void *old, void *value) {
   uintptr_t page_size = getauxval(AT_PAGESZ), page = (uintptr_t)slot & -page_size;
   // The linker leaves a last, partial page writable.
   bool is_protected =
       page >= (library->protected_from & -page_size) && page < (library->protected_to & -page_size);
   if (is_protected && mprotect((void *)page, page_size, PROT_READ | PROT_WRITE) != 0) return;
-  __atomic_store_n(slot, value, __ATOMIC_RELEASE);
+  if (old == NULL) {
+    __atomic_store_n(slot, value, __ATOMIC_RELEASE);
+  } else {
+    __atomic_compare_exchange_n(slot, &old, value, false, __ATOMIC_RELEASE, __ATOMIC_RELAXED);
+  }
   if (is_protected) mprotect((void *)page, page_size, PROT_READ);
 }
 
@@ -71,6 +76,16 @@ static bool is_import(const Elf64_Rela *relocation) {
     default:
       return false;
   }
+}
+
+// A pointer among the library's data that began as a function's address, as in a table of callbacks.
+static bool is_stored_pointer(const Elf64_Rela *relocation) {
+#if defined(__x86_64__)
+  bool is_address = ELF64_R_TYPE(relocation->r_info) == R_X86_64_64;
+#else
+  bool is_address = ELF64_R_TYPE(relocation->r_info) == R_AARCH64_ABS64;
+#endif
+  return is_address && relocation->r_addend == 0 && relocation->r_offset % sizeof(void *) == 0;
 }
 
 typedef void SlotVisitor(const Change *, Library *, const Import *, const Elf64_Sym *, void **slot);
@@ -95,15 +110,25 @@ static void redirect_slot(const Change *change, Library *library, const Import *
                           !(library->has_other_allocator && import->scope == IN_EVERY_LIBRARY)
                     : *slot == import->hook;
   if (is_due && symbol->st_shndx == SHN_UNDEF && is_writable(library->info, slot)) {
-    store(library, slot, change->to_hooks ? import->hook : import->real);
+    store(library, slot, NULL, change->to_hooks ? import->hook : import->real);
+  }
+}
+
+// The library may have put a function of its own there, and may do so at any moment.
+static void redirect_pointer(const Change *change, Library *library, const Import *import,
+                             const Elf64_Sym *symbol, void **slot) {
+  if (change->to_hooks && library->has_other_allocator && import->scope == IN_EVERY_LIBRARY) return;
+  void *old = change->to_hooks ? import->real : import->hook;
+  if (*slot == old && symbol->st_shndx == SHN_UNDEF && is_writable(library->info, slot)) {
+    store(library, slot, old, change->to_hooks ? import->hook : import->real);
   }
 }
 
 static void visit_table(const Change *change, Library *library, const Elf64_Rela *table,
-                        size_t bytes, SlotVisitor *visitor) {
+                        size_t bytes, bool (*is_wanted)(const Elf64_Rela *), SlotVisitor *visitor) {
   for (size_t index = 0; table != NULL && index < bytes / sizeof *table; index++) {
     const Elf64_Sym *symbol = &library->symbols[ELF64_R_SYM(table[index].r_info)];
-    if (!is_import(&table[index])) continue;
+    if (!is_wanted(&table[index])) continue;
     for (const Import *it = change->imports; it < change->imports + change->count; it++) {
       if (it->scope != (library->is_libjvm ? NOT_IN_LIBJVM : ONLY_IN_LIBJVM) &&
           strcmp(library->names + symbol->st_name, it->name) == 0) {
@@ -136,10 +161,11 @@ static void redirect_library(const Change *change, Library *library, const Elf64
     library->links_allocator |= dynamic->d_tag == DT_NEEDED &&
                                 strstr(library->names + dynamic->d_un.d_val, "alloc") != NULL;
   }
-  visit_table(change, library, calls, call_bytes, check_slot);
-  visit_table(change, library, data, data_bytes, check_slot);
-  visit_table(change, library, calls, call_bytes, redirect_slot);
-  visit_table(change, library, data, data_bytes, redirect_slot);
+  visit_table(change, library, calls, call_bytes, is_import, check_slot);
+  visit_table(change, library, data, data_bytes, is_import, check_slot);
+  visit_table(change, library, calls, call_bytes, is_import, redirect_slot);
+  visit_table(change, library, data, data_bytes, is_import, redirect_slot);
+  visit_table(change, library, data, data_bytes, is_stored_pointer, redirect_pointer);
 }
 
 // The linker's list cannot change meanwhile. Returns 1 if it has since the loads were counted.

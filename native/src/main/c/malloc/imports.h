@@ -1,5 +1,6 @@
 // Redirects the calls that loaded libraries make to a function of the C library's, by rewriting
-// their tables of imports. The C library's calls to itself, and ours, are left alone.
+// their tables of imports and the pointers to it that their data began with. The C library's calls
+// to itself, and ours, are left alone.
 #pragma once
 
 #include <stdbool.h>

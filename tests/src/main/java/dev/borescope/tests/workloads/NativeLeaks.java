@@ -38,6 +38,7 @@ public final class NativeLeaks {
         Thread.sleep(5);
       }
       ended.forEach(Deflater::end);
+      freeByCallback();
       System.out.println("done " + round);
     }
   }
@@ -57,6 +58,8 @@ public final class NativeLeaks {
   private static native void leak(int count, int size);
 
   private static native void churn(int count, int size);
+
+  private static native void freeByCallback();
 
   private static native void trim(int pages);
 

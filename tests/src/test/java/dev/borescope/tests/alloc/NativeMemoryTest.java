@@ -96,6 +96,7 @@ class NativeMemoryTest {
             held.under("NativeLeaks.churn").value()
                 + held.under("NativeLeaks.zipForAWhile").value())
         .isLessThan(2_000_000);
+    assertThat(all.under("NativeLeaks.freeByCallback").value()).isZero();
   }
 
   private static void assertNear(Samples held, long bytesPerStep, String library) {
