@@ -1,4 +1,6 @@
 // Leaks native memory for NativeLeaks, and frees as much again.
+#define _GNU_SOURCE
+#include <dlfcn.h>
 #include <jni.h>
 #include <pthread.h>
 #include <signal.h>
@@ -74,4 +76,13 @@ JNIEXPORT void Java_dev_borescope_tests_workloads_NativeLeaks_freeByCallback(JNI
   void *blocks[8];
   for (int index = 0; index < 8; index++) blocks[index] = malloc(40 << 20);
   for (int index = 0; index < 8; index++) callbacks[index % 2](blocks[index]);
+}
+
+// No table says where this pointer is. Later blocks take these ones' places.
+JNIEXPORT void Java_dev_borescope_tests_workloads_NativeLeaks_freeUnseen(JNIEnv *jni, jclass type,
+                                                                         jint count, jint size) {
+  Release *release = dlsym(RTLD_DEFAULT, "free");
+  void *blocks[count];
+  for (int index = 0; index < count; index++) blocks[index] = malloc(size);
+  for (int index = 0; index < count; index++) release(blocks[index]);
 }

@@ -71,8 +71,6 @@ static uint32_t add_mapping(const void *address, size_t size, double weight) {
 
 uint32_t blocks_add(const void *address, size_t size, double weight, bool is_mapping) {
   if (is_mapping) return add_mapping(address, size, weight);
-  // An earlier block here was freed where no hook saw it.
-  if (blocks_may_have(address)) blocks_free(address);
   for (size_t tries = 0; tries < WAYS; tries++) {
     // A run of slots may all be held.
     size_t slot = (next_slot += 1 + tries * tries * tries) % HASHED_SLOTS;

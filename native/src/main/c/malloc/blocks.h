@@ -21,7 +21,8 @@ static inline bool blocks_may_have(const void *address) {
   return atomic_load_explicit(&blocks_filter[blocks_hash(address)], memory_order_relaxed) != 0;
 }
 
-// Returns its token, or zero if there is no room. It stands for `weight` blocks like it.
+// Returns its token, or zero if there is no room. It stands for `weight` blocks like it. An
+// earlier block of malloc's at its address must have been freed here.
 uint32_t blocks_add(const void *address, size_t size, double weight, bool is_mapping);
 
 // Call before the memory is given back, since its address may be handed out again at once.

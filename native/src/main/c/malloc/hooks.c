@@ -14,6 +14,7 @@
 #include "malloc/imports.h"
 #include "natives.h"
 #include "sampler/sampler.h"
+#include "walker/native_frames.h"
 
 // Zero while nothing is sampled.
 static _Atomic int64_t interval;
@@ -91,33 +92,64 @@ static void unfollow(void *block) {
   if (__builtin_expect(blocks_may_have(block), false)) blocks_free(block);
 }
 
+// A block that is followed at an address which is handed out again was freed where no hook saw it:
+// by the C library, or through a pointer to the real function.
+static void *fresh(void *block) {
+  unfollow(block);
+  return block;
+}
+
+IN_NO_STACK static void *fresh_malloc(size_t size) {
+  return fresh(malloc(size));
+}
+
+IN_NO_STACK static void *fresh_calloc(size_t count, size_t size) {
+  return fresh(calloc(count, size));
+}
+
+IN_NO_STACK static void *fresh_realloc(void *old, size_t size) {
+  return fresh(realloc(old, size));
+}
+
+IN_NO_STACK static void *fresh_aligned(void *(*allocate)(size_t, size_t), size_t alignment,
+                                       size_t size) {
+  return fresh(allocate(alignment, size));
+}
+
+IN_NO_STACK static int fresh_posix_memalign(void **block, size_t alignment, size_t size) {
+  int error = posix_memalign(block, alignment, size);
+  if (error == 0) fresh(*block);
+  return error;
+}
+
 static void *on_malloc(size_t size) {
-  return is_due(size) ? follow(malloc(size), size, false, CALLER) : malloc(size);
+  return is_due(size) ? follow(fresh_malloc(size), size, false, CALLER) : fresh_malloc(size);
 }
 
 static void *on_calloc(size_t count, size_t size) {
-  return is_due(count * size) ? follow(calloc(count, size), count * size, false, CALLER)
-                              : calloc(count, size);
+  return is_due(count * size) ? follow(fresh_calloc(count, size), count * size, false, CALLER)
+                              : fresh_calloc(count, size);
 }
 
 static void *on_realloc(void *old, size_t size) {
   unfollow(old);
-  return is_due(size) ? follow(realloc(old, size), size, false, CALLER) : realloc(old, size);
+  return is_due(size) ? follow(fresh_realloc(old, size), size, false, CALLER)
+                      : fresh_realloc(old, size);
 }
 
 static void *on_aligned_alloc(size_t alignment, size_t size) {
-  return is_due(size) ? follow(aligned_alloc(alignment, size), size, false, CALLER)
-                      : aligned_alloc(alignment, size);
+  return is_due(size) ? follow(fresh_aligned(aligned_alloc, alignment, size), size, false, CALLER)
+                      : fresh_aligned(aligned_alloc, alignment, size);
 }
 
 static void *on_memalign(size_t alignment, size_t size) {
-  return is_due(size) ? follow(memalign(alignment, size), size, false, CALLER)
-                      : memalign(alignment, size);
+  return is_due(size) ? follow(fresh_aligned(memalign, alignment, size), size, false, CALLER)
+                      : fresh_aligned(memalign, alignment, size);
 }
 
 static int on_posix_memalign(void **block, size_t alignment, size_t size) {
-  if (!is_due(size)) return posix_memalign(block, alignment, size);
-  int error = posix_memalign(block, alignment, size);
+  if (!is_due(size)) return fresh_posix_memalign(block, alignment, size);
+  int error = fresh_posix_memalign(block, alignment, size);
   follow(error == 0 ? *block : NULL, size, false, CALLER);
   return error;
 }

@@ -13,6 +13,13 @@
 // No library is larger. Other words are not read through, since a fault is slow.
 #define MAX_CALL_DISTANCE (1L << 28)
 
+extern const char __start_stackless_code[] __attribute__((visibility("hidden")));
+extern const char __stop_stackless_code[] __attribute__((visibility("hidden")));
+
+static bool is_in_no_stack(uintptr_t pc) {
+  return pc >= (uintptr_t)__start_stackless_code && pc < (uintptr_t)__stop_stackless_code;
+}
+
 // With its code in the key, a rule does not outlive a library that another has replaced.
 static FrameRule rule_at(uintptr_t pc) {
   uint64_t code = load_word(pc & -WORD);
@@ -76,7 +83,7 @@ NativeEnd push_native_frames(Walk *walk, Position *at, const void *context) {
     uintptr_t pc = at->pc - (context == NULL);
     FrameRule rule = rule_at(pc);
     if (rule.kind == RULE_SIGNAL_RETURN) return REACHED_SIGNAL;
-    push_address(walk, FRAME_NATIVE, pc);
+    if (context != NULL || !is_in_no_stack(pc)) push_address(walk, FRAME_NATIVE, pc);
     if (rule.kind == RULE_ROOT) return REACHED_ROOT;
     bool is_assembly = rule.kind == RULE_UNKNOWN && context != NULL;
     if (!(is_assembly ? step_by_search(at) : step_native(rule, at, context))) break;

@@ -31,6 +31,7 @@ public final class NativeLeaks {
         direct();
         zip();
         ended.add(zipForAWhile());
+        freeUnseen(SMALL_BLOCKS, SMALL_BYTES);
         leak(SMALL_BLOCKS, SMALL_BYTES);
         churn(20, 3000);
         trim(MAPPED_PAGES);
@@ -60,6 +61,8 @@ public final class NativeLeaks {
   private static native void churn(int count, int size);
 
   private static native void freeByCallback();
+
+  private static native void freeUnseen(int count, int size);
 
   private static native void trim(int pages);
 

@@ -56,6 +56,18 @@ class NativeMemoryTest {
     }
   }
 
+  @Test
+  void theAllocatorsTimeStaysTheApplications() throws IOException {
+    String agent = Project.agent("native,cpu,interval=1ms,output=a.bore");
+    try (Fork leaks = Commands.ready(command(Jdk.current(), "", agent))) {
+      doRound(leaks, 1);
+      finish(leaks);
+    }
+    // It is the first to touch 80 MB of new pages.
+    Samples allocating = Samples.read(directory.resolve("a.bore")).under("NativeLeaks.freeUnseen");
+    assertThat(allocating.under("malloc").rows()).isNotEmpty();
+  }
+
   /** Its imports are read-only, and the first round is before the recording. */
   @Test
   void byAttachingUnderJemalloc() throws IOException {
@@ -97,6 +109,8 @@ class NativeMemoryTest {
                 + held.under("NativeLeaks.zipForAWhile").value())
         .isLessThan(2_000_000);
     assertThat(all.under("NativeLeaks.freeByCallback").value()).isZero();
+    // Of 80 MB in all.
+    assertThat(all.under("NativeLeaks.freeUnseen").value()).isLessThan(2_000_000);
   }
 
   private static void assertNear(Samples held, long bytesPerStep, String library) {
