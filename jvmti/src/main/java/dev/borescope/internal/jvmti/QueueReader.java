@@ -2,6 +2,7 @@ package dev.borescope.internal.jvmti;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.borescope.internal.memory.FullHeap;
 import dev.borescope.internal.memory.Headroom;
 import dev.borescope.jvmti.QueuedEvent.ClassUnload;
 import dev.borescope.jvmti.QueuedEvent.CodePosition;
@@ -68,6 +69,10 @@ final class QueueReader implements Runnable {
   void deliver(byte[] batch) {
     ByteBuffer records = ByteBuffer.wrap(batch).order(ByteOrder.nativeOrder());
     while (records.hasRemaining()) {
+      // It may have filled during the last listener, whose failure is not thrown to here.
+      if (FullHeap.isFull()) {
+        awaitRoom(false);
+      }
       EventKind kind = EventKind.BY_NUMBER[records.getInt()];
       int payloadLength = records.getInt();
       long nanos = records.getLong();

@@ -107,15 +107,7 @@ class FullHeapTest {
 
   @Test
   void aUsersListenerMissesEventsWhichAreCountedAndReported() throws IOException {
-    Manifest manifest = new Manifest();
-    manifest.getMainAttributes().putValue("Manifest-Version", "1.0");
-    manifest.getMainAttributes().putValue("Borescope-Agent", Listening.class.getName());
-    String entry = Listening.class.getName().replace('.', '/') + ".class";
-    try (JarOutputStream jar =
-        new JarOutputStream(Files.newOutputStream(directory.resolve("user.jar")), manifest)) {
-      jar.putNextEntry(new JarEntry(entry));
-      Files.copy(Project.locationOf(Listening.class).resolve(entry), jar);
-    }
+    writeUserJar(Listening.class);
     Starvation recorded = starve(Jdk.current(), "G1", "cpu,agent=user.jar", 0);
 
     assertThat(recorded.refusals()).isZero();
@@ -126,6 +118,15 @@ class FullHeapTest {
         .isEqualTo("borescope: user.jar: its listeners miss events while the heap is full");
     assertThat(Long.parseLong(lines.get(1).substring("lost ".length())))
         .isGreaterThanOrEqualTo(Starved.TURNS);
+  }
+
+  @Test
+  void theRestOfABatchOfEventsWaitsWhileTheHeapIsFull() throws IOException {
+    writeUserJar(Dawdling.class);
+    Starvation recorded = starve(Jdk.current(), "G1", "cpu,agent=user.jar", 500);
+
+    assertThat(recorded.refusals()).isZero();
+    assertThat(recorded.collections()).isZero();
   }
 
   @ParameterizedTest
@@ -190,6 +191,18 @@ class FullHeapTest {
       }
       assertThat(jvm.process().isAlive()).as(jvm.errors()).isTrue();
       assertThat(timedCalls("once")).isOne();
+    }
+  }
+
+  private void writeUserJar(Class<?> agent) throws IOException {
+    Manifest manifest = new Manifest();
+    manifest.getMainAttributes().putValue("Manifest-Version", "1.0");
+    manifest.getMainAttributes().putValue("Borescope-Agent", agent.getName());
+    String entry = agent.getName().replace('.', '/') + ".class";
+    try (JarOutputStream jar =
+        new JarOutputStream(Files.newOutputStream(directory.resolve("user.jar")), manifest)) {
+      jar.putNextEntry(new JarEntry(entry));
+      Files.copy(Project.locationOf(agent).resolve(entry), jar);
     }
   }
 
