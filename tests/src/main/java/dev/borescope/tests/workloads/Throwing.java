@@ -18,6 +18,23 @@ public final class Throwing {
     }
   }
 
+  /** Makes short storms, with a calm after each. */
+  public static final class Gusts {
+    public static final int COUNT = 6;
+    public static final int EACH = 2_000_000;
+
+    private Gusts() {}
+
+    public static void main(String[] arguments) throws InterruptedException {
+      for (int gust = 0; gust < COUNT; gust++) {
+        for (int count = 0; count < EACH; count++) {
+          Burn.sink = new Quiet().getClass().getModifiers();
+        }
+        Thread.sleep(1200);
+      }
+    }
+  }
+
   /** Its own constructor is where the exception is made. */
   private static final class Picky {
     Picky() {

@@ -16,6 +16,12 @@ final class ExceptionSampler extends ExceptionProbe {
   /** For each period. */
   private static final int USUAL_PICKS = 32;
 
+  /** For each doubling of the stride, on the way back to that of a recent storm. */
+  private static final int QUICK_PICKS = 8;
+
+  /** For so many periods a storm is expected back. */
+  private static final int STORM_MEMORY = 50;
+
   private static final int MAX_STRIDE = 1 << 24;
 
   /** Threads count apart, each on its own cache line. Races lose a count or a pick, rarely. */
@@ -30,6 +36,11 @@ final class ExceptionSampler extends ExceptionProbe {
   private int allowance = BURST;
   private int picks;
   private int stride = 1;
+
+  /** The stride that a recent storm came to, or zero. */
+  private int stormStride;
+
+  private int calmPeriods;
 
   ExceptionSampler(Measurements measurements) {
     this.measurements = measurements;
@@ -46,9 +57,17 @@ final class ExceptionSampler extends ExceptionProbe {
 
   /** Ends a period. */
   void relax() {
+    if (picks >= USUAL_PICKS / 2 && stride > 1) {
+      stormStride = stride;
+      calmPeriods = 0;
+    } else if (stormStride > 0 && ++calmPeriods > STORM_MEMORY) {
+      stormStride = 0;
+    }
     if (picks < USUAL_PICKS / 2) {
       stride = Math.max(1, picks == 0 ? stride / 16 : stride / 2);
-      allowance = Math.min(BURST, Math.max(0, allowance) + USUAL_PICKS);
+      if (stormStride == 0) {
+        allowance = Math.min(BURST, Math.max(0, allowance) + USUAL_PICKS);
+      }
       // What is left of a storm must not go to the next exception, which may be any.
       for (int lane = 0; lane < lanes.length; lane += LANE_INTS) {
         if (lanes[lane + DUE] > 4 * stride) {
@@ -61,9 +80,11 @@ final class ExceptionSampler extends ExceptionProbe {
   }
 
   private void pick(Class<?> type, int lane, int seen) {
+    // What follows a storm's last pick is lost, so the last doublings are never quick.
+    int picksPerDoubling = stride < stormStride / 8 ? QUICK_PICKS : USUAL_PICKS;
     if (stride == 1 && allowance > 0) {
       allowance--;
-    } else if (++picks % USUAL_PICKS == 0 && picks > USUAL_PICKS && stride < MAX_STRIDE) {
+    } else if (++picks % picksPerDoubling == 0 && picks > USUAL_PICKS && stride < MAX_STRIDE) {
       stride *= 2;
     }
     // An even stride would keep step with a loop.
