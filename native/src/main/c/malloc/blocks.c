@@ -83,7 +83,7 @@ uint32_t blocks_add(const void *address, size_t size, double weight, bool is_map
   return 0;
 }
 
-void blocks_free(const void *address) {
+void blocks_free(void *address) {
   for (size_t step = 0; step < WAYS; step++) {
     uint32_t token = tokens[(blocks_hash(address) + step) % HASHED_SLOTS];
     if (token != 0 && blocks[token - 1].address == (uintptr_t)address)

@@ -26,7 +26,7 @@ static inline bool blocks_may_have(const void *address) {
 uint32_t blocks_add(const void *address, size_t size, double weight, bool is_mapping);
 
 // Call before the memory is given back, since its address may be handed out again at once.
-void blocks_free(const void *address);
+void blocks_free(void *address);
 void blocks_unmap(const void *address, size_t size);
 
 // The bytes that a block still stands for; zero once it has gone.

@@ -1,9 +1,10 @@
 package dev.borescope.internal.model;
 
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 class SeriesTest {
   private final Series series = new Series();
@@ -28,6 +29,7 @@ class SeriesTest {
     }
     Series part = series.within(25, 40);
 
-    assertThat(IntStream.range(0, part.size()).mapToLong(part::value)).containsExactly(20L, 30L, 40L);
+    assertThat(IntStream.range(0, part.size()).mapToLong(part::value))
+        .containsExactly(20L, 30L, 40L);
   }
 }

@@ -104,7 +104,8 @@ public final class TerminalReport {
     TerminalReport report = new TerminalReport(summaries.get(0), new StringBuilder());
     report.sources();
     summaries.stream()
-        .flatMap(it -> it.accuracy().warnings().stream())
+        .flatMap(it -> it.sources().stream())
+        .flatMap(it -> it.warnings().stream())
         .distinct()
         .forEach(warning -> report.line("Warning: " + warning));
     return report.out.toString();

@@ -1,20 +1,22 @@
 package dev.borescope.tests.attach;
 
-import java.util.ArrayList;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.borescope.tests.harness.Fork;
-import java.io.IOException;
-import dev.borescope.tests.harness.Jdk;
-import java.util.List;
-import dev.borescope.tests.OnEachJdk;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.borescope.tests.harness.Project;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.borescope.tests.OnEachJdk;
+import dev.borescope.tests.harness.Fork;
+import dev.borescope.tests.harness.Jdk;
+import dev.borescope.tests.harness.Project;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A few programs of the corpus, one for each sort of evidence. The benchmark has them all. */
 class DiagnoseTest extends AttachTestBase {
-  private static final String CLASSES = Project.ROOT.resolve("tests/incidents/target/classes").toString();
+  private static final String CLASSES =
+      Project.ROOT.resolve("tests/incidents/target/classes").toString();
 
   @ParameterizedTest
   @CsvSource({
@@ -29,15 +31,18 @@ class DiagnoseTest extends AttachTestBase {
     "memory.DeviceLinks, -XX:+UseG1GC, threads, DeviceLinks.connect",
     "memory.OffHeapStore, -XX:+UseG1GC, native, OffHeapStore.put"
   })
-  void theFirstFindingIsTheCauseAndTheFileHasItToo(String program, String flags, String type, String line) {
+  void theFirstFindingIsTheCauseAndTheFileHasItToo(
+      String program, String flags, String type, String line) {
     try (Fork jvm = Commands.ready(Fork.command(directory, java(Jdk.current(), program, flags)))) {
-      Fork.Result result = borescope("diagnose", jvm.process().pid(), "--duration", "4s", "-o", "x.bore", "--json");
+      Fork.Result result =
+          borescope("diagnose", jvm.process().pid(), "--duration", "4s", "-o", "x.bore", "--json");
 
       List<JsonValue> findings = JsonValue.parse(result.out()).list("findings");
       assertThat(findings).as(result.err()).isNotEmpty();
       assertThat(findings.get(0).text("type")).as(result.out()).isEqualTo(type);
       assertThat(findings.get(0).text("line")).startsWith(line);
-      assertThat(JsonValue.parse(borescope("report", "x.bore", "--json").out()).list("findings")).isEqualTo(findings);
+      assertThat(JsonValue.parse(borescope("report", "x.bore", "--json").out()).list("findings"))
+          .isEqualTo(findings);
     }
   }
 
@@ -47,21 +52,32 @@ class DiagnoseTest extends AttachTestBase {
       Fork.Result result = borescope("diagnose", jvm.process().pid(), "--duration", "1s");
 
       boolean isCostly = jdk.feature() <= 21;
-      assertThat(result.out().contains("--probes adds them")).as(result.out() + result.err()).isEqualTo(isCostly);
+      assertThat(result.out().contains("--probes adds them"))
+          .as(result.out() + result.err())
+          .isEqualTo(isCostly);
       assertThat(read(directory.resolve("changes.log")).isEmpty()).isEqualTo(isCostly);
       assertThat(result.out().lines()).hasSizeLessThan(25);
       awaitIdleAgent(jvm.process().pid());
       List<String> jcmd = List.of(jdk.tool("jcmd"), "" + jvm.process().pid(), "VM.log", "list");
-      assertThat(Fork.run(Fork.command(directory, jcmd)).out()).contains("changes.log").doesNotContain("borescope");
+      assertThat(Fork.run(Fork.command(directory, jcmd)).out())
+          .contains("changes.log")
+          .doesNotContain("borescope");
       assertUnharmed(jvm);
     }
   }
 
   @Test
   void theDormantAgentOrTheFlagAllowsProbes() {
-    try (Fork prepared = service(Jdk.current(), "-Xmx64m", Project.agent("dormant")); Fork plain = service(Jdk.current(), "-Xmx64m")) {
-      assertThat(borescope("diagnose", prepared.process().pid(), "--duration", "0.3s", "--json").out()).contains("\"probes\":true");
-      assertThat(borescope("diagnose", plain.process().pid(), "--duration", "0.3s", "--json", "--probes").out()).contains("\"probes\":true");
+    try (Fork prepared = service(Jdk.current(), "-Xmx64m", Project.agent("dormant"));
+        Fork plain = service(Jdk.current(), "-Xmx64m")) {
+      assertThat(
+              borescope("diagnose", prepared.process().pid(), "--duration", "0.3s", "--json").out())
+          .contains("\"probes\":true");
+      assertThat(
+              borescope(
+                      "diagnose", plain.process().pid(), "--duration", "0.3s", "--json", "--probes")
+                  .out())
+          .contains("\"probes\":true");
     }
   }
 
@@ -72,7 +88,8 @@ class DiagnoseTest extends AttachTestBase {
     Fork.Result result = borescope(words.toArray());
 
     assertThat(result.exitCode()).isZero();
-    assertThat(result.err()).contains("None. Checked: hot methods, SQL,", "deadlocks", "report borescope-");
+    assertThat(result.err())
+        .contains("None. Checked: hot methods, SQL,", "deadlocks", "report borescope-");
   }
 
   @Test

@@ -206,7 +206,8 @@ class FullHeapTest {
     }
   }
 
-  private Starvation starve(Jdk jdk, String collector, String options, int idleMillis, String... moreFlags)
+  private Starvation starve(
+      Jdk jdk, String collector, String options, int idleMillis, String... moreFlags)
       throws IOException {
     List<String> flags = flags("-Xmx24m", collector, options);
     flags.addAll(List.of(moreFlags));

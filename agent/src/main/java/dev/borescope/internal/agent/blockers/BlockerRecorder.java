@@ -45,6 +45,7 @@ public final class BlockerRecorder implements Recorder {
     backlogs = new Backlogs(output, jvmti);
     output.writer.property(Bore.BLOCKERS, "");
     lookedAt = System.nanoTime();
+    dueAt = lookedAt;
   }
 
   @Override

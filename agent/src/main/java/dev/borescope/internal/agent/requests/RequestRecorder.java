@@ -11,12 +11,14 @@ import dev.borescope.internal.agent.instrument.Instrumenter;
 import dev.borescope.internal.agent.platform.Linux;
 import dev.borescope.internal.agent.requests.libraries.Libraries;
 import dev.borescope.internal.agent.requests.libraries.Library;
+import dev.borescope.internal.agent.requests.tracking.Activity;
 import dev.borescope.internal.agent.requests.tracking.Name;
 import dev.borescope.internal.agent.requests.tracking.Tracker;
 import dev.borescope.internal.boot.RequestProbe;
 import dev.borescope.internal.model.Kind;
 import dev.borescope.internal.recording.bore.Measurement;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Records requests, and the statements, I/O and pools that they wait for. */
@@ -56,9 +58,21 @@ public final class RequestRecorder implements Recorder, RingReader.SiteReceiver 
       watch = new ThreadWatch(tracker, output, tallies.sites);
     }
 
+    private long sweptAt = System.nanoTime();
+
     void look(long now, long minNanos) {
 
-      tracker.sweep(now, minNanos);
+      long period = Math.max(1, now - sweptAt);
+      sweptAt = now;
+      tracker.sweep(
+          now,
+          minNanos,
+          new Consumer<>() {
+            @Override
+            public void accept(Activity activity) {
+              tallies.sites.addRunning(activity, period, now, output.stacks.missed());
+            }
+          });
       open.list();
       // For the stacks of what has just ended.
       output.collect();
@@ -118,6 +132,10 @@ public final class RequestRecorder implements Recorder, RingReader.SiteReceiver 
   @Override
   public void seen(Measurement site, int stack, @Nullable SampleContext context) {
     Name name = tracker.names.withId((int) site.count());
+    int ticket = (int) (site.count() >>> Integer.SIZE);
+    if (ticket != 0) {
+      requireNonNull(session).tallies.sites.remember(ticket, stack);
+    }
     if (name != null) {
       requireNonNull(session)
           .tallies

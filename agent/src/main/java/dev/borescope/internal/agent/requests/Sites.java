@@ -2,7 +2,9 @@ package dev.borescope.internal.agent.requests;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.borescope.internal.agent.requests.tracking.Activity;
 import dev.borescope.internal.agent.requests.tracking.Name;
+import dev.borescope.internal.agent.requests.tracking.Request;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
@@ -18,10 +20,15 @@ final class Sites {
   static final int DRAWS = 8;
 
   private static final int MAX_PAIRS = 1 << 13;
+  private static final int TICKETS = 1024;
+  private static final long UNUSUAL_NANOS = 5_000_000_000L;
 
   private final Map<Name, Map<String, Draws>> byName = new HashMap<>();
   private final SplittableRandom random = new SplittableRandom();
   private int pairs;
+  private final int[] tickets = new int[TICKETS];
+  private final int[] ticketStacks = new int[TICKETS];
+  private int numbering = 1;
 
   private static final class Draws {
     /** In order, so that equal ones are side by side. */
@@ -52,6 +59,36 @@ final class Sites {
     }
   }
 
+  void remember(int ticket, int stack) {
+    tickets[ticket % TICKETS] = ticket;
+    ticketStacks[ticket % TICKETS] = stack;
+  }
+
+  /**
+   * Weighs the stack with which something began by the time that it has gone on, so that one
+   * connection that is never given back outweighs many that are. One that has lasted long and has
+   * no stack must not be put down to the others.
+   */
+  void addRunning(Activity activity, long nanos, long now, int missed) {
+    if (activity.ticket != 0 && tickets[activity.ticket % TICKETS] == activity.ticket) {
+      activity.site = ticketStacks[activity.ticket % TICKETS];
+      activity.siteNumbering = numbering;
+    }
+    boolean isKnown = activity.siteNumbering == numbering;
+    Name name = activity.name();
+    Request request = activity.request();
+    if (name != null
+        && activity.isRunning()
+        && (isKnown || now - activity.start() > UNUSUAL_NANOS)) {
+      add(
+          name,
+          request == null ? "" : request.endpoint().name,
+          request == null ? 0 : request.number,
+          isKnown ? activity.site : missed,
+          nanos);
+    }
+  }
+
   /** Its {@link #DRAWS} stacks in order, or null if it has none. */
   int @Nullable [] of(Name name, String endpoint) {
     Draws draws = find(name, endpoint);
@@ -79,6 +116,8 @@ final class Sites {
   void clear() {
     byName.clear();
     pairs = 0;
+    Arrays.fill(tickets, 0);
+    numbering++;
   }
 
   private @Nullable Draws find(Name name, String endpoint) {

@@ -21,6 +21,9 @@ final class Look {
   /** Whether the stack is to come from the thread's timer, and not from a walk. */
   boolean awaitsTimer;
 
+  /** Whether its clock has advanced since the look before. */
+  boolean hasMoved;
+
   int stack = PENDING;
 
   /** The virtual thread that the stack belongs to, if any, and the method that pins it. */

@@ -9,6 +9,7 @@ import dev.borescope.internal.model.Kind;
 import dev.borescope.internal.model.LabelSet;
 import dev.borescope.internal.model.Sample;
 import dev.borescope.internal.model.ThreadIdentity;
+import dev.borescope.internal.model.ThreadStates;
 import dev.borescope.internal.recording.bore.RawSample;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,6 +45,8 @@ final class WallThread {
   long askedAtCpuNanos = NO_READING;
 
   boolean overdue;
+
+  private long addedAtCpuNanos = NO_READING;
 
   /** The timer's last answer, while every look since has found the thread running. */
   private int runStack = Look.PENDING;
@@ -99,6 +102,8 @@ final class WallThread {
 
   /** The thread's clock read {@code cpuNow} for this look. */
   void add(Look look, long cpuNow) {
+    look.hasMoved = cpuNow != addedAtCpuNanos;
+    addedAtCpuNanos = cpuNow;
     Look last = looks.isEmpty() ? null : looks.get(looks.size() - 1);
     if (last != null && last.awaitsTimer) {
       if (look.awaitsTimer) {
@@ -178,7 +183,9 @@ final class WallThread {
   private void write(Output output, Look look) {
     int found = look.stack == Look.PENDING ? output.stacks.missed() : look.stack;
     ThreadIdentity current = look.virtual != null ? look.virtual : thread.identity(tid).orUnnamed();
+    // A thread that has moved and waits again has begun another wait, which says how long they are.
     if (found != stack
+        || (look.hasMoved && !look.label.equals(ThreadStates.RUNNING))
         || !look.label.equals(label)
         || !current.equals(identity)
         || !Objects.equals(look.context, context)) {

@@ -1,14 +1,15 @@
 package dev.borescope.internal.agent.vitals;
 
-import java.nio.file.Files;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.borescope.internal.model.Gauge;
 import java.io.IOException;
-import java.util.List;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
 
 class ControlGroupTest {
   @TempDir Path root;
@@ -31,7 +32,8 @@ class ControlGroupTest {
     write("cpu,cpuacct/cpu.stat", "nr_periods 4\nnr_throttled 3\nthrottled_time 9\n");
     write("memory/memory.limit_in_bytes", "2048\n");
 
-    assertThat(readingsOf("4:memory:/docker/ab\n3:cpu,cpuacct:/docker/ab\n0::/\n")).containsExactly(2048L, 2500L, 4L, 3L, 9L);
+    assertThat(readingsOf("4:memory:/docker/ab\n3:cpu,cpuacct:/docker/ab\n0::/\n"))
+        .containsExactly(2048L, 2500L, 4L, 3L, 9L);
   }
 
   @Test
@@ -48,7 +50,14 @@ class ControlGroupTest {
     long[] readings = new long[Gauge.values().length];
     group.readCpu(readings);
     readings[Gauge.MEMORY_LIMIT.ordinal()] = group.memoryLimit();
-    return Stream.of(Gauge.MEMORY_LIMIT, Gauge.CPU_LIMIT, Gauge.PERIODS, Gauge.THROTTLED_PERIODS, Gauge.THROTTLED).map(it -> readings[it.ordinal()]).toList();
+    return Stream.of(
+            Gauge.MEMORY_LIMIT,
+            Gauge.CPU_LIMIT,
+            Gauge.PERIODS,
+            Gauge.THROTTLED_PERIODS,
+            Gauge.THROTTLED)
+        .map(it -> readings[it.ordinal()])
+        .toList();
   }
 
   private void write(String name, String text) throws IOException {

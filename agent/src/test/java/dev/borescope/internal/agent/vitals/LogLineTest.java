@@ -1,17 +1,20 @@
 package dev.borescope.internal.agent.vitals;
 
-import java.util.stream.Collectors;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Random;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class LogLineTest {
   @Test
   void aPauseHasItsPhaseRemarksHeapAndLength() {
-    LogLine line = new LogLine("900 0 [123ns][gc       ] GC(4) Pause Young (Mixed) (System.gc()) 21M->6M(61M) 8.193ms");
+    LogLine line =
+        new LogLine(
+            "900 0 [123ns][gc       ] GC(4) Pause Young (Mixed) (System.gc()) 21M->6M(61M) 8.193ms");
 
     assertThat(line.time).isEqualTo(123);
     assertThat(line.phase()).isEqualTo("Pause Young");
@@ -21,11 +24,14 @@ class LogLineTest {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', value = {
-    "GC(8) Major Collection (Warmup) 48M(75%)->42M(66%) 0.003s | 3000000",
-    "GC(1) Pause Full (Ergonomics) 9M->2M(64M) 1234,567ms | 1234567000",
-    "GC(2) Garbage Collection (Proactive) 58M(91%)->42M(66%) | 0",
-    "Using Serial | 0"})
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "GC(8) Major Collection (Warmup) 48M(75%)->42M(66%) 0.003s | 3000000",
+        "GC(1) Pause Full (Ergonomics) 9M->2M(64M) 1234,567ms | 1234567000",
+        "GC(2) Garbage Collection (Proactive) 58M(91%)->42M(66%) | 0",
+        "Using Serial | 0"
+      })
   void aLengthIsReadInEitherUnitAndAnyLocale(String text, long nanos) {
     assertThat(new LogLine("1 0 [1ns][gc] " + text).nanos()).isEqualTo(nanos);
   }
@@ -33,18 +39,41 @@ class LogLineTest {
   @Test
   void aCallHasOurTimeAndADiscardItsMethod() {
     LogLine call = new LogLine("900 7 [call] System.gc()");
-    LogLine discard = new LogLine("9 8 [5ns][jit,compilation]   34 %  !  4   shop.Cart::add @ 2 (9 bytes)   made not entrant");
+    LogLine discard =
+        new LogLine(
+            "9 8 [5ns][jit,compilation]   34 %  !  4   shop.Cart::add @ 2 (9 bytes)   made not entrant");
 
-    assertThat(List.of(call.time, call.token, call.text)).isEqualTo(List.of(900L, 7, "System.gc()"));
+    assertThat(List.of(call.time, call.token, call.text))
+        .isEqualTo(List.of(900L, 7, "System.gc()"));
     assertThat(discard.method()).isEqualTo("shop.Cart.add");
   }
 
   @Test
   void noTextOfTheJvmsMakesItThrow() {
     Random random = new Random(18);
-    String[] pieces = {"GC(", ")", " (", " ", "->", "M", "ms", "s", "9", "99999999999", ".", "::", "\"", "] ", "Pause"};
+    String[] pieces = {
+      "GC(",
+      ")",
+      " (",
+      " ",
+      "->",
+      "M",
+      "ms",
+      "s",
+      "9",
+      "99999999999",
+      ".",
+      "::",
+      "\"",
+      "] ",
+      "Pause"
+    };
     for (int round = 0; round < 5000; round++) {
-      String text = random.ints(random.nextInt(12), 0, pieces.length).mapToObj(at -> pieces[at]).collect(Collectors.joining());
+      String text =
+          random
+              .ints(random.nextInt(12), 0, pieces.length)
+              .mapToObj(at -> pieces[at])
+              .collect(Collectors.joining());
       LogLine line = new LogLine("1 0 [1ns][gc] " + text);
 
       assertThat(line.text).contains(line.phase(), line.between("\"", "\""));

@@ -3,6 +3,7 @@ package dev.borescope.internal.report.causes;
 import dev.borescope.internal.model.Kind;
 import dev.borescope.internal.model.Source;
 import dev.borescope.internal.model.ThreadIdentity;
+import dev.borescope.internal.model.ThreadStates;
 import dev.borescope.internal.report.places.Amounts;
 import dev.borescope.internal.report.places.Amounts.Part;
 import dev.borescope.internal.report.places.Places;
@@ -45,12 +46,21 @@ final class CpuRules {
       }
       boolean standsOut =
           share >= (found.isEmpty() ? HOT_SHARE : NEXT_SHARE)
-              && scene.threads(method.value()) >= LEAST_CORES;
+              && scene.threads(Math.max(method.value(), runnable(method.name))) >= LEAST_CORES;
       if (standsOut || scene.slowedBy(method, SLOW_REQUEST_NANOS).isPresent()) {
         found.add(hot(method));
       }
     }
     return found;
+  }
+
+  /** On a crowded machine a method wants more CPU time than it gets. */
+  private long runnable(String method) {
+    return scene
+        .of(Kind.WALL)
+        .where(
+            part -> part.label().equals(ThreadStates.RUNNING) && scene.method(part).equals(method))
+        .value();
   }
 
   private Cause hot(Amounts method) {

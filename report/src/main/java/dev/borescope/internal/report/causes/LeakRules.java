@@ -169,8 +169,8 @@ final class LeakRules {
     long resident = run.of(Gauge.RESIDENT).last();
     long limit = run.of(Gauge.MEMORY_LIMIT).last();
     // A block takes no memory until it is written to.
-long taken = Math.min(held.value(), Math.max(held.value() / 10, run.rise(Gauge.RESIDENT)));
-double seconds = secondsLeft(limit - resident, taken, scene.elapsed);
+    long taken = Math.min(held.value(), Math.max(held.value() / 10, run.rise(Gauge.RESIDENT)));
+    double seconds = secondsLeft(limit - resident, taken, scene.elapsed);
     String library = held.largest(Part::label).name;
     Cause cause =
         forecast(
@@ -190,7 +190,13 @@ double seconds = secondsLeft(limit - resident, taken, scene.elapsed);
             .say(
                 limit == 0
                     ? ""
-                    : "Resident memory went from " + Text.size(run.of(Gauge.RESIDENT).first()) + " to " + Text.size(resident) + ", of " + Text.size(limit) + ".")
+                    : "Resident memory went from "
+                        + Text.size(run.of(Gauge.RESIDENT).first())
+                        + " to "
+                        + Text.size(resident)
+                        + ", of "
+                        + Text.size(limit)
+                        + ".")
             .shownBy(Kind.NATIVE, "");
     cause.explains = other -> other.is(Type.CPU, Type.EXPLICIT_GC) && other.isIn(site.method);
     cause.isHeldBy =

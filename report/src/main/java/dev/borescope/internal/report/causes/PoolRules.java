@@ -83,6 +83,8 @@ final class PoolRules {
             ? scene.siteOf(holder)
             : holding.value() > 0 ? scene.siteOf(holding) : waiter;
     String pool = waits.name.isEmpty() ? "A connection pool" : "The connection pool " + waits.name;
+    boolean leaks =
+        scene.has(Kind.WALL) && (holding.value() == 0 || 5 * holding.value() < holder.value());
     boolean isSeen = holder.value() > 0 || holding.value() > 0;
     Cause cause =
         new Cause(
@@ -98,17 +100,22 @@ final class PoolRules {
                 site)
             .of(waits.name)
             .say(
-                holder.count() == 0
+                holder.value() == 0
                     ? ""
-                    : "It keeps each connection for "
-                        + Text.duration(holder.value() / holder.count())
-                        + ", from"
-                        + site.at().replaceFirst(" at", "")
+                    : "It takes them"
+                        + site.at()
+                        + (leaks || holder.count() == 0
+                            ? ""
+                            : ", and keeps each for " + Text.duration(Scene.lengthOf(holder)))
                         + ".")
             .say(
-                holding.value() == 0
-                    ? "No thread was seen using a connection, so they were probably never given back."
-                    : "Meanwhile its threads were mostly " + Words.mostOften(holding, scene) + ".")
+                leaks
+                    ? "Its connections were hardly seen in use, so they are probably never given back."
+                    : holding.value() == 0
+                        ? ""
+                        : "Meanwhile its threads were mostly "
+                            + Words.mostOften(holding, scene)
+                            + ".")
             .say(waiter.sentence("the waiting"))
             .say(Words.perRequest(waits, scene))
             .shownBy(scene.has(Kind.QUEUE) ? Kind.QUEUE : Kind.WALL, waits.name);
@@ -122,11 +129,13 @@ final class PoolRules {
             + waiter.at();
     cause.isHeldBy =
         other ->
-            other.is(Type.SLOW_STATEMENT, Type.REPEATED_STATEMENT, Type.DEADLOCK, Type.LOCK)
+            (other.is(Type.SLOW_STATEMENT, Type.DEADLOCK, Type.LOCK)
+                    || (other.is(Type.REPEATED_STATEMENT) && scene.has(Kind.SQL)))
+                && !leaks
                 && isMostlyUnder(holding.value() > 0 ? holding : holder, other);
     cause.explains =
         other ->
-            other.is(Type.WAITING, Type.SLOW_PEER)
+            other.is(Type.WAITING, Type.SLOW_PEER, Type.REPEATED_STATEMENT)
                 && (isMostlyUnder(holding, other)
                     || 2 * other.parts.where(part -> scene.is(part, Doing.BORROWING)).value()
                         > other.parts.value());

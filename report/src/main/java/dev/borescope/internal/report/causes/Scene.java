@@ -22,6 +22,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,9 @@ import org.jspecify.annotations.Nullable;
 final class Scene {
   /** A JVM that loads classes faster than this is still starting. */
   private static final double LOADING_BYTES_PER_NANO = 0.003;
+
+  /** What a call costs its thread, roughly. */
+  private static final long USUAL_CPU_NANOS = 1_000_000;
 
   final Profiles profiles;
   final Places places;
@@ -110,10 +114,28 @@ final class Scene {
     return !profiles.of(kind).sources().isEmpty();
   }
 
-  /** Not for a level, which has its {@link Growth}. */
+  private static Amounts whole(Profile profile) {
+    Amounts all = new Amounts();
+    for (int row = 0; row < profile.rowCount(); row++) {
+      all.add(
+          Part.of(
+              profile,
+              row,
+              profile.value(row),
+              profile.kind().equals(Kind.WALL) ? profile.measurements(row) : profile.count(row)));
+    }
+    return all;
+  }
+
+  /**
+   * Not for a level, which has its {@link Growth}. Elapsed time counts waits, not samples. One that
+   * is shorter than the interval is seen, if at all, as that long.
+   */
   Amounts of(Kind kind) {
     return amounts.computeIfAbsent(
-        kind, it -> warmUpNanos == 0 ? Amounts.ofRows(profiles.of(it)) : within(it, 0, 1));
+        kind,
+        it ->
+            warmUpNanos == 0 && !it.equals(Kind.WALL) ? whole(profiles.of(it)) : within(it, 0, 1));
   }
 
   /** Those in a part of the time, from 0 to 1. Without times, it is all of them. */
@@ -121,7 +143,7 @@ final class Scene {
     Profile profile = profiles.of(kind);
     Events events = eventsOf(kind);
     if (events == null) {
-      return Amounts.ofRows(profile);
+      return whole(profile);
     }
     double[] values = new double[profile.rowCount()];
     double[] counts = new double[values.length];
@@ -129,13 +151,19 @@ final class Scene {
       double part =
           events.partWithin(event, timeAt(first), last == 1 ? Long.MAX_VALUE : timeAt(last));
       values[events.row(event)] += part * events.value(event);
-      counts[events.row(event)] += part * events.count(event);
+      counts[events.row(event)] +=
+          part * (kind.equals(Kind.WALL) ? waitsIn(events, event) : events.count(event));
     }
     Amounts kept = new Amounts();
     for (int row = 0; row < values.length; row++) {
       kept.add(Part.of(profile, row, Math.round(values[row]), Math.round(counts[row])));
     }
     return kept;
+  }
+
+  /** A virtual thread is only looked at now and then, which does not show where a wait ends. */
+  private int waitsIn(Events states, int event) {
+    return Objects.requireNonNull(timeline).lanes().get(states.lane(event)).virtual() ? 0 : 1;
   }
 
   /** Null if the kind's times are not known. */
@@ -181,6 +209,25 @@ final class Scene {
 
   double perSecond(long amount) {
     return 1e9 * amount / Math.max(1, elapsed);
+  }
+
+  /** The mean length of some waits or calls. */
+  static long lengthOf(Amounts waits) {
+    return waits.value() / Math.max(1, waits.count());
+  }
+
+  /**
+   * Whether some waits of elapsed time last so long each. If they were not counted, the CPU time
+   * between them must tell.
+   */
+  boolean areLong(Amounts waits, long nanos) {
+    Amounts counted = waits.where(part -> part.count() > 0);
+    if (2 * counted.value() >= waits.value()) {
+      return lengthOf(counted) >= nanos;
+    }
+    String method = siteOf(waits).method;
+    return waits.value()
+        >= nanos / USUAL_CPU_NANOS * javaCpu().where(part -> isUnder(part, method)).value();
   }
 
   /** An endpoint's that have ended. */

@@ -8,6 +8,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Finds statements that are slow, or run many times for one piece of work. */
@@ -58,19 +59,15 @@ final class SqlRules {
     Site site = scene.siteOf(scene.before(own, Doing.SQL));
     long each = own.value() / Math.max(1, own.count());
     long around = aroundStatements(site, own.name).value();
-    double repeats =
-        (double) own.count()
-            / Math.max(1, requests.count() > 0 ? requests.count() : leadingCalls(own, site));
+    long rounds = requests.count() > 0 ? requests.count() : roundsOf(own, site);
+    double repeats = (double) own.count() / Math.max(1, rounds);
     boolean matters =
         requests.count() > 0
             ? 5 * (own.value() + around) >= requests.value()
             : scene.threads(own.value() + around) >= LEAST_THREADS;
     String who = Words.who(own, site);
     Cause cause;
-    if (matters
-        && repeats >= REPEATS
-        && (requests.count() > 0 || leadingCalls(own, site) > 0)
-        && own.count() >= 10 * REPEATS) {
+    if (matters && repeats >= REPEATS && rounds > 0 && own.count() >= 10 * REPEATS) {
       cause =
           new Cause(
               Type.REPEATED_STATEMENT,
@@ -79,7 +76,7 @@ final class SqlRules {
                   + " runs one statement "
                   + Words.number(repeats)
                   + " times "
-                  + (requests.count() > 0 ? "a request" : "for each of another")
+                  + (requests.count() > 0 ? "a request" : "for each piece of work")
                   + ", an N+1 query: "
                   + statement.name,
               own,
@@ -106,23 +103,22 @@ final class SqlRules {
                 .shownBy(Kind.SQL, statement.name)));
   }
 
-  /** Outside requests: how often the commonest of the far rarer statements near it ran. */
-  private long leadingCalls(Amounts statement, Site site) {
+  /**
+   * Outside requests, the pieces of work: how often a far rarer statement ran nearby, or else how
+   * often a connection was taken there. Zero if neither is known.
+   */
+  private long roundsOf(Amounts statement, Site site) {
     Set<String> near = new HashSet<>(Set.of(site.method));
     site.own.parts().forEach(part -> near.add(scene.places.caller(part.stack())));
     near.remove("");
-    return scene
-        .of(Kind.SQL)
-        .where(
-            part ->
-                near.contains(scene.method(part))
-                    || near.contains(scene.places.caller(part.stack())))
-        .by(Part::label)
-        .stream()
+    Predicate<Part> isNear =
+        part ->
+            near.contains(scene.method(part)) || near.contains(scene.places.caller(part.stack()));
+    return scene.of(Kind.SQL).where(isNear).by(Part::label).stream()
         .mapToLong(Amounts::count)
         .filter(count -> count > 1 && count * REPEATS <= statement.count())
         .max()
-        .orElse(0);
+        .orElseGet(() -> scene.of(Kind.QUEUE).where(isNear).count());
   }
 
   /** Without probes there are no texts and no counts, only the time under the driver. */
@@ -132,26 +128,16 @@ final class SqlRules {
     }
     Site site = scene.siteOf(calls);
     long around = aroundStatements(site, "").value();
-    Amounts remote =
-        scene
-            .of(Kind.WALL)
-            .where(
-                part ->
-                    scene.is(part, Doing.SQL)
-                        && scene.is(part, Doing.SOCKET)
-                        && scene.isUnder(part, site.method));
-    long driver =
-        2 * remote.value() > calls.value()
-            ? scene
-                .javaCpu()
-                .where(part -> scene.is(part, Doing.EXECUTING) && scene.isUnder(part, site.method))
-                .value()
-            : 0;
+    Amounts waits = calls.where(Scene::waits);
     long cpu = scene.javaCpu().where(part -> scene.isUnder(part, site.method)).value();
-    // Threads that share too few CPUs are under the driver for longer than they run there.
+    // A database in this process never makes its caller wait.
     boolean areShort =
-        around + driver
-            >= OVERHEAD_SHARE * (driver > 0 || 4 * cpu < calls.value() ? calls.value() : cpu);
+        2 * waits.value() > calls.value()
+            ? !scene.areLong(waits, SLOW_NANOS)
+            : around >= OVERHEAD_SHARE * cpu;
+    if (areShort && scene.threads(calls.value()) < 2 * LEAST_THREADS) {
+      return Optional.empty();
+    }
     String text =
         site.nameOr("")
             + " spends "

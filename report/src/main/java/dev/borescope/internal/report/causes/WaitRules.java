@@ -20,10 +20,6 @@ final class WaitRules {
   private static final long SLOW_PEER_NANOS = 40_000_000;
   private static final long SLOW_WAIT_NANOS = 100_000_000;
 
-  /** With no count of calls, they are slow if waiting takes so many times their CPU time. */
-  private static final int PEER_FACTOR = 15;
-
-  private static final int WAIT_FACTOR = 40;
   private static final int AWAIT_FACTOR = 4;
   private static final int SHOWN = 3;
 
@@ -68,7 +64,9 @@ final class WaitRules {
                 .by(part -> part.label() + part.endpoint().isEmpty())
             : waiting
                 .where(part -> scene.is(part, Doing.HTTP, Doing.SOCKET))
-                .map(it -> new Part(it.stack(), it.thread(), "", it.value(), 0, it.labels()))
+                .map(
+                    it ->
+                        new Part(it.stack(), it.thread(), "", it.value(), it.count(), it.labels()))
                 .by(scene::method);
     return Stream.concat(
             peers.stream()
@@ -83,17 +81,13 @@ final class WaitRules {
     if (scene.slowedBy(calls, SLOW_PEER_NANOS).isPresent()) {
       return true;
     }
+    // A call with probes is one read, of which an answer may take several.
     boolean areLong =
         scene.has(Kind.IO)
             ? calls.count() > 1
                 && calls.largest(Part::endpoint).name.isEmpty()
-                && 2 * calls.value() >= SLOW_PEER_NANOS * calls.count()
-            : calls.value()
-                >= PEER_FACTOR
-                    * scene
-                        .javaCpu()
-                        .where(part -> scene.is(part, Doing.HTTP, Doing.SOCKET))
-                        .value();
+                && 2 * Scene.lengthOf(calls) >= SLOW_PEER_NANOS
+            : scene.areLong(calls, SLOW_PEER_NANOS);
     return areLong && scene.threads(calls.value()) >= LEAST_THREADS && !awaitsClients(calls);
   }
 
@@ -196,16 +190,15 @@ final class WaitRules {
   private boolean isLong(Amounts waits) {
     if (waits.where(scene::isInRequest).value() > 0) {
       return waits.largest(Part::endpoint).name.isEmpty()
-          ? scene.threads(waits.value()) >= LEAST_THREADS
-              && waits.value() >= WAIT_FACTOR * scene.javaCpu().where(scene::isInRequest).value()
+          ? scene.threads(waits.value()) >= LEAST_THREADS && scene.areLong(waits, SLOW_WAIT_NANOS)
           : scene.slowedBy(waits, SLOW_WAIT_NANOS).isPresent();
     }
     // A thread that never gets further is one that waits for the program's end.
     Amounts awaits =
         waits.where(part -> scene.is(part, Doing.AWAITING) && !part.thread().equals("main"));
-    boolean movesOn =
-        awaits.by(Part::thread).stream().anyMatch(it -> it.value() < 0.98 * scene.elapsed);
+    boolean movesOn = awaits.count() > 2L * awaits.by(Part::thread).size();
     return movesOn
+        && scene.areLong(awaits, SLOW_WAIT_NANOS / 2)
         && scene.threads(awaits.value()) >= 4 * LEAST_THREADS
         && awaits.value() >= AWAIT_FACTOR * scene.javaCpu().value();
   }

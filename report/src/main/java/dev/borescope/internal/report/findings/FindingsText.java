@@ -40,10 +40,10 @@ public final class FindingsText {
         details.remove(details.size() > 2 ? details.size() - 2 : details.size() - 1);
       }
       String line = all.get(at).line();
-if (!details.isEmpty() && details.stream().noneMatch(it -> it.contains(line))) {
-details.set(0, "At " + line + ". " + details.get(0));
-}
-details.forEach(sentence -> lines.add("     " + sentence));
+      if (!details.isEmpty() && details.stream().noneMatch(it -> it.contains(line))) {
+        details.set(0, "At " + line + ". " + details.get(0));
+      }
+      details.forEach(sentence -> lines.add("     " + sentence));
     }
     if (all.isEmpty() && !findings.checked().isEmpty()) {
       lines.add("  None. Checked: " + String.join(", ", findings.checked()) + ".");
@@ -55,8 +55,8 @@ details.forEach(sentence -> lines.add("     " + sentence));
   }
 
   /** Its cost, its victims, its evidence and its remedy, a sentence each. */
-public static List<String> details(Finding finding, Findings findings) {
-List<String> details = new ArrayList<>();
+  public static List<String> details(Finding finding, Findings findings) {
+    List<String> details = new ArrayList<>();
     if (finding.costNanos() > 0) {
       double share = (double) finding.costNanos() / findings.causes().workNanos();
       details.add(

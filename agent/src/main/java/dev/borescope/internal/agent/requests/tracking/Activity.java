@@ -27,6 +27,14 @@ public final class Activity {
 
   private Dialect dialect = Dialect.UNKNOWN;
 
+  /** Under which its stack was taken as it began, or zero. */
+  public int ticket;
+
+  /** For the feed's thread: that stack, and the numbering that it is of. */
+  public int site;
+
+  public int siteNumbering;
+
   /** Zero unless it is running. */
   private volatile long claimedUntil;
 

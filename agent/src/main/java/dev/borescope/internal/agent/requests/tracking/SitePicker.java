@@ -19,6 +19,7 @@ public final class SitePicker {
   private static final int USUAL_PICKS = 8;
 
   private static final int MAX_PICKS = 64;
+  private static final int MAX_LASTING_PICKS = 32;
 
   private final Measurements measurements;
 
@@ -26,6 +27,8 @@ public final class SitePicker {
   private long thresholdNanos = MIN_THRESHOLD_NANOS;
   private int picks;
   private int firstPicks;
+  private int lastingPicks;
+  private int tickets;
 
   SitePicker(Measurements measurements) {
     this.measurements = measurements;
@@ -38,6 +41,7 @@ public final class SitePicker {
     }
     picks = 0;
     firstPicks = 0;
+    lastingPicks = 0;
   }
 
   /** The request is the one that the calling thread works for. */
@@ -54,6 +58,25 @@ public final class SitePicker {
       }
       take(name, Math.max(nanos, threshold));
     }
+  }
+
+  /**
+   * For something that begins now and may never end, as a connection's use. Returns the ticket
+   * under which its stack comes, or zero.
+   */
+  int offerLasting(Name name, @Nullable Request request, long now) {
+    if (++lastingPicks > MAX_LASTING_PICKS) {
+      offer(name, request, TYPICAL_NANOS, now);
+      return 0;
+    }
+    int ticket = tickets++ & Integer.MAX_VALUE | 1 << 30;
+    measurements.add(
+        Measurement.SITE,
+        Object.class,
+        false,
+        (long) ticket << Integer.SIZE | name.id,
+        TYPICAL_NANOS);
+    return ticket;
   }
 
   /** From 0 to 1, by the clock's low bits. */

@@ -16,6 +16,7 @@ import dev.borescope.internal.recording.bore.Bore;
 import dev.borescope.internal.recording.bore.Measurement;
 import dev.borescope.internal.recording.bore.RawContext;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -128,12 +129,13 @@ public final class Tracker {
    *
    * @param minNanos how long one must have lasted
    */
-  public void sweep(long now, long minNanos) {
+  public void sweep(long now, long minNanos, Consumer<Activity> beforeClaim) {
     Room.renew();
     activities.sweep(
         new Attachments.Visitor<>() {
           @Override
           public boolean visit(Activity activity, boolean isOrphan) {
+            beforeClaim.accept(activity);
             if (now - activity.start() > minNanos) {
               activity.claim(now);
             }
@@ -186,9 +188,10 @@ public final class Tracker {
   /** Begins one of the {@link #activities}, whose site is the caller. Null if there is no room. */
   @Nullable Activity beginUnder(
       Object key, Name name, @Nullable Request request, boolean asPart, long now) {
-    sites.offer(name, request, SitePicker.TYPICAL_NANOS, now);
+    int ticket = sites.offerLasting(name, request, now);
     Room.check();
     Activity activity = new Activity(this);
+    activity.ticket = ticket;
     activity.begin(name, request, asPart, now);
     return activities.add(key, activity) ? activity : null;
   }
