@@ -98,6 +98,13 @@
       <version>9.1.2</version>
       <scope>test</scope>
     </dependency>
+    <!-- With JMH itself. A test compiles its benchmark, and forks it. -->
+    <dependency>
+      <groupId>org.openjdk.jmh</groupId>
+      <artifactId>jmh-generator-annprocess</artifactId>
+      <version>1.37</version>
+      <scope>test</scope>
+    </dependency>
     <!-- Other compilers' bytecode, which must verify once instrumented. -->
     <dependency>
       <groupId>org.jetbrains.kotlin</groupId>

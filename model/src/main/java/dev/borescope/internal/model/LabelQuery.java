@@ -45,7 +45,7 @@ public record LabelQuery(
         : sample.labels().with(by, valuesOf(by, sample, recording).get(0));
   }
 
-  private boolean asksFor(String key) {
+  boolean asksFor(String key) {
     return key.equals(by) || where.containsKey(key);
   }
 

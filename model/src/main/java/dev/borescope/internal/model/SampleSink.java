@@ -20,6 +20,7 @@ public final class SampleSink {
   private final String recording;
   private final @Nullable Timeline timeline;
   private final LabelQuery query;
+  private final Iterations iterations;
   private final boolean readsSpans;
   private final Map<Kind, Tally> tallies = new HashMap<>();
   private final Map<String, String> labels = new HashMap<>();
@@ -59,6 +60,7 @@ public final class SampleSink {
     this.recording = recording;
     timeline = profiles.timeline();
     query = profiles.query();
+    iterations = new Iterations(query);
     readsSpans = query.readsSpans();
   }
 
@@ -67,8 +69,24 @@ public final class SampleSink {
     labels.put(key, value);
   }
 
-  /** Returns false if the query drops it. Its stack is one of the profiles' tree. */
+  /** Takes each mark before the samples that follow it. */
+  public Iterations iterations() {
+    return iterations;
+  }
+
+  /** Returns false if it is dropped whole. Its stack is one of the profiles' tree. */
   public boolean add(Sample sample) {
+    if (!iterations.appliesTo(sample)) {
+      return addLabelled(sample);
+    }
+    boolean isKept = false;
+    for (Sample part : iterations.partsOf(sample)) {
+      isKept |= addLabelled(part);
+    }
+    return isKept;
+  }
+
+  private boolean addLabelled(Sample sample) {
     Route route = routeOf(sample);
     if (route.group == DROPPED) {
       return false;
@@ -102,7 +120,9 @@ public final class SampleSink {
 
   /** Whether {@link #add} would keep it. */
   public boolean keeps(Sample sample) {
-    return routeOf(sample).group != DROPPED;
+    return iterations.appliesTo(sample)
+        ? iterations.partsOf(sample).stream().anyMatch(part -> routeOf(part).group != DROPPED)
+        : routeOf(sample).group != DROPPED;
   }
 
   public Tally tally(Kind kind) {

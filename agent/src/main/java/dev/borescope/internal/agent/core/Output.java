@@ -75,6 +75,11 @@ public final class Output {
     segment.collect();
   }
 
+  /** Runs a task before what threads hand over is written, until null is given. */
+  public void beforeCollecting(@Nullable Runnable task) {
+    segment.beforeCollecting = task;
+  }
+
   /** Says how a sampler takes the stacks of running threads. */
   public void describeSampler(Kind kind) {
     Measurements measurements = segment.measurements;

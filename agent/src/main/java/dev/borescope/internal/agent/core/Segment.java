@@ -20,6 +20,7 @@ public final class Segment {
   final Measurements measurements;
   final Headroom headroom;
   SampleContext.@Nullable Source contexts;
+  @Nullable Runnable beforeCollecting;
   StartTime start;
 
   private long lengthNanos = Long.MAX_VALUE;
@@ -35,6 +36,9 @@ public final class Segment {
 
   /** Writes what threads have handed over, and returns how long the next call can wait. */
   public long collect() {
+    if (beforeCollecting != null) {
+      beforeCollecting.run();
+    }
     long words = ring.drain();
     long now = System.nanoTime();
     long untilBusy = (now - collectedAt) / (words + 1) * BUSY_WORDS;

@@ -1,5 +1,6 @@
 package dev.borescope.internal.agent.feed;
 
+import dev.borescope.internal.recording.bore.Bore;
 import java.io.File;
 import java.io.IOException;
 import java.util.jar.Attributes;
@@ -30,6 +31,17 @@ final class Program {
       mainClass = known;
     }
     return known;
+  }
+
+  /** What the JVM is for, where its main class does not say; otherwise empty. */
+  static String role() {
+    if (command().isBlank() && "SUN_STANDARD".equals(System.getProperty("sun.java.launcher"))) {
+      return Bore.VERSION_CHECK;
+    }
+    // Gradle's compilers have the main class of its test JVMs.
+    return name().endsWith(".GradleWorkerMain") && !command().contains("Gradle Test Executor")
+        ? Bore.GRADLE_WORKER
+        : "";
   }
 
   private static String mainClassOf(File jar) {

@@ -8,6 +8,7 @@ import dev.borescope.internal.agent.core.Recorder;
 import dev.borescope.internal.agent.core.StartTime;
 import dev.borescope.internal.agent.cpu.CpuRecorder;
 import dev.borescope.internal.agent.exceptions.ExceptionRecorder;
+import dev.borescope.internal.agent.jmh.IterationRecorder;
 import dev.borescope.internal.agent.locks.LockRecorder;
 import dev.borescope.internal.agent.malloc.MallocRecorder;
 import dev.borescope.internal.agent.platform.Messages;
@@ -23,6 +24,7 @@ import dev.borescope.internal.options.AgentOptions;
 import dev.borescope.internal.options.Option;
 import dev.borescope.internal.options.trace.TraceOptions;
 import dev.borescope.internal.options.values.MethodSelector;
+import dev.borescope.internal.recording.bore.Bore;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Map;
@@ -106,6 +108,13 @@ final class Recorders {
     }
     if (options.has(Option.BLOCKERS) && lacks("blockers")) {
       add("blockers", new BlockerRecorder(measurements));
+    }
+    boolean isFork = Program.mainClass().equals(Bore.JMH_FORK);
+    // Changing a class after an attach would discard the benchmark's compiled code.
+    if ((isFork || Program.mainClass().equals(Bore.JMH_HOST))
+        && lacks("jmh")
+        && StartUp.isInProgress()) {
+      add("jmh", new IterationRecorder(isFork));
     }
     if (timed == null) {
       return;

@@ -40,6 +40,9 @@ final class RecordingProperties {
       writer.property(property.getKey(), property.getValue());
     }
     writer.property(Bore.MAIN_CLASS, subscriber.mainClass);
+    if (!Program.role().isEmpty()) {
+      writer.property(Bore.ROLE, Program.role());
+    }
     if (options.has(Option.APP)) {
       writer.property(Bore.APP, options.appPackages());
     }

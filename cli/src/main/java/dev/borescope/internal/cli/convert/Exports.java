@@ -34,9 +34,9 @@ final class Exports {
     Set<Kind> present = new TreeSet<>();
     Kind wanted = inputs.kind;
     int without = 0;
-    List<Path> files = inputs.toMerge();
     Filter filter = inputs.filters.filter();
-    Merge merge = Merge.apart(files, filter, inputs.kind);
+    Merge merge = Merge.apart(inputs.toMerge(), filter, inputs.kind);
+    List<Path> files = merge.files;
     for (Path file : files) {
       Profiles one =
           new Profiles(timed || mayHaveSpans(file) ? new Timeline() : null, filter.query(true));

@@ -55,8 +55,7 @@ public final class Inputs {
 
   /** The same, and fills a timeline unless it is null. */
   public Profile read(@Nullable Timeline timeline) {
-    List<Path> merged = toMerge();
-    Merge merge = new Merge(merged, filters.filter(), kind, timeline);
+    Merge merge = new Merge(toMerge(), filters.filter(), kind, timeline);
     merge.checkLabels();
     traces.addAll(merge.traces);
     Profiles profiles = merge.profiles;
@@ -71,7 +70,7 @@ public final class Inputs {
       throw merge.nothingKept(chosen);
     }
     sayWhatIsLeftOut(
-        chosen, merged.size() - merge.leftOut() - profiles.of(chosen).sources().size());
+        chosen, merge.files.size() - merge.leftOut() - profiles.of(chosen).sources().size());
     return profiles.of(chosen);
   }
 

@@ -38,6 +38,9 @@ public final class Merge {
   private static final long HEAP_PER_EVENT = 250;
   private static final long SHORT_BYTES = 8 << 20;
 
+  /** Those that it reads, which {@link BuildTools} picks from the ones given. */
+  public final List<Path> files;
+
   public final Profiles profiles;
   public final List<History> traces = new ArrayList<>();
 
@@ -68,10 +71,11 @@ public final class Merge {
    */
   public Merge(List<Path> files, Filter filter, @Nullable Kind kind, @Nullable Timeline timeline) {
     this(files, filter, kind, new Profiles(timeline, filter.query(false)));
-    files.forEach(file -> add(file, profiles));
+    this.files.forEach(file -> add(file, profiles));
   }
 
-  private Merge(List<Path> files, Filter filter, @Nullable Kind kind, Profiles profiles) {
+  private Merge(List<Path> given, Filter filter, @Nullable Kind kind, Profiles profiles) {
+    this.files = BuildTools.leaveOut(given);
     this.filter = filter;
     this.kind = kind;
     this.profiles = profiles;
@@ -82,7 +86,7 @@ public final class Merge {
     }
   }
 
-  /** For a caller that will {@link #add} each of the files to profiles of its own. */
+  /** For a caller that will {@link #add} each of its {@link #files} to profiles of its own. */
   public static Merge apart(List<Path> files, Filter filter, @Nullable Kind kind) {
     return new Merge(files, filter, kind, new Profiles());
   }

@@ -50,7 +50,7 @@ final class RecordingSummary {
   static String json(List<Path> files, Json.Fields firstFields) {
     Merge merge = read(files, null);
     List<History> traces = merge.traces;
-    List<Summary> summaries = summaries(files, merge);
+    List<Summary> summaries = summaries(merge.files, merge);
     Json.Fields result =
         fields -> {
           firstFields.write(fields);
@@ -71,7 +71,7 @@ final class RecordingSummary {
   static String text(List<Path> files) {
     Merge merge = read(files, Merge.timelineForFindings(files));
     List<History> traces = merge.traces;
-    List<Summary> summaries = summaries(files, merge);
+    List<Summary> summaries = summaries(merge.files, merge);
     String traced =
         traces.stream()
             .map(trace -> TraceSummary.text(trace, true, TRACE_ROWS))
@@ -84,7 +84,7 @@ final class RecordingSummary {
                 + " last "
                 + typed(traces.get(0).source().name())
                 + "\n";
-    String steps = nextSteps(files, summaries) + last;
+    String steps = nextSteps(merge.files, summaries) + last;
     String findings = FindingsText.findings(new Findings(merge.profiles), FINDING_LINES);
     String ofTraces = (summaries.isEmpty() || traces.isEmpty() ? "" : "\n") + traced;
     return TerminalReport.brief(summaries, MAX_LINES - lineCount(ofTraces + findings + steps))
@@ -96,8 +96,9 @@ final class RecordingSummary {
   /** The findings alone, under what was recorded and any warnings. */
   static String diagnosis(List<Path> files, String remark) {
     Merge merge = read(files, Merge.timelineForFindings(files));
-    String heading = TerminalReport.sourcesAndWarnings(summaries(files, merge));
-    String steps = "\n" + remark + "Full report:  " + launcher() + " report " + typed(files) + "\n";
+    String heading = TerminalReport.sourcesAndWarnings(summaries(merge.files, merge));
+    String steps =
+        "\n" + remark + "Full report:  " + launcher() + " report " + typed(merge.files) + "\n";
     return heading
         + FindingsText.findings(
             new Findings(merge.profiles), MAX_LINES - lineCount(heading + steps))

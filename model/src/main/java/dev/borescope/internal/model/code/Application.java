@@ -93,9 +93,12 @@ public final class Application {
 
   /** Libraries have classes such as {@code NodeTest} too, but none is called by reflection. */
   private boolean isEntry(int stack) {
-    int caller = stacks.parent(stack);
     if (isMainOrBenchmark(stacks.leaf(stack).method())) {
       return true;
+    }
+    int caller = stacks.parent(stack);
+    while (caller != StackTree.ROOT && !stacks.leaf(caller).kind().isJava()) {
+      caller = stacks.parent(caller);
     }
     String callerClass = caller == StackTree.ROOT ? "" : stacks.leaf(caller).method().className();
     return callerClass.startsWith("jdk.internal.reflect.")

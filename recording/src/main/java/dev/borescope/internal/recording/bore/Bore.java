@@ -18,6 +18,8 @@ public final class Bore {
   public static final String PROGRAM = "program";
   public static final String MAIN_CLASS = "main";
   public static final String APP = "app";
+  public static final String ROLE = "role";
+  public static final String ITERATION = "iteration";
   public static final String JVM = "jvm";
   public static final String START = "start";
   public static final String RUN = "run";
@@ -27,6 +29,14 @@ public final class Bore {
   public static final String TIME_MATCHED = "time.matched";
   public static final String TIME_UNMATCHED = "time.unmatched";
   public static final String TIME_PROBE = "time.probe";
+
+  // Values of ROLE.
+  public static final String GRADLE_WORKER = "gradle-worker";
+  public static final String VERSION_CHECK = "version-check";
+
+  // Main classes that the agent and the reader must both know.
+  public static final String JMH_HOST = "org.openjdk.jmh.Main";
+  public static final String JMH_FORK = "org.openjdk.jmh.runner.ForkedMain";
 
   /** If its value is {@link #CPU_SAMPLES}, calls were only counted, and samples give the times. */
   public static final String TIME_SOURCE = "time.source";

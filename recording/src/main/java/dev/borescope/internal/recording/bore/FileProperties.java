@@ -89,7 +89,7 @@ final class FileProperties {
     }
   }
 
-  private static long number(String value) {
+  static long number(String value) {
     require(value.matches("\\d{1,19}"), "a property is not a number");
     return Long.parseLong(value);
   }

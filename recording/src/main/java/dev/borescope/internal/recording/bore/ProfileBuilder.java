@@ -86,6 +86,10 @@ final class ProfileBuilder implements BoreRecords {
       profiles.watchPauses(recording);
     } else if (key.equals(Bore.BLOCKERS)) {
       ofJvm.add(JvmKinds.DEADLOCKS);
+    } else if (key.equals(Bore.ITERATION)) {
+      String[] timeAndText = value.split(" ", 2);
+      require(timeAndText.length == 2, "an iteration has no time");
+      sink.iterations().mark(FileProperties.number(timeAndText[0]), timeAndText[1]);
     }
   }
 
@@ -167,7 +171,7 @@ final class ProfileBuilder implements BoreRecords {
     long time = properties.startEpochNanos + written.time();
     if (written.kind().equals(JvmKinds.GAUGES)) {
       Gauge gauge = Gauge.withId(written.label());
-      if (gauge != null) {
+      if (gauge != null && sink.iterations().keeps(time)) {
         profiles.gaugesOf(recording).add(gauge, time, written.value());
       }
     } else if (!isOwn(written)) {
@@ -210,7 +214,8 @@ final class ProfileBuilder implements BoreRecords {
       } else {
         tally.states.begin(state);
       }
-      tally.walks += sink.keeps(state) && !definitions.isMissed(written.stack()) ? 1 : 0;
+      boolean isKept = sink.keeps(state.at(properties.startEpochNanos + since, state.stack()));
+      tally.walks += isKept && !definitions.isMissed(written.stack()) ? 1 : 0;
       show(state, written.time());
     }
   }
@@ -225,6 +230,9 @@ final class ProfileBuilder implements BoreRecords {
   @Override
   public void pause(Pause it) {
     require(it.count() > 0 && it.pausedNanos() <= it.nanos(), "a pause contradicts itself");
+    if (!sink.iterations().keeps(properties.startEpochNanos + it.start())) {
+      return;
+    }
     profiles.addPause(
         new Pause(
             recording,
@@ -304,7 +312,9 @@ final class ProfileBuilder implements BoreRecords {
       seen(Kind.CPU);
     }
     ofJvm.forEach(this::seen);
-    seen.forEach((kind, tally) -> profiles.of(kind).addSource(source(kind, tally.walks)));
+    seen.forEach(
+        (kind, tally) ->
+            profiles.of(kind).addSource(sink.iterations().narrow(kind, source(kind, tally.walks))));
   }
 
   /** Adds the rescued samples that the agent did not live to write again. */
