@@ -22,38 +22,36 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class FindingsTest {
   private final Incident incident = new Incident();
 
   @Test
-  void theWeightiestComeFirstWithTheirEvidence() {
+  void theCostliestComeFirstWithTheirEvidenceAndRemarksLast() {
+    incident.last(Kind.LOCKS, "worker-3", "shop.Ledger.post", "shop.Ledger", 0, 9500);
     Findings findings = new Findings(incident.profiles);
 
     assertThat(findings.all())
-        .extracting(Finding::text)
-        .startsWith(
-            "The heap's old generation is 90% full.",
-            "The slowest traced call, Shop.serve(" + Incident.MARKUP + "), took 2.2 s.",
-            "100 MB that Cart.add allocated is still live.")
-        .contains(
-            "Garbage collection stopped the application for 10% of the time.",
-            "Threads waited 2 s for a lock on shop.Ledger.", "Tax.rate uses 67% of the CPU time.");
+        .extracting(Finding::type)
+        .containsExactly("heap", "lock", "slow-call");
     assertThat(FindingsText.findings(findings, 99))
         .contains(
-            "On average 0.20 threads were blocked.",
-            "All of the waiting is at Ledger.post(Ledger.java:1).",
-            "Its holder was always seen at Tax.rate(Tax.java:1).");
+            "2. Threads waited 11.5 s for a lock on shop.Ledger, in Ledger.post.",
+            "All of the waiting is at Ledger.post(Ledger.java:1)",
+            "Its holder was always seen at Tax.rate(Tax.java:1)",
+            "Remedy: Do the slow work outside the lock");
+    for (int lines = 5; lines < 12; lines++) {
+      assertThat(FindingsText.findings(findings, lines))
+          .hasLineCount(lines)
+          .contains("3. The slowest");
+    }
   }
 
   @Test
   void acceptorsThatTakeTurnsAreNoFinding() {
     incident.last(Kind.LOCKS, "acceptor-1", "sun.nio.ch.Net.accept", "AcceptLock", 0, 9000);
-    incident.last(Kind.HOLDERS, "acceptor-2", "sun.nio.ch.Net.accept", "AcceptLock", 0, 9000);
 
     assertThat(FindingsText.findings(new Findings(incident.profiles), 99))
-        .contains("shop.Ledger")
         .doesNotContain("AcceptLock");
   }
 
@@ -64,23 +62,20 @@ class FindingsTest {
             .add(
                 300, java("shop.Orders.list"), java("org.h2.Index.scan"), java("java.util.Map.get"))
             .add("C2 CompilerThread", 100, List.of(Frame.thread("C2"), function("compile")));
-    assertThat(textsOf(samples.build()))
-        .containsExactly(
-            "Orders.list uses 75% of the CPU time.", "The JIT compiler uses 25% of the CPU time.");
+    assertThat(textsOf(samples.build())).containsExactly("Orders.list uses 75% of the CPU time.");
     assertThat(textsOf(samples.build("org.h2.Server", 0, false, List.of())))
         .contains("Index.scan uses 75% of the CPU time.");
   }
 
   @Test
-  void fewSamplesGiveNoFindingAndEvenOnesSaySo() {
+  void fewSamplesAndEvenOnesGiveNoFinding() {
     assertThat(textsOf(new TestProfile().add(19, java("shop.Cart.add")).build())).isEmpty();
 
     TestProfile even = new TestProfile();
     for (int method = 0; method < 20; method++) {
       even.add(50, java("shop.Cart.m" + method));
     }
-    assertThat(textsOf(even.build()))
-        .containsExactly("No one Java method stands out in the CPU time.");
+    assertThat(textsOf(even.build())).isEmpty();
   }
 
   @Test
@@ -108,7 +103,7 @@ class FindingsTest {
         .contains("It was on a CPU for 100% of the time", "Allocated: 300 MB");
     assertThat(Json.object(json -> FindingsJson.writeFields(findings, json)))
         .contains(
-            "\"type\":\"lock\"",
+            "\"type\":\"slow-call\"",
             "\"arguments\":[\"\\\"cart\\\"\"]",
             "\"locks\":{\"nanos\":2000000000");
   }
@@ -140,63 +135,6 @@ class FindingsTest {
     assertThat(slowest.reason()).contains("no name of its own");
   }
 
-  @ParameterizedTest
-  @ValueSource(ints = {1, 6})
-  void aWaitIsToldFromIdlenessHoweverManyFilesAreMerged(int files) {
-    TestProfile wall = new TestProfile(Kind.WALL);
-    for (int file = 0; file < files; file++) {
-      wall.addState("worker", "sleeping", 100, java("shop.Bank.ask"))
-          .addState("worker", "running", 100, java("shop.Cart.add"))
-          .addState("timer", "sleeping", 200, java("shop.Clock.tick"));
-    }
-    for (int file = 1; file < files; file++) {
-      wall.build();
-    }
-
-    assertThat(textsOf(wall.build()))
-        .containsExactly("In Bank.ask, threads spent " + files + " s sleeping.");
-  }
-
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "java.util.concurrent.CompletableFuture.join",
-        "java.util.concurrent.locks.AbstractQueuedSynchronizer$ConditionObject.await"
-      })
-  void aWaitForALockHidesNoOtherWaitOfItsMethod(String otherWait) {
-    Frame ask = java("shop.Bank.ask");
-    Frame lock = java("java.util.concurrent.locks.ReentrantLock.lock");
-    Frame park = java("java.util.concurrent.locks.LockSupport.park");
-    TestProfile samples = new TestProfile(Kind.WALL);
-    for (String thread : List.of("a", "b")) {
-      samples
-          .addState(thread, "parked", 100, ask, java(otherWait), park)
-          .addState(thread, "parked", 40, ask, lock, park)
-          .addState(thread, "sleeping", 60, java("shop.Bank.rest"));
-    }
-    Profile wall = samples.build();
-    Profile locks = wall.family().of(Kind.LOCKS);
-    int stack = locks.stacks().add(List.of(ask, lock));
-    locks.add(stack, locks.addGroup("a", "ReentrantLock"), 1, 800_000_000);
-
-    assertThat(textsOf(wall))
-        .containsExactly(
-            "Threads waited 800 ms for a lock on ReentrantLock.",
-            "In Bank.ask, threads spent 2 s parked.");
-  }
-
-  @Test
-  void theLongestWaitIsFoundBesideAMethodWithSeveralShorterOnes() {
-    TestProfile wall =
-        new TestProfile(Kind.WALL)
-            .addState("a", "parked", 60, java("shop.Bank.ask"))
-            .addState("a", "sleeping", 60, java("shop.Bank.ask"))
-            .addState("a", "sleeping", 80, java("shop.Bank.rest"));
-
-    assertThat(textsOf(wall.build()))
-        .containsExactly("In Bank.rest, threads spent 800 ms sleeping.");
-  }
-
   @Test
   void aSlowCallsLockDoesNotHideItsLongerWait() {
     incident.last(Kind.WALL, "worker-3", "shop.Bank.ask", "blocked on a monitor", 0, 430);
@@ -209,22 +147,11 @@ class FindingsTest {
         .contains("It was sleeping for 57% of the time, at Bank.ask(Bank.java:1).");
   }
 
-  @Test
-  void aWaitThatIsTakenForIdlenessIsNamedBesideAShorterOne() {
-    TestProfile wall =
-        new TestProfile(Kind.WALL)
-            .addState("a", "parked", 180, java("shop.Bank.ask"))
-            .addState("a", "sleeping", 20, java("shop.Bank.rest"));
-
-    assertThat(FindingsText.findings(new Findings(wall.build().family()), 99))
-        .contains("leaves out 1.8 s", "all of it is at Bank.ask(Bank.java:1)");
-  }
-
   @ParameterizedTest
   @CsvSource({
-    "10, 10 20 30 40, The heap's old generation grew by 30 B.",
+    "10, 10 20 30 40, 'The heap keeps growing, as in a leak, by 1 MB a second.'",
     "10, 90 10, ''",
-    "0, 90 10, The heap's old generation is 90% full.",
+    "0, 90 10, The heap is 90% full after a collection.",
     "60, 10 40, ''"
   })
   void theHeapIsJudgedOverAllOfOneJvmsFiles(int secondsApart, String sizes, String expected) {
@@ -237,7 +164,16 @@ class FindingsTest {
           new Source(size, 1, "Shop", "", start, length, 1, false, 0, 0, 0, 0, true, List.of());
       profiles.of(Kind.CPU).addSource(file);
       profiles.addPause(
-          new Pause(size, file.startNanos(), 1, 1, 1, "", "", Long.parseLong(size), 100));
+          new Pause(
+              size,
+              file.startNanos(),
+              1,
+              1,
+              1,
+              "",
+              "",
+              Long.parseLong(size) * 1_000_000,
+              100_000_000));
       second += secondsApart;
     }
 

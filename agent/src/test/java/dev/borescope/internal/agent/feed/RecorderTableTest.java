@@ -3,8 +3,11 @@ package dev.borescope.internal.agent.feed;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.borescope.internal.agent.gc.PauseRecorder;
+import dev.borescope.internal.agent.core.Output;
+import dev.borescope.internal.agent.core.Recorder;
 import dev.borescope.internal.model.BadInputException;
+import dev.borescope.internal.model.Kind;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -16,7 +19,7 @@ class RecorderTableTest {
   @Test
   void aRecorderThatTwoWantStopsWithTheLast() {
     assertThat(table.share("wall", "", "")).isNull();
-    SharedRecorder wall = table.add("wall", "", new PauseRecorder());
+    SharedRecorder wall = table.add("wall", "", new Idle());
     assertThat(table.share("wall", "", "")).isSameAs(wall);
     assertThat(table.share("cpu", "", "")).isNull();
     assertThat(table.release(wall)).isFalse();
@@ -25,8 +28,8 @@ class RecorderTableTest {
 
   @Test
   void oneThatCannotServeIsRefusedAndGainsNoUser() {
-    SharedRecorder count = table.add("count", "* 4", new PauseRecorder());
-    table.add("trace", null, new PauseRecorder());
+    SharedRecorder count = table.add("count", "* 4", new Idle());
+    table.add("trace", null, new Idle());
     assertThatThrownBy(() -> table.share("count", "* 2", "give the same"))
         .isInstanceOf(BadInputException.class)
         .hasMessage("give the same");
@@ -36,7 +39,7 @@ class RecorderTableTest {
 
   @Test
   void theNextOfAKeyWaitsUntilTheLastIsRestored() throws InterruptedException, ExecutionException {
-    SharedRecorder locks = table.add("locks", "", new PauseRecorder());
+    SharedRecorder locks = table.add("locks", "", new Idle());
     assertThat(table.release(locks)).isTrue();
     FutureTask<Optional<SharedRecorder>> next =
         new FutureTask<>(() -> Optional.ofNullable(table.share("locks", "", "")));
@@ -48,5 +51,26 @@ class RecorderTableTest {
     assertThat(next).isNotDone();
     table.remove(locks);
     assertThat(next.get()).isEmpty();
+  }
+
+  private static final class Idle implements Recorder {
+    @Override
+    public List<Kind> kinds() {
+      return List.of();
+    }
+
+    @Override
+    public void begin(Output output) {}
+
+    @Override
+    public long drain() {
+      return Output.CALM_WAIT_NANOS;
+    }
+
+    @Override
+    public void stop() {}
+
+    @Override
+    public void finish() {}
   }
 }

@@ -4,6 +4,7 @@ import dev.borescope.internal.model.JvmKinds;
 import dev.borescope.internal.model.Kind;
 import dev.borescope.internal.model.Profiles;
 import dev.borescope.internal.model.ThreadStates;
+import dev.borescope.internal.report.places.Amounts;
 import dev.borescope.internal.report.places.Places;
 import dev.borescope.internal.report.requests.RequestFigures;
 import dev.borescope.internal.report.requests.SlowRequest;
@@ -66,6 +67,25 @@ public final class Causes {
   /** The time at the start that was not judged. */
   public long warmUpNanos() {
     return scene.warmUpNanos;
+  }
+
+  /**
+   * A sentence on the longest wait in the application's code, for when none is a cause; or empty.
+   */
+  public String longestWait() {
+    Amounts waits =
+        scene
+            .of(Kind.WALL)
+            .where(
+                part ->
+                    Scene.waits(part)
+                        && scene.isApplication(part)
+                        && !scene.is(part, Doing.LISTENING));
+    return waits.value() == 0
+        ? ""
+        : "The application's threads were most often "
+            + Words.mostOften(waits, scene)
+            + ", which is taken for idleness or ordinary work.";
   }
 
   /** Some of a hot method's work is needed, whereas all of a wait is lost. */

@@ -165,9 +165,11 @@ final class LockRules {
               + ".");
     }
     cause.asVictim = "threads waited " + Text.duration(lock.value()) + " for " + which + site.at();
+    // Only one thread at a time can be the holder.
     cause.explains =
         other ->
             other.is(Type.CPU, Type.WAITING)
+                && scene.threads(other.parts.value()) < 1.5
                 && (other.isIn(holder.method) || other.isIn(site.method));
     return cause;
   }

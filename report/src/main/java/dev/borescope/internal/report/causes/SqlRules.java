@@ -172,7 +172,7 @@ final class SqlRules {
   private Cause finish(Cause cause) {
     cause.explains =
         other ->
-            other.is(Type.CPU)
+            other.is(Type.CPU, Type.ALLOCATION)
                 && (other.isIn(cause.site.method)
                     || 2 * other.parts.where(part -> scene.is(part, Doing.SQL)).value()
                         > other.parts.value());

@@ -278,9 +278,15 @@ final class StopRules {
             .of(type)
             .say(site.isKnown() ? "Most of it is " + type + ", made" + site.inFull() + "." : "")
             .shownBy(Kind.ALLOC, "");
-    cause.nanos += stalled + scene.javaCpu().where(part -> cause.isIn(scene.method(part))).value();
+    // Otherwise the method's time is more likely its computing than its garbage.
+    boolean isSevere =
+        scene.threads(paused + stalled) >= 2 * PAUSED_SHARE
+            || scene.perSecond(method.value()) >= FLOOD_BYTES_PER_SECOND;
+    cause.nanos +=
+        stalled + scene.javaCpu().where(part -> isSevere && cause.isIn(scene.method(part))).value();
     cause.explains =
-        other -> other.is(Type.CPU) ? other.isIn(site.method) : isStoppedWith(other, paused);
+        other ->
+            other.is(Type.CPU) ? isSevere && other.isIn(site.method) : isStoppedWith(other, paused);
     return cause;
   }
 

@@ -7,6 +7,7 @@ import dev.borescope.internal.report.text.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** Findings and slow calls as parts of the terminal's report. Each starts with a blank line. */
 public final class FindingsText {
@@ -47,6 +48,9 @@ public final class FindingsText {
     }
     if (all.isEmpty() && !findings.checked().isEmpty()) {
       lines.add("  None. Checked: " + String.join(", ", findings.checked()) + ".");
+      Stream.of(findings.causes().longestWait())
+          .filter(it -> !it.isEmpty())
+          .forEach(it -> lines.add("  " + it));
     }
     long warmUp = findings.causes().warmUpNanos();
     return section(

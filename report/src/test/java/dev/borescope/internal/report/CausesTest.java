@@ -1,0 +1,258 @@
+package dev.borescope.internal.report;
+
+import static dev.borescope.internal.model.ThreadStates.IN_NATIVE;
+import static dev.borescope.internal.model.ThreadStates.PARKED;
+import static dev.borescope.internal.model.ThreadStates.RUNNING;
+import static dev.borescope.internal.model.ThreadStates.SLEEPING;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.borescope.internal.model.Gauge;
+import dev.borescope.internal.model.JvmKinds;
+import dev.borescope.internal.model.Kind;
+import dev.borescope.internal.model.LabelSet;
+import dev.borescope.internal.model.Profiles;
+import dev.borescope.internal.model.Sample;
+import dev.borescope.internal.model.SampleSink;
+import dev.borescope.internal.model.Source;
+import dev.borescope.internal.model.ThreadIdentity;
+import dev.borescope.internal.model.ThreadStates;
+import dev.borescope.internal.model.Timeline;
+import dev.borescope.internal.model.stacks.Frame;
+import dev.borescope.internal.report.findings.Finding;
+import dev.borescope.internal.report.findings.Findings;
+import dev.borescope.internal.report.findings.FindingsText;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Ten seconds of a JVM, made up to show one rule each. */
+class CausesTest {
+  private static final long MILLIS = 1_000_000;
+  private static final long START = 1_700_000_000_000L * MILLIS;
+  private static final String SERVE = "org.eclipse.jetty.server.Server.handle ";
+  private static final String QUERY =
+      " org.pg.PgStatement.executeQuery sun.nio.ch.NioSocketImpl.read";
+  private static final String CALL = " jdk.internal.net.http.HttpClientImpl.send";
+
+  private final Profiles profiles = new Profiles(new Timeline());
+  private final SampleSink sink = new SampleSink(profiles, "a.bore");
+  private final Set<Kind> kinds = new HashSet<>(Set.of(Kind.CPU, Kind.WALL));
+
+  @Test
+  void pacingAndIdlenessAreNoFindingButAreNamed() {
+    waits("worker", 8, 500, SLEEPING, "shop.Poller.run java.lang.Thread.sleep");
+    waits("main", 1, 10_000, PARKED, "shop.Main.main java.util.concurrent.CompletableFuture.join");
+    waits("reader", 4, 300, PARKED, "shop.Reader.run java.util.concurrent.ArrayBlockingQueue.take");
+
+    assertThat(FindingsText.findings(findings(), 99))
+        .contains("None. Checked: hot methods, SQL", "most often sleeping at Poller.run");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"10, ''", "400, slow-peer"})
+  void aPeerIsSlowByEachCallAndNotByTheirSum(long millis, String type) {
+    waits("worker", 8, millis, PARKED, "shop.Bank.ask" + CALL);
+
+    assertThat(String.join("", types())).isEqualTo(type);
+  }
+
+  @Test
+  void aWaitForALockHidesNoOtherWaitOfItsMethod() {
+    waits("a", 8, 200, PARKED, "shop.Bank.ask java.util.concurrent.CompletableFuture.join");
+    waits("b", 1, 200, PARKED, "shop.Bank.ask java.util.concurrent.locks.ReentrantLock.lock");
+
+    assertThat(types()).containsExactly("waiting", "lock");
+  }
+
+  @Test
+  void aPoolsWaitersBelongToTheStatementThatHasItsConnections() {
+    waits("a", 2, 500, IN_NATIVE, SERVE + "shop.Sales.sum" + QUERY);
+    waits(
+        "b",
+        20,
+        500,
+        PARKED,
+        SERVE + "shop.Cart.show com.zaxxer.hikari.pool.HikariPool.getConnection");
+
+    Finding first = findings().all().get(0);
+    assertThat(types()).containsExactly("slow-statement");
+    assertThat(first.line()).startsWith("Sales.sum");
+    assertThat(first.costNanos()).isEqualTo(220_000 * MILLIS);
+    assertThat(first.victims()).singleElement().asString().contains("200 s", "Cart.show");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"' java.lang.Thread.sleep', sleeping, executor", "'" + CALL + "', parked, slow-peer"})
+  void aBacklogBelongsToWhateverHoldsTheThreadsOrElseToThePool(
+      String leaf, String state, String type) {
+    waits("mailer", 2, 200, state, "shop.Mail.send" + leaf);
+    add(
+        JvmKinds.BACKLOG,
+        "mailer",
+        0,
+        10_000,
+        "",
+        JvmKinds.BACKLOG.labelled("mailer"),
+        1,
+        300_000 * MILLIS);
+
+    assertThat(types()).containsExactly(type);
+    assertThat(findings().all().get(0).line()).startsWith("Mail.send");
+    assertThat(findings().all().get(0).costNanos()).isGreaterThanOrEqualTo(300_000 * MILLIS);
+  }
+
+  @Test
+  void aBatchThatKeepsItsPoolBusyIsNoFinding() {
+    for (String step : List.of("parse", "check", "price", "save")) {
+      waits("batch", 1, 2500, RUNNING, "shop.Batch." + step);
+    }
+    add(
+        JvmKinds.BACKLOG,
+        "batch",
+        0,
+        10_000,
+        "",
+        JvmKinds.BACKLOG.labelled("batch"),
+        1,
+        900_000 * MILLIS);
+
+    assertThat(types()).isEmpty();
+  }
+
+  @Test
+  void aJvmsLoadOnItselfIsNotTheCause() {
+    waits("client", 8, 400, PARKED, "shop.Load.get" + CALL);
+    waits("http", 7, 400, ThreadStates.BLOCKED, SERVE + "shop.Ledger.post");
+
+    assertThat(types()).containsExactly("lock");
+  }
+
+  @Test
+  void whatIsHotOnlyWhileClassesLoadIsWarmingUp() {
+    for (int half = 0; half <= 20; half++) {
+      gauge(Gauge.METASPACE, 500 * half, Math.min(half, 8) * 5_000_000L);
+    }
+    for (int millis = 0; millis < 3900; millis += 10) {
+      add(Kind.CPU, "main", millis, 0, "shop.Main.start", LabelSet.EMPTY, 1, 10 * MILLIS);
+    }
+
+    assertThat(FindingsText.findings(findings(), 99)).contains("after 4 s of warming up", "None.");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"5, ''", "20, threads"})
+  void threadsLeakOnlyIfTheyGoOnGrowing(int lastStep, String type) {
+    for (int step = 0; step <= 20; step++) {
+      gauge(Gauge.THREADS, 500 * step, 20 + 10 * Math.min(step, lastStep));
+    }
+
+    assertThat(String.join("", types())).isEqualTo(type);
+  }
+
+  @Test
+  void throttlingComesBeforeTheMethodThatUsesUpTheQuota() {
+    Map.of(
+            Gauge.CPU,
+            5000 * MILLIS,
+            Gauge.THROTTLED,
+            5000 * MILLIS,
+            Gauge.PERIODS,
+            100L,
+            Gauge.THROTTLED_PERIODS,
+            90L)
+        .forEach(
+            (gauge, value) -> {
+              gauge(gauge, 0, 0);
+              gauge(gauge, 9999, value);
+            });
+    gauge(Gauge.CPU_LIMIT, 0, 500);
+    add(Kind.CPU, "a", 0, 0, "shop.Tax.rate", LabelSet.EMPTY, 500, 5000 * MILLIS);
+
+    assertThat(types()).containsExactly("throttling", "cpu");
+    assertThat(findings().all().get(0).text()).contains("0.5 CPUs", "90% of its periods");
+  }
+
+  /** Each thread waits again and again, for the whole time. */
+  private void waits(String pool, int threads, long millis, String state, String stack) {
+    for (int thread = 0; thread < threads; thread++) {
+      for (long start = 0; start < 10_000; start += millis) {
+        add(
+            Kind.WALL,
+            pool + "-" + thread,
+            start,
+            millis,
+            stack,
+            Kind.WALL.labelled(state),
+            millis / 10,
+            millis * MILLIS);
+      }
+    }
+  }
+
+  private void gauge(Gauge gauge, long millis, long value) {
+    profiles.gaugesOf("a.bore").add(gauge, START + millis * MILLIS, value);
+  }
+
+  private void add(
+      Kind kind,
+      String thread,
+      long start,
+      long millis,
+      String stack,
+      LabelSet labels,
+      long count,
+      long value) {
+    List<Frame> frames =
+        stack.isEmpty()
+            ? List.of(Frame.thread(thread))
+            : Stream.of(stack.split(" ")).map(TestProfile::java).toList();
+    kinds.add(kind);
+    sink.add(
+        new Sample(
+            kind,
+            START + start * MILLIS,
+            millis * MILLIS,
+            ThreadIdentity.named(thread),
+            profiles.stacks().add(frames),
+            labels,
+            null,
+            count,
+            value));
+  }
+
+  private List<String> types() {
+    return findings().all().stream().map(Finding::type).toList();
+  }
+
+  private Findings findings() {
+    for (Kind kind : kinds) {
+      if (profiles.of(kind).sources().isEmpty()) {
+        profiles
+            .of(kind)
+            .addSource(
+                new Source(
+                    "a.bore",
+                    1,
+                    "shop.Main",
+                    "",
+                    Instant.EPOCH.plusNanos(START),
+                    10_000 * MILLIS,
+                    10 * MILLIS,
+                    false,
+                    500,
+                    500,
+                    0,
+                    0,
+                    true,
+                    List.of()));
+      }
+    }
+    return new Findings(profiles);
+  }
+}
