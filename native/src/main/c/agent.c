@@ -135,11 +135,12 @@ JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *reserved UN
     control_load_dormant(vm);
     return JNI_OK;
   }
+  if (options == NULL) options = "";
   if (!hprof && agent_options != NULL) {
-    fputs(SECOND_LOAD, stderr);
+    // JMH gives a fork its own JVM's arguments, which repeat those in JAVA_TOOL_OPTIONS.
+    if (strcmp(agent_options, options) != 0) fputs(SECOND_LOAD, stderr);
     return JNI_OK;
   }
-  if (options == NULL) options = "";
   agent_options = hprof ? hprof_load(vm, options) : strdup(options);
   if (light && agent_options != NULL && jvm_start_watch() && start_beside_main()) {
     return JNI_OK;

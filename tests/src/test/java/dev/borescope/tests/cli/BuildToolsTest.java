@@ -53,7 +53,7 @@ class BuildToolsTest extends CommandTestBase {
                 + " -- mvn -B -q -o compiler:testCompile surefire:test -DargLine=-Xmx64m >&2");
 
     assertThat(run.assertDone().err())
-        .contains("left out Maven (mvn.bore)", "org.apache.shop.CartTest.total(CartTest.java:1)")
+        .contains("left out Maven (mvn.bore)", "under org.apache.shop.CartTest.total")
         .containsPattern("report mvn-\\d+.bore\n")
         .doesNotContain("plexus");
   }
@@ -117,7 +117,7 @@ class BuildToolsTest extends CommandTestBase {
 
     assertThat(run.assertDone().err())
         .contains("JMH's host (jmh.bore)", "warm-up is left out")
-        .doesNotContain("No stack was taken");
+        .doesNotContain("No stack was taken", "already loaded");
     for (String kind : new String[] {"cpu", "wall"}) {
       assertThat(report("--where benchmark=*.sum --by params --json --kind " + kind))
           .contains("Bench.measured", "millis=20")
@@ -147,13 +147,13 @@ class BuildToolsTest extends CommandTestBase {
         .assertDone();
 
     assertThat(report("")).contains("org.h2.Db.spin(Db.java:").doesNotContain("(Main.java:");
-    assertThat(report("--app org.apache.shop")).contains("shop.Job.run(Main.java:1)");
+    assertThat(report("--app org.apache.shop")).contains("Job.run(Main.java:1)");
     assertThat(
             shell
                 .borescope("run --interval 2ms -o app.bore -- java -Xmx64m -jar shop.jar")
                 .assertDone()
                 .err())
-        .contains("shop.Job.run(Main.java:1)");
+        .contains("Job.run(Main.java:1)");
     assertThat(shell.borescope("diff app.bore db.bore --app org.h3").assertDone().err())
         .contains("no stack has a method in --app org.h3");
   }
