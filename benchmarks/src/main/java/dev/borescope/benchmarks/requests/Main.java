@@ -21,7 +21,7 @@ import java.util.concurrent.Executors;
 /**
  * What {@code --requests} costs, beside the OpenTelemetry agent and JFR.
  *
- * <p>Usage: benchmarks/run requests [probes|spring|virtual]... [RUNS]
+ * <p>Usage: benchmarks/run requests [probes|spring|virtual|diagnose]... [RUNS]
  */
 public final class Main {
   private static final List<String> OPENTELEMETRY =
@@ -36,20 +36,21 @@ public final class Main {
           "-XX:StartFlightRecording=settings=profile,filename=out.jfr", "-Xlog:jfr+startup=off");
   private static final List<String> REQUESTS =
       List.of(Project.agent("cpu,requests,output=requests-%p.bore"));
-  private static final int WARM_UP_TURNS = 70;
+  private static final String DIAGNOSE = "cpu,wall,alloc,native,blockers,output=diagnose-%p.bore";
+private static final int WARM_UP_TURNS = 70;
   private static final int ROUNDS_PER_RUN = 15;
 
   private Main() {}
 
   public static void main(String[] arguments) throws Exception {
-    Choice choice = Choice.of(arguments, List.of("probes", "spring", "virtual"));
+    Choice choice = Choice.of(arguments, List.of("probes", "spring", "virtual", "diagnose"));
     Path directory = Files.createDirectories(Project.ROOT.resolve("benchmarks/target/requests"));
     Jdk newest = Jdk.all().get(Jdk.all().size() - 1);
     for (String part : choice.parts()) {
       if (part.equals("probes")) {
         probes(newest, directory, choice.runs());
       } else {
-        spring(newest, directory, part.equals("virtual"), choice.runs());
+        spring(newest, directory, part, choice.runs());
       }
     }
   }
@@ -79,13 +80,19 @@ public final class Main {
     figures.print("ns each on " + jdk);
   }
 
-  private static void spring(Jdk jdk, Path directory, boolean virtual, int runs) throws Exception {
+  private static void spring(Jdk jdk, Path directory, String part, int runs) throws Exception {
+boolean virtual = part.equals("virtual");
     Map<String, List<String>> agents = new LinkedHashMap<>();
     agents.put("no agent", List.of());
     agents.put("no agent, again", List.of());
+if (part.equals("diagnose")) {
+agents.put("diagnose, without probes", List.of(Project.agent(DIAGNOSE)));
+agents.put("diagnose", List.of(Project.agent(DIAGNOSE + ",requests,exceptions")));
+} else {
     agents.put("cpu,locks", List.of(Project.agent("cpu,locks,output=locks-%p.bore")));
     agents.put("cpu,requests", REQUESTS);
     agents.put("OpenTelemetry", OPENTELEMETRY);
+}
     agents.put("JFR", JFR);
     List<Service> services = new ArrayList<>();
     Map<String, Turns.Contender> loads = new LinkedHashMap<>();

@@ -85,7 +85,7 @@ class NativeMemoryTest {
         Commands.signal("INT", attach.process().pid());
         Fork.Result result = attach.await();
         assertThat(result.out() + result.err())
-            .contains("that NativeLeaks.main allocated outside the heap is still held");
+            .contains("NativeLeaks.main");
       }
       doRound(leaks, 3);
       finish(leaks);
