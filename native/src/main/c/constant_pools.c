@@ -137,7 +137,8 @@ static void read_pool(JNIEnv *jni, jint count, const unsigned char *bytes) {
 }
 
 static void intern_strings(jvmtiEnv *jvmti, JNIEnv *jni, jclass class, const char *signature) {
-  Type *type = is_wanted(signature) ? type_of(hash_of(signature, strlen(signature), 0), true) : NULL;
+  Type *type =
+      is_wanted(signature) ? type_of(hash_of(signature, strlen(signature), 0), true) : NULL;
   jint count, length;
   unsigned char *bytes;
   if (!claim(type) || (*jvmti)->GetConstantPool(jvmti, class, &count, &length, &bytes)) return;
@@ -170,7 +171,8 @@ static void make_arrays(jvmtiEnv *jvmti UNUSED, JNIEnv *jni, jclass class, const
 
 typedef void ClassVisitor(jvmtiEnv *, JNIEnv *, jclass, const char *signature);
 
-static void visit(jvmtiEnv *jvmti, JNIEnv *jni, jint count, jclass *classes, ClassVisitor *visitor) {
+static void visit(jvmtiEnv *jvmti, JNIEnv *jni, jint count, jclass *classes,
+                  ClassVisitor *visitor) {
   for (jint index = 0; index < count && !(*jni)->ExceptionCheck(jni); index++) {
     char *signature;
     if ((*jvmti)->GetClassSignature(jvmti, classes[index], &signature, NULL)) continue;

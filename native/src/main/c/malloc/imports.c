@@ -78,7 +78,8 @@ static bool is_import(const Elf64_Rela *relocation) {
   }
 }
 
-// A pointer among the library's data that began as a function's address, as in a table of callbacks.
+// A pointer among the library's data that began as a function's address, as in a table of
+// callbacks.
 static bool is_stored_pointer(const Elf64_Rela *relocation) {
 #if defined(__x86_64__)
   bool is_address = ELF64_R_TYPE(relocation->r_info) == R_X86_64_64;

@@ -165,4 +165,5 @@ void cpu_guess_from_runtime(const void *context, const Code *code, Guesses *gues
 
 // Until the stub has set the anchor, its return address is that of some earlier call.
 void cpu_guess_from_safepoint(const void *context UNUSED, const Code *code UNUSED,
-                              uintptr_t poll_pc UNUSED, Guesses *guesses UNUSED) {}
+                              uintptr_t poll_pc UNUSED, Guesses *guesses UNUSED) {
+}
