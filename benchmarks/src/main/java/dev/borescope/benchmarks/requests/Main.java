@@ -37,7 +37,7 @@ public final class Main {
   private static final List<String> REQUESTS =
       List.of(Project.agent("cpu,requests,output=requests-%p.bore"));
   private static final String DIAGNOSE = "cpu,wall,alloc,native,blockers,output=diagnose-%p.bore";
-private static final int WARM_UP_TURNS = 70;
+  private static final int WARM_UP_TURNS = 70;
   private static final int ROUNDS_PER_RUN = 15;
 
   private Main() {}
@@ -81,18 +81,18 @@ private static final int WARM_UP_TURNS = 70;
   }
 
   private static void spring(Jdk jdk, Path directory, String part, int runs) throws Exception {
-boolean virtual = part.equals("virtual");
+    boolean virtual = part.equals("virtual");
     Map<String, List<String>> agents = new LinkedHashMap<>();
     agents.put("no agent", List.of());
     agents.put("no agent, again", List.of());
-if (part.equals("diagnose")) {
-agents.put("diagnose, without probes", List.of(Project.agent(DIAGNOSE)));
-agents.put("diagnose", List.of(Project.agent(DIAGNOSE + ",requests,exceptions")));
-} else {
-    agents.put("cpu,locks", List.of(Project.agent("cpu,locks,output=locks-%p.bore")));
-    agents.put("cpu,requests", REQUESTS);
-    agents.put("OpenTelemetry", OPENTELEMETRY);
-}
+    if (part.equals("diagnose")) {
+      agents.put("diagnose, without probes", List.of(Project.agent(DIAGNOSE)));
+      agents.put("diagnose", List.of(Project.agent(DIAGNOSE + ",requests,exceptions")));
+    } else {
+      agents.put("cpu,locks", List.of(Project.agent("cpu,locks,output=locks-%p.bore")));
+      agents.put("cpu,requests", REQUESTS);
+      agents.put("OpenTelemetry", OPENTELEMETRY);
+    }
     agents.put("JFR", JFR);
     List<Service> services = new ArrayList<>();
     Map<String, Turns.Contender> loads = new LinkedHashMap<>();

@@ -84,8 +84,7 @@ class NativeMemoryTest {
         doRound(leaks, 2);
         Commands.signal("INT", attach.process().pid());
         Fork.Result result = attach.await();
-        assertThat(result.out() + result.err())
-            .contains("NativeLeaks.main");
+        assertThat(result.out() + result.err()).contains("NativeLeaks.main");
       }
       doRound(leaks, 3);
       finish(leaks);
