@@ -15,18 +15,22 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import org.openjdk.jmc.common.item.IItemCollection;
 import org.openjdk.jmc.common.unit.IQuantity;
+import org.openjdk.jmc.common.unit.UnitLookup;
+import org.openjdk.jmc.common.util.IPreferenceValueProvider;
+import org.openjdk.jmc.common.util.TypedPreference;
 import org.openjdk.jmc.flightrecorder.JfrLoaderToolkit;
 import org.openjdk.jmc.flightrecorder.rules.IResult;
 import org.openjdk.jmc.flightrecorder.rules.ResultToolkit;
 import org.openjdk.jmc.flightrecorder.rules.RuleRegistry;
 import org.openjdk.jmc.flightrecorder.rules.Severity;
 import org.openjdk.jmc.flightrecorder.rules.TypedResult;
+import org.openjdk.jmc.flightrecorder.rules.jdk.latency.MethodProfilingRule;
 import org.openjdk.jmc.flightrecorder.rules.util.RulesToolkit;
 
 /**
- * JDK Mission Control's rules, with their default limits, on JFR's {@code profile} settings. They
- * are right if the gravest warning or note is from a rule that {@link #rulesFor} gives for the
- * cause, whatever it names. A healthy program must have no warning, and may have notes.
+ * JDK Mission Control's rules on JFR's {@code profile} settings. They are right if the gravest
+ * warning or note is from a rule that {@link #rulesFor} gives for the cause, whatever it names. A
+ * healthy program must have no warning, and may have notes.
  */
 final class MissionControl implements Tool {
   /** These are about the recording, the JVM's options or the machine, and not the program. */
@@ -40,9 +44,30 @@ final class MissionControl implements Tool {
           "recording",
           "system_properties");
 
-  /** The same for single rules. JFR counts the whole machine's context switches. */
+  /** The same for single rules: these depend on the machine's cores, memory and other load. */
   private static final Set<String> IGNORED_RULES =
-      Set.of("ContextSwitch", "GarbageCollectionInfoRule", "LowOnPhysicalMemory");
+      Set.of(
+          "ContextSwitch",
+          "FewSampledThreads",
+          "GarbageCollectionInfoRule",
+          "GcInvertedParallelism",
+          "LowOnPhysicalMemory");
+
+  /** These name the largest allocator of almost any program, so they count only where they fit. */
+  private static final Set<String> DESCRIPTIVE_RULES =
+      Set.of("Allocations.class", "Allocations.thread");
+
+  /** By default a hot method must fill a window of 30 s, which is longer than the recording. */
+  private static final IPreferenceValueProvider PREFERENCES =
+      new IPreferenceValueProvider() {
+        @Override
+        @SuppressWarnings("unchecked")
+        public <T> T getPreferenceValue(TypedPreference<T> preference) {
+          return preference.equals(MethodProfilingRule.WINDOW_SIZE)
+              ? (T) UnitLookup.SECOND.quantity(2)
+              : preference.getDefaultValue();
+        }
+      };
 
   private static final Comparator<IResult> GRAVEST_FIRST =
       Comparator.comparing((IResult result) -> result.getSeverity() == Severity.WARNING)
@@ -56,8 +81,7 @@ final class MissionControl implements Tool {
       case CPU -> Set.of("MethodProfiling", "HighJvmCpu");
       case REPEATED_STATEMENT, SLOW_PEER -> Set.of("SocketRead", "SocketWrite");
       case SLOW_STATEMENT -> Set.of("SocketRead", "MethodProfiling");
-      case CONNECTION_POOL, LOCK, DEADLOCK -> Set.of("JavaBlocking");
-      case EXECUTOR -> Set.of("JavaBlocking", "FewSampledThreads");
+      case CONNECTION_POOL, EXECUTOR, LOCK, DEADLOCK -> Set.of("JavaBlocking");
       case EVENT_LOOP -> Set.of("JavaBlocking", "SocketRead", "MethodProfiling");
       case PINNED -> Set.of("JavaBlocking", "SocketRead");
       case SAFEPOINT -> Set.of("VMOperations", "ApplicationHalts");
@@ -128,16 +152,17 @@ final class MissionControl implements Tool {
 
   @Override
   public Verdict judge(Program program, Path recording) throws Exception {
-    List<IResult> results = results(recording);
+    List<IResult> results = new ArrayList<>(results(recording));
     Files.write(
         Path.of(recording + ".txt"),
         results.stream().map(it -> rule(it) + ": " + describe(it)).toList());
-    if (results.isEmpty()) {
-      return Verdict.silent(program);
-    }
     Predicate<IResult> fits =
         result ->
             program.causes().stream().anyMatch(cause -> rulesFor(cause).contains(rule(result)));
+    results.removeIf(result -> DESCRIPTIVE_RULES.contains(rule(result)) && !fits.test(result));
+    if (results.isEmpty()) {
+      return Verdict.silent(program);
+    }
     IResult first = results.get(0);
     boolean right =
         program.isHealthy() ? first.getSeverity() != Severity.WARNING : fits.test(first);
@@ -148,7 +173,7 @@ final class MissionControl implements Tool {
     IItemCollection events = JfrLoaderToolkit.loadEvents(recording.toFile());
     List<IResult> results = new ArrayList<>();
     for (Future<IResult> evaluation :
-        RulesToolkit.evaluateParallel(RuleRegistry.getRules(), events, null, 1).values()) {
+        RulesToolkit.evaluateParallel(RuleRegistry.getRules(), events, PREFERENCES, 1).values()) {
       try {
         results.add(evaluation.get(1, TimeUnit.MINUTES));
       } catch (ExecutionException e) {

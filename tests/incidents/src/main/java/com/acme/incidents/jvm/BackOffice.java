@@ -13,7 +13,11 @@ import org.springframework.web.bind.annotation.RestController;
 /** Spring's start-up fills a code cache that was set too small, so requests run interpreted. */
 @Answer(causes = Cause.CODE_CACHE)
 @Scenario(
-    flags = {"-XX:ReservedCodeCacheSize=6m", "-XX:-UseCodeCacheFlushing"},
+    flags = {
+      "-XX:ReservedCodeCacheSize=4m",
+      "-XX:TieredStopAtLevel=1",
+      "-XX:-UseCodeCacheFlushing"
+    },
     load = @Load(path = "/statement", clients = 2, pauseMillis = 20))
 @RestController
 public class BackOffice {

@@ -6,7 +6,7 @@ import java.util.function.LongUnaryOperator;
 final class TenantRule implements LongUnaryOperator {
   @Override
   public long applyAsLong(long price) {
-    for (int line = 0; line < 400; line++) {
+    for (int line = 0; line < 50; line++) {
       price =
           Math.floorMod(price * 31 + Math.max(line, price >> 3), 100_003L)
               + Long.numberOfTrailingZeros(price);

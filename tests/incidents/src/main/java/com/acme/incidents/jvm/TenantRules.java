@@ -16,7 +16,12 @@ import java.util.function.LongUnaryOperator;
 
 /** A class for each tenant fills a small code cache, so the later ones stay interpreted. */
 @Answer(causes = Cause.CODE_CACHE)
-@Scenario(flags = {"-XX:ReservedCodeCacheSize=4m", "-XX:-UseCodeCacheFlushing"})
+@Scenario(
+    flags = {
+      "-XX:ReservedCodeCacheSize=3m",
+      "-XX:IncreaseFirstTierCompileThresholdAt=99",
+      "-XX:-UseCodeCacheFlushing"
+    })
 public final class TenantRules {
   private static List<LongUnaryOperator> generate(int tenants)
       throws IOException, ReflectiveOperationException {
@@ -34,8 +39,12 @@ public final class TenantRules {
   }
 
   public static void main(String[] arguments) throws Exception {
-    List<LongUnaryOperator> rules = generate(1500);
-    Threads.loop("rules", 1, 5, () -> rules.forEach(rule -> Program.use(rule.applyAsLong(7))));
+    List<LongUnaryOperator> rules = generate(3000);
+    Runnable applyAll = () -> rules.forEach(rule -> Program.use(rule.applyAsLong(7)));
+    for (int round = 0; round < 300; round++) {
+      applyAll.run();
+    }
+    Threads.loop("rules", 1, 5, applyAll::run);
     Program.run();
   }
 }
