@@ -7,15 +7,17 @@ import com.acme.incidents.Scenario;
 import com.acme.incidents.support.Paperwork;
 import com.acme.incidents.support.Program;
 import com.acme.incidents.support.Spring;
+import com.acme.incidents.support.Threads;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 
-/** Spring's start-up fills a code cache that was set too small, so requests run interpreted. */
+/** Rules that are seldom used fill the code cache early, so innocent requests run interpreted. */
 @Answer(causes = Cause.CODE_CACHE)
 @Scenario(
     flags = {
-      "-XX:ReservedCodeCacheSize=4m",
+      "-XX:ReservedCodeCacheSize=10m",
       "-XX:TieredStopAtLevel=1",
+      "-Xbatch",
       "-XX:-UseCodeCacheFlushing"
     },
     load = @Load(path = "/statement", clients = 2, pauseMillis = 20))
@@ -31,6 +33,9 @@ public class BackOffice {
   }
 
   public static void main(String[] arguments) throws Exception {
-    Program.serve(Spring.mvc(BackOffice.class));
+    // A cache that fills while Spring is still linking classes can fail it with an error.
+    int port = Spring.mvc(BackOffice.class);
+    Threads.every("rules", 60_000, TenantRules.load(6000)::run);
+    Program.serve(port);
   }
 }

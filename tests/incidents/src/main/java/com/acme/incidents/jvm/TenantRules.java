@@ -14,14 +14,19 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongUnaryOperator;
 
-/** A class for each tenant fills a small code cache, so the later ones stay interpreted. */
+/**
+ * A class for each tenant fills a small code cache, so the later ones stay interpreted. With {@code
+ * -Xbatch} it is full at a known point, however busy the machine is.
+ */
 @Answer(causes = Cause.CODE_CACHE)
 @Scenario(
     flags = {
-      "-XX:ReservedCodeCacheSize=3m",
-      "-XX:IncreaseFirstTierCompileThresholdAt=99",
+      "-XX:ReservedCodeCacheSize=5m",
+      "-XX:TieredStopAtLevel=1",
+      "-Xbatch",
       "-XX:-UseCodeCacheFlushing"
-    })
+    },
+    launched = true)
 public final class TenantRules {
   private static List<LongUnaryOperator> generate(int tenants)
       throws IOException, ReflectiveOperationException {
@@ -38,13 +43,18 @@ public final class TenantRules {
     return rules;
   }
 
-  public static void main(String[] arguments) throws Exception {
-    List<LongUnaryOperator> rules = generate(3000);
+  /** Generates the rules, and runs them until they are due to be compiled. Returns one more run. */
+  static Runnable load(int tenants) throws IOException, ReflectiveOperationException {
+    List<LongUnaryOperator> rules = generate(tenants);
     Runnable applyAll = () -> rules.forEach(rule -> Program.use(rule.applyAsLong(7)));
-    for (int round = 0; round < 300; round++) {
+    for (int round = 0; round < 150; round++) {
       applyAll.run();
     }
-    Threads.loop("rules", 1, 5, applyAll::run);
+    return applyAll;
+  }
+
+  public static void main(String[] arguments) throws Exception {
+    Threads.loop("rules", 1, 5, load(6000)::run);
     Program.run();
   }
 }
