@@ -11,7 +11,7 @@
 #include "alloc/random.h"
 #include "linux.h"
 #include "malloc/blocks.h"
-#include "malloc/imports.h"
+#include "imports.h"
 #include "natives.h"
 #include "sampler/sampler.h"
 #include "walker/native_frames.h"

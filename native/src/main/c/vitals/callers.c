@@ -4,7 +4,7 @@
 #include <stdatomic.h>
 
 #include "hotspot/libjvm.h"
-#include "malloc/imports.h"
+#include "imports.h"
 #include "natives.h"
 #include "vitals/lines.h"
 

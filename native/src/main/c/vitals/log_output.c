@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "control/control.h"
-#include "malloc/imports.h"
+#include "imports.h"
 #include "natives.h"
 #include "vitals/lines.h"
 

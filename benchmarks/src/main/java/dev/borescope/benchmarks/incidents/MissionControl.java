@@ -166,7 +166,7 @@ final class MissionControl implements Tool {
     IResult first = results.get(0);
     boolean right =
         program.isHealthy() ? first.getSeverity() != Severity.WARNING : fits.test(first);
-    return new Verdict(right, results.stream().anyMatch(fits), rule(first), describe(first));
+    return new Verdict(right, results.stream().anyMatch(fits), right, rule(first), describe(first));
   }
 
   private static List<IResult> results(Path recording) throws Exception {

@@ -9,6 +9,7 @@ final class Scores {
   private int incidents;
   private int first;
   private int anywhere;
+private int located;
   private int healthy;
   private int quiet;
   private int skipped;
@@ -26,6 +27,7 @@ final class Scores {
       incidents++;
       first += verdict.right() ? 1 : 0;
       anywhere += verdict.anywhere() ? 1 : 0;
+located += verdict.located() ? 1 : 0;
     }
     String mark = verdict.right() ? "right" : verdict.anywhere() ? "later" : "wrong";
     print(mark, program, verdict.got(), verdict.text());
@@ -37,14 +39,13 @@ final class Scores {
   }
 
   String totals() {
-    return "%s: right first on %d of %d incidents (%.0f%%), anywhere on %d; quiet on %d of %d healthy programs; %d not scored"
+    return "%s: right first on %d of %d incidents (%.0f%%), anywhere on %d, by cause and method alone on %d; quiet on %d of %d healthy programs; %d not scored"
         .formatted(
             tool,
             first,
             incidents,
             100.0 * first / Math.max(1, incidents),
-            anywhere,
-            quiet,
+            anywhere, located, quiet,
             healthy,
             skipped);
   }

@@ -78,7 +78,10 @@ final class Commands {
     if (run != null) {
       run.setStopAtPositional(true);
     }
-    line.getCommandSpec()
+    // Options may follow a pid, but those that follow a command are its own.
+CommandLine diagnose = line.getSubcommands().get("diagnose");
+if (diagnose != null) { diagnose.setStopAtPositional(Stream.of(words).noneMatch(word -> word.matches("\\d+"))); }
+line.getCommandSpec()
         .usageMessage()
         .footer(
             "%nTo begin:",

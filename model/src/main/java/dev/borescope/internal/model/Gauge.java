@@ -25,7 +25,9 @@ public enum Gauge {
   THREADS("threads"),
   /** Since the process started. */
   CPU("cpuNanos"),
-  /** The container's quota, in thousandths of a CPU. */
+  /** Read once, as a file begins. */
+UPTIME("uptimeNanos"),
+/** The container's quota, in thousandths of a CPU. */
   CPU_LIMIT("cpuLimitMillis"),
   /** The quota's periods in which the container ran, and those in which it was stopped. */
   PERIODS("periods"),

@@ -136,7 +136,7 @@ class CausesTest {
   @Test
   void whatIsHotOnlyWhileClassesLoadIsWarmingUp() {
     for (int half = 0; half <= 20; half++) {
-      gauge(Gauge.METASPACE, 500 * half, Math.min(half, 8) * 5_000_000L);
+      gauge(Gauge.METASPACE, 500L * half, Math.min(half, 8) * 5_000_000L);
     }
     for (int millis = 0; millis < 3900; millis += 10) {
       add(Kind.CPU, "main", millis, 0, "shop.Main.start", LabelSet.EMPTY, 1, 10 * MILLIS);
@@ -149,13 +149,23 @@ class CausesTest {
   @CsvSource({"5, ''", "20, threads"})
   void threadsLeakOnlyIfTheyGoOnGrowing(int lastStep, String type) {
     for (int step = 0; step <= 20; step++) {
-      gauge(Gauge.THREADS, 500 * step, 20 + 10 * Math.min(step, lastStep));
+      gauge(Gauge.THREADS, 500L * step, 20 + 10 * Math.min(step, lastStep));
     }
 
     assertThat(String.join("", types())).isEqualTo(type);
   }
 
-  @Test
+  @ParameterizedTest
+@CsvSource({"60, HEAP_AFTER_GC, heap", "86400, HEAP_AFTER_GC, ''", "86400, HEAP_LIVE, heap"})
+void anOldJvmsGrowthIsALeakOnlyIfWholeCollectionsLeaveIt(long uptimeSeconds, Gauge left, String type) {
+gauge(Gauge.UPTIME, 0, 1000 * uptimeSeconds * MILLIS);
+gauge(Gauge.HEAP_LIMIT, 0, 1_000_000_000);
+for (long second = 0; second < 10; second++) { gauge(left, 1000 * second, (100 + 5 * second) * 1_000_000); }
+
+assertThat(String.join("", types())).isEqualTo(type);
+}
+
+@Test
   void throttlingComesBeforeTheMethodThatUsesUpTheQuota() {
     Map.of(
             Gauge.CPU,

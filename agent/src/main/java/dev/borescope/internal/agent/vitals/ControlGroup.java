@@ -1,5 +1,6 @@
 package dev.borescope.internal.agent.vitals;
 
+import java.util.Map;
 import dev.borescope.internal.model.Gauge;
 import java.io.File;
 import java.util.List;
@@ -48,14 +49,13 @@ final class ControlGroup {
   }
 
   /** Adds the quota and what it has done, if there is one. */
-  void readCpu(long[] readings) {
+  void readCpu(Map<Gauge, Long> readings) {
     String stat = read(cpu, "cpu.stat");
     long micros = Figures.after(stat, "throttled_usec");
-    readings[Gauge.CPU_LIMIT.ordinal()] = milliCpusOf(cpu);
-    readings[Gauge.PERIODS.ordinal()] = Figures.after(stat, "nr_periods");
-    readings[Gauge.THROTTLED_PERIODS.ordinal()] = Figures.after(stat, "nr_throttled");
-    readings[Gauge.THROTTLED.ordinal()] =
-        micros >= 0 ? 1000 * micros : Figures.after(stat, "throttled_time");
+    readings.put(Gauge.CPU_LIMIT, milliCpusOf(cpu));
+    readings.put(Gauge.PERIODS, Figures.after(stat, "nr_periods"));
+    readings.put(Gauge.THROTTLED_PERIODS, Figures.after(stat, "nr_throttled"));
+    readings.put(Gauge.THROTTLED, micros >= 0 ? 1000 * micros : Figures.after(stat, "throttled_time"));
   }
 
   private static long milliCpusOf(String folder) {

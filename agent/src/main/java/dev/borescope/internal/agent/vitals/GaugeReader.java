@@ -1,5 +1,7 @@
 package dev.borescope.internal.agent.vitals;
 
+import java.util.EnumMap;
+import java.util.Map;
 import dev.borescope.internal.agent.platform.Linux;
 import dev.borescope.internal.model.Gauge;
 import java.util.Arrays;
@@ -13,34 +15,35 @@ final class GaugeReader {
       new ControlGroup(Figures.read("/proc/self/cgroup"), "/sys/fs/cgroup");
   private final long machineBytes = KB * Figures.after(Figures.read("/proc/meminfo"), "MemTotal:");
 
-  /** By the gauges' ordinals. A reading that is unknown is negative. */
-  long[] read() {
-    long[] readings = new long[Gauge.values().length];
-    Arrays.fill(readings, Figures.ABSENT);
+  /** A reading that is unknown is negative, or left out. */
+  Map<Gauge, Long> read() {
+    Map<Gauge, Long> readings = new EnumMap<>(Gauge.class);
     String status = Figures.read("/proc/self/status");
-    readings[Gauge.RESIDENT.ordinal()] = KB * Figures.after(status, "VmRSS:");
-    readings[Gauge.THREADS.ordinal()] = Figures.after(status, "\nThreads:");
-    readings[Gauge.CPU.ordinal()] = Linux.processCpuNanos();
+    readings.put(Gauge.RESIDENT, KB * Figures.after(status, "VmRSS:"));
+    readings.put(Gauge.THREADS, Figures.after(status, "\nThreads:"));
+    readings.put(Gauge.CPU, Linux.processCpuNanos());
     long limit = container.memoryLimit();
-    readings[Gauge.MEMORY_LIMIT.ordinal()] =
-        limit > 0 && limit < machineBytes ? limit : machineBytes;
+    readings.put(Gauge.MEMORY_LIMIT, limit > 0 && limit < machineBytes ? limit : machineBytes);
     container.readCpu(readings);
 
     Runtime runtime = Runtime.getRuntime();
     long committed = runtime.totalMemory();
-    readings[Gauge.HEAP.ordinal()] = committed - runtime.freeMemory();
-    readings[Gauge.HEAP_COMMITTED.ordinal()] = committed;
-    readings[Gauge.HEAP_LIMIT.ordinal()] = runtime.maxMemory();
+    readings.put(Gauge.HEAP, committed - runtime.freeMemory());
+    readings.put(Gauge.HEAP_COMMITTED, committed);
+    readings.put(Gauge.HEAP_LIMIT, runtime.maxMemory());
     String metaspace = answerTo("VM.metaspace basic scale=1");
     // Without a class space there is one figure.
-    readings[Gauge.METASPACE.ordinal()] =
-        Figures.after(metaspace, metaspace.contains("Both:") ? "Both:" : "Usage:");
+    readings.put(Gauge.METASPACE, Figures.after(metaspace, metaspace.contains("Both:") ? "Both:" : "Usage:"));
     readCodeCache(answerTo("Compiler.codecache"), readings);
     return readings;
   }
 
-  /** It has a line for each of its heaps, if it has several, and in some releases one for all. */
-  static void readCodeCache(String answer, long[] readings) {
+  static long uptimeNanos() {
+return 1_000_000_000 * Figures.after(answerTo("VM.uptime"), "");
+}
+
+/** It has a line for each of its heaps, if it has several, and in some releases one for all. */
+  private static void readCodeCache(String answer, Map<Gauge, Long> readings) {
     String start = answer.contains("CodeHeap") ? "CodeHeap" : "CodeCache:";
     long size = 0;
     long used = 0;
@@ -51,10 +54,10 @@ final class GaugeReader {
       }
     }
     if (size > 0) {
-      readings[Gauge.CODE_CACHE.ordinal()] = used;
-      readings[Gauge.CODE_CACHE_LIMIT.ordinal()] = size;
-      readings[Gauge.CODE_CACHE_FULL.ordinal()] = Figures.after(answer, "full_count=");
-      readings[Gauge.COMPILER_OFF.ordinal()] = answer.contains("disabled (not enough") ? 1 : 0;
+      readings.put(Gauge.CODE_CACHE, used);
+      readings.put(Gauge.CODE_CACHE_LIMIT, size);
+      readings.put(Gauge.CODE_CACHE_FULL, Figures.after(answer, "full_count="));
+      readings.put(Gauge.COMPILER_OFF, answer.contains("disabled (not enough") ? 1L : 0L);
     }
   }
 

@@ -1,5 +1,7 @@
 package dev.borescope.internal.agent.vitals;
 
+import java.util.HashMap;
+import java.util.Map;
 import dev.borescope.internal.agent.core.Measurements;
 import dev.borescope.internal.agent.core.Output;
 import dev.borescope.internal.agent.core.Recorder;
@@ -37,7 +39,7 @@ public final class VitalsRecorder implements Recorder, RingReader.Receiver {
   private @Nullable Output output;
   private @Nullable LogEvents events;
   private @Nullable GaugeReader gauges;
-  private final long[] written = new long[Gauge.values().length];
+  private final Map<Gauge, Long> written = new HashMap<>();
   private long gaugesDueAt = System.nanoTime();
 
   public VitalsRecorder(Measurements measurements) {
@@ -73,7 +75,7 @@ public final class VitalsRecorder implements Recorder, RingReader.Receiver {
   @Override
   public void beginFile() {
     Arrays.fill(tokens, 0);
-    Arrays.fill(written, Figures.ABSENT);
+    written.clear();
     gaugesDueAt = System.nanoTime();
   }
 
@@ -128,12 +130,12 @@ public final class VitalsRecorder implements Recorder, RingReader.Receiver {
 
   private void writeGauges(long now) {
     gauges = gauges == null ? new GaugeReader() : gauges;
-    long[] readings = gauges.read();
-    for (Gauge gauge : Gauge.values()) {
-      long reading = readings[gauge.ordinal()];
-      if (reading >= 0 && reading != written[gauge.ordinal()]) {
-        Objects.requireNonNull(events).gauge(gauge, now, reading);
-        written[gauge.ordinal()] = reading;
+    Map<Gauge, Long> readings = gauges.read();
+if (!written.containsKey(Gauge.UPTIME)) { readings.put(Gauge.UPTIME, GaugeReader.uptimeNanos()); }
+for (Map.Entry<Gauge, Long> reading : readings.entrySet()) {
+      if (reading.getValue() >= 0 && !reading.getValue().equals(written.get(reading.getKey()))) {
+        Objects.requireNonNull(events).gauge(reading.getKey(), now, reading.getValue());
+        written.put(reading.getKey(), reading.getValue());
       }
     }
     gaugesDueAt = now + GAUGE_PERIOD_NANOS;

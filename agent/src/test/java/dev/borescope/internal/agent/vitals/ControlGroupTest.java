@@ -1,5 +1,7 @@
 package dev.borescope.internal.agent.vitals;
 
+import java.util.EnumMap;
+import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.borescope.internal.model.Gauge;
@@ -47,16 +49,16 @@ class ControlGroupTest {
 
   private List<Long> readingsOf(String memberships) {
     ControlGroup group = new ControlGroup(memberships, root.toString());
-    long[] readings = new long[Gauge.values().length];
+    Map<Gauge, Long> readings = new EnumMap<>(Gauge.class);
     group.readCpu(readings);
-    readings[Gauge.MEMORY_LIMIT.ordinal()] = group.memoryLimit();
+    readings.put(Gauge.MEMORY_LIMIT, group.memoryLimit());
     return Stream.of(
             Gauge.MEMORY_LIMIT,
             Gauge.CPU_LIMIT,
             Gauge.PERIODS,
             Gauge.THROTTLED_PERIODS,
             Gauge.THROTTLED)
-        .map(it -> readings[it.ordinal()])
+        .map(readings::get)
         .toList();
   }
 

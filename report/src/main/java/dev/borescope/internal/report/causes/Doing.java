@@ -31,7 +31,9 @@ enum Doing {
       "java\\.util\\.concurrent\\.locks\\.(Reentrant.*Lock\\.(lock|tryLock).*|StampedLock\\.(read|write)Lock.*)"),
   /** In a blocking queue, as producers and consumers are. */
   HANDING_OVER(false, "java\\.util\\.concurrent\\..*(Queue|Deque)\\.(take|poll|put|offer).*"),
-  /** For another thread's result or permit. */
+  /** Waiting for something to turn up. */
+TAKING(false, "java\\.util\\.concurrent\\..*(Queue|Deque)\\.(take|poll).*|.*\\$ConditionObject\\.await.*|java\\.lang\\.Object\\.wait"),
+/** For another thread's result or permit. */
   AWAITING(
       false,
       "java\\.util\\.concurrent\\.((CompletableFuture|FutureTask|ForkJoinTask)\\.(get|join)|Semaphore\\.(acquire|tryAcquire).*)|reactor\\..*\\.blockingGet"),
@@ -65,7 +67,8 @@ enum Doing {
     this.methods = Pattern.compile(methods);
   }
 
-  int bit() {
+  @SuppressWarnings("EnumOrdinal") // A set for each of a million stacks must be one int.
+int bit() {
     return 1 << ordinal();
   }
 }

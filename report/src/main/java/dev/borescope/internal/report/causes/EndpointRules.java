@@ -32,18 +32,25 @@ final class EndpointRules {
                     figures.hasParts()
                         && it.hasPercentiles()
                         && it.times().percentile(50) >= SLOW_NANOS
-                        && scene.requestsOf(it.name()).count() > 2)
+                        && scene.requestsOf(it.name()).count() > 2 && !awaitsEvent(it))
             .limit(ENDPOINTS)
             .map(this::slow);
     Stream<Cause> stuck =
         slowest.stream()
-            .filter(it -> it.isOpen() && it.nanos() >= Math.max(STUCK_NANOS, 5 * it.medianNanos()))
+            .filter(it -> it.isOpen() && !awaitsEvent(Objects.requireNonNull(figures.endpoint(it.endpoint()))) && it.nanos() >= Math.max(STUCK_NANOS, 5 * it.medianNanos()))
             .limit(1)
             .map(this::stuck);
     return Stream.concat(slow, stuck).toList();
   }
 
-  private Cause slow(RequestFigures.Endpoint endpoint) {
+  /** As a long poll or a stream does, on a thread or on none. */
+private boolean awaitsEvent(RequestFigures.Endpoint endpoint) {
+Amounts own = scene.of(Kind.WALL).where(part -> part.endpoint().equals(endpoint.name()));
+boolean hasNoThread = 10 * own.value() < endpoint.nanos() + endpoint.open().value() && (endpoint.count() == 0 || Kind.WALL.equals(endpoint.split().largest().kind));
+return scene.has(Kind.WALL) && (scene.isLongPoll(own) || (hasNoThread && (endpoint.count() == 0 || endpoint.times().percentile(50) >= SLOW_NANOS)));
+}
+
+private Cause slow(RequestFigures.Endpoint endpoint) {
     var most = endpoint.split().largest();
     String text =
         endpoint.name()

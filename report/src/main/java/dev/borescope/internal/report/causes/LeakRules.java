@@ -21,7 +21,9 @@ import java.util.stream.Stream;
 final class LeakRules {
   private static final long LEAST_BYTES = 8_000_000;
   private static final double FULL_SHARE = 0.85;
-  private static final int LEAST_THREADS = 20;
+  private static final double CROWDED_SHARE = 0.7;
+private static final long YOUNG_NANOS = 600_000_000_000L;
+private static final int LEAST_THREADS = 20;
 
   /** A usual limit of a process's threads or mappings. */
   private static final int MOST_THREADS = 30_000;
@@ -74,14 +76,13 @@ final class LeakRules {
     boolean isFreed =
         2 * live.added.value() >= grown
             && 3 * live.net.value() < Math.min(grown, live.added.value());
-    boolean grows =
-        grown >= LEAST_BYTES
-            && 5 * lately >= grown
-            && 10 * held.last() >= 9 * held.max()
-            && seconds < SLOWEST_SECONDS
-            && !isFreed
-            && (isSure || !scene.has(Kind.LIVE) || 4 * live.net.value() >= grown || !followsAll());
     double full = (double) held.last() / limit;
+    boolean rises = grown >= LEAST_BYTES && 5 * lately >= grown && 10 * held.last() >= 9 * held.max() && seconds < SLOWEST_SECONDS;
+    boolean isUnseen = scene.has(Kind.LIVE) && followsAll() && 4 * live.net.value() < grown;
+    // A JVM that had always grown so would be full by now, so its old collections free as much.
+    long uptime = run.of(Gauge.UPTIME).last();
+    boolean isUsual = uptime > YOUNG_NANOS && (double) grown / nanos * uptime > limit && full < CROWDED_SHARE;
+    boolean grows = rises && !isFreed && (isSure || !(isUnseen || isUsual));
     if (!grows && full < FULL_SHARE) {
       return Optional.empty();
     }

@@ -1,5 +1,8 @@
 package dev.borescope.internal.report.causes;
 
+import java.util.Optional;
+import java.util.function.Predicate;
+import dev.borescope.internal.model.ThreadIdentity;
 import dev.borescope.internal.model.JvmKinds;
 import dev.borescope.internal.model.Kind;
 import dev.borescope.internal.model.ThreadStates;
@@ -21,7 +24,8 @@ final class LockRules {
   private static final double THREADS_AT_QUEUE = 2;
 
   private static final long SLOW_REQUEST_NANOS = 10_000_000;
-  private static final int LOCKS = 3;
+  private static final long STUCK_NANOS = 3_000_000_000L;
+private static final int LOCKS = 3;
   private static final int SHOWN_THREADS = 4;
   private static final double LEAST_SEEN_HOLDERS = 0.2;
 
@@ -69,7 +73,7 @@ final class LockRules {
     cause.explains =
         other ->
             other.is(Type.OPEN_REQUEST)
-                || (other.is(Type.LOCK, Type.EVENT_LOOP, Type.PINNED)
+                || (other.is(Type.LOCK, Type.STUCK, Type.EVENT_LOOP, Type.PINNED)
                     && (methods.contains(other.site.method)
                         || stuck.where(part -> part.label().equals(other.resource)).value() > 0));
     return List.of(cause);
@@ -84,9 +88,7 @@ final class LockRules {
                     !scene.is(part, Doing.SQL, Doing.BORROWING, Doing.LOADING, Doing.LISTENING));
     return waits.by(part -> part.label().isEmpty() ? scene.method(part) : part.label()).stream()
         .limit(LOCKS)
-        .filter(this::matters)
-        .map(this::convoy)
-        .toList();
+        .filter(this::matters).flatMap(lock -> convoy(lock).stream()).toList();
   }
 
   /** Without the recorder of locks, elapsed time has the waits, and looks at them their classes. */
@@ -121,57 +123,44 @@ final class LockRules {
         || scene.slowedBy(lock, SLOW_REQUEST_NANOS).isPresent();
   }
 
-  private Cause convoy(Amounts lock) {
+  private Optional<Cause> convoy(Amounts lock) {
     Site site = scene.siteOf(lock);
     String type = lock.largest(Part::label).name;
     String which = type.isEmpty() ? "a lock" : "a lock on " + type;
-    Cause cause =
-        new Cause(
-                Type.LOCK,
-                lock.value(),
-                "Threads waited "
-                    + Text.duration(lock.value())
-                    + " for "
-                    + which
-                    + (site.isKnown() ? ", in " + site.nameOr("") : "")
-                    + ".",
-                lock,
-                site)
-            .of(type)
-            .say(
-                scene.elapsed == 0
-                    ? ""
-                    : "On average "
-                        + Words.number(scene.threads(lock.value()))
-                        + " threads were blocked.")
-            .say(site.sentence("the waiting"))
-            .say(Words.perRequest(lock, scene))
-            .shownBy(
-                scene.has(Kind.LOCKS) ? Kind.LOCKS : Kind.WALL, scene.has(Kind.LOCKS) ? type : "");
-    Amounts sampled =
-        scene
-            .of(scene.has(Kind.HOLDERS) ? Kind.HOLDERS : JvmKinds.BLOCKING)
-            .where(part -> part.label().equals(type));
+    Amounts sampled = scene.of(scene.has(Kind.HOLDERS) ? Kind.HOLDERS : JvmKinds.BLOCKING).where(part -> part.label().equals(type));
     Amounts held = sampled.where(part -> !scene.method(part).isEmpty());
     // If few holders were seen, those may be another lock's of the same class.
-    Site holder =
-        scene.siteOf(held.shareOf(sampled) >= LEAST_SEEN_HOLDERS ? held : unblockedUnder(site));
+    Site holder = scene.siteOf(held.shareOf(sampled) >= LEAST_SEEN_HOLDERS ? held : unblockedUnder(site));
+    boolean awaitsWork = 2 * holder.own.where(part -> scene.is(part, Doing.TAKING, Doing.LISTENING)).value() > holder.own.value();
+    if (awaitsWork && holder.method.equals(site.method) && lock.where(scene::isInRequest).value() == 0) {
+      // Idle workers take turns to wait for the next job.
+      return Optional.empty();
+    }
+    boolean isStuck = !holder.isKnown() && neverMoves(site);
+    String where = site.isKnown() ? ", in " + site.nameOr("") : "";
+    String text = isStuck ? "Threads are stuck for good, as in a deadlock, on " + which + where + "." : "Threads waited " + Text.duration(lock.value()) + " for " + which + where + ".";
+    Cause cause =
+        new Cause(isStuck ? Type.STUCK : Type.LOCK, lock.value(), text, lock, site)
+            .of(type)
+            .say(scene.elapsed == 0 ? "" : "On average " + Words.number(scene.threads(lock.value())) + " threads were blocked.")
+            .say(site.sentence("the waiting"))
+            .say(isStuck ? scene.siteOf(lock.where(part -> !scene.method(part).equals(site.method))).sentence("the rest") : "")
+            .say(isStuck ? "None got the lock in the last third of the time, and no thread was seen using it." : Words.perRequest(lock, scene))
+            .shownBy(scene.has(Kind.LOCKS) ? Kind.LOCKS : Kind.WALL, scene.has(Kind.LOCKS) ? type : "");
     if (holder.isKnown()) {
-      cause.say(
-          (holder.own.value() == held.value()
-                  ? "Its holder was always seen"
-                  : "Its holder was most often seen")
-              + holder.inFull()
-              + ".");
+      cause.say((holder.own.value() == held.value() ? "Its holder was always seen" : "Its holder was most often seen") + holder.inFull() + ".");
     }
     cause.asVictim = "threads waited " + Text.duration(lock.value()) + " for " + which + site.at();
     // Only one thread at a time can be the holder.
-    cause.explains =
-        other ->
-            other.is(Type.CPU, Type.WAITING)
-                && scene.threads(other.parts.value()) < 1.5
-                && (other.isIn(holder.method) || other.isIn(site.method));
-    return cause;
+    cause.explains = other -> other.is(Type.CPU, Type.WAITING) && scene.threads(other.parts.value()) < 1.5 && (other.isIn(holder.method) || other.isIn(site.method));
+    return Optional.of(cause);
+  }
+
+  /** Whether the threads in a method only went on with the waits that they were in, to the end. */
+  private boolean neverMoves(Site site) {
+    Predicate<Part> isThere = part -> site.isKnown() && scene.isUnder(part, site.method);
+    Amounts late = scene.within(Kind.WALL, 2 / 3.0, 1).where(isThere);
+    return scene.elapsed >= STUCK_NANOS && scene.eventsOf(Kind.WALL) != null && late.value() > 0 && late.where(part -> !Scene.waits(part)).value() == 0 && late.count() <= late.by(Part::thread).size() && scene.within(Kind.CPU, 2 / 3.0, 1).where(isThere).value() == 0 && scene.within(Kind.LOCKS, 2 / 3.0, 1).where(isThere).count() <= late.by(Part::thread).size() && late.where(part -> part.thread().equals(ThreadIdentity.UNNAMED)).value() == 0;
   }
 
   /**

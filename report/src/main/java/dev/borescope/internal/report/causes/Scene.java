@@ -1,5 +1,6 @@
 package dev.borescope.internal.report.causes;
 
+import java.util.BitSet;
 import dev.borescope.internal.model.Events;
 import dev.borescope.internal.model.Gauge;
 import dev.borescope.internal.model.Gauges;
@@ -50,6 +51,8 @@ final class Scene {
   final long to;
 
   private final List<Source> files;
+private final Amounts javaCpu;
+private final Map<String, BitSet> stacksUnder = new HashMap<>();
   private final @Nullable Timeline timeline;
   private final Map<Kind, Amounts> amounts = new HashMap<>();
   private final Map<String, Amounts> requests = new HashMap<>();
@@ -91,7 +94,8 @@ final class Scene {
     elapsed = files.stream().mapToLong(Source::durationNanos).sum() - warmUpNanos;
     from = files.stream().mapToLong(Source::startNanos).min().orElse(0) + warmUpNanos;
     to = files.stream().mapToLong(it -> Period.of(it).to()).max().orElse(0);
-    of(Kind.REQUESTS).by(Part::endpoint).forEach(it -> requests.put(it.name, it));
+    javaCpu = of(Kind.CPU).where(part -> places.isJava(part.stack()));
+of(Kind.REQUESTS).by(Part::endpoint).forEach(it -> requests.put(it.name, it));
   }
 
   /** Up to the last burst of class loading, if that leaves a third of the recording. */
@@ -270,9 +274,22 @@ final class Scene {
         && !part.label().equals(ThreadStates.QUEUED);
   }
 
-  /** The CPU time of Java code. */
+  /**
+* Whether some waits are for a message, as in a long poll. Had they been for a pool, the same
+* callers would also be found using what they got.
+*/
+boolean isLongPoll(Amounts waits) {
+if (2 * waits.where(part -> is(part, Doing.TAKING) && !is(part, Doing.AWAITING, Doing.BORROWING, Doing.HTTP, Doing.SQL)).value() <= waits.value()) { return false; }
+String endpoint = waits.largest(Part::endpoint).name;
+String method = siteOf(waits).method;
+String caller = waits.largest(part -> places.caller(part.stack())).name;
+Amounts others = of(Kind.WALL).where(part -> !is(part, Doing.TAKING) && part.endpoint().equals(endpoint) && (isUnder(part, method) || method(part).equals(caller) || !endpoint.isEmpty()));
+return threads(others.value()) < 0.5;
+}
+
+/** The CPU time of Java code. */
   Amounts javaCpu() {
-    return of(Kind.CPU).where(part -> places.isJava(part.stack()));
+    return javaCpu;
   }
 
   /** The same parts, each cut before it began doing something. */
@@ -296,14 +313,21 @@ final class Scene {
 
   /** Whether a method is anywhere in a part's stack. */
   boolean isUnder(Part part, String method) {
+    return stacksUnder.computeIfAbsent(method, this::stacksUnder).get(part.stack());
+  }
+
+  private BitSet stacksUnder(String method) {
     StackTree stacks = profiles.stacks();
-    for (int node = part.stack(); node != StackTree.ROOT; node = stacks.parent(node)) {
-      Method frame = stacks.leaf(node).method();
-      if (method.endsWith(frame.name()) && method.equals(frame.qualifiedName())) {
-        return true;
-      }
+    BitSet frames = new BitSet();
+    for (int frame = 0; frame < stacks.frames().size(); frame++) {
+      Method own = stacks.frames().get(frame).method();
+      if (method.endsWith(own.name()) && method.equals(own.qualifiedName())) { frames.set(frame); }
     }
-    return false;
+    BitSet under = new BitSet();
+    for (int stack = 1; stack < stacks.size(); stack++) {
+      if (frames.get(stacks.frameId(stack)) || under.get(stacks.parent(stack))) { under.set(stack); }
+    }
+    return under;
   }
 
   Site siteOf(Amounts amounts) {

@@ -1,5 +1,6 @@
 package dev.borescope.internal.report.causes;
 
+import java.util.regex.Pattern;
 import dev.borescope.internal.model.JvmKinds;
 import dev.borescope.internal.model.Kind;
 import dev.borescope.internal.model.ThreadIdentity;
@@ -22,6 +23,9 @@ final class WaitRules {
 
   private static final int AWAIT_FACTOR = 4;
   private static final int SHOWN = 3;
+
+/** A peer is meant to keep such a method waiting until it has news. */
+private static final Pattern WATCHING = Pattern.compile(".*\\.(await|watch|listen|subscribe|receive|consume|poll|longPoll)\\w*");
 
   private final Scene scene;
   private final Amounts waiting;
@@ -88,7 +92,7 @@ final class WaitRules {
                 && calls.largest(Part::endpoint).name.isEmpty()
                 && 2 * Scene.lengthOf(calls) >= SLOW_PEER_NANOS
             : scene.areLong(calls, SLOW_PEER_NANOS);
-    return areLong && scene.threads(calls.value()) >= LEAST_THREADS && !awaitsClients(calls);
+    return areLong && scene.threads(calls.value()) >= LEAST_THREADS && !awaitsClients(calls) && !WATCHING.matcher(scene.siteOf(calls).method).matches();
   }
 
   /** A class that accepts connections reads from them to wait for its clients' next words. */
@@ -188,7 +192,8 @@ final class WaitRules {
   }
 
   private boolean isLong(Amounts waits) {
-    if (waits.where(scene::isInRequest).value() > 0) {
+    if (scene.isLongPoll(waits)) { return false; }
+if (waits.where(scene::isInRequest).value() > 0) {
       return waits.largest(Part::endpoint).name.isEmpty()
           ? scene.threads(waits.value()) >= LEAST_THREADS && scene.areLong(waits, SLOW_WAIT_NANOS)
           : scene.slowedBy(waits, SLOW_WAIT_NANOS).isPresent();

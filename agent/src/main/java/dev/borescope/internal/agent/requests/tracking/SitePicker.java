@@ -69,7 +69,7 @@ public final class SitePicker {
       offer(name, request, TYPICAL_NANOS, now);
       return 0;
     }
-    int ticket = tickets++ & Integer.MAX_VALUE | 1 << 30;
+    int ticket = (tickets++ & Integer.MAX_VALUE) | 1 << 30;
     measurements.add(
         Measurement.SITE,
         Object.class,

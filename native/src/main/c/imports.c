@@ -1,4 +1,4 @@
-#include "malloc/imports.h"
+#include "imports.h"
 
 #include <dlfcn.h>
 #include <link.h>
