@@ -15,8 +15,8 @@ typedef struct {
 } Import;
 
 // Points imports at their hooks, or back. One that leads anywhere else, as to another profiler,
-// stays. It may wait for a library that is being loaded. The first import must be malloc, whose
-// library is the allocator and is left alone too.
+// stays. It may wait for a library that is being loaded. The library that has the first
+// import's real function, such as the allocator, is left alone too.
 void imports_redirect(const Import *imports, size_t count, bool (*wants_hooks)(void));
 
 // False if a real function seems to be the program's. One that is not position-independent gives

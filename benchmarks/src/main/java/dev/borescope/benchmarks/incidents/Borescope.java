@@ -95,8 +95,12 @@ final class Borescope implements Tool {
     return new Verdict(
         right,
         findings.stream().anyMatch(it -> it.answers(program)),
-        first.hasCauseOf(program) && Stream.of(program.answer().names()).limit(1).noneMatch(first.missingNames(program)::contains),
-first.type(), note + first.text());
+        first.hasCauseOf(program)
+            && Stream.of(program.answer().names())
+                .limit(1)
+                .noneMatch(first.missingNames(program)::contains),
+        first.type(),
+        note + first.text());
   }
 
   private static List<Finding> findings(String report) throws IOException {

@@ -9,7 +9,7 @@ final class Scores {
   private int incidents;
   private int first;
   private int anywhere;
-private int located;
+  private int located;
   private int healthy;
   private int quiet;
   private int skipped;
@@ -27,7 +27,7 @@ private int located;
       incidents++;
       first += verdict.right() ? 1 : 0;
       anywhere += verdict.anywhere() ? 1 : 0;
-located += verdict.located() ? 1 : 0;
+      located += verdict.located() ? 1 : 0;
     }
     String mark = verdict.right() ? "right" : verdict.anywhere() ? "later" : "wrong";
     print(mark, program, verdict.got(), verdict.text());
@@ -45,7 +45,9 @@ located += verdict.located() ? 1 : 0;
             first,
             incidents,
             100.0 * first / Math.max(1, incidents),
-            anywhere, located, quiet,
+            anywhere,
+            located,
+            quiet,
             healthy,
             skipped);
   }

@@ -79,9 +79,11 @@ final class Commands {
       run.setStopAtPositional(true);
     }
     // Options may follow a pid, but those that follow a command are its own.
-CommandLine diagnose = line.getSubcommands().get("diagnose");
-if (diagnose != null) { diagnose.setStopAtPositional(Stream.of(words).noneMatch(word -> word.matches("\\d+"))); }
-line.getCommandSpec()
+    CommandLine diagnose = line.getSubcommands().get("diagnose");
+    if (diagnose != null) {
+      diagnose.setStopAtPositional(Stream.of(words).noneMatch(word -> word.matches("\\d+")));
+    }
+    line.getCommandSpec()
         .usageMessage()
         .footer(
             "%nTo begin:",

@@ -26,8 +26,8 @@ public enum Gauge {
   /** Since the process started. */
   CPU("cpuNanos"),
   /** Read once, as a file begins. */
-UPTIME("uptimeNanos"),
-/** The container's quota, in thousandths of a CPU. */
+  UPTIME("uptimeNanos"),
+  /** The container's quota, in thousandths of a CPU. */
   CPU_LIMIT("cpuLimitMillis"),
   /** The quota's periods in which the container ran, and those in which it was stopped. */
   PERIODS("periods"),

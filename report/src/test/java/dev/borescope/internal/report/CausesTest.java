@@ -156,16 +156,86 @@ class CausesTest {
   }
 
   @ParameterizedTest
-@CsvSource({"60, HEAP_AFTER_GC, heap", "86400, HEAP_AFTER_GC, ''", "86400, HEAP_LIVE, heap"})
-void anOldJvmsGrowthIsALeakOnlyIfWholeCollectionsLeaveIt(long uptimeSeconds, Gauge left, String type) {
-gauge(Gauge.UPTIME, 0, 1000 * uptimeSeconds * MILLIS);
-gauge(Gauge.HEAP_LIMIT, 0, 1_000_000_000);
-for (long second = 0; second < 10; second++) { gauge(left, 1000 * second, (100 + 5 * second) * 1_000_000); }
+  @CsvSource({"60, HEAP_AFTER_GC, heap", "86400, HEAP_AFTER_GC, ''", "86400, HEAP_LIVE, heap"})
+  void anOldJvmsGrowthIsALeakOnlyIfWholeCollectionsLeaveIt(
+      long uptimeSeconds, Gauge left, String type) {
+    gauge(Gauge.UPTIME, 0, 1000 * uptimeSeconds * MILLIS);
+    gauge(Gauge.HEAP_LIMIT, 0, 1_000_000_000);
+    for (long second = 0; second < 10; second++) {
+      gauge(left, 1000 * second, (100 + 5 * second) * 1_000_000);
+    }
 
-assertThat(String.join("", types())).isEqualTo(type);
-}
+    assertThat(String.join("", types())).isEqualTo(type);
+  }
 
-@Test
+  @Test
+  void aLeakIsListedBesideAPoolWhoseQueueDoesNotGrow() {
+    waits("mailer", 2, 200, SLEEPING, "shop.Mail.send java.lang.Thread.sleep");
+    add(
+        JvmKinds.BACKLOG,
+        "mailer",
+        0,
+        10_000,
+        "",
+        JvmKinds.BACKLOG.labelled("mailer"),
+        1,
+        20_000 * MILLIS);
+    gauge(Gauge.HEAP_LIMIT, 0, 1_000_000_000);
+    for (long second = 0; second < 10; second++) {
+      gauge(Gauge.HEAP_LIVE, 1000 * second, 50_000_000 * second);
+    }
+
+    assertThat(types()).containsExactlyInAnyOrder("executor", "heap");
+  }
+
+  @Test
+  void oneLoadBetweenTwoCollectionsIsNoLeak() {
+    gauge(Gauge.HEAP_LIMIT, 0, 100_000_000);
+    for (Gauge left : List.of(Gauge.HEAP_LIVE, Gauge.HEAP_AFTER_GC)) {
+      gauge(left, 100, 2_000_000);
+      gauge(left, 900, 22_000_000);
+    }
+
+    assertThat(types()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"poll, ''", "put, waiting"})
+  void aRequestMayWaitForAMessageButNotForRoom(String call, String type) {
+    waits(
+        "http",
+        3,
+        1000,
+        PARKED,
+        SERVE
+            + "shop.Inbox.next java.util.concurrent.ArrayBlockingQueue."
+            + call
+            + " java.util.concurrent.locks.AbstractQueuedSynchronizer$ConditionObject.await");
+
+    assertThat(String.join("", types())).isEqualTo(type);
+  }
+
+  @Test
+  void theApplicationsOwnStatementsAndLoansAreNoDatabase() {
+    waits(
+        "job",
+        4,
+        500,
+        SLEEPING,
+        "shop.MonthlyStatementJob.execute shop.Desk.borrowBook java.lang.Thread.sleep");
+
+    assertThat(types()).isEmpty();
+  }
+
+  @Test
+  void aCompilerThatWasSwitchedOffByHandHasNoFullCache() {
+    gauge(Gauge.COMPILER_OFF, 0, 1);
+    gauge(Gauge.CODE_CACHE_FULL, 0, 0);
+
+    assertThat(types()).isEmpty();
+  }
+
+  @Test
   void throttlingComesBeforeTheMethodThatUsesUpTheQuota() {
     Map.of(
             Gauge.CPU,

@@ -33,10 +33,10 @@ class FindingsTest {
 
     assertThat(findings.all())
         .extracting(Finding::type)
-        .containsExactly("heap", "lock", "slow-call");
+        .containsExactly("lock", "heap", "slow-call");
     assertThat(FindingsText.findings(findings, 99))
         .contains(
-            "2. Threads waited 11.5 s for a lock on shop.Ledger, in Ledger.post.",
+            "1. Threads waited 11.5 s for a lock on shop.Ledger, in Ledger.post.",
             "All of the waiting is at Ledger.post(Ledger.java:1)",
             "Its holder was always seen at Tax.rate(Tax.java:1)",
             "Remedy: Do the slow work outside the lock");

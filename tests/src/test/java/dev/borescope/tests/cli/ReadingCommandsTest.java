@@ -39,9 +39,12 @@ class ReadingCommandsTest extends CommandTestBase {
             "cpuNanos":1000000000}],
             "threads":[{"name":"main","cpuNanos":1000000000}],"labels":[],
             "findings":[{"type":"cpu","text":"Cart.caf\\u00E9 uses 100% of the CPU time.",
-            "evidence":["1 s of 1 s, give or take 1 point, with the library code that it calls.",
-            "All of that is at Cart.caf\\u00E9(Cart.java:7)."],
-            "kind":"cpu","method":"shop.Cart.caf\\u00E9"}]}
+            "evidence":["All of that is at Cart.caf\\u00E9(Cart.java:7)."],
+            "costNanos":1000000000,"victims":[],"line":"Cart.caf\\u00E9(Cart.java:7)",
+            "remedy":"Do that work less often, cache its result, or use a cheaper algorithm.",
+            "kind":"cpu","method":"shop.Cart.caf\\u00E9"}],
+            "workNanos":1000000000,"warmUpNanos":0,"checked":["hot methods","exceptions"],
+            "safepoints":[],"gcCalls":[],"gauges":[]}
             """);
   }
 

@@ -77,7 +77,9 @@ public final class Blockers {
       if (start >= 0) {
         Set<Long> cycle = new HashSet<>(ids.subList(start, ids.size()));
         // A thread that has just got its lock seems to wait for itself.
-        if (cycle.size() > 1 && cycle.equals(suspected)) {
+        if (cycle.size() > 1
+            && cycle.equals(suspected)
+            && stillHolds(chain.subList(start, chain.size()), threads)) {
           for (Link member : chain.subList(start, chain.size())) {
             LabelSet labels =
                 JvmKinds.DEADLOCKS
@@ -91,6 +93,18 @@ public final class Blockers {
       }
       link = linkOf(link.holder, threads);
     }
+    if (suspected.contains(RawAccess.idOf(first.waiter))) {
+      suspected = Set.of();
+    }
+  }
+
+  private boolean stillHolds(List<Link> cycle, List<Thread> threads) {
+    for (Link link : cycle) {
+      if (linkOf(link.waiter, threads).holder != link.holder || !waitsForLock(link.waiter)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private void write(Kind kind, Thread thread, LabelSet labels, long from, long to, int threads) {

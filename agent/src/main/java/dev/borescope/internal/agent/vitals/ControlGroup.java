@@ -1,9 +1,9 @@
 package dev.borescope.internal.agent.vitals;
 
-import java.util.Map;
 import dev.borescope.internal.model.Gauge;
 import java.io.File;
 import java.util.List;
+import java.util.Map;
 
 /** The limits of the process's container, under either version of control groups. */
 final class ControlGroup {
@@ -55,7 +55,8 @@ final class ControlGroup {
     readings.put(Gauge.CPU_LIMIT, milliCpusOf(cpu));
     readings.put(Gauge.PERIODS, Figures.after(stat, "nr_periods"));
     readings.put(Gauge.THROTTLED_PERIODS, Figures.after(stat, "nr_throttled"));
-    readings.put(Gauge.THROTTLED, micros >= 0 ? 1000 * micros : Figures.after(stat, "throttled_time"));
+    readings.put(
+        Gauge.THROTTLED, micros >= 0 ? 1000 * micros : Figures.after(stat, "throttled_time"));
   }
 
   private static long milliCpusOf(String folder) {

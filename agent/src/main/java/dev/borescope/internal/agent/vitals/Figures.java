@@ -10,7 +10,7 @@ final class Figures {
   static final long ABSENT = -1;
 
   private static final int MAX_DIGITS = 18;
-private static final byte[] BUFFER = new byte[8192];
+  private static final byte[] BUFFER = new byte[8192];
 
   private Figures() {}
 
@@ -32,9 +32,10 @@ private static final byte[] BUFFER = new byte[8192];
   }
 
   /** The start of a file of the kernel's; empty if it cannot be read. */
-static synchronized String read(String path) {
+  static synchronized String read(String path) {
     try (InputStream in = new FileInputStream(path)) {
-      return new String(BUFFER, 0, in.readNBytes(BUFFER, 0, BUFFER.length), StandardCharsets.ISO_8859_1);
+      return new String(
+          BUFFER, 0, in.readNBytes(BUFFER, 0, BUFFER.length), StandardCharsets.ISO_8859_1);
     } catch (IOException | SecurityException unreadable) {
       return "";
     }

@@ -1,10 +1,9 @@
 package dev.borescope.internal.agent.vitals;
 
-import java.util.EnumMap;
-import java.util.Map;
 import dev.borescope.internal.agent.platform.Linux;
 import dev.borescope.internal.model.Gauge;
-import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.Map;
 import java.util.Objects;
 
 /** Reads the gauges that need no event. It pauses no thread, and loads none of JMX. */
@@ -33,16 +32,18 @@ final class GaugeReader {
     readings.put(Gauge.HEAP_LIMIT, runtime.maxMemory());
     String metaspace = answerTo("VM.metaspace basic scale=1");
     // Without a class space there is one figure.
-    readings.put(Gauge.METASPACE, Figures.after(metaspace, metaspace.contains("Both:") ? "Both:" : "Usage:"));
+    readings.put(
+        Gauge.METASPACE,
+        Figures.after(metaspace, metaspace.contains("Both:") ? "Both:" : "Usage:"));
     readCodeCache(answerTo("Compiler.codecache"), readings);
     return readings;
   }
 
   static long uptimeNanos() {
-return 1_000_000_000 * Figures.after(answerTo("VM.uptime"), "");
-}
+    return 1_000_000_000 * Figures.after(answerTo("VM.uptime"), "");
+  }
 
-/** It has a line for each of its heaps, if it has several, and in some releases one for all. */
+  /** It has a line for each of its heaps, if it has several, and in some releases one for all. */
   private static void readCodeCache(String answer, Map<Gauge, Long> readings) {
     String start = answer.contains("CodeHeap") ? "CodeHeap" : "CodeCache:";
     long size = 0;

@@ -1,7 +1,5 @@
 package dev.borescope.internal.agent.vitals;
 
-import java.util.HashMap;
-import java.util.Map;
 import dev.borescope.internal.agent.core.Measurements;
 import dev.borescope.internal.agent.core.Output;
 import dev.borescope.internal.agent.core.Recorder;
@@ -13,7 +11,9 @@ import dev.borescope.internal.recording.bore.Bore;
 import dev.borescope.internal.recording.bore.RawSample;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +28,7 @@ public final class VitalsRecorder implements Recorder, RingReader.Receiver {
   /** More than the native side takes between two drains. */
   private static final int KEPT_STACKS = 512;
 
+  private final boolean isHeldUp;
   private final boolean hasLog;
   private final byte[] lines = new byte[16 << 10];
   private int position;
@@ -44,7 +45,8 @@ public final class VitalsRecorder implements Recorder, RingReader.Receiver {
 
   public VitalsRecorder(Measurements measurements) {
     JvmLog.reset(measurements.usesWalker());
-    hasLog = openLog();
+    isHeldUp = !AsyncLog.mayBeChanged();
+    hasLog = !isHeldUp && openLog();
     JvmLog.watchCollections(true);
   }
 
@@ -68,6 +70,10 @@ public final class VitalsRecorder implements Recorder, RingReader.Receiver {
     output.ring.sendCallersTo(this, output);
     if (hasLog) {
       output.writer.property(Bore.PAUSES, "log");
+    } else if (isHeldUp) {
+      output.note(
+          Kind.CPU,
+          "Safepoints and collections are missing: the JVM's asynchronous log was held up, and adding to it would have stopped the application.");
     }
     beginFile();
   }
@@ -131,8 +137,10 @@ public final class VitalsRecorder implements Recorder, RingReader.Receiver {
   private void writeGauges(long now) {
     gauges = gauges == null ? new GaugeReader() : gauges;
     Map<Gauge, Long> readings = gauges.read();
-if (!written.containsKey(Gauge.UPTIME)) { readings.put(Gauge.UPTIME, GaugeReader.uptimeNanos()); }
-for (Map.Entry<Gauge, Long> reading : readings.entrySet()) {
+    if (!written.containsKey(Gauge.UPTIME)) {
+      readings.put(Gauge.UPTIME, GaugeReader.uptimeNanos());
+    }
+    for (Map.Entry<Gauge, Long> reading : readings.entrySet()) {
       if (reading.getValue() >= 0 && !reading.getValue().equals(written.get(reading.getKey()))) {
         Objects.requireNonNull(events).gauge(reading.getKey(), now, reading.getValue());
         written.put(reading.getKey(), reading.getValue());
@@ -166,6 +174,10 @@ for (Map.Entry<Gauge, Long> reading : readings.entrySet()) {
   @Override
   public void restore() {
     JvmLog.watchCollections(false);
-    JvmLog.close();
+    JvmLog.reset(false);
+    // An output that must stay costs little, since its lines are dropped once the queue is full.
+    if (AsyncLog.mayBeChanged()) {
+      JvmLog.close();
+    }
   }
 }

@@ -1,14 +1,14 @@
 package dev.borescope.internal.agent.vitals;
 
-import java.util.EnumMap;
-import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.borescope.internal.model.Gauge;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;

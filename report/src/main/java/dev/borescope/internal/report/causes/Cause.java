@@ -37,6 +37,9 @@ public final class Cause {
   /** Whether it is only the wait of this JVM's own load for its own server. */
   boolean isOwnClient;
 
+  /** Whether tasks pile up because of it, which fills the heap. */
+  boolean hasGrowingQueue;
+
   /** It, as another's victim. */
   String asVictim = "";
 
@@ -93,10 +96,11 @@ public final class Cause {
     if (effect.asVictim.isEmpty()) {
       nanos = Math.max(nanos, effect.isForecast ? 0 : effect.nanos);
     } else {
-      nanos += effect.nanos;
+      nanos += effect.costNanos();
       victims.add(effect.asVictim);
     }
     victims.addAll(effect.victims);
+    hasGrowingQueue |= effect.hasGrowingQueue;
   }
 
   /** Zero for a leak, which has cost nothing yet. */

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Causes {
   private final List<Cause> ranked = new ArrayList<>();
+  private final List<String> polls = new ArrayList<>();
   private final Scene scene;
   private final long workNanos;
 
@@ -47,7 +48,9 @@ public final class Causes {
     ranked.addAll(new WaitRules(scene).find());
     ranked.addAll(new CpuRules(scene).hotMethods());
     if (requests != null) {
-      ranked.addAll(new EndpointRules(scene, requests).find(slowest));
+      EndpointRules endpoints = new EndpointRules(scene, requests);
+      ranked.addAll(endpoints.find(slowest));
+      polls.addAll(endpoints.polls());
     }
     putEffectsUnderCauses();
     ranked.sort(Comparator.comparingLong(Causes::rankOf).reversed());
@@ -73,6 +76,11 @@ public final class Causes {
    * A sentence on the longest wait in the application's code, for when none is a cause; or empty.
    */
   public String longestWait() {
+    if (!polls.isEmpty()) {
+      return "Requests of "
+          + String.join(" and ", polls)
+          + " wait for long, which is taken for a long poll or a stream.";
+    }
     Amounts waits =
         scene
             .of(Kind.WALL)

@@ -33,7 +33,8 @@ public final class Checked {
         "heap growth",
         profiles.gauges().values().stream().anyMatch(it -> it.of(Gauge.HEAP_AFTER_GC).size() > 1));
     checks.put("native memory", has.test(Kind.NATIVE));
-    for (String check : List.of("safepoints", "threads", "the JIT", "throttling")) {
+    checks.put("safepoints", hasGauges && !profiles.pauses().isEmpty());
+    for (String check : List.of("threads", "the JIT", "throttling")) {
       checks.put(check, hasGauges);
     }
     checks.values().removeIf(isChecked -> !isChecked);

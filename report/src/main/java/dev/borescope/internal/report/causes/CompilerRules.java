@@ -41,8 +41,9 @@ final class CompilerRules {
   private Optional<Cause> fullCache(Scene.Run run) {
     long used = run.of(Gauge.CODE_CACHE).max();
     long limit = run.of(Gauge.CODE_CACHE_LIMIT).last();
-    boolean isOff = run.of(Gauge.COMPILER_OFF).last() > 0;
     boolean wasFull = run.of(Gauge.CODE_CACHE_FULL).last() > 0;
+    // The JVM says the same of a compiler that the user has switched off.
+    boolean isOff = wasFull && run.of(Gauge.COMPILER_OFF).last() > 0;
     if (!isOff
         && run.rise(Gauge.CODE_CACHE_FULL) == 0
         && !(wasFull && used >= FULL_SHARE * limit)) {

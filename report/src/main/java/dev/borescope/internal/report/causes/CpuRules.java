@@ -12,6 +12,8 @@ import java.util.List;
 
 /** Finds hot methods and storms of exceptions. */
 final class CpuRules {
+  private static final List<String> CALLBACKS =
+      List.of(".equals", ".hashCode", ".compareTo", ".compare");
   private static final double HOT_SHARE = 0.4;
   private static final double NEXT_SHARE = 0.25;
   private static final double LEAST_CORES = 0.2;
@@ -39,7 +41,7 @@ final class CpuRules {
         all.where(
             part -> !scene.is(part, Doing.LOADING, Doing.HTTP, Doing.SOCKET, Doing.LISTENING));
     List<Cause> found = new ArrayList<>();
-    for (Amounts method : computing.by(scene::method)) {
+    for (Amounts method : computing.by(this::owner)) {
       double share = method.shareOf(all);
       if (share < NEXT_SHARE / 2 || method.shareOf(scene.of(Kind.CPU)) * walks < LEAST_SAMPLES) {
         break;
@@ -54,12 +56,19 @@ final class CpuRules {
     return found;
   }
 
+  /** What a collection calls back is part of the look-up or the sort that its caller asked for. */
+  private String owner(Part part) {
+    String method = scene.method(part);
+    String caller =
+        CALLBACKS.stream().anyMatch(method::endsWith) ? scene.places.caller(part.stack()) : "";
+    return caller.isEmpty() ? method : caller;
+  }
+
   /** On a crowded machine a method wants more CPU time than it gets. */
   private long runnable(String method) {
     return scene
         .of(Kind.WALL)
-        .where(
-            part -> part.label().equals(ThreadStates.RUNNING) && scene.method(part).equals(method))
+        .where(part -> part.label().equals(ThreadStates.RUNNING) && owner(part).equals(method))
         .value();
   }
 

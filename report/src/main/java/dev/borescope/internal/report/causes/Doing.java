@@ -19,9 +19,6 @@ enum Doing {
   SOCKET(
       false,
       "java\\.net\\.(Socket|InetAddress).*|sun\\.nio\\.ch\\.(NioSocketImpl|SocketChannelImpl).*"),
-  FILE(
-      false,
-      "java\\.io\\.(File(In|Out)putStream|RandomAccessFile|FileDescriptor)\\..*|sun\\.nio\\.(ch\\.FileChannelImpl|fs)\\..*"),
   /** Waiting for a client. */
   LISTENING(
       false,
@@ -32,8 +29,14 @@ enum Doing {
   /** In a blocking queue, as producers and consumers are. */
   HANDING_OVER(false, "java\\.util\\.concurrent\\..*(Queue|Deque)\\.(take|poll|put|offer).*"),
   /** Waiting for something to turn up. */
-TAKING(false, "java\\.util\\.concurrent\\..*(Queue|Deque)\\.(take|poll).*|.*\\$ConditionObject\\.await.*|java\\.lang\\.Object\\.wait"),
-/** For another thread's result or permit. */
+  TAKING(
+      false,
+      "java\\.util\\.concurrent\\..*(Queue|Deque)\\.(take|poll).*|.*\\$ConditionObject\\.await.*|java\\.lang\\.Object\\.wait"),
+  /** Waits that look like that, but are for room or for something to end. */
+  HELD_BACK(
+      false,
+      "java\\.util\\.concurrent\\..*(Queue|Deque)\\.(put|offer).*|java\\.lang\\.(Thread\\.join|Process\\w*\\.waitFor)|.*(Future|Promise)\\.(get|await|sync).*"),
+  /** For another thread's result or permit. */
   AWAITING(
       false,
       "java\\.util\\.concurrent\\.((CompletableFuture|FutureTask|ForkJoinTask)\\.(get|join)|Semaphore\\.(acquire|tryAcquire).*)|reactor\\..*\\.blockingGet"),
@@ -68,7 +71,7 @@ TAKING(false, "java\\.util\\.concurrent\\..*(Queue|Deque)\\.(take|poll).*|.*\\$C
   }
 
   @SuppressWarnings("EnumOrdinal") // A set for each of a million stacks must be one int.
-int bit() {
+  int bit() {
     return 1 << ordinal();
   }
 }

@@ -4,10 +4,12 @@ import dev.borescope.internal.model.stacks.StackTree;
 import dev.borescope.internal.report.places.Places;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /** Says what each stack of a tree is {@link Doing}. */
 final class Doings {
   private static final int KNOWN = 1 << 31;
+  private static final Pattern POOL = Pattern.compile("Pool|DataSource|Connection");
 
   private final StackTree stacks;
 
@@ -27,7 +29,9 @@ final class Doings {
     for (int stack = 1; stack < byStack.length; stack++) {
       int frame = stacks.frameId(stack);
       int outer = byStack[stacks.parent(stack)];
-      byStack[stack] = bitsOf(frame) | (places.isApplicationFrame(frame) ? outer & lasting : outer);
+      boolean isOwn = places.isApplicationFrame(frame);
+      byFrame[frame] = byFrame[frame] == 0 ? bitsOf(frame, isOwn) : byFrame[frame];
+      byStack[stack] = byFrame[frame] | (isOwn ? outer & lasting : outer);
     }
   }
 
@@ -59,13 +63,16 @@ final class Doings {
     return name;
   }
 
-  private int bitsOf(int frame) {
-    if (byFrame[frame] == 0) {
-      byFrame[frame] =
-          byName.computeIfAbsent(
-              stacks.frames().get(frame).method().qualifiedName(), Doings::match);
-    }
-    return byFrame[frame];
+  /** An application may well have statements, and lend books. */
+  private int bitsOf(int frame, boolean isOwn) {
+    String name = stacks.frames().get(frame).method().qualifiedName();
+    int bits = byName.computeIfAbsent(name, Doings::match);
+    return isOwn
+        ? bits
+            & ~(Doing.SQL.bit()
+                | Doing.EXECUTING.bit()
+                | (POOL.matcher(name).find() ? 0 : Doing.BORROWING.bit()))
+        : bits;
   }
 
   private static int match(String method) {

@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 final class EndpointRules {
   private static final int ENDPOINTS = 2;
   private static final long SLOW_NANOS = 100_000_000;
+  private static final long POLL_NANOS = 1_000_000_000;
   private static final long STUCK_NANOS = 2_000_000_000;
 
   private final Scene scene;
@@ -32,25 +33,45 @@ final class EndpointRules {
                     figures.hasParts()
                         && it.hasPercentiles()
                         && it.times().percentile(50) >= SLOW_NANOS
-                        && scene.requestsOf(it.name()).count() > 2 && !awaitsEvent(it))
+                        && scene.requestsOf(it.name()).count() > 2
+                        && !awaitsEvent(it))
             .limit(ENDPOINTS)
             .map(this::slow);
     Stream<Cause> stuck =
         slowest.stream()
-            .filter(it -> it.isOpen() && !awaitsEvent(Objects.requireNonNull(figures.endpoint(it.endpoint()))) && it.nanos() >= Math.max(STUCK_NANOS, 5 * it.medianNanos()))
+            .filter(
+                it ->
+                    it.isOpen()
+                        && !awaitsEvent(Objects.requireNonNull(figures.endpoint(it.endpoint())))
+                        && it.nanos() >= Math.max(STUCK_NANOS, 5 * it.medianNanos()))
             .limit(1)
             .map(this::stuck);
     return Stream.concat(slow, stuck).toList();
   }
 
-  /** As a long poll or a stream does, on a thread or on none. */
-private boolean awaitsEvent(RequestFigures.Endpoint endpoint) {
-Amounts own = scene.of(Kind.WALL).where(part -> part.endpoint().equals(endpoint.name()));
-boolean hasNoThread = 10 * own.value() < endpoint.nanos() + endpoint.open().value() && (endpoint.count() == 0 || Kind.WALL.equals(endpoint.split().largest().kind));
-return scene.has(Kind.WALL) && (scene.isLongPoll(own) || (hasNoThread && (endpoint.count() == 0 || endpoint.times().percentile(50) >= SLOW_NANOS)));
-}
+  /** The slow endpoints that are no finding for that reason. */
+  List<String> polls() {
+    return figures.endpoints().stream()
+        .filter(it -> it.nanos() + it.open().value() >= POLL_NANOS * Math.max(1, it.count()))
+        .limit(ENDPOINTS)
+        .filter(this::awaitsEvent)
+        .map(RequestFigures.Endpoint::name)
+        .toList();
+  }
 
-private Cause slow(RequestFigures.Endpoint endpoint) {
+  /** As a long poll or a stream does, on a thread or on none. */
+  private boolean awaitsEvent(RequestFigures.Endpoint endpoint) {
+    Amounts own = scene.of(Kind.WALL).where(part -> part.endpoint().equals(endpoint.name()));
+    boolean hasNoThread =
+        10 * own.value() < endpoint.nanos() + endpoint.open().value()
+            && (endpoint.count() == 0 || Kind.WALL.equals(endpoint.split().largest().kind));
+    return scene.has(Kind.WALL)
+        && (scene.isLongPoll(own)
+            || (hasNoThread
+                && (endpoint.count() == 0 || endpoint.times().percentile(50) >= POLL_NANOS)));
+  }
+
+  private Cause slow(RequestFigures.Endpoint endpoint) {
     var most = endpoint.split().largest();
     String text =
         endpoint.name()

@@ -22,8 +22,8 @@ final class LeakRules {
   private static final long LEAST_BYTES = 8_000_000;
   private static final double FULL_SHARE = 0.85;
   private static final double CROWDED_SHARE = 0.7;
-private static final long YOUNG_NANOS = 600_000_000_000L;
-private static final int LEAST_THREADS = 20;
+
+  private static final int LEAST_THREADS = 20;
 
   /** A usual limit of a process's threads or mappings. */
   private static final int MOST_THREADS = 30_000;
@@ -61,7 +61,12 @@ private static final int LEAST_THREADS = 20;
   }
 
   private Optional<Cause> heap(Scene.Run run) {
-    boolean isSure = run.of(Gauge.HEAP_LIVE).size() >= 2;
+    Series whole = run.of(Gauge.HEAP_LIVE);
+    // Two readings cannot tell growth from one load, and old ones say nothing of now.
+    boolean isSure =
+        whole.size() >= 3
+            && isRecent(whole, run)
+            && 2 * (whole.time(whole.size() - 1) - whole.time(0)) > run.to() - run.from();
     Series held = run.of(isSure ? Gauge.HEAP_LIVE : Gauge.HEAP_AFTER_GC);
     long limit = run.of(Gauge.HEAP_LIMIT).last();
     if (held.size() == 0 || limit == 0) {
@@ -76,13 +81,34 @@ private static final int LEAST_THREADS = 20;
     boolean isFreed =
         2 * live.added.value() >= grown
             && 3 * live.net.value() < Math.min(grown, live.added.value());
-    double full = (double) held.last() / limit;
-    boolean rises = grown >= LEAST_BYTES && 5 * lately >= grown && 10 * held.last() >= 9 * held.max() && seconds < SLOWEST_SECONDS;
+    // One collection may have left much garbage, or have run beside much allocation.
+    double full = (double) Math.min(held.last(), held.value(Math.max(0, held.size() - 2))) / limit;
+    String keeper = live.net.largest(scene::method).name;
+    boolean goesOn =
+        (held.size() >= 3 && isRecent(held, run))
+            || (!keeper.isEmpty()
+                && 5
+                        * scene
+                            .within(Kind.ALLOC, 2 / 3.0, 1)
+                            .where(part -> scene.method(part).equals(keeper))
+                            .value()
+                    > scene
+                        .of(Kind.ALLOC)
+                        .where(part -> scene.method(part).equals(keeper))
+                        .value());
+    boolean rises =
+        grown >= LEAST_BYTES
+            && 5 * lately >= grown
+            && 10 * held.last() >= 9 * held.max()
+            && seconds < SLOWEST_SECONDS;
     boolean isUnseen = scene.has(Kind.LIVE) && followsAll() && 4 * live.net.value() < grown;
     // A JVM that had always grown so would be full by now, so its old collections free as much.
     long uptime = run.of(Gauge.UPTIME).last();
-    boolean isUsual = uptime > YOUNG_NANOS && (double) grown / nanos * uptime > limit && full < CROWDED_SHARE;
-    boolean grows = rises && !isFreed && (isSure || !(isUnseen || isUsual));
+    boolean isUsual =
+        uptime > Scene.YOUNG_NANOS
+            && (double) grown / nanos * uptime > limit
+            && full < CROWDED_SHARE;
+    boolean grows = rises && goesOn && !isFreed && (isSure || !(isUnseen || isUsual));
     if (!grows && full < FULL_SHARE) {
       return Optional.empty();
     }
@@ -101,7 +127,7 @@ private static final int LEAST_THREADS = 20;
     Cause cause =
         forecast(
                 Type.HEAP,
-                isSure || full >= FULL_SHARE ? SURE : LIKELY,
+                isSure || whole.last() >= FULL_SHARE * limit ? SURE : LIKELY,
                 grows ? seconds : 0,
                 text,
                 kept,
@@ -142,8 +168,19 @@ private static final int LEAST_THREADS = 20;
             (other.is(Type.PAUSES, Type.ALLOCATION) && (2 * full > 1 || other.isIn(site.method)))
                 || (other.is(Type.CPU) && other.isIn(site.method));
     cause.isHeldBy =
-        other -> other.is(Type.EXECUTOR, Type.THREADS, Type.DEADLOCK) || !other.victims.isEmpty();
+        other ->
+            full < FULL_SHARE
+                && (other.hasGrowingQueue
+                    || (other.is(Type.THREADS) && (!site.isKnown() || other.isIn(site.method))));
+    cause.asVictim =
+        "the heap grew by "
+            + Text.size(Math.max(0, grown))
+            + (site.isKnown() ? ", made" + site.at() : "");
     return Optional.of(cause);
+  }
+
+  private static boolean isRecent(Series readings, Scene.Run run) {
+    return 5 * (readings.time(readings.size() - 1) - run.from()) >= 3 * (run.to() - run.from());
   }
 
   private boolean followsAll() {
@@ -202,10 +239,10 @@ private static final int LEAST_THREADS = 20;
     cause.explains = other -> other.is(Type.CPU, Type.EXPLICIT_GC) && other.isIn(site.method);
     cause.isHeldBy =
         other ->
-            other.is(Type.THREADS)
-                || (other.is(Type.HEAP)
-                    && other.isIn(site.method)
-                    && other.parts.value() > held.value());
+            other.isIn(site.method)
+                && (other.is(Type.THREADS)
+                    || (other.is(Type.HEAP) && other.parts.value() > held.value()));
+    cause.asVictim = Text.size(held.value()) + " more is held outside the heap";
     return Optional.of(cause);
   }
 
@@ -256,6 +293,7 @@ private static final int LEAST_THREADS = 20;
                         + ", and are "
                         + Words.mostOften(resting, scene)
                         + ".");
+    cause.asVictim = "there are " + grown + " more threads";
     cause.explains =
         other ->
             other.is(Type.WAITING)

@@ -1,10 +1,8 @@
 package dev.borescope.internal.report.causes;
 
-import java.util.Optional;
-import java.util.function.Predicate;
-import dev.borescope.internal.model.ThreadIdentity;
 import dev.borescope.internal.model.JvmKinds;
 import dev.borescope.internal.model.Kind;
+import dev.borescope.internal.model.ThreadIdentity;
 import dev.borescope.internal.model.ThreadStates;
 import dev.borescope.internal.report.places.Amounts;
 import dev.borescope.internal.report.places.Amounts.Part;
@@ -13,7 +11,9 @@ import dev.borescope.internal.report.text.Text;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Finds deadlocks, and locks that threads queue for. */
@@ -25,7 +25,7 @@ final class LockRules {
 
   private static final long SLOW_REQUEST_NANOS = 10_000_000;
   private static final long STUCK_NANOS = 3_000_000_000L;
-private static final int LOCKS = 3;
+  private static final int LOCKS = 3;
   private static final int SHOWN_THREADS = 4;
   private static final double LEAST_SEEN_HOLDERS = 0.2;
 
@@ -37,7 +37,8 @@ private static final int LOCKS = 3;
 
   List<Cause> deadlock(long work) {
     Amounts stuck = scene.of(JvmKinds.DEADLOCKS);
-    if (stuck.value() == 0) {
+    // A cycle that has ended was none.
+    if (stuck.value() == 0 || scene.within(JvmKinds.DEADLOCKS, 0.6, 1).value() == 0) {
       return List.of();
     }
     List<Amounts> threads = stuck.by(Part::thread);
@@ -88,7 +89,9 @@ private static final int LOCKS = 3;
                     !scene.is(part, Doing.SQL, Doing.BORROWING, Doing.LOADING, Doing.LISTENING));
     return waits.by(part -> part.label().isEmpty() ? scene.method(part) : part.label()).stream()
         .limit(LOCKS)
-        .filter(this::matters).flatMap(lock -> convoy(lock).stream()).toList();
+        .filter(this::matters)
+        .flatMap(lock -> convoy(lock).stream())
+        .toList();
   }
 
   /** Without the recorder of locks, elapsed time has the waits, and looks at them their classes. */
@@ -127,32 +130,81 @@ private static final int LOCKS = 3;
     Site site = scene.siteOf(lock);
     String type = lock.largest(Part::label).name;
     String which = type.isEmpty() ? "a lock" : "a lock on " + type;
-    Amounts sampled = scene.of(scene.has(Kind.HOLDERS) ? Kind.HOLDERS : JvmKinds.BLOCKING).where(part -> part.label().equals(type));
+    Amounts sampled =
+        scene
+            .of(scene.has(Kind.HOLDERS) ? Kind.HOLDERS : JvmKinds.BLOCKING)
+            .where(part -> part.label().equals(type));
     Amounts held = sampled.where(part -> !scene.method(part).isEmpty());
     // If few holders were seen, those may be another lock's of the same class.
-    Site holder = scene.siteOf(held.shareOf(sampled) >= LEAST_SEEN_HOLDERS ? held : unblockedUnder(site));
-    boolean awaitsWork = 2 * holder.own.where(part -> scene.is(part, Doing.TAKING, Doing.LISTENING)).value() > holder.own.value();
-    if (awaitsWork && holder.method.equals(site.method) && lock.where(scene::isInRequest).value() == 0) {
+    Site holder =
+        scene.siteOf(held.shareOf(sampled) >= LEAST_SEEN_HOLDERS ? held : unblockedUnder(site));
+    boolean awaitsWork =
+        2 * holder.own.where(part -> scene.is(part, Doing.TAKING, Doing.LISTENING)).value()
+            > holder.own.value();
+    if (awaitsWork
+        && holder.method.equals(site.method)
+        && lock.where(scene::isInRequest).value() == 0) {
       // Idle workers take turns to wait for the next job.
       return Optional.empty();
     }
-    boolean isStuck = !holder.isKnown() && neverMoves(site);
+    boolean isStill = !holder.isKnown() && neverMoves(site);
+    // One that waits beneath the method in which the others do has got past that lock, and holds
+    // it.
+    boolean isStuck =
+        isStill
+            && lock.by(scene::method).stream()
+                .limit(LOCKS)
+                .anyMatch(
+                    outer ->
+                        !outer.name.isEmpty()
+                            && lock.where(
+                                        part ->
+                                            !scene.method(part).equals(outer.name)
+                                                && scene.isUnder(part, outer.name))
+                                    .value()
+                                > 0);
     String where = site.isKnown() ? ", in " + site.nameOr("") : "";
-    String text = isStuck ? "Threads are stuck for good, as in a deadlock, on " + which + where + "." : "Threads waited " + Text.duration(lock.value()) + " for " + which + where + ".";
+    String text =
+        isStuck
+            ? "Threads are stuck for good, as in a deadlock, on " + which + where + "."
+            : "Threads waited " + Text.duration(lock.value()) + " for " + which + where + ".";
     Cause cause =
         new Cause(isStuck ? Type.STUCK : Type.LOCK, lock.value(), text, lock, site)
             .of(type)
-            .say(scene.elapsed == 0 ? "" : "On average " + Words.number(scene.threads(lock.value())) + " threads were blocked.")
+            .say(
+                scene.elapsed == 0
+                    ? ""
+                    : "On average "
+                        + Words.number(scene.threads(lock.value()))
+                        + " threads were blocked.")
             .say(site.sentence("the waiting"))
-            .say(isStuck ? scene.siteOf(lock.where(part -> !scene.method(part).equals(site.method))).sentence("the rest") : "")
-            .say(isStuck ? "None got the lock in the last third of the time, and no thread was seen using it." : Words.perRequest(lock, scene))
-            .shownBy(scene.has(Kind.LOCKS) ? Kind.LOCKS : Kind.WALL, scene.has(Kind.LOCKS) ? type : "");
+            .say(
+                isStuck
+                    ? scene
+                        .siteOf(lock.where(part -> !scene.method(part).equals(site.method)))
+                        .sentence("the rest")
+                    : "")
+            .say(
+                isStill
+                    ? "None got the lock in the last third of the time, and its holder is not known; 'threads' looks for it."
+                    : Words.perRequest(lock, scene))
+            .shownBy(
+                scene.has(Kind.LOCKS) ? Kind.LOCKS : Kind.WALL, scene.has(Kind.LOCKS) ? type : "");
     if (holder.isKnown()) {
-      cause.say((holder.own.value() == held.value() ? "Its holder was always seen" : "Its holder was most often seen") + holder.inFull() + ".");
+      cause.say(
+          (holder.own.value() == held.value()
+                  ? "Its holder was always seen"
+                  : "Its holder was most often seen")
+              + holder.inFull()
+              + ".");
     }
     cause.asVictim = "threads waited " + Text.duration(lock.value()) + " for " + which + site.at();
     // Only one thread at a time can be the holder.
-    cause.explains = other -> other.is(Type.CPU, Type.WAITING) && scene.threads(other.parts.value()) < 1.5 && (other.isIn(holder.method) || other.isIn(site.method));
+    cause.explains =
+        other ->
+            other.is(Type.CPU, Type.WAITING)
+                && scene.threads(other.parts.value()) < 1.5
+                && (other.isIn(holder.method) || other.isIn(site.method));
     return Optional.of(cause);
   }
 
@@ -160,7 +212,15 @@ private static final int LOCKS = 3;
   private boolean neverMoves(Site site) {
     Predicate<Part> isThere = part -> site.isKnown() && scene.isUnder(part, site.method);
     Amounts late = scene.within(Kind.WALL, 2 / 3.0, 1).where(isThere);
-    return scene.elapsed >= STUCK_NANOS && scene.eventsOf(Kind.WALL) != null && late.value() > 0 && late.where(part -> !Scene.waits(part)).value() == 0 && late.count() <= late.by(Part::thread).size() && scene.within(Kind.CPU, 2 / 3.0, 1).where(isThere).value() == 0 && scene.within(Kind.LOCKS, 2 / 3.0, 1).where(isThere).count() <= late.by(Part::thread).size() && late.where(part -> part.thread().equals(ThreadIdentity.UNNAMED)).value() == 0;
+    return scene.elapsed >= STUCK_NANOS
+        && scene.eventsOf(Kind.WALL) != null
+        && late.value() > 0
+        && late.where(part -> !Scene.waits(part)).value() == 0
+        && late.count() <= late.by(Part::thread).size()
+        && scene.within(Kind.CPU, 2 / 3.0, 1).where(isThere).value() == 0
+        && scene.within(Kind.LOCKS, 2 / 3.0, 1).where(isThere).count()
+            <= late.by(Part::thread).size()
+        && late.where(part -> part.thread().equals(ThreadIdentity.UNNAMED)).value() == 0;
   }
 
   /**

@@ -151,12 +151,16 @@ final class PoolRules {
                 .map(it -> it.name)
                 .filter(it -> !it.isEmpty())
                 .collect(Collectors.toSet());
+    // A helper may take the connection for its caller.
+    String caller = holder.largest(part -> scene.places.caller(part.stack())).name;
     return scene
         .of(Kind.WALL)
         .where(
             part ->
                 !scene.is(part, Doing.BORROWING)
                     && (scene.is(part, Doing.SQL)
+                        || (!caller.isEmpty() && scene.isUnder(part, caller))
+                        || (!holder.name.isEmpty() && part.endpoint().equals(holder.name))
                         || methods.stream().anyMatch(it -> scene.isUnder(part, it))));
   }
 
@@ -211,6 +215,7 @@ final class PoolRules {
             .shownBy(
                 scene.has(Kind.QUEUE) ? Kind.QUEUE : Kind.WALL, scene.has(Kind.QUEUE) ? pool : "");
     cause.waiters = timed;
+    cause.hasGrowingQueue = isGrowing(pool);
     cause.asVictim =
         "tasks waited " + Text.duration(waits.value()) + " for the saturated thread pool " + pool;
     cause.isHeldBy =

@@ -1,6 +1,5 @@
 package dev.borescope.internal.report.causes;
 
-import java.util.BitSet;
 import dev.borescope.internal.model.Events;
 import dev.borescope.internal.model.Gauge;
 import dev.borescope.internal.model.Gauges;
@@ -19,6 +18,7 @@ import dev.borescope.internal.report.places.Amounts;
 import dev.borescope.internal.report.places.Amounts.Part;
 import dev.borescope.internal.report.places.Places;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,6 +34,9 @@ final class Scene {
 
   /** What a call costs its thread, roughly. */
   private static final long USUAL_CPU_NANOS = 1_000_000;
+
+  /** A JVM that has run for longer has warmed up, and has been through old collections. */
+  static final long YOUNG_NANOS = 600_000_000_000L;
 
   final Profiles profiles;
   final Places places;
@@ -51,8 +54,8 @@ final class Scene {
   final long to;
 
   private final List<Source> files;
-private final Amounts javaCpu;
-private final Map<String, BitSet> stacksUnder = new HashMap<>();
+  private final Amounts javaCpu;
+  private final Map<String, BitSet> stacksUnder = new HashMap<>();
   private final @Nullable Timeline timeline;
   private final Map<Kind, Amounts> amounts = new HashMap<>();
   private final Map<String, Amounts> requests = new HashMap<>();
@@ -95,13 +98,16 @@ private final Map<String, BitSet> stacksUnder = new HashMap<>();
     from = files.stream().mapToLong(Source::startNanos).min().orElse(0) + warmUpNanos;
     to = files.stream().mapToLong(it -> Period.of(it).to()).max().orElse(0);
     javaCpu = of(Kind.CPU).where(part -> places.isJava(part.stack()));
-of(Kind.REQUESTS).by(Part::endpoint).forEach(it -> requests.put(it.name, it));
+    of(Kind.REQUESTS).by(Part::endpoint).forEach(it -> requests.put(it.name, it));
   }
 
   /** Up to the last burst of class loading, if that leaves a third of the recording. */
   private long warmUpOf(Source file) {
     Gauges gauges = profiles.gauges().get(file.name());
-    Series metaspace = gauges == null ? new Series() : gauges.of(Gauge.METASPACE);
+    Series metaspace =
+        gauges == null || gauges.of(Gauge.UPTIME).first() > YOUNG_NANOS
+            ? new Series()
+            : gauges.of(Gauge.METASPACE);
     long nanos = 0;
     for (int at = 1; at < metaspace.size(); at++) {
       long period = Math.min(1_000_000_000, metaspace.time(at) - metaspace.time(at - 1));
@@ -275,19 +281,42 @@ of(Kind.REQUESTS).by(Part::endpoint).forEach(it -> requests.put(it.name, it));
   }
 
   /**
-* Whether some waits are for a message, as in a long poll. Had they been for a pool, the same
-* callers would also be found using what they got.
-*/
-boolean isLongPoll(Amounts waits) {
-if (2 * waits.where(part -> is(part, Doing.TAKING) && !is(part, Doing.AWAITING, Doing.BORROWING, Doing.HTTP, Doing.SQL)).value() <= waits.value()) { return false; }
-String endpoint = waits.largest(Part::endpoint).name;
-String method = siteOf(waits).method;
-String caller = waits.largest(part -> places.caller(part.stack())).name;
-Amounts others = of(Kind.WALL).where(part -> !is(part, Doing.TAKING) && part.endpoint().equals(endpoint) && (isUnder(part, method) || method(part).equals(caller) || !endpoint.isEmpty()));
-return threads(others.value()) < 0.5;
-}
+   * Whether some waits are for a message, as in a long poll. Had they been for a pool, the same
+   * callers would also be found using what they got.
+   */
+  boolean isLongPoll(Amounts waits) {
+    if (2
+            * waits
+                .where(
+                    part ->
+                        is(part, Doing.TAKING)
+                            && !is(
+                                part,
+                                Doing.AWAITING,
+                                Doing.HELD_BACK,
+                                Doing.BORROWING,
+                                Doing.HTTP,
+                                Doing.SQL))
+                .value()
+        <= waits.value()) {
+      return false;
+    }
+    String endpoint = waits.largest(Part::endpoint).name;
+    String method = siteOf(waits).method;
+    String caller = waits.largest(part -> places.caller(part.stack())).name;
+    Amounts others =
+        of(Kind.WALL)
+            .where(
+                part ->
+                    !is(part, Doing.TAKING)
+                        && part.endpoint().equals(endpoint)
+                        && (isUnder(part, method)
+                            || method(part).equals(caller)
+                            || !endpoint.isEmpty()));
+    return threads(others.value()) < 0.5;
+  }
 
-/** The CPU time of Java code. */
+  /** The CPU time of Java code. */
   Amounts javaCpu() {
     return javaCpu;
   }
@@ -321,11 +350,15 @@ return threads(others.value()) < 0.5;
     BitSet frames = new BitSet();
     for (int frame = 0; frame < stacks.frames().size(); frame++) {
       Method own = stacks.frames().get(frame).method();
-      if (method.endsWith(own.name()) && method.equals(own.qualifiedName())) { frames.set(frame); }
+      if (method.endsWith(own.name()) && method.equals(own.qualifiedName())) {
+        frames.set(frame);
+      }
     }
     BitSet under = new BitSet();
     for (int stack = 1; stack < stacks.size(); stack++) {
-      if (frames.get(stacks.frameId(stack)) || under.get(stacks.parent(stack))) { under.set(stack); }
+      if (frames.get(stacks.frameId(stack)) || under.get(stacks.parent(stack))) {
+        under.set(stack);
+      }
     }
     return under;
   }

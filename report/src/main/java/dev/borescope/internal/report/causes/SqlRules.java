@@ -142,9 +142,7 @@ final class SqlRules {
         site.nameOr("")
             + " spends "
             + Text.duration(calls.value())
-            + (areShort
-                ? " in many short SQL statements, as in an N+1 query."
-                : " in slow SQL statements.");
+            + (areShort ? " in many short SQL statements." : " in slow SQL statements.");
     return Optional.of(
         finish(
             new Cause(
@@ -154,7 +152,10 @@ final class SqlRules {
                     calls,
                     site)
                 .say(site.sentence("that"))
-                .say("Their texts and counts take --requests.")
+                .say(
+                    areShort
+                        ? "That may be an N+1 query, or only heavy load; diagnose --probes counts them for each request."
+                        : "diagnose --probes has their texts.")
                 .shownBy(Kind.WALL, "")));
   }
 

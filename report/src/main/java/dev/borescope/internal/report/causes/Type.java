@@ -21,8 +21,10 @@ public enum Type {
   LOCK("lock", "Do the slow work outside the lock, or split the lock."),
   DEADLOCK(
       "deadlock", "Take those locks in one order everywhere; only a restart frees these threads."),
-  STUCK("deadlock", "Unlock in a finally block, and never ask for a write lock while holding its read lock; 'threads' shows more."),
-PINNED(
+  STUCK(
+      "deadlock",
+      "Let go of the read lock before asking for its write lock; only a restart frees these threads."),
+  PINNED(
       "pinned",
       "Block outside synchronized and native code, or use a ReentrantLock; from JDK 24 monitors do not pin."),
   SAFEPOINT(

@@ -1,6 +1,5 @@
 package dev.borescope.internal.report.causes;
 
-import java.util.regex.Pattern;
 import dev.borescope.internal.model.JvmKinds;
 import dev.borescope.internal.model.Kind;
 import dev.borescope.internal.model.ThreadIdentity;
@@ -10,6 +9,7 @@ import dev.borescope.internal.report.places.Amounts.Part;
 import dev.borescope.internal.report.text.Text;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -24,8 +24,8 @@ final class WaitRules {
   private static final int AWAIT_FACTOR = 4;
   private static final int SHOWN = 3;
 
-/** A peer is meant to keep such a method waiting until it has news. */
-private static final Pattern WATCHING = Pattern.compile(".*\\.(await|watch|listen|subscribe|receive|consume|poll|longPoll)\\w*");
+  /** A peer is meant to keep such a method waiting until it has news. */
+  private static final Pattern WATCHING = Pattern.compile(".*\\.(await|watch|poll|longPoll)\\w*");
 
   private final Scene scene;
   private final Amounts waiting;
@@ -92,7 +92,10 @@ private static final Pattern WATCHING = Pattern.compile(".*\\.(await|watch|liste
                 && calls.largest(Part::endpoint).name.isEmpty()
                 && 2 * Scene.lengthOf(calls) >= SLOW_PEER_NANOS
             : scene.areLong(calls, SLOW_PEER_NANOS);
-    return areLong && scene.threads(calls.value()) >= LEAST_THREADS && !awaitsClients(calls) && !WATCHING.matcher(scene.siteOf(calls).method).matches();
+    return areLong
+        && scene.threads(calls.value()) >= LEAST_THREADS
+        && !awaitsClients(calls)
+        && !WATCHING.matcher(scene.siteOf(calls).method).matches();
   }
 
   /** A class that accepts connections reads from them to wait for its clients' next words. */
@@ -159,7 +162,7 @@ private static final Pattern WATCHING = Pattern.compile(".*\\.(await|watch|liste
             .of(peer)
             .say(site.sentence("that"))
             .say(Words.perRequest(calls, scene))
-            .say(peer.isEmpty() ? "Its address takes --requests." : "")
+            .say(peer.isEmpty() ? "diagnose --probes has its address." : "")
             .shownBy(scene.has(Kind.IO) ? Kind.IO : Kind.WALL, peer);
     handler.ifPresent(
         it ->
@@ -192,8 +195,10 @@ private static final Pattern WATCHING = Pattern.compile(".*\\.(await|watch|liste
   }
 
   private boolean isLong(Amounts waits) {
-    if (scene.isLongPoll(waits)) { return false; }
-if (waits.where(scene::isInRequest).value() > 0) {
+    if (scene.isLongPoll(waits)) {
+      return false;
+    }
+    if (waits.where(scene::isInRequest).value() > 0) {
       return waits.largest(Part::endpoint).name.isEmpty()
           ? scene.threads(waits.value()) >= LEAST_THREADS && scene.areLong(waits, SLOW_WAIT_NANOS)
           : scene.slowedBy(waits, SLOW_WAIT_NANOS).isPresent();
