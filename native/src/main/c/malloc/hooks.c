@@ -9,9 +9,9 @@
 #include <sys/mman.h>
 
 #include "alloc/random.h"
+#include "imports.h"
 #include "linux.h"
 #include "malloc/blocks.h"
-#include "imports.h"
 #include "natives.h"
 #include "sampler/sampler.h"
 #include "walker/native_frames.h"

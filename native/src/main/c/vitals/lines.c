@@ -10,7 +10,6 @@
 #include "linux.h"
 #include "natives.h"
 
-
 #define MAX_LINE_BYTES 1000
 #define STACKS_PER_SECOND 200
 

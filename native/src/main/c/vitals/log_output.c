@@ -26,9 +26,7 @@ static const char *find(const char *line, size_t length, const char *part) {
 
 // Counts a discard of the method that a line names. One that shares its slot starts it afresh.
 static bool is_discarded_often(const char *line, size_t length) {
-  static struct {
-    uint32_t hash, count;
-  } methods[METHOD_SLOTS];
+  static struct { uint32_t hash, count; } methods[METHOD_SLOTS];
   const char *at = find(line, length, "::");
   if (at == NULL) return false;
   while (at > line && at[-1] != ' ') at--;

@@ -52,8 +52,12 @@ public final class Blockers {
     }
     Link link = linkOf(waiters.get(random.nextInt(waiters.size())), threads);
     LabelSet lock = JvmKinds.BLOCKED.labelled(link.lock);
-    if (link.holder != null) {
+    // A monitor with no holder was changing hands, and may not have told its class. Readers leave
+    // none.
+    if (link.holder != null || JdkLocks.lockClassOf(LockSupport.getBlocker(link.waiter)) != null) {
       write(JvmKinds.BLOCKED, link.waiter, lock, from, to, waiters.size());
+    }
+    if (link.holder != null) {
       write(JvmKinds.BLOCKING, link.holder, lock, from, to, waiters.size());
       followToCycle(link, threads, from, to);
     }
