@@ -2,11 +2,14 @@
 
 #include <dlfcn.h>
 #include <link.h>
+#include <linux/futex.h>
 #include <pthread.h>
 #include <stdint.h>
 #include <string.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "agent.h"
 #include "natives.h"
@@ -49,11 +52,19 @@ static bool is_writable(const struct dl_phdr_info *info, const void *address) {
 }
 
 // Unless `old` is NULL, the slot must still hold that.
+// The kernel adds zero to the word, which fails if the page is read-only.
+static bool can_write_now(void **slot) {
+  int unused = 0;
+  return syscall(SYS_futex, &unused, FUTEX_WAKE_OP_PRIVATE, 0, 0, slot,
+                 FUTEX_OP(FUTEX_OP_ADD, 0, FUTEX_OP_CMP_EQ, 0)) >= 0;
+}
+
+// A page keeps its protection. Another profiler may have made it writable, and counts on that.
 static void store(const Library *library, void **slot, void *old, void *value) {
   uintptr_t page_size = getauxval(AT_PAGESZ), page = (uintptr_t)slot & -page_size;
   // The linker leaves a last, partial page writable.
-  bool is_protected =
-      page >= (library->protected_from & -page_size) && page < (library->protected_to & -page_size);
+  bool is_protected = page >= (library->protected_from & -page_size) &&
+                      page < (library->protected_to & -page_size) && !can_write_now(slot);
   if (is_protected && mprotect((void *)page, page_size, PROT_READ | PROT_WRITE) != 0) return;
   if (old == NULL) {
     __atomic_store_n(slot, value, __ATOMIC_RELEASE);

@@ -236,6 +236,13 @@ class CausesTest {
   }
 
   @Test
+  void aHelperThatSleepsIsSeenThrough() {
+    waits("http", 3, 500, SLEEPING, SERVE + "shop.Bank.ask shop.Time.nap java.lang.Thread.sleep");
+
+    assertThat(findings().all()).extracting(Finding::line).containsExactly("Bank.ask(Bank.java:1)");
+  }
+
+  @Test
   void throttlingComesBeforeTheMethodThatUsesUpTheQuota() {
     Map.of(
             Gauge.CPU,

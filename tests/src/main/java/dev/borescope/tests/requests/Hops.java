@@ -84,6 +84,10 @@ public final class Hops {
           }
           exchange.sendResponseHeaders(200, -1);
           exchange.close();
+          // The client has its answer earlier, while this thread may still be in the request.
+          if (exchange.getRequestURI().getPath().equals("/loop")) {
+            LOOP_ANSWERED.countDown();
+          }
         });
     server.start();
     for (String path : arguments) {
@@ -131,10 +135,7 @@ public final class Hops {
         LOOPS.execute(Hops::outlast);
         LOOPS.execute(Hops::idle);
       }
-      case "/join" -> {
-        LOOP_ANSWERED.countDown();
-        LOOP_ENDED.await();
-      }
+      case "/join" -> LOOP_ENDED.await();
       case "/contended" -> {
         contend();
         nap(3 * HOLD_MILLIS);

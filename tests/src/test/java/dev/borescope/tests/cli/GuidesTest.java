@@ -19,7 +19,7 @@ class GuidesTest extends CommandTestBase {
             shell
                 .borescope("run --cpu --wall --trace " + trace + " -o a.bore -- " + SHOP + "slow 6")
                 .err())
-        .contains("  * The slowest traced call, ")
+        .contains(". The slowest traced call, ")
         .doesNotContain("in timed methods");
 
     Matcher listed =

@@ -2,7 +2,7 @@ package dev.borescope.internal.agent.vitals;
 
 import dev.borescope.internal.agent.platform.Linux;
 import dev.borescope.internal.model.Gauge;
-import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 
@@ -16,7 +16,8 @@ final class GaugeReader {
 
   /** A reading that is unknown is negative, or left out. */
   Map<Gauge, Long> read() {
-    Map<Gauge, Long> readings = new EnumMap<>(Gauge.class);
+    // An EnumMap uses reflection, which is slow to load.
+    Map<Gauge, Long> readings = new HashMap<>();
     String status = Figures.read("/proc/self/status");
     readings.put(Gauge.RESIDENT, KB * Figures.after(status, "VmRSS:"));
     readings.put(Gauge.THREADS, Figures.after(status, "\nThreads:"));

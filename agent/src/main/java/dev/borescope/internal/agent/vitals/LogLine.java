@@ -39,7 +39,7 @@ final class LogLine {
     String last = text.substring(text.lastIndexOf(' ') + 1);
     // The JVM prints it in the locale's way, always with three decimals.
     long thousandths = Figures.after(last.replace(".", "").replace(",", ""), "");
-    return thousandths < 0 || !last.endsWith("s")
+    return thousandths < 0 || thousandths > Long.MAX_VALUE / 1_000_000 || !last.endsWith("s")
         ? 0
         : thousandths * (last.endsWith("ms") ? 1000 : 1_000_000);
   }
@@ -48,7 +48,7 @@ final class LogLine {
   long heapAfter() {
     long megabytes = Figures.after(text, "->");
     // The JVM has rounded down.
-    return megabytes < 0 ? -1 : (megabytes << 20) + (1 << 19);
+    return megabytes < 0 || megabytes > Integer.MAX_VALUE ? -1 : (megabytes << 20) + (1 << 19);
   }
 
   /** The words after {@code GC(3)}, up to a parenthesis or a figure. */

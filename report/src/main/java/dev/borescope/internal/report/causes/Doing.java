@@ -19,6 +19,9 @@ enum Doing {
   SOCKET(
       false,
       "java\\.net\\.(Socket|InetAddress).*|sun\\.nio\\.ch\\.(NioSocketImpl|SocketChannelImpl).*"),
+  SLEEPING(
+      false,
+      "java\\.lang\\.Thread\\.sleep.*|java\\.util\\.concurrent\\.locks\\.LockSupport\\.parkNanos"),
   /** Waiting for a client. */
   LISTENING(
       false,

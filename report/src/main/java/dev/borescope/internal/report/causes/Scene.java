@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What the rules look at: some recordings, without the time in which their JVM was warming up. */
@@ -37,6 +38,9 @@ final class Scene {
 
   /** A JVM that has run for longer has warmed up, and has been through old collections. */
   static final long YOUNG_NANOS = 600_000_000_000L;
+
+  private static final Pattern SLEEPER =
+      Pattern.compile(".*\\.(nap|rest|doze|snooze|(sleep|pause|delay|park)\\w*)");
 
   final Profiles profiles;
   final Places places;
@@ -124,11 +128,34 @@ final class Scene {
     return !profiles.of(kind).sources().isEmpty();
   }
 
-  private static Amounts whole(Profile profile) {
+  private Part partOf(Profile profile, int row, long value, long count) {
+    Part part = Part.of(profile, row, value, count);
+    return profile.kind().equals(Kind.CPU)
+        ? part
+        : new Part(
+            withoutSleeper(part.stack()), part.thread(), part.label(), value, count, part.labels());
+  }
+
+  /** A helper that only sleeps says nothing of why, and would join all its callers' waits. */
+  private int withoutSleeper(int stack) {
+    if (!doings.is(stack, Doing.SLEEPING)
+        || !SLEEPER.matcher(places.method(stack)).matches()
+        || places.caller(stack).isEmpty()) {
+      return stack;
+    }
+    String helper = places.method(stack);
+    int node = stack;
+    while (places.method(node).equals(helper)) {
+      node = profiles.stacks().parent(node);
+    }
+    return node;
+  }
+
+  private Amounts whole(Profile profile) {
     Amounts all = new Amounts();
     for (int row = 0; row < profile.rowCount(); row++) {
       all.add(
-          Part.of(
+          partOf(
               profile,
               row,
               profile.value(row),
@@ -166,7 +193,7 @@ final class Scene {
     }
     Amounts kept = new Amounts();
     for (int row = 0; row < values.length; row++) {
-      kept.add(Part.of(profile, row, Math.round(values[row]), Math.round(counts[row])));
+      kept.add(partOf(profile, row, Math.round(values[row]), Math.round(counts[row])));
     }
     return kept;
   }

@@ -54,7 +54,7 @@ final class WaitRules {
     List<Cause> waits =
         waiting
             .where(part -> !scene.is(part, Doing.HTTP, Doing.SOCKET))
-            .by(part -> scene.method(part) + scene.isInRequest(part))
+            .by(part -> scene.method(part) + part.endpoint() + scene.isInRequest(part))
             .stream()
             .filter(this::isLong)
             .limit(SHOWN)
