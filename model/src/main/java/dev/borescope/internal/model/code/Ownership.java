@@ -106,12 +106,13 @@ public final class Ownership {
     boolean knowsApplication = !projects.isEmpty() || !organisations.isEmpty();
     return knowsApplication
         && PUBLIC_DOMAIN.matcher(name).lookingAt()
-        && !organisations.contains(organisationOf(name));
+        && !organisations.contains(organisationOf(name))
+        && organisations.stream().noneMatch(it -> name.contains('.' + it + '.'));
   }
 
   /** Not {@code .io.}, since {@code com.shop.io.netty} could well be the shop's own. */
   private static boolean isShaded(String name) {
-    for (String domain : List.of(".com.", ".org.", ".net.")) {
+    for (String domain : List.of(".com.", ".org.", ".net.", ".jakarta.")) {
       int at = name.indexOf(domain);
       if (at >= 0 && KnownPackages.find(name.substring(at + 1)) != null) {
         return true;

@@ -110,4 +110,12 @@ class OwnershipTest {
     return new Frame(
         new Method(name.substring(0, dot), name.substring(dot + 1), "", ""), 1, FrameKind.C2);
   }
+
+  @Test
+  void aLauncherInAShortPackageClaimsItsProjectButNotWhatItShades() {
+    Ownership ownership = new Ownership(List.of(), List.of("stubs.Run"));
+
+    assertThat(ownership.isApplication("com.github.someone.stubs.Server.delay")).isTrue();
+    assertThat(ownership.isApplication("stubs.jakarta.servlet.http.HttpServlet.service")).isFalse();
+  }
 }
