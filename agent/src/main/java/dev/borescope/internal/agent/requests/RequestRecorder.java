@@ -28,9 +28,6 @@ public final class RequestRecorder implements Recorder, RingReader.SiteReceiver 
   private static final long TOTALS_PERIOD_NANOS = 1_000_000_000;
   private static final long SHORTEST_WAIT_NANOS = 10_000_000;
 
-  /** With many threads or tasks, each kind of look takes about 0.25% of the time. */
-  private static final int REST_FACTOR = 400;
-
   private final Tracker tracker;
   private final Libraries libraries;
   private final RequestAdvice advice;
@@ -45,10 +42,10 @@ public final class RequestRecorder implements Recorder, RingReader.SiteReceiver 
     final TallyWriter tallies;
     final OpenRequests open;
     final ThreadWatch watch;
-    long lookDueAt = System.nanoTime();
-    long watchDueAt = lookDueAt;
-    long totalsDueAt = lookDueAt + TOTALS_PERIOD_NANOS;
-    long drainedAt = lookDueAt;
+    long drainedAt = System.nanoTime();
+    final Pace looks = new Pace(LOOK_PERIOD_NANOS, drainedAt);
+    final Pace watches = new Pace(WATCH_PERIOD_NANOS, drainedAt);
+    long totalsDueAt = drainedAt + TOTALS_PERIOD_NANOS;
     long drainedNumber = tracker.requests.lastNumber();
 
     Session(Output output) {
@@ -61,7 +58,6 @@ public final class RequestRecorder implements Recorder, RingReader.SiteReceiver 
     private long sweptAt = System.nanoTime();
 
     void look(long now, long minNanos) {
-
       long period = Math.max(1, now - sweptAt);
       sweptAt = now;
       tracker.sweep(
@@ -153,15 +149,15 @@ public final class RequestRecorder implements Recorder, RingReader.SiteReceiver 
   public long drain() {
     Session session = requireNonNull(this.session);
     long now = System.nanoTime();
-    if (now - session.watchDueAt >= 0) {
+    if (session.watches.nanosLeft(now) <= 0) {
       long cpuBefore = Linux.threadCpuNanos(Linux.tid());
       session.watch.look(now, Tracker.LONG_NANOS);
-      session.watchDueAt = now + restAfter(cpuBefore, WATCH_PERIOD_NANOS);
+      session.watches.charge(now, Linux.threadCpuNanos(Linux.tid()) - cpuBefore);
     }
-    if (now - session.lookDueAt >= 0) {
+    if (session.looks.nanosLeft(now) <= 0) {
       long cpuBefore = Linux.threadCpuNanos(Linux.tid());
       session.look(now, Tracker.LONG_NANOS);
-      session.lookDueAt = now + restAfter(cpuBefore, LOOK_PERIOD_NANOS);
+      session.looks.charge(now, Linux.threadCpuNanos(Linux.tid()) - cpuBefore);
       tracker.sites.relax();
       tracker.requests.relax();
       if (now - session.totalsDueAt >= 0) {
@@ -177,13 +173,8 @@ public final class RequestRecorder implements Recorder, RingReader.SiteReceiver 
     long remembered = (now - session.drainedAt) / (begun + 1) * (tracker.requests.memory() / 4);
     session.drainedNumber += begun;
     session.drainedAt = now;
-    long due = Math.min(session.lookDueAt - now, session.watchDueAt - now);
+    long due = Math.min(session.looks.nanosLeft(now), session.watches.nanosLeft(now));
     return Math.min(due, Math.max(SHORTEST_WAIT_NANOS, remembered));
-  }
-
-  private static long restAfter(long cpuBefore, long periodNanos) {
-    long restNanos = REST_FACTOR * (Linux.threadCpuNanos(Linux.tid()) - cpuBefore);
-    return Math.max(periodNanos, Math.min(TOTALS_PERIOD_NANOS, restNanos));
   }
 
   @Override

@@ -6,9 +6,9 @@ import java.util.Spliterator;
 import java.util.function.Consumer;
 
 /**
- * Cuts a concurrent hash set into equal ranges of its table, at the cost of one range. Identity
- * hashes are random, so a range is a fair sample of the members at that moment, however
- * short-lived.
+ * Cuts a concurrent hash set into equal ranges of its table, at the cost of one range. A virtual
+ * thread's hash is its id, so those that start together share a range, and would be seen all at once
+ * or not at all. The last cuts are therefore made by id, which scatters them.
  */
 final class Slices {
   /**
@@ -17,7 +17,22 @@ final class Slices {
    */
   private static final int LOG_MAX_BINS = 14;
 
+  /** Each doubles the members that are read for one that is kept. */
+  private static final int MAX_CUTS_BY_ID = 4;
+
   private Slices() {}
+
+  /** How many of a set's cuts can be made by {@link #hasId}. The others are by {@link #add}. */
+  static int cutsById(Set<?> set, int cuts) {
+    return Math.min(MAX_CUTS_BY_ID, cuts - leastCuts(set));
+  }
+
+  /** Whether an id is in one of 2^cuts slices, chosen by the low bits of a number. */
+  static boolean hasId(int cuts, long number, long id) {
+    // Multiples of the golden ratio spread any run of ids evenly.
+    long slice = Long.rotateLeft(id * 0x9E3779B97F4A7C15L, cuts);
+    return ((slice ^ number) & ((1L << cuts) - 1)) == 0;
+  }
 
   /** The logarithm of how many slices it takes to keep each one's range short. */
   static int leastCuts(Set<?> set) {

@@ -170,9 +170,12 @@ final class UnmountedThreads {
     }
     int cuts = Math.max(wantedCuts, Slices.leastCuts(members));
     List<Object> found = new ArrayList<>();
-    Slices.add(members, cuts, slice, found);
+    int byId = Slices.cutsById(members, cuts);
+    Slices.add(members, cuts - byId, slice, found);
     for (Object member : found) {
-      if (member instanceof Thread thread && ThreadIds.isVirtual(thread)) {
+      if (member instanceof Thread thread
+          && ThreadIds.isVirtual(thread)
+          && Slices.hasId(byId, slice >>> (cuts - byId), thread.hashCode())) {
         look(thread, weight << cuts);
         sampleScopes(thread, weight << cuts);
       }

@@ -1,5 +1,6 @@
 package dev.borescope.internal.agent.wall;
 
+import java.util.stream.LongStream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
@@ -23,6 +24,25 @@ class SlicesTest {
         Slices.add(set, cuts, turn ^ order, found);
       }
       assertThat(found).hasSameSizeAs(set).allMatch(set::contains).doesNotHaveDuplicates();
+    }
+  }
+
+  @Test
+  void threadsThatStartTogetherAreSpreadOverTheSlices() {
+    Random random = new Random(18);
+    for (int round = 0; round < 200; round++) {
+      long first = random.nextInt(1 << 30);
+      int stride = 1 + random.nextInt(3);
+      long[] found =
+          LongStream.range(0, 4)
+              .map(
+                  slice ->
+                      LongStream.range(0, 40)
+                          .filter(index -> Slices.hasId(2, slice, first + stride * index))
+                          .count())
+              .toArray();
+      assertThat(LongStream.of(found).sum()).isEqualTo(40);
+      assertThat(LongStream.of(found)).allMatch(count -> count >= 8 && count <= 12);
     }
   }
 
