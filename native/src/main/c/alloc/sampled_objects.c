@@ -81,6 +81,13 @@ static jint look_at(STATIC_NATIVE, jint token, jlong tested_period) {
   return entry.period <= tested_period ? LIVE : UNTESTED;
 }
 
+static jobject object_of(STATIC_NATIVE, jint token) {
+  pthread_mutex_lock(&lock);
+  jweak reference = entries[token - 1].object;
+  pthread_mutex_unlock(&lock);
+  return (*jni)->NewLocalRef(jni, reference);
+}
+
 static void forget(STATIC_NATIVE, jint token) {
   sampled_objects_forget(jni, token);
 }
@@ -97,6 +104,6 @@ static void forget_all(STATIC_NATIVE) {
 static const JNINativeMethod survivors_methods[] = {
     {"period", "()J", period},        {"lastTestedPeriod", "()J", last_tested_period},
     {"lookAt", "(IJ)I", look_at},     {"forget", "(I)V", forget},
-    {"forgetAll", "()V", forget_all},
+    {"forgetAll", "()V", forget_all}, {"objectOf", "(I)Ljava/lang/Object;", object_of},
 };
 BIND_NATIVES("dev/borescope/internal/agent/alloc/Survivors", survivors_methods);

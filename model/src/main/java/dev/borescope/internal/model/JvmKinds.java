@@ -49,6 +49,16 @@ public final class JvmKinds {
   /** The time that tasks spent in a pool's queue, from looks at its length. */
   public static final Kind BACKLOG = timed("backlog", "look", RequestLabels.POOL);
 
+  /** The bytes that one walk of the heap found under a field, if it saw them all. */
+  public static final Kind KEPT = sized("kept", Kind.Shape.INSTANT);
+
+  /**
+   * A sampled object that such a walk found under a field, with the stack that allocated it. It
+   * lasts from then until the walk, or from the file's start if the walk may have missed older
+   * ones.
+   */
+  public static final Kind FOUND = sized("found", Kind.Shape.INTERVAL);
+
   private JvmKinds() {}
 
   public static boolean includes(Kind kind) {
@@ -58,6 +68,11 @@ public final class JvmKinds {
   private static Kind timed(String id, String counted, String... keys) {
     return new Kind(
         id, id, Kind.Unit.NANOS, Kind.Shape.INTERVAL, counted, List.of(keys), ORIGIN, false, true);
+  }
+
+  private static Kind sized(String id, Kind.Shape shape) {
+    return new Kind(
+        id, id, Kind.Unit.BYTES, shape, "sample", List.of("field"), ORIGIN, false, true);
   }
 
   private static Kind counted(String id, String counted, String... keys) {

@@ -190,9 +190,9 @@ public final class AgentOptions {
     return new LinkedHashMap<>(labels);
   }
 
-  /** Those of {@code --app}, separated by commas. */
-  public String appPackages() {
-    return String.join(",", given.getOrDefault(Option.APP, List.of()));
+  /** Those of {@code --app}. */
+  public List<String> appPackages() {
+    return given.getOrDefault(Option.APP, List.of());
   }
 
   /** The mark by which {@code borescope run} finds its recordings; empty outside it. */
@@ -256,7 +256,7 @@ public final class AgentOptions {
   }
 
   public boolean recordsAllocation() {
-    return has(Option.ALLOC) || has(Option.LIVE);
+    return has(Option.ALLOC) || has(Option.LIVE) || has(Option.KEEPERS);
   }
 
   /** Null if no method is to be timed. */

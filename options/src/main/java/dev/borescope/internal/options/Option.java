@@ -40,6 +40,11 @@ public enum Option {
       "",
       "As --alloc, and follow objects even where that adds to the collector's work:"
           + " under generational ZGC, and large arrays under G1."),
+  KEEPERS(
+      "--keepers",
+      Type.RECORDER,
+      "",
+      "As --alloc, and while objects pile up, find the fields that keep them. That tells a leak from a cache."),
   LOCKS("--locks", Type.RECORDER, "", "Record time blocked on locks, and what held them."),
   REQUESTS(
       "--requests",
@@ -58,6 +63,11 @@ public enum Option {
       Type.RECORDER,
       "",
       "Look for deadlocks, contended locks, backlogs of tasks and who starts threads. It changes no class."),
+  BEST_EFFORT(
+      "--best-effort",
+      Type.SWITCH,
+      "",
+      "Where allocation or native memory cannot be sampled, record the rest and say so."),
   TIME(
       "--time",
       Type.METHODS,

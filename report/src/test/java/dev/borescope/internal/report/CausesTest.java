@@ -25,6 +25,7 @@ import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -186,6 +187,100 @@ class CausesTest {
     }
 
     assertThat(types()).containsExactlyInAnyOrder("executor", "heap");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "0, ''",
+    "5, 'The heap leaks 5 MB a second into Cart.items, most of it from Cart.add.'"
+  })
+  void aFieldThatDoesNotGrowShowsThatSurvivorsAreGarbage(long megabytes, String text) {
+    survivorsPileUp();
+    for (long second : List.of(2L, 5L, 8L)) {
+      found(1000 * second - 500, 1000 * second);
+      add(
+          JvmKinds.KEPT,
+          "(JVM)",
+          1000 * second,
+          0,
+          "",
+          JvmKinds.KEPT.labelled("shop.Cart.items"),
+          1,
+          (30 + megabytes * second) * 1_000_000);
+    }
+
+    assertThat(String.join("", findings().all().stream().map(Finding::text).toList()))
+        .isEqualTo(text);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"2000, ''", "8000, heap"})
+  void aFieldTooLargeToMeasureLeaksIfItStillHasOldObjects(long lifeMillis, String type) {
+    survivorsPileUp();
+    for (int sample = 1; sample <= 20; sample++) {
+      found(8000 - lifeMillis * sample / 20, 8000);
+    }
+
+    assertThat(String.join("", types())).isEqualTo(type);
+  }
+
+  private void survivorsPileUp() {
+    gauge(Gauge.HEAP_LIMIT, 0, 1_000_000_000);
+    for (long second = 0; second < 10; second++) {
+      gauge(Gauge.HEAP_AFTER_GC, 1000 * second, (100 + 5 * second) * 1_000_000);
+      for (Kind kind : List.of(Kind.ALLOC, Kind.LIVE)) {
+        add(
+            kind,
+            "main",
+            1000 * second + 1,
+            0,
+            "shop.Cart.add",
+            kind.labelled("byte[]"),
+            1,
+            5_000_000);
+      }
+    }
+  }
+
+  private void found(long born, long walk) {
+    add(
+        JvmKinds.FOUND,
+        "(JVM)",
+        born,
+        walk - born,
+        "shop.Cart.add",
+        JvmKinds.FOUND.labelled("shop.Cart.items"),
+        1,
+        500_000);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, ''", "6, repeated-statement"})
+  void shortStatementsAreAFindingOnlyIfTheyComeInRuns(int looks, String type) {
+    Random random = new Random(18);
+    for (int thread = 0; thread < 8; thread++) {
+      for (long start = 0; start < 10_000; start += 10L * looks) {
+        boolean queries = random.nextInt(4) == 0;
+        for (long at = start; at < start + 10L * looks; at += 10) {
+          add(
+              Kind.WALL,
+              "http-" + thread,
+              at,
+              10,
+              queries
+                  ? SERVE + "shop.Cart.show" + QUERY
+                  : "java.util.concurrent.ArrayBlockingQueue.take",
+              Kind.WALL.labelled(queries ? IN_NATIVE : PARKED),
+              1,
+              10 * MILLIS);
+        }
+      }
+    }
+    for (String stack : List.of(SERVE.strip(), SERVE + "shop.Cart.show" + QUERY)) {
+      add(Kind.CPU, "http-0", 0, 0, stack, LabelSet.EMPTY, 100, 1000 * MILLIS);
+    }
+
+    assertThat(String.join("", types())).isEqualTo(type);
   }
 
   @Test

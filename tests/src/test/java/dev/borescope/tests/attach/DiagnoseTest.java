@@ -1,14 +1,22 @@
 package dev.borescope.tests.attach;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
+import dev.borescope.internal.formats.ProfileFiles;
+import dev.borescope.internal.model.Events;
+import dev.borescope.internal.model.JvmKinds;
+import dev.borescope.internal.model.Profiles;
+import dev.borescope.internal.model.Timeline;
 import dev.borescope.tests.OnEachJdk;
 import dev.borescope.tests.harness.Fork;
 import dev.borescope.tests.harness.Jdk;
 import dev.borescope.tests.harness.Project;
+import dev.borescope.tests.workloads.Sessions;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -46,6 +54,46 @@ class DiagnoseTest extends AttachTestBase {
     }
   }
 
+  /** Both fill the old generation at the same rate. Each JDK has another collector. */
+  @OnEachJdk
+  void aLeakIsNamedByItsFieldAndACacheIsNoLeak(Jdk jdk) {
+    String collector = jdk.feature() == 17 ? "G1" : jdk.feature() == 21 ? "Parallel" : "Serial";
+    List<String> flags =
+        List.of(
+            "-Xms512m",
+            "-Xmx512m",
+            "-Xmn16m",
+            "-XX:MaxTenuringThreshold=0",
+            "-XX:+Use" + collector + "GC");
+    try (Fork leak = Commands.ready(Fork.java(jdk, directory, flags, Sessions.class, "1000000"));
+        Fork cache = Commands.ready(Fork.java(jdk, directory, flags, Sessions.class, "2000"));
+        Fork ofLeak = diagnose(leak);
+        Fork ofCache = diagnose(cache)) {
+      assertThat(JsonValue.parse(ofLeak.await().out()).list("findings"))
+          .filteredOn(it -> it.text("type").equals("heap"))
+          .singleElement()
+          .satisfies(it -> assertThat(it.text("text")).contains("into Sessions.open,"))
+          .satisfies(it -> assertThat(it.text("line")).startsWith("Sessions.begin("));
+      JsonValue quiet = JsonValue.parse(ofCache.await().out());
+      assertThat(quiet.list("findings")).noneMatch(it -> it.text("type").equals("heap"));
+      Profiles recorded = new Profiles(new Timeline());
+      ProfileFiles.readInto(recorded, directory.resolve(quiet.text("output")));
+      Events kept = recorded.timeline().of(recorded.of(JvmKinds.KEPT));
+      assertThat(
+              IntStream.range(0, kept.size())
+                  .filter(it -> kept.label(it).endsWith("Sessions.open"))
+                  .mapToLong(kept::value))
+          .hasSizeGreaterThan(1)
+          .allSatisfy(bytes -> assertThat(bytes).isCloseTo(20_200_000L, withinPercentage(10)));
+    }
+  }
+
+  private Fork diagnose(Fork jvm) {
+    return new Fork(
+        Commands.borescope(
+            directory, "diagnose", jvm.process().pid(), "--duration", "6s", "--json"));
+  }
+
   @OnEachJdk
   void noClassIsChangedWhereThatWouldDiscardAllCode(Jdk jdk) throws IOException {
     try (Fork jvm = service(jdk, "-Xmx64m", "-Xlog:redefine+class+load:file=changes.log")) {
@@ -63,6 +111,19 @@ class DiagnoseTest extends AttachTestBase {
           .contains("changes.log")
           .doesNotContain("borescope");
       assertUnharmed(jvm);
+    }
+  }
+
+  @Test
+  void whatCannotBeRecordedIsLeftOutAndSaid() {
+    // The walker does not run with these checks, and native memory needs it.
+    try (Fork jvm = service(Jdk.current(), "-Xmx64m", "-Xcheck:jni")) {
+      Fork.Result result = borescope("diagnose", jvm.process().pid(), "--duration", "0.5s");
+
+      assertThat(result.exitCode()).as(result.err()).isZero();
+      assertThat(result.out().replaceAll("\\s+", " "))
+          .contains("Not checked: native memory needs")
+          .doesNotContain(", native memory,");
     }
   }
 

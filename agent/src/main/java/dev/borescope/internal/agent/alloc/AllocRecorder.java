@@ -6,8 +6,10 @@ import dev.borescope.internal.agent.core.Recorder;
 import dev.borescope.internal.model.BadInputException;
 import dev.borescope.internal.model.Kind;
 import dev.borescope.internal.model.Source;
+import dev.borescope.internal.model.code.Ownership;
 import dev.borescope.internal.options.AgentOptions;
 import dev.borescope.internal.options.Option;
+import dev.borescope.jvmti.Jvmti;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -27,16 +29,18 @@ public final class AllocRecorder implements Recorder {
   private final long unfollowedArraysFrom;
 
   private final Survivors survivors;
+  private final Jvmti jvmti;
+  private final String mainClass;
+  private @Nullable Keepers keepers;
   private @Nullable Output output;
   private boolean stopped;
   private boolean notedArrays;
   private boolean notedBias;
 
-  /**
-   * @param followsAll whether to follow objects even where that changes the collector's work
-   */
-  public AllocRecorder(Measurements measurements, boolean followsAll) {
+  public AllocRecorder(Measurements measurements, AgentOptions options, String mainClass) {
     measurements.open();
+    jvmti = measurements.jvmti();
+    this.mainClass = mainClass;
     follows = !wouldKeepYoungObjects();
     unfollowedArraysFrom = wouldKeepArraysFrom();
     survivors = new Survivors();
@@ -44,7 +48,7 @@ public final class AllocRecorder implements Recorder {
       throw new BadInputException(
           "allocation cannot be sampled while another agent samples it; stop that one first");
     }
-    force(followsAll);
+    adapt(List.of(options));
   }
 
   @Override
@@ -76,7 +80,7 @@ public final class AllocRecorder implements Recorder {
   @Override
   public long drain() {
     update(false);
-    return Output.CALM_WAIT_NANOS;
+    return keepers == null ? Output.CALM_WAIT_NANOS : keepers.work(Objects.requireNonNull(output));
   }
 
   @Override
@@ -88,10 +92,18 @@ public final class AllocRecorder implements Recorder {
   @Override
   public Recorder adapt(List<AgentOptions> wishes) {
     boolean followsAll = false;
+    AgentOptions walks = null;
     for (AgentOptions options : wishes) {
       followsAll |= options.has(Option.LIVE);
+      walks = options.has(Option.KEEPERS) ? options : walks;
     }
     force(followsAll);
+    if (walks == null) {
+      endWalks();
+    } else if (keepers == null) {
+      keepers =
+          new Keepers(jvmti, new Ownership(walks.appPackages(), List.of(mainClass)), survivors);
+    }
     return this;
   }
 
@@ -111,12 +123,20 @@ public final class AllocRecorder implements Recorder {
   @Override
   public void finish() {
     update(true);
-    survivors.close();
+    abandon();
   }
 
   @Override
   public void abandon() {
+    endWalks();
     survivors.close();
+  }
+
+  private void endWalks() {
+    if (keepers != null) {
+      keepers.close();
+      keepers = null;
+    }
   }
 
   private void update(boolean evenWithoutCollection) {

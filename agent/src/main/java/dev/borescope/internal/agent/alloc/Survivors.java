@@ -6,6 +6,8 @@ import dev.borescope.internal.agent.core.RingReader;
 import dev.borescope.internal.agent.core.SampleContext;
 import dev.borescope.internal.model.Kind;
 import dev.borescope.internal.recording.bore.Measurement;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -23,9 +25,11 @@ final class Survivors implements RingReader.Follower {
   /** Marks the token of an object that only {@code --live} follows. */
   private static final long FORCED = 1L << 32;
 
+  private static final long LONG_NANOS = 2_000_000_000;
+
   private @Nullable Output output;
-  private @Nullable Sample newest;
-  private @Nullable Sample next;
+  private @Nullable Followed newest;
+  private @Nullable Followed next;
 
   /** The period in which the last update began, and the one before. */
   private long lastPeriod;
@@ -36,7 +40,7 @@ final class Survivors implements RingReader.Follower {
   private boolean owesRestatement;
 
   /** About 250 bytes for half a megabyte, apart from its stack. */
-  private static final class Sample {
+  static final class Followed {
     final Measurement measurement;
 
     final KeptStacks.Stack kept;
@@ -44,12 +48,17 @@ final class Survivors implements RingReader.Follower {
 
     boolean isLive;
     boolean isInFile;
-    @Nullable Sample older;
+    @Nullable Followed older;
 
-    Sample(Measurement measurement, KeptStacks.Stack kept, @Nullable SampleContext context) {
+    Followed(Measurement measurement, KeptStacks.Stack kept, @Nullable SampleContext context) {
       this.context = context;
       this.measurement = measurement;
       this.kept = kept;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    boolean is(Object object) {
+      return objectOf((int) measurement.token()) == object;
     }
   }
 
@@ -65,12 +74,12 @@ final class Survivors implements RingReader.Follower {
   @Override
   public void prepare(
       Measurement measurement, KeptStacks.Stack kept, @Nullable SampleContext context) {
-    next = new Sample(measurement, kept, context);
+    next = new Followed(measurement, kept, context);
   }
 
   @Override
   public void written() {
-    Sample sample = Objects.requireNonNull(next);
+    Followed sample = Objects.requireNonNull(next);
     sample.older = newest;
     newest = sample;
   }
@@ -82,7 +91,7 @@ final class Survivors implements RingReader.Follower {
 
   /** The new file must be told of all that is live. */
   void beginFile() {
-    for (Sample sample = newest; sample != null; sample = sample.older) {
+    for (Followed sample = newest; sample != null; sample = sample.older) {
       sample.isInFile = false;
     }
     owesRestatement = true;
@@ -92,7 +101,7 @@ final class Survivors implements RingReader.Follower {
   void update(boolean evenWithoutCollection) {
     Output output = Objects.requireNonNull(this.output);
     if (owesRestatement) {
-      for (Sample sample = newest; sample != null; sample = sample.older) {
+      for (Followed sample = newest; sample != null; sample = sample.older) {
         if (sample.isLive && !sample.isInFile) {
           write(output, sample, output.start().nanoTime(), true);
         }
@@ -108,6 +117,25 @@ final class Survivors implements RingReader.Follower {
     lastPeriod = period;
   }
 
+  /** The bytes that have outlived a collection, or have waited long for one. */
+  long stayingBytes(long now) {
+    long bytes = 0;
+    for (Followed sample = newest; sample != null; sample = sample.older) {
+      boolean stays = sample.isLive || now - sample.measurement.nanoTime() > LONG_NANOS;
+      bytes += stays ? sample.measurement.value() : 0;
+    }
+    return bytes;
+  }
+
+  /** By their objects' identity hashes. */
+  Map<Integer, Followed> byHash() {
+    Map<Integer, Followed> samples = new HashMap<>();
+    for (Followed sample = newest; sample != null; sample = sample.older) {
+      samples.put(System.identityHashCode(objectOf((int) sample.measurement.token())), sample);
+    }
+    return samples;
+  }
+
   /** Stops following every object. */
   void close() {
     newest = null;
@@ -117,8 +145,8 @@ final class Survivors implements RingReader.Follower {
   private void sweep(Output output) {
     // First, so that a collection during the sweep cannot make garbage seem alive.
     long tested = lastTestedPeriod();
-    Sample newer = null;
-    for (Sample sample = newest; sample != null; sample = sample.older) {
+    Followed newer = null;
+    for (Followed sample = newest; sample != null; sample = sample.older) {
       int token = (int) sample.measurement.token();
       int state = lookAt(token, tested);
       boolean isLive = state == LIVE;
@@ -138,7 +166,7 @@ final class Survivors implements RingReader.Follower {
     }
   }
 
-  private void write(Output output, Sample sample, long nanoTime, boolean isLive) {
+  private void write(Output output, Followed sample, long nanoTime, boolean isLive) {
     Measurement it = sample.measurement;
     int sign = isLive ? 1 : -1;
     Measurement change =
@@ -160,6 +188,9 @@ final class Survivors implements RingReader.Follower {
 
   /** {@link #LIVE}, {@link #GONE}, or zero for an object that is younger than that period. */
   private static native int lookAt(int token, long testedPeriod);
+
+  /** Null if it has been freed. */
+  private static native @Nullable Object objectOf(int token);
 
   private static native void forget(int token);
 

@@ -92,7 +92,11 @@ final class Recorders {
       add("wall", new WallRecorder(options.intervalNanos(), measurements));
     }
     if (options.recordsAllocation() && lacks("alloc")) {
-      add("alloc", new AllocRecorder(measurements, options.has(Option.LIVE)));
+      try {
+        add("alloc", new AllocRecorder(measurements, options, Program.mainClass()));
+      } catch (BadInputException refusal) {
+        omit(refusal);
+      }
     }
     if (options.recordsLocks() && lacks("locks")) {
       add("locks", new LockRecorder(measurements));
@@ -104,7 +108,11 @@ final class Recorders {
       add("exceptions", new ExceptionRecorder(measurements));
     }
     if (options.has(Option.NATIVE) && lacks("native")) {
-      add("native", new MallocRecorder(measurements));
+      try {
+        add("native", new MallocRecorder(measurements));
+      } catch (BadInputException refusal) {
+        omit(refusal);
+      }
     }
     if (options.has(Option.BLOCKERS) && lacks("blockers")) {
       add("blockers", new BlockerRecorder(measurements));
@@ -127,6 +135,13 @@ final class Recorders {
     } else if (!countsOnly && lacks("time " + timed)) {
       add("time " + timed, new TimeRecorder(timed, null));
     }
+  }
+
+  private void omit(BadInputException refusal) {
+    if (!options.has(Option.BEST_EFFORT)) {
+      throw refusal;
+    }
+    add(null, null, new Omission(refusal));
   }
 
   /**

@@ -44,7 +44,7 @@ final class RecordingProperties {
       writer.property(Bore.ROLE, Program.role());
     }
     if (options.has(Option.APP)) {
-      writer.property(Bore.APP, options.appPackages());
+      writer.property(Bore.APP, String.join(",", options.appPackages()));
     }
     writer.property(Bore.START, Long.toString(start.epochMillis() * 1_000_000));
     if (options.rotation().maxBytes() > 0) {

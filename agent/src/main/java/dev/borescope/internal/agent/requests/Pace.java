@@ -6,8 +6,8 @@ final class Pace {
   private static final long MAX_REST_NANOS = 1_000_000_000;
 
   /**
-   * Rest that can be saved up. The first looks load classes and run interpreted, and one costly look
-   * must not leave a second unseen.
+   * Rest that can be saved up. The first looks load classes and run interpreted, and one costly
+   * look must not leave a second unseen.
    */
   private static final long CREDIT_NANOS = 10_000_000_000L;
 

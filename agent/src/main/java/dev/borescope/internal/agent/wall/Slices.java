@@ -7,8 +7,8 @@ import java.util.function.Consumer;
 
 /**
  * Cuts a concurrent hash set into equal ranges of its table, at the cost of one range. A virtual
- * thread's hash is its id, so those that start together share a range, and would be seen all at once
- * or not at all. The last cuts are therefore made by id, which scatters them.
+ * thread's hash is its id, so those that start together share a range, and would be seen all at
+ * once or not at all. The last cuts are therefore made by id, which scatters them.
  */
 final class Slices {
   /**

@@ -41,7 +41,13 @@ import picocli.CommandLine.Spec;
 public final class DiagnoseCommand implements Callable<Integer> {
   private static final long DEFAULT_NANOS = 15_000_000_000L;
   private static final List<Option> WITHOUT_PROBES =
-      List.of(Option.CPU, Option.WALL, Option.ALLOC, Option.NATIVE, Option.BLOCKERS);
+      List.of(
+          Option.CPU,
+          Option.WALL,
+          Option.KEEPERS,
+          Option.NATIVE,
+          Option.BLOCKERS,
+          Option.BEST_EFFORT);
   private static final List<Option> WITH_PROBES = List.of(Option.REQUESTS, Option.EXCEPTIONS);
 
   @CommandLine.Option(

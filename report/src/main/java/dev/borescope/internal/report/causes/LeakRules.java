@@ -3,8 +3,6 @@ package dev.borescope.internal.report.causes;
 import dev.borescope.internal.model.Gauge;
 import dev.borescope.internal.model.JvmKinds;
 import dev.borescope.internal.model.Kind;
-import dev.borescope.internal.model.Series;
-import dev.borescope.internal.model.Source;
 import dev.borescope.internal.report.places.Amounts;
 import dev.borescope.internal.report.places.Amounts.Part;
 import dev.borescope.internal.report.text.Text;
@@ -14,41 +12,29 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/**
- * Finds what keeps growing. A leak has cost nothing yet and will cost all the work, so it ranks by
- * how soon.
- */
+/** Finds what keeps growing: threads, the heap, and memory outside it. */
 final class LeakRules {
-  private static final long LEAST_BYTES = 8_000_000;
-  private static final double FULL_SHARE = 0.85;
-  private static final double CROWDED_SHARE = 0.7;
+  private static final long LEAST_BYTES = 4_000_000;
 
   private static final int LEAST_THREADS = 20;
 
   /** A usual limit of a process's threads or mappings. */
   private static final int MOST_THREADS = 30_000;
 
-  /** A leak that ends the process sooner than this ranks with what costs most of the work. */
-  private static final double URGENT_SECONDS = 3600;
-
-  /** In a short recording, slower growth cannot be told from garbage that awaits its collection. */
-  private static final double SLOWEST_SECONDS = 3 * 3600;
-
-  private static final double SURE = 0.9;
-  private static final double LIKELY = 0.5;
-
   private final Scene scene;
-  private final long work;
+  private final Forecast forecast;
 
   LeakRules(Scene scene, long work) {
     this.scene = scene;
-    this.work = work;
+    forecast = new Forecast(work);
   }
 
   List<Cause> find() {
     List<Scene.Run> runs = scene.runs();
     return Stream.of(
-            worst(runs, this::threads), worst(runs, this::heap), worst(runs, this::outsideHeap))
+            worst(runs, this::threads),
+            worst(runs, run -> new HeapRule(scene, run, forecast).find()),
+            worst(runs, this::outsideHeap))
         .flatMap(Optional::stream)
         .toList();
   }
@@ -60,138 +46,6 @@ final class LeakRules {
         .max(Comparator.comparingLong(it -> it.nanos));
   }
 
-  private Optional<Cause> heap(Scene.Run run) {
-    Series whole = run.of(Gauge.HEAP_LIVE);
-    // Two readings cannot tell growth from one load, and old ones say nothing of now.
-    boolean isSure =
-        whole.size() >= 3
-            && isRecent(whole, run)
-            && 2 * (whole.time(whole.size() - 1) - whole.time(0)) > run.to() - run.from();
-    Series held = run.of(isSure ? Gauge.HEAP_LIVE : Gauge.HEAP_AFTER_GC);
-    long limit = run.of(Gauge.HEAP_LIMIT).last();
-    if (held.size() == 0 || limit == 0) {
-      return Optional.empty();
-    }
-    Growth live = new Growth(scene, Kind.LIVE);
-    long nanos = held.time(held.size() - 1) - held.time(0);
-    long grown = held.last() - held.first();
-    double seconds = secondsLeft(limit - held.last(), grown, nanos);
-    long lately = held.last() - held.at(held.time(0) + nanos / 2);
-    // Objects that were followed, and freed, show that the growth is not theirs.
-    boolean isFreed =
-        2 * live.added.value() >= grown
-            && 3 * live.net.value() < Math.min(grown, live.added.value());
-    // One collection may have left much garbage, or have run beside much allocation.
-    double full = (double) Math.min(held.last(), held.value(Math.max(0, held.size() - 2))) / limit;
-    String keeper = live.net.largest(scene::method).name;
-    boolean goesOn =
-        (held.size() >= 3 && isRecent(held, run))
-            || (!keeper.isEmpty()
-                && 5
-                        * scene
-                            .within(Kind.ALLOC, 2 / 3.0, 1)
-                            .where(part -> scene.method(part).equals(keeper))
-                            .value()
-                    > scene
-                        .of(Kind.ALLOC)
-                        .where(part -> scene.method(part).equals(keeper))
-                        .value());
-    boolean rises =
-        grown >= LEAST_BYTES
-            && 5 * lately >= grown
-            && 10 * held.last() >= 9 * held.max()
-            && seconds < SLOWEST_SECONDS;
-    boolean isUnseen = scene.has(Kind.LIVE) && followsAll() && 4 * live.net.value() < grown;
-    // A JVM that had always grown so would be full by now, so its old collections free as much.
-    long uptime = run.of(Gauge.UPTIME).last();
-    boolean isUsual =
-        uptime > Scene.YOUNG_NANOS
-            && (double) grown / nanos * uptime > limit
-            && full < CROWDED_SHARE;
-    boolean grows = rises && goesOn && !isFreed && (isSure || !(isUnseen || isUsual));
-    if (!grows && full < FULL_SHARE) {
-      return Optional.empty();
-    }
-    boolean isFollowed = 4 * live.net.value() >= Math.max(1, grown);
-    Amounts kept = (isFollowed ? live.net : new Amounts()).largest(scene::method);
-    Site site = scene.siteOf(kept);
-    String text =
-        grows
-            ? "The heap "
-                + (isSure ? "leaks " : "keeps growing, as in a leak, by ")
-                + Text.size(Math.round(1e9 * grown / nanos))
-                + " a second"
-                + (site.isKnown() ? ", most of it from " + site.nameOr("") : "")
-                + "."
-            : "The heap is " + Amounts.percent(full) + " full after a collection.";
-    Cause cause =
-        forecast(
-                Type.HEAP,
-                isSure || whole.last() >= FULL_SHARE * limit ? SURE : LIKELY,
-                grows ? seconds : 0,
-                text,
-                kept,
-                site)
-            .of(kept.largest(Part::label).name)
-            .say(
-                "After collections it went from "
-                    + Text.size(held.first())
-                    + " to "
-                    + Text.size(held.last())
-                    + " of "
-                    + Text.size(limit)
-                    + (grows ? ", and at this rate is full in " + span(seconds) : "")
-                    + ".");
-    if (site.isKnown()) {
-      cause
-          .say(
-              Text.size(kept.value())
-                  + " is still there, mostly "
-                  + cause.resource
-                  + " made"
-                  + site.inFull()
-                  + ".")
-          .shownBy(Kind.LIVE, "");
-    } else {
-      Site most = scene.siteOf(scene.of(Kind.ALLOC));
-      cause.say(
-          most.isKnown()
-              ? "Which objects stay is not known; most bytes are allocated" + most.inFull() + "."
-              : "");
-    }
-    cause.say(
-        isSure
-            ? ""
-            : "Too few collections covered the whole heap to rule out garbage that awaits one.");
-    cause.explains =
-        other ->
-            (other.is(Type.PAUSES, Type.ALLOCATION) && (2 * full > 1 || other.isIn(site.method)))
-                || (other.is(Type.CPU) && other.isIn(site.method));
-    cause.isHeldBy =
-        other ->
-            full < FULL_SHARE
-                && (other.hasGrowingQueue
-                    || (other.is(Type.THREADS) && (!site.isKnown() || other.isIn(site.method))));
-    cause.asVictim =
-        "the heap grew by "
-            + Text.size(Math.max(0, grown))
-            + (site.isKnown() ? ", made" + site.at() : "");
-    return Optional.of(cause);
-  }
-
-  private static boolean isRecent(Series readings, Scene.Run run) {
-    return 5 * (readings.time(readings.size() - 1) - run.from()) >= 3 * (run.to() - run.from());
-  }
-
-  private boolean followsAll() {
-    return scene.profiles.of(Kind.LIVE).sources().stream()
-        .flatMap(it -> it.warnings().stream())
-        .noneMatch(
-            it ->
-                it.startsWith(Source.UNFOLLOWED_ARRAYS)
-                    || it.startsWith(Source.UNFOLLOWED_OBJECTS));
-  }
-
   private Optional<Cause> outsideHeap(Scene.Run run) {
     Growth growth = new Growth(scene, Kind.NATIVE);
     Amounts held =
@@ -199,7 +53,7 @@ final class LeakRules {
             .net
             .where(part -> !scene.is(part, Doing.LOADING) && !scene.method(part).isEmpty())
             .largest(scene::method);
-    if (held.value() < LEAST_BYTES / 2
+    if (held.value() < LEAST_BYTES
         || !growth.isSteady(part -> scene.method(part).equals(held.name))) {
       return Optional.empty();
     }
@@ -208,12 +62,13 @@ final class LeakRules {
     long limit = run.of(Gauge.MEMORY_LIMIT).last();
     // A block takes no memory until it is written to.
     long taken = Math.min(held.value(), Math.max(held.value() / 10, run.rise(Gauge.RESIDENT)));
-    double seconds = secondsLeft(limit - resident, taken, scene.elapsed);
+    double seconds = Forecast.secondsLeft(limit - resident, taken, scene.elapsed);
     String library = held.largest(Part::label).name;
     Cause cause =
-        forecast(
+        forecast
+            .of(
                 Type.NATIVE,
-                SURE,
+                Forecast.SURE,
                 seconds,
                 site.nameOr("")
                     + " leaks native memory, outside the heap: "
@@ -267,11 +122,12 @@ final class LeakRules {
     Site site = scene.siteOf(starts);
     Amounts resting = scene.within(Kind.WALL, 0.9, 1).largest(Words::family);
     long now = run.of(Gauge.THREADS).last();
-    double seconds = secondsLeft(MOST_THREADS - now, grown, run.to() - run.from());
+    double seconds = Forecast.secondsLeft(MOST_THREADS - now, grown, run.to() - run.from());
     Cause cause =
-        forecast(
+        forecast
+            .of(
                 Type.THREADS,
-                SURE,
+                Forecast.SURE,
                 seconds,
                 site.nameOr("The application")
                     + " leaks threads: they went from "
@@ -306,30 +162,5 @@ final class LeakRules {
                 && 2 * resting.where(part -> other.isIn(scene.method(part))).value()
                     > resting.value();
     return Optional.of(cause);
-  }
-
-  private Cause forecast(
-      Type type, double belief, double secondsLeft, String text, Amounts parts, Site site) {
-    Cause cause =
-        new Cause(
-            type,
-            Math.round(work * belief * Math.max(0.2, Math.min(1, URGENT_SECONDS / secondsLeft))),
-            text,
-            parts,
-            site);
-    cause.isForecast = true;
-    return cause;
-  }
-
-  private static double secondsLeft(long room, long grown, long nanos) {
-    return grown <= 0 ? Double.POSITIVE_INFINITY : Math.max(0, room) * (nanos / 1e9) / grown;
-  }
-
-  private static String span(double seconds) {
-    return seconds < 120
-        ? Words.number(seconds) + " s"
-        : seconds < 7200
-            ? Words.number(seconds / 60) + " minutes"
-            : Words.number(seconds / 3600) + " hours";
   }
 }

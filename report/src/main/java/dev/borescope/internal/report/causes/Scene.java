@@ -369,7 +369,11 @@ final class Scene {
 
   /** Whether a method is anywhere in a part's stack. */
   boolean isUnder(Part part, String method) {
-    return stacksUnder.computeIfAbsent(method, this::stacksUnder).get(part.stack());
+    return isUnder(part.stack(), method);
+  }
+
+  boolean isUnder(int stack, String method) {
+    return stacksUnder.computeIfAbsent(method, this::stacksUnder).get(stack);
   }
 
   private BitSet stacksUnder(String method) {

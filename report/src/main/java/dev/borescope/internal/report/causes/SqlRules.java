@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Finds statements that are slow, or run many times for one piece of work. */
@@ -20,6 +21,15 @@ final class SqlRules {
 
   /** Many short statements spend this much around their execution. A slow one spends none. */
   private static final double OVERHEAD_SHARE = 0.08;
+
+  /** A slow statement's wait dwarfs its CPU time. Late looks make short waits seem long. */
+  private static final int WAITS_PER_CPU = 40;
+
+  /** One statement takes about the CPU time of a server's own work for a request. */
+  private static final int SERVER_OVERHEADS = 2;
+
+  /** It takes a few times that of a worker's wait for a task. */
+  private static final int WORKER_OVERHEADS = 10;
 
   private final Scene scene;
 
@@ -134,8 +144,9 @@ final class SqlRules {
     boolean areShort =
         2 * waits.value() > calls.value()
             ? !scene.areLong(waits, SLOW_NANOS)
+                || (!scene.areLong(waits, 2 * SLOW_NANOS) && waits.value() < WAITS_PER_CPU * cpu)
             : around >= OVERHEAD_SHARE * cpu;
-    if (areShort && scene.threads(calls.value()) < 2 * LEAST_THREADS) {
+    if (areShort && !comeInRuns(calls, site, cpu)) {
       return Optional.empty();
     }
     String text =
@@ -154,9 +165,31 @@ final class SqlRules {
                 .say(site.sentence("that"))
                 .say(
                     areShort
-                        ? "That may be an N+1 query, or only heavy load; diagnose --probes counts them for each request."
+                        ? "They follow each other, as in an N+1 query; diagnose --probes counts them for each request."
                         : "diagnose --probes has their texts.")
                 .shownBy(Kind.WALL, "")));
+  }
+
+  /**
+   * Whether short statements follow each other, and are not each a request of its own under heavy
+   * load. Then threads stay in their method, or it has far more CPU time than what brings the work.
+   */
+  private boolean comeInRuns(Amounts calls, Site site, long cpu) {
+    Set<String> families = calls.parts().stream().map(Words::family).collect(Collectors.toSet());
+    long overhead =
+        scene
+            .javaCpu()
+            .where(
+                part ->
+                    (!scene.isApplication(part) || scene.is(part, Doing.SOCKET))
+                        && !scene.isUnder(part, site.method)
+                        && !scene.is(part, Doing.LOADING, Doing.SQL)
+                        && families.contains(Words.family(part)))
+            .value();
+    boolean areServed = 2 * calls.where(scene::isInRequest).value() > calls.value();
+    return Stays.areLong(scene, site.method)
+        || (scene.threads(calls.value()) >= 2 * LEAST_THREADS
+            && cpu >= (areServed ? SERVER_OVERHEADS : WORKER_OVERHEADS) * overhead);
   }
 
   /** The CPU time that a method spends on preparing statements and reading their results. */

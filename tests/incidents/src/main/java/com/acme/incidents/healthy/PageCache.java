@@ -8,11 +8,11 @@ import com.acme.incidents.support.Threads;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
-/** A full cache of 5 MB evicts as much as it admits, behind a monitor that is held briefly. */
+/** A full cache of 30 MB evicts as much as it admits, behind a monitor that is held briefly. */
 @Answer(causes = {})
-@Scenario(flags = "-Xmn64m")
+@Scenario(flags = "-Xmn24m")
 public final class PageCache {
-  private static final int CAPACITY = 500;
+  private static final int CAPACITY = 3000;
   private static final Map<Integer, byte[]> PAGES = new LinkedHashMap<>(CAPACITY, 0.75f, true);
 
   private static synchronized int page(int id) {
