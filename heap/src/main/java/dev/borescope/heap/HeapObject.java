@@ -138,12 +138,12 @@ public final class HeapObject {
   }
 
   /**
-   * The objects, reachable or not, with this one in a field, an element or a local variable. Scans
-   * all references.
+   * The objects, reachable or not, with this one in a field, an element or a local variable. The
+   * first call for a dump reads all its references, and stores the result beside the index.
    */
   public List<HeapObject> referrers() {
-    return heap.graph
-        .referrers(object)
+    return heap.referrers()
+        .of(object)
         .intStream()
         .mapToObj(owner -> new HeapObject(heap, owner))
         .toList();

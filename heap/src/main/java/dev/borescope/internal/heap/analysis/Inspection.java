@@ -70,7 +70,7 @@ public record Inspection(
     }
     boolean isReachable = heap.isReachable(object);
     int above = isReachable ? heap.tree.dominator(heap.tree.position(object)) : Tree.TOP;
-    IntArrayList referrers = heap.graph.referrers(object);
+    IntArrayList referrers = heap.referrers().of(object);
     return new Inspection(
         Item.of(heap, object),
         isReachable,

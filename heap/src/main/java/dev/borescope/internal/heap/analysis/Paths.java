@@ -48,7 +48,7 @@ public final class Paths {
     }
     List<IntArrayList> chains = new ArrayList<>(List.of(finder.chain(object)));
     long untried = 0;
-    for (int referrer : heap.graph.referrers(object).toIntArray()) {
+    for (int referrer : heap.referrers().of(object).toIntArray()) {
       boolean isOpen =
           referrer != finder.paths.before(object)
               && finder.paths.isStrong(referrer)

@@ -6,10 +6,6 @@ import dev.borescope.internal.heap.dump.Types;
 import dev.borescope.internal.heap.store.Index;
 import dev.borescope.internal.heap.store.Mapped;
 import dev.borescope.internal.heap.store.Section;
-import dev.borescope.internal.heap.store.Workers;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
-import it.unimi.dsi.fastutil.ints.IntOpenHashSet;
-import java.util.Arrays;
 import java.util.function.IntConsumer;
 
 /**
@@ -140,62 +136,5 @@ public final class Graph {
       }
     }
     return -1;
-  }
-
-  /** Finds the objects that have this one in a slot, in ascending order, by reading all slots. */
-  public IntArrayList referrers(int target) {
-    long count = slots.size() / Integer.BYTES;
-    IntArrayList[] found = new IntArrayList[Workers.COUNT];
-    Workers.run(
-        found.length,
-        part ->
-            found[part] =
-                owners(target, count * part / found.length, count * (part + 1) / found.length));
-    IntOpenHashSet distinct = new IntOpenHashSet();
-    Arrays.stream(found).forEach(distinct::addAll);
-    IntArrayList sorted = new IntArrayList(distinct);
-    sorted.unstableSort(null);
-    return sorted;
-  }
-
-  private IntArrayList owners(int target, long from, long to) {
-    IntArrayList owners = new IntArrayList();
-    // The next slot, and the end of the list that was last found to have the target.
-    long[] cursor = {from, from};
-    slots.forEachIntBlock(
-        from,
-        to,
-        (block, length) -> {
-          for (int at = find(block, 0, length, target);
-              at < length;
-              at = find(block, at + 1, length, target)) {
-            if (cursor[0] + at >= cursor[1]) {
-              cursor[1] = addOwner(cursor[0] + at, owners);
-            }
-          }
-          cursor[0] += length;
-        });
-    return owners;
-  }
-
-  /** Returns the end of the list that a slot is in. */
-  private long addOwner(long at, IntArrayList owners) {
-    long end = at;
-    while (slot(end) >= 0) {
-      end++;
-    }
-    // A list that was written again leaves its first version behind.
-    if (firstSlot(~slot(end)) <= at) {
-      owners.add(~slot(end));
-    }
-    return end;
-  }
-
-  private static int find(int[] block, int from, int to, int value) {
-    int at = from;
-    while (at < to && block[at] != value) {
-      at++;
-    }
-    return at;
   }
 }

@@ -8,6 +8,7 @@ import dev.borescope.internal.heap.dump.Outline;
 import dev.borescope.internal.heap.dump.Type;
 import dev.borescope.internal.heap.dump.Types;
 import dev.borescope.internal.heap.dump.ValueType;
+import dev.borescope.internal.heap.store.Fingerprint;
 import dev.borescope.internal.heap.store.Index;
 import dev.borescope.internal.heap.store.Ints;
 import dev.borescope.internal.heap.store.Mapped;
@@ -45,6 +46,10 @@ public final class Heap {
   /** Sentences about the index that the user should see. */
   public final List<String> notes = new ArrayList<>();
 
+  /** The dump as it was when it was opened, or null if its index could not be kept. */
+  @Nullable Fingerprint fingerprint;
+
+  private volatile @Nullable Referrers referrers;
   private final Path scratchDirectory;
   private final Mapped offsets;
   private final Int2ObjectOpenHashMap<Type> described = new Int2ObjectOpenHashMap<>();
@@ -69,6 +74,18 @@ public final class Heap {
 
   public Scratch scratch() {
     return opening.scratch(scratchDirectory);
+  }
+
+  /** The first call for a dump reads all its references, and stores the result by the index. */
+  public Referrers referrers() {
+    Referrers known = referrers;
+    return known != null ? known : openReferrers();
+  }
+
+  private synchronized Referrers openReferrers() {
+    Referrers opened = referrers != null ? referrers : opening.referrers(this, scratchDirectory);
+    referrers = opened;
+    return opened;
   }
 
   /** Searches the whole graph again, with weak references as good as any. */

@@ -69,13 +69,17 @@ public record OpenOptions(
       Fingerprint fingerprint = Fingerprint.of(file, dump.content, dumpNumber);
       Optional<Index> index = Index.read(name, fingerprint);
       if (index.isPresent()) {
-        return indexer.reopen(
-            index.get(), Files.isWritable(directory) ? directory : temporaryDirectory());
+        Heap heap =
+            indexer.reopen(
+                index.get(), Files.isWritable(directory) ? directory : temporaryDirectory());
+        heap.fingerprint = fingerprint;
+        return heap;
       }
       try (IndexWriter writer = IndexWriter.in(directory)) {
         Heap heap = build(indexer, writer, directory);
         try {
           writer.keep(name, fingerprint);
+          heap.fingerprint = fingerprint;
         } catch (IOException | UncheckedIOException e) {
           heap.notes.add(notKept(name, reason(e)));
         }
@@ -125,9 +129,38 @@ public record OpenOptions(
     }
   }
 
+  /** Uses the stored referrers if they are sound, and else finds them. */
+  Referrers referrers(Heap heap, Path scratchDirectory) {
+    Path name = storedFile(".borescope-referrers");
+    Path directory = scratchDirectory;
+    if (heap.fingerprint != null) {
+      Fingerprint fingerprint = heap.fingerprint.ofReferrers();
+      Optional<Index> index = Index.read(name, fingerprint);
+      if (index.isPresent()) {
+        return new Referrers(index.get());
+      }
+      try (IndexWriter writer = IndexWriter.in(requireNonNull(name.getParent()))) {
+        Referrers referrers = writeReferrers(heap, writer, directory);
+        writer.keep(name, fingerprint);
+        return referrers;
+      } catch (IOException | UncheckedIOException e) {
+        heap.notes.add(notKept(name, reason(e)));
+        directory = indexDirectory != null ? directory : temporaryDirectory();
+      }
+    }
+    try (IndexWriter writer = IndexWriter.nameless(directory)) {
+      return writeReferrers(heap, writer, directory);
+    } catch (IOException | UncheckedIOException e) {
+      throw cannotWrite(directory, reason(e));
+    }
+  }
+
   public Path indexFile() {
-    String name =
-        file.getFileName() + (dumpNumber == 1 ? "" : "." + dumpNumber) + ".borescope-index";
+    return storedFile(".borescope-index");
+  }
+
+  private Path storedFile(String ending) {
+    String name = file.getFileName() + (dumpNumber == 1 ? "" : "." + dumpNumber) + ending;
     return indexDirectory == null
         ? file.toAbsolutePath().resolveSibling(name)
         : indexDirectory.toAbsolutePath().resolve(name);
@@ -141,6 +174,16 @@ public record OpenOptions(
       throws IOException {
     try {
       return indexer.build(writer, directory);
+    } catch (UncheckedIOException e) {
+      writer.discard();
+      throw e;
+    }
+  }
+
+  private Referrers writeReferrers(Heap heap, IndexWriter writer, Path directory)
+      throws IOException {
+    try {
+      return ReferrerWriter.write(heap.graph, writer, scratch(directory), progress);
     } catch (UncheckedIOException e) {
       writer.discard();
       throw e;

@@ -24,4 +24,9 @@ public record Fingerprint(long hash, FileTime stamp, UserPrincipal owner) {
     FileTime stamp = FileTime.from(modified.to(TimeUnit.SECONDS) & ~1, TimeUnit.SECONDS);
     return new Fingerprint(hash, stamp, Files.getOwner(file));
   }
+
+  /** That of the file of referrers, which thus never passes for the index itself. */
+  public Fingerprint ofReferrers() {
+    return new Fingerprint(~hash, stamp, owner);
+  }
 }

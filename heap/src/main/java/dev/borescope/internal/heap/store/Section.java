@@ -41,7 +41,11 @@ public enum Section {
   /** Longs, by position: its type, and the words of all objects before it. */
   SUMS,
   /** Longs, by type: the count and sizes of its reachable objects. */
-  HISTOGRAM;
+  HISTOGRAM,
+  /** Ints: the objects that refer to each object. This and the next are in a file of their own. */
+  REFERRERS,
+  /** Ints, by object: where its referrers end. */
+  REFERRER_ENDS;
 
   ByteOrder order() {
     return this == UNPACKED || this == JOINED ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
