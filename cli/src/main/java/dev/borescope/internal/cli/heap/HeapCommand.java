@@ -34,6 +34,8 @@ public final class HeapCommand implements Callable<Integer> {
     all.put("dominators", HeapQuestions.DominatorsCommand::new);
     all.put("paths", HeapQuestions.PathsCommand::new);
     all.put("object", HeapQuestions.ObjectCommand::new);
+    all.put("instances", InstancesCommand::new);
+    all.put("find", FindCommand::new);
     all.put("threads", HeapQuestions.ThreadListCommand::new);
     all.put("waste", HeapQuestions.WasteCommand::new);
     all.put("report", HeapQuestions.PageCommand::new);

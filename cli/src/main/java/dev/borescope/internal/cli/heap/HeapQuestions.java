@@ -44,7 +44,7 @@ import picocli.CommandLine.TypeConversionException;
 /** The commands that read one heap dump. */
 final class HeapQuestions {
   private static final String OBJECT =
-      "An object's id, such as 0x7ff0a1c8; a class; or Class.STATIC_FIELD.";
+      "An object's id or a class, and any path from it: 0x7ff0a1c8.table[0], Cache.USERS[ann].";
 
   private HeapQuestions() {}
 
@@ -242,7 +242,7 @@ final class HeapQuestions {
     @Parameters(
         index = "1",
         paramLabel = "TARGET",
-        description = "An object's id; a class, for all its instances; or Class.STATIC_FIELD.")
+        description = "An object's id; a class, for all its instances; or a path from either.")
     String target = "";
 
     @Option(

@@ -122,7 +122,7 @@ final class Duplicates {
     String value;
     long length;
     if (type.element == null) {
-      value = requireNonNull(Inspection.quoted(heap, object));
+      value = requireNonNull(Values.quoted(heap, object));
       length = requireNonNull(Strings.chars(heap, object)).length();
     } else {
       ValueType element = type.element;

@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One object in full. This and {@link Waste} are the only results with values in them.
+ * One object in full. It has values in it, which most results do not.
  *
  * @param root why it is a root, if it is one
  * @param dominator null if only the roots together keep it
@@ -34,26 +34,34 @@ public record Inspection(
     List<Member> elements,
     long referrerCount,
     List<Referrer> referrers) {
-  private static final int SHORT_TEXT = 120;
   private static final int TEXT_PER_ROW = 100;
-  private static final Set<String> BOXES =
-      Set.of("Boolean", "Byte", "Character", "Short", "Integer", "Long", "Float", "Double");
 
   /**
    * A value; null is one with neither part.
    *
-   * @param literal as Java source would have it, for a primitive, box, string or enum constant
+   * @param literal as Java source would have it, for a primitive or one of the {@link Values}
    * @param size that of an array or collection
+   * @param summary the first fields of a map's key that has no literal
    */
-  public record Value(@Nullable String literal, @Nullable Item object, @Nullable Long size) {}
+  public record Value(
+      @Nullable String literal,
+      @Nullable Item object,
+      @Nullable Long size,
+      @Nullable String summary) {}
 
   /** A field, an element, or an entry with its key. */
   public record Member(String name, @Nullable Value key, Value value) {}
 
-  /** An object that refers to this one. */
-  public record Referrer(Item object, String field, boolean weak, boolean reachable) {}
+  /**
+   * An object that refers to this one.
+   *
+   * @param key if it is a map's node, and this one its value
+   */
+  public record Referrer(
+      Item object, String field, boolean weak, boolean reachable, @Nullable String key) {}
 
   public static Inspection of(Heap heap, int object, int limit) {
+    Values values = new Values(heap);
     Strings.Chars chars = Strings.chars(heap, object);
     Contents contents = Contents.of(heap, object, limit);
     ValueType element = heap.type(object).element;
@@ -61,7 +69,7 @@ public record Inspection(
     List<Member> elements = List.of();
     if (contents != null) {
       length = contents.size();
-      elements = elements(heap, contents);
+      elements = elements(heap, values, contents);
     } else if (chars != null) {
       length = chars.length();
     } else if (element != null) {
@@ -70,7 +78,6 @@ public record Inspection(
     }
     boolean isReachable = heap.isReachable(object);
     int above = isReachable ? heap.tree.dominator(heap.tree.position(object)) : Tree.TOP;
-    IntArrayList referrers = heap.referrers().of(object);
     return new Inspection(
         Item.of(heap, object),
         isReachable,
@@ -79,10 +86,10 @@ public record Inspection(
         Site.of(heap, IntArrayList.of(object)),
         Strings.text(heap, object, (int) Math.min(Integer.MAX_VALUE, (long) limit * TEXT_PER_ROW)),
         length,
-        fields(heap, object),
+        fields(heap, values, object),
         elements,
-        referrers.size(),
-        referrers(heap, object, referrers, limit));
+        heap.referrers().count(object),
+        referrers(heap, values, object, limit));
   }
 
   /** Its static fields if it is a class. */
@@ -99,13 +106,13 @@ public record Inspection(
     return field.type().read(heap.body.bytes, base + field.offset());
   }
 
-  private static List<Member> fields(Heap heap, int object) {
+  private static List<Member> fields(Heap heap, Values values, int object) {
     List<Member> members = new ArrayList<>();
     Type described = heap.described(object);
     if (described != null) {
       members.add(
-          new Member("<superclass>", null, value(heap, heap.slot(object, Type.SUPER_SLOT))));
-      members.add(new Member("<loader>", null, value(heap, heap.loaderOf(described))));
+          new Member("<superclass>", null, value(heap, values, heap.slot(object, Type.SUPER_SLOT))));
+      members.add(new Member("<loader>", null, value(heap, values, heap.loaderOf(described))));
     }
     Set<String> seen = new HashSet<>();
     for (Field field : fieldsOf(heap, object)) {
@@ -113,30 +120,30 @@ public record Inspection(
       Value value =
           field.slot() < 0
               ? literal(primitive(heap, object, field))
-              : reference(heap, object, field);
+              : reference(heap, values, object, field);
       members.add(new Member(name, null, value));
     }
     return members;
   }
 
   /** An object that the dump lacks has no number, but it was not null. */
-  private static Value reference(Heap heap, int object, Field field) {
+  private static Value reference(Heap heap, Values values, int object, Field field) {
     long base = heap.described(object) != null ? 0 : heap.body.values(heap.record(object));
     long id = heap.body.id(base + field.offset());
     int target = heap.slot(object, field.slot());
     return target == 0 && id != 0
-        ? new Value("0x" + Long.toHexString(id) + " (not in the dump)", null, null)
-        : value(heap, target);
+        ? new Value("0x" + Long.toHexString(id) + " (not in the dump)", null, null, null)
+        : value(heap, values, target);
   }
 
-  private static List<Member> elements(Heap heap, Contents contents) {
+  private static List<Member> elements(Heap heap, Values values, Contents contents) {
     List<Member> members = new ArrayList<>();
     for (int at = 0; at < contents.keys.size(); at++) {
-      Value first = value(heap, contents.keys.getInt(at));
+      int first = contents.keys.getInt(at);
       members.add(
           contents.isMap()
-              ? new Member("", first, value(heap, contents.values.getInt(at)))
-              : new Member("[" + at + "]", null, first));
+              ? new Member("", key(heap, values, first), value(heap, values, contents.values.getInt(at)))
+              : new Member("[" + at + "]", null, value(heap, values, first)));
     }
     return members;
   }
@@ -152,7 +159,8 @@ public record Inspection(
   }
 
   /** Those that can be reached come first. */
-  private static List<Referrer> referrers(Heap heap, int object, IntArrayList owners, int limit) {
+  static List<Referrer> referrers(Heap heap, Values values, int object, int limit) {
+    IntArrayList owners = heap.referrers().of(object);
     return IntStream.concat(
             owners.intStream().filter(heap::isReachable),
             owners.intStream().filter(one -> !heap.isReachable(one)))
@@ -163,44 +171,29 @@ public record Inspection(
                     Item.of(heap, owner),
                     Labels.reference(heap, owner, object),
                     Labels.isWeak(heap, owner, Labels.link(heap, owner, object)),
-                    heap.isReachable(owner)))
+                    heap.isReachable(owner),
+ values.keyOf(owner, object)))
         .toList();
   }
 
-  private static Value value(Heap heap, int object) {
-    if (object == 0) {
-      return new Value(null, null, null);
-    }
-    Type type = heap.type(object);
-    String literal = type.isArray() ? null : quoted(heap, object);
-    Field boxed =
-        type.name.startsWith("java.lang.") && BOXES.contains(type.name.substring(10))
-            ? type.field("value")
-            : null;
-    if (boxed != null && boxed.slot() < 0) {
-      literal = literal(primitive(heap, object, boxed)).literal;
-    } else if (type.isA("java.lang.Enum")) {
-      literal = Strings.text(heap, heap.follow(object, "name"), SHORT_TEXT);
-    }
-    Long size =
-        type.isArray() ? Long.valueOf(heap.arrayLength(object)) : Capacity.sizeOf(heap, object);
-    return new Value(literal, Item.of(heap, object), size);
+  private static Value key(Heap heap, Values values, int object) {
+    Value key = value(heap, values, object);
+    boolean isPlain = object == 0 || key.literal != null || fieldsOf(heap, object).isEmpty();
+    return isPlain ? key : new Value(null, key.object, key.size, values.summary(object));
   }
 
-  /** The start of a string in quotes, with dots after them if there is more. */
-  static @Nullable String quoted(Heap heap, int string) {
-    String text = Strings.text(heap, string, SHORT_TEXT + 1);
-    if (text == null) {
-      return null;
+  private static Value value(Heap heap, Values values, int object) {
+    if (object == 0) {
+      return new Value(null, null, null, null);
     }
-    String start = text.substring(0, Math.min(text.length(), SHORT_TEXT));
-    return "\""
-        + start.replace("\\", "\\\\").replace("\"", "\\\"")
-        + (text.length() > SHORT_TEXT ? "\"..." : "\"");
+    Long size =
+        heap.type(object).isArray()
+            ? Long.valueOf(heap.arrayLength(object))
+            : Capacity.sizeOf(heap, object);
+    return new Value(values.literal(object), Item.of(heap, object), size, null);
   }
 
   private static Value literal(Object primitive) {
-    return new Value(
-        primitive instanceof Character ? "'" + primitive + "'" : primitive.toString(), null, null);
+    return new Value(Values.primitiveLiteral(primitive), null, null, null);
   }
 }

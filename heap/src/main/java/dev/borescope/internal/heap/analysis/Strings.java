@@ -15,7 +15,13 @@ import org.jspecify.annotations.Nullable;
 /** Reads text, in each form that JDKs and Android have kept it. */
 public final class Strings {
   /** A string's characters in the dump. */
-  record Chars(long start, long length, int width, Charset charset) {}
+  record Chars(long start, long length, int width, Charset charset) {
+    /** Decodes up to so many, from one of them on. */
+    String read(Heap heap, long from, int limit) {
+      int count = (int) Math.min(length - from, Math.min(limit, Integer.MAX_VALUE / 2 - 8));
+      return new String(heap.body.bytes.bytes(start + from * width, count * width), charset);
+    }
+  }
 
   private final Heap heap;
   private final boolean isCharArray;
@@ -28,8 +34,7 @@ public final class Strings {
   /** For the objects of one class, whose fields are looked up once. */
   Strings(Heap heap, Type type) {
     this.heap = heap;
-    boolean isText =
-        type.name.equals("java.lang.String") || type.isA("java.lang.AbstractStringBuilder");
+    boolean isText = isText(type);
     Field value = isText ? type.field("value") : null;
     isCharArray = type.element == ValueType.CHAR;
     valueSlot = value == null ? -1 : value.slot();
@@ -44,12 +49,16 @@ public final class Strings {
    * and if the dump lacks the characters.
    */
   public static @Nullable String text(Heap heap, int object, int limit) {
-    Chars chars = chars(heap, object);
-    if (chars == null) {
-      return null;
-    }
-    int length = (int) Math.min(chars.length, Math.min(limit, Integer.MAX_VALUE / 2 - 8));
-    return new String(heap.body.bytes.bytes(chars.start, length * chars.width()), chars.charset);
+    return object == 0 ? null : new Strings(heap, heap.type(object)).text(object, limit);
+  }
+
+  static boolean isText(Type type) {
+    return type.name.equals("java.lang.String") || type.isA("java.lang.AbstractStringBuilder");
+  }
+
+  @Nullable String text(int object, int limit) {
+    Chars chars = chars(object);
+    return chars == null ? null : chars.read(heap, 0, limit);
   }
 
   static @Nullable Chars chars(Heap heap, int object) {

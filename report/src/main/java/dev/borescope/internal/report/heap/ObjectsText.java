@@ -57,15 +57,18 @@ public final class ObjectsText {
             ? "No field or element refers to it."
             : Text.count(inspection.referrerCount(), "referrer"));
     for (Inspection.Referrer referrer : inspection.referrers()) {
-      lines.add(
-          "  "
-              + referrer.field()
-              + " of "
-              + named(referrer.object())
-              + (referrer.weak() ? " (weak)" : "")
-              + (referrer.reachable() ? "" : " (unreachable)"));
+      lines.add("  " + referrer(referrer));
     }
     return lines.more("  ", inspection.referrerCount() - inspection.referrers().size()).toString();
+  }
+
+  static String referrer(Inspection.Referrer referrer) {
+    return referrer.field()
+        + " of "
+        + named(referrer.object())
+        + (referrer.key() == null ? "" : ", under the key " + referrer.key())
+        + (referrer.weak() ? " (weak)" : "")
+        + (referrer.reachable() ? "" : " (unreachable)");
   }
 
   /** Lists so many locals of a frame, and only frames with locals after so many. */
@@ -136,6 +139,9 @@ public final class ObjectsText {
   }
 
   private static String brief(Inspection.Value value) {
+    if (value.summary() != null && value.object() != null) {
+      return value.summary() + " " + value.object().id();
+    }
     return value.literal() != null ? value.literal() : value(value);
   }
 
