@@ -34,6 +34,7 @@
   </modules>
 
   <properties>
+    <h2.version>2.3.232</h2.version>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone>

@@ -30,6 +30,11 @@
       <artifactId>borescope-report</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+      <version>${h2.version}</version>
+    </dependency>
     <!-- Orders the build. The command ships the library, but must not link the agent. -->
     <dependency>
       <groupId>dev.borescope</groupId>
@@ -122,6 +127,14 @@
                   <shadedPattern>dev.borescope.shaded.jackson.</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>org.h2.</pattern>
+                  <shadedPattern>dev.borescope.shaded.h2.</shadedPattern>
+                  <!-- These names are inside a zip, which is not rewritten. -->
+                  <excludes>
+                    <exclude>org.h2.res.**</exclude>
+                  </excludes>
+                </relocation>
+                <relocation>
                   <pattern>it.unimi.dsi.fastutil.</pattern>
                   <shadedPattern>dev.borescope.shaded.fastutil.</shadedPattern>
                 </relocation>
@@ -135,6 +148,17 @@
                 </relocation>
               </relocations>
               <filters>
+                <!-- Its servers and tools are never used. -->
+                <filter>
+                  <artifact>com.h2database:h2</artifact>
+                  <excludes>
+                    <exclude>org/h2/bnf/**</exclude>
+                    <exclude>org/h2/fulltext/**</exclude>
+                    <exclude>org/h2/jdbcx/**</exclude>
+                    <exclude>org/h2/jmx/**</exclude>
+                    <exclude>org/h2/server/**</exclude>
+                  </excludes>
+                </filter>
                 <filter>
                   <artifact>*:*</artifact>
                   <excludes>

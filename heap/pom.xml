@@ -16,6 +16,13 @@
       <artifactId>borescope-codecs</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- Only the command's queries need it, so users of the library do not get it. -->
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+      <version>${h2.version}</version>
+      <optional>true</optional>
+    </dependency>
     <dependency>
       <groupId>it.unimi.dsi</groupId>
       <artifactId>fastutil-core</artifactId>

@@ -36,6 +36,7 @@ public final class HeapCommand implements Callable<Integer> {
     all.put("object", HeapQuestions.ObjectCommand::new);
     all.put("instances", InstancesCommand::new);
     all.put("find", FindCommand::new);
+    all.put("query", QueryCommand::new);
     all.put("threads", HeapQuestions.ThreadListCommand::new);
     all.put("waste", HeapQuestions.WasteCommand::new);
     all.put("report", HeapQuestions.PageCommand::new);

@@ -142,7 +142,9 @@ public final class FieldPath {
     private @Nullable End element(int object) {
       Type type = heap.type(object);
       if (type.element != null) {
-        return index < 0 || index >= heap.arrayLength(object) ? null : inArray(object, type.element);
+        return index < 0 || index >= heap.arrayLength(object)
+            ? null
+            : inArray(object, type.element);
       }
       Contents contents = Contents.of(heap, object, Integer.MAX_VALUE);
       if (contents == null) {

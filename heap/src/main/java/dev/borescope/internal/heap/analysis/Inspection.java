@@ -111,7 +111,8 @@ public record Inspection(
     Type described = heap.described(object);
     if (described != null) {
       members.add(
-          new Member("<superclass>", null, value(heap, values, heap.slot(object, Type.SUPER_SLOT))));
+          new Member(
+              "<superclass>", null, value(heap, values, heap.slot(object, Type.SUPER_SLOT))));
       members.add(new Member("<loader>", null, value(heap, values, heap.loaderOf(described))));
     }
     Set<String> seen = new HashSet<>();
@@ -142,7 +143,8 @@ public record Inspection(
       int first = contents.keys.getInt(at);
       members.add(
           contents.isMap()
-              ? new Member("", key(heap, values, first), value(heap, values, contents.values.getInt(at)))
+              ? new Member(
+                  "", key(heap, values, first), value(heap, values, contents.values.getInt(at)))
               : new Member("[" + at + "]", null, value(heap, values, first)));
     }
     return members;
@@ -172,7 +174,7 @@ public record Inspection(
                     Labels.reference(heap, owner, object),
                     Labels.isWeak(heap, owner, Labels.link(heap, owner, object)),
                     heap.isReachable(owner),
- values.keyOf(owner, object)))
+                    values.keyOf(owner, object)))
         .toList();
   }
 

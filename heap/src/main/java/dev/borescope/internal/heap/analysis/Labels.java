@@ -117,6 +117,16 @@ public final class Labels {
     throw new IllegalArgumentException(described.name + " has no slot " + link);
   }
 
+  /** Names one of an object's slots, with no search. */
+  public static String slotName(Heap heap, int owner, int slot) {
+    Type type = heap.type(owner);
+    if (type.isArray()) {
+      return "[" + slot + "]";
+    }
+    boolean isField = heap.described(owner) != null || slot < type.references().size();
+    return linkName(heap, owner, isField ? slot : LOCAL);
+  }
+
   /** Names a reference with its index or its frame, which takes a search. */
   public static String reference(Heap heap, int owner, int target) {
     int link = link(heap, owner, target);

@@ -18,7 +18,7 @@ public final class Spelling {
 
   /** Ends a message with the names that are near, or failing that with the first few of all. */
   public static String advice(String typed, List<String> names) {
-    List<String> near = nearest(typed, names.stream(), name -> name);
+    List<String> near = nearest(typed, names);
     if (!near.isEmpty() || names.isEmpty()) {
       return question(near);
     }
@@ -29,6 +29,10 @@ public final class Spelling {
 
   public static String question(List<String> near) {
     return near.isEmpty() ? "" : "; did you mean " + String.join(" or ", near) + "?";
+  }
+
+  public static List<String> nearest(String typed, List<String> names) {
+    return nearest(typed, names.stream(), name -> name);
   }
 
   /** Those whose compared part differs in up to a third of the letters, the nearest first. */

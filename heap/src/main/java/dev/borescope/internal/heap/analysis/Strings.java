@@ -52,7 +52,7 @@ public final class Strings {
     return object == 0 ? null : new Strings(heap, heap.type(object)).text(object, limit);
   }
 
-  static boolean isText(Type type) {
+  public static boolean isText(Type type) {
     return type.name.equals("java.lang.String") || type.isA("java.lang.AbstractStringBuilder");
   }
 

@@ -225,7 +225,9 @@ public final class Values {
     }
     return (object, limit) -> {
       int string = heap.slot(object, field.slot());
-      return string != 0 && heap.type(string).name.equals("java.lang.String") ? of(string, limit) : null;
+      return string != 0 && heap.type(string).name.equals("java.lang.String")
+          ? of(string, limit)
+          : null;
     };
   }
 

@@ -55,8 +55,7 @@ public final class SearchText {
             : "Found in " + Text.count(search.matchCount(), "reachable string") + ".");
     for (TextSearch.Match match : search.matches()) {
       boolean endsEarly = match.start() + match.text().length() < match.length();
-      lines.gap(
-          (match.start() > 0 ? "...\"" : "\"") + match.text() + (endsEarly ? "\"..." : "\""));
+      lines.gap((match.start() > 0 ? "...\"" : "\"") + match.text() + (endsEarly ? "\"..." : "\""));
       lines.add("  " + named(match.object()) + ", " + Text.count(match.length(), "character"));
       lines.add("  held by " + match.holder());
       match.referrers().forEach(referrer -> lines.add("  in " + ObjectsText.referrer(referrer)));
