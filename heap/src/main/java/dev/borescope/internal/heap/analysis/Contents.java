@@ -84,7 +84,7 @@ public final class Contents {
   }
 
   /** The collection that a set or a view keeps its elements in, or 0. */
-  public static int wrapped(Heap heap, int object) {
+  static int wrapped(Heap heap, int object) {
     for (String[] wrapper : WRAPPERS) {
       if (heap.type(object).isA(wrapper[0])) {
         return heap.follow(object, wrapper[1]);

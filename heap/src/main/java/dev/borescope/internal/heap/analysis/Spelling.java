@@ -35,10 +35,10 @@ public final class Spelling {
     return nearest(typed, names.stream(), name -> name);
   }
 
-  /** Those whose compared part differs in up to a third of the letters, the nearest first. */
+  /** Those whose compared part differs in up to a quarter of the letters, the nearest first. */
   static List<String> nearest(String typed, Stream<String> names, UnaryOperator<String> part) {
     String wanted = part.apply(typed).toLowerCase(Locale.ROOT);
-    int most = Math.max(1, (wanted.length() + 1) / 3);
+    int most = Math.max(1, wanted.length() / 4);
     return names
         .distinct()
         .map(

@@ -15,23 +15,8 @@ public final class Engine {
   private static final String URL =
       "jdbc:h2:mem:;DATABASE_TO_UPPER=FALSE;CASE_INSENSITIVE_IDENTIFIERS=TRUE";
 
-  /** Likely names of fields. As keywords some would silently mean something else. */
-  private static final String[] NOT_KEYWORDS = {
-    "AUTHORIZATION",
-    "DAY",
-    "HOUR",
-    "KEY",
-    "LOCALTIME",
-    "LOCALTIMESTAMP",
-    "MINUTE",
-    "MONTH",
-    "ROWNUM",
-    "SECOND",
-    "UNKNOWN",
-    "USER",
-    "VALUE",
-    "YEAR"
-  };
+  /** Likely names of fields, which H2 can tell from its keywords by their place. */
+  private static final String[] NOT_KEYWORDS = {"YEAR", "MONTH", "DAY", "HOUR", "MINUTE", "SECOND"};
 
   static {
     // Cells knows a value by its identity, so H2 must not swap it for an equal one.

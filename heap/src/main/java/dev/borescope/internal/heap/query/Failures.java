@@ -39,9 +39,9 @@ final class Failures {
           new BadInputException(schema.noTable(name));
       case ErrorCode.SCHEMA_NOT_FOUND_1 ->
           new BadInputException(
-              "the dump has no class of that name in the package '"
+              "no class of that name starts with '"
                   + name
-                  + "'; in double quotes, the name gets suggestions");
+                  + ".'; a whole name in double quotes gets suggestions");
       case ErrorCode.COLUMN_NOT_FOUND_1 -> new BadInputException(noColumn(name, sql, schema));
       case ErrorCode.FUNCTION_NOT_FOUND_1 ->
           new BadInputException(
@@ -56,24 +56,24 @@ final class Failures {
           new BadInputException(syntax(message));
       case ErrorCode.DATA_CONVERSION_ERROR_1 ->
           new BadInputException(
-              "cannot convert "
+              "a value has the wrong type ("
                   + cut(name, EXCERPT * 2)
-                  + " to the type that the query needs; ids, and columns of mixed classes, are"
-                  + " text, which goes in single quotes");
+                  + "); ids, and columns of mixed classes, are text, which goes in single quotes");
       default -> new BadInputException("the query failed: " + cut(message, LONGEST));
     };
   }
 
   private static String noColumn(String name, String sql, HeapSchema schema) {
     String column = name.substring(name.lastIndexOf('.') + 1);
+    boolean isPath = name.chars().filter(letter -> letter == '.').count() > 1;
     boolean isElsewhere = schema.columns().stream().anyMatch(column::equalsIgnoreCase);
     return "there is no column '"
         + name
         + "'"
-        + (isElsewhere
-            ? "; check the table's name or alias, and use field() for a path"
+        + (isPath || isElsewhere
+            ? "; check the table's alias, or for a path use field(this, 'a.b')"
             : Spelling.advice(column, schema.columns()))
-        + (sql.contains("\"" + name + "\"") ? " (text goes in single quotes)" : "");
+        + (!isPath && sql.contains("\"" + name + "\"") ? " (text goes in single quotes)" : "");
   }
 
   private static String syntax(String message) {

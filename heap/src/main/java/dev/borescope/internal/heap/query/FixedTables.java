@@ -5,6 +5,7 @@ import static org.h2.value.TypeInfo.TYPE_BIGINT;
 import static org.h2.value.TypeInfo.TYPE_BOOLEAN;
 import static org.h2.value.TypeInfo.TYPE_VARCHAR;
 
+import dev.borescope.internal.heap.analysis.Entries;
 import dev.borescope.internal.heap.analysis.Labels;
 import dev.borescope.internal.heap.analysis.Selection;
 import dev.borescope.internal.heap.analysis.Threads;
@@ -103,28 +104,28 @@ final class FixedTables {
             plain("stack", TYPE_VARCHAR, it -> frames(it).collect(joining("\n")))));
   }
 
-  private Rows<Members.Member> mapEntries() {
-    Members members = new Members(heap, true);
+  private Rows<Entries.Entry> mapEntries() {
+    Entries entries = new Entries(heap, true);
     return new Listed<>(
         cells,
         heap.reachableCount(),
-        () -> members.inAll(reachable()),
+        () -> entries.inAll(reachable()),
         List.of(
-            key("map", Members.Member::owner, members::in),
-            reference("key", Members.Member::key),
-            reference("value", Members.Member::value)));
+            key("map", Entries.Entry::owner, entries::in),
+            reference("key", Entries.Entry::key),
+            reference("value", Entries.Entry::value)));
   }
 
-  private Rows<Members.Member> elements() {
-    Members members = new Members(heap, false);
+  private Rows<Entries.Entry> elements() {
+    Entries entries = new Entries(heap, false);
     return new Listed<>(
         cells,
         heap.reachableCount(),
-        () -> members.inAll(reachable()),
+        () -> entries.inAll(reachable()),
         List.of(
-            key("collection", Members.Member::owner, members::in),
-            plain("index", TYPE_BIGINT, Members.Member::index),
-            reference("value", Members.Member::value)));
+            key("collection", Entries.Entry::owner, entries::in),
+            plain("index", TYPE_BIGINT, Entries.Entry::index),
+            reference("value", Entries.Entry::value)));
   }
 
   private Rows<Reference> references() {

@@ -32,13 +32,16 @@ public record HeapQuery(String sql, long limit, long memoryBytes) {
       if (!(session.prepare(text) instanceof Query query) || !query.isReadOnly()) {
         throw SqlText.notAQuery();
       }
+      if (!query.getParameters().isEmpty()) {
+        throw new BadInputException("the query has a ? for a parameter; write its value there");
+      }
       List<String> columns =
           IntStream.range(0, query.getColumnCount())
               .mapToObj(at -> SqlText.heading(query.getExpressions().get(at).getAlias(session, at)))
               .toList();
       sink.begin(columns);
       Target target = new Target(sink, columns.size());
-      query.query(limit == 0 ? 0 : limit + 1, target);
+      TopRows.run(session, query, limit == 0 ? 0 : limit + 1, target);
       List<String> warnings = Warnings.of(heap);
       warnings.addAll(cells.warnings());
       sink.end(limit > 0 && target.count > limit, warnings);

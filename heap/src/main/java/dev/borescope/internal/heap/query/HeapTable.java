@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Shows {@link Rows} to H2, with an index for each column of ids that has a look-up and one for
- * equality in all the others.
+ * equality in any columns.
  */
 final class HeapTable<R> extends VirtualTable {
   private final Rows<R> rows;
@@ -31,20 +31,16 @@ final class HeapTable<R> extends VirtualTable {
     setColumns(
         attributes.stream().map(it -> new Column(it.name(), it.type())).toArray(Column[]::new));
     indexes.add(new RowIndex<>(this, rows, List.of(), RowIndex.SCAN_COST, wanted -> rows.scan()));
-    List<Column> others = new ArrayList<>();
     for (Column column : getColumns()) {
       IntFunction<Iterator<R>> lookup = attributes.get(column.getColumnId()).lookup();
-      if (lookup == null) {
-        others.add(column);
-      } else {
+      if (lookup != null) {
         RowIndex.Finder<R> finder = wanted -> lookUp(lookup, wanted[column.getColumnId()]);
         indexes.add(new RowIndex<>(this, rows, List.of(column), RowIndex.LOOKUP_COST, finder));
       }
     }
-    if (!others.isEmpty()) {
-      indexes.add(
-          new RowIndex<>(this, rows, others, RowIndex.HASH_COST, new HashedRows<>(rows)::find));
-    }
+    // H2 answers IN through an index only for its first column. For the others it scans once.
+    indexes.add(
+        new RowIndex<>(this, rows, List.of(getColumns()), RowIndex.HASH_COST, new HashedRows<>(rows)::find));
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.borescope.internal.heap.query;
 
+import dev.borescope.internal.heap.analysis.Selection;
 import dev.borescope.internal.heap.graph.Heap;
 import dev.borescope.internal.model.BadInputException;
 import java.util.Locale;
@@ -7,7 +8,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Adds the quotes that SQL needs around what other commands print: ids and classes' names. */
+/** Adds the quotes that SQL needs around what other commands print: ids, classes and fields. */
 final class SqlText {
   /** What is quoted or a comment, then an id, a word with any dots, or a final semicolon. */
   private static final Pattern TOKEN =
@@ -18,37 +19,52 @@ final class SqlText {
               + "|(?<end>;)",
           Pattern.DOTALL);
 
-  private static final Set<String> STARTS = Set.of("select", "with", "values", "table");
+  private static final Set<String> STARTS = Set.of("select", "with", "values");
+
+  /**
+   * Keywords that are likely names of fields, unless what follows shows that they are not. Some
+   * would silently mean something else: {@code user} is the database's.
+   */
+  private static final Pattern FIELD =
+      Pattern.compile(
+          "(?:(?:user|key|value|table|set|check|primary|authorization|unknown|rownum|localtime"
+              + "|localtimestamp)\\b|(?:order|group)\\b(?!\\s+by\\b)"
+              + "|(?:left|right)\\b(?!\\s+(?:join|outer)\\b))(?![\\w$]|\\s*\\()",
+          Pattern.CASE_INSENSITIVE);
 
   private SqlText() {}
 
   /** Refuses what is not one query before the engine sees it, which then checks that again. */
   static String forEngine(String sql, Heap heap) {
     StringBuilder text = new StringBuilder();
-    boolean hasBegun = false;
+    String previous = "";
     boolean hasEnded = false;
     Matcher token = TOKEN.matcher(sql);
     while (token.find()) {
       String word = token.group("word");
       String id = token.group("id");
       String written = token.group();
+      if (token.group("comment") != null) {
+        continue;
+      }
       if (token.group("end") != null) {
         hasEnded = true;
         written = " ";
-      } else if (token.group("comment") == null) {
-        if (hasEnded || !(hasBegun || STARTS.contains(written.toLowerCase(Locale.ROOT)))) {
-          throw notAQuery();
-        }
-        hasBegun = true;
-      }
-      if (word != null && word.contains(".")) {
-        written = dotted(word, heap);
+      } else if (hasEnded
+          || (previous.isEmpty() && !STARTS.contains(written.toLowerCase(Locale.ROOT)))) {
+        throw notAQuery();
+      } else if (word != null && word.contains(".")) {
+        written = dotted(word, previous.matches("(?i)from|join"), heap);
+      } else if (word != null
+          && FIELD.matcher(sql).region(token.start(), sql.length()).lookingAt()) {
+        written = "\"" + word + "\"";
       } else if (id != null && isObject(Long.parseUnsignedLong(id, 16), heap)) {
         written = "'0x" + Long.toHexString(Long.parseUnsignedLong(id, 16)) + "'";
       }
+      previous = hasEnded ? previous : token.group();
       token.appendReplacement(text, Matcher.quoteReplacement(written));
     }
-    if (!hasBegun) {
+    if (previous.isEmpty()) {
       throw notAQuery();
     }
     return token.appendTail(text).toString();
@@ -58,9 +74,9 @@ final class SqlText {
     return new BadInputException("give one query, which begins with SELECT or WITH and only reads");
   }
 
-  /** The engine names a column after its expression, with the schema before each function. */
+  /** The engine names a column after its expression, with our schema and quotes in it. */
   static String heading(String name) {
-    return name.replace(HeapSchema.NAME + ".", "");
+    return name.replace(HeapSchema.NAME + ".", "").replace("\"", "");
   }
 
   /** The boot loader's id is 0, but a bare 0x0 is a number. */
@@ -68,17 +84,14 @@ final class SqlText {
     return id != 0 && heap.find(id) != 0;
   }
 
-  /** A class's full name, or else a table's alias and a column, which may be named as a keyword. */
-  private static String dotted(String word, Heap heap) {
+  /** A class's name, or else a table's alias and a column. Either may be named as a keyword. */
+  private static String dotted(String word, boolean mayBeTable, Heap heap) {
     int dot = word.lastIndexOf('.');
+    String start = "\"" + word.substring(0, dot);
     if (dot == word.length() - 1) {
-      return word;
+      return start + "\".";
     }
-    boolean isClass =
-        word.indexOf('.') < dot
-            || heap.types.all().stream().anyMatch(type -> type.name.equals(word));
-    return isClass
-        ? "\"" + word + "\""
-        : word.substring(0, dot) + ".\"" + word.substring(dot + 1) + "\"";
+    boolean isClass = word.indexOf('.') < dot || (mayBeTable && Selection.isClass(heap, word));
+    return start + (isClass ? "." : "\".\"") + word.substring(dot + 1) + "\"";
   }
 }

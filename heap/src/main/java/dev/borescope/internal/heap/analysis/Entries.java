@@ -1,12 +1,11 @@
-package dev.borescope.internal.heap.query;
+package dev.borescope.internal.heap.analysis;
 
-import dev.borescope.internal.heap.analysis.Contents;
 import dev.borescope.internal.heap.graph.Heap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Lists the entries of maps, or the elements of other collections and of object arrays. */
-final class Members {
+public final class Entries {
   /**
    * A scan gives up on a class after so many of its objects were of the wrong kind, and none of the
    * right one. One is too few: it may have been half constructed.
@@ -16,26 +15,26 @@ final class Members {
   private static final int KNOWN = -1;
 
   /** An entry, or an element, which has no key. */
-  record Member(int owner, int index, int key, int value) {}
+  public record Entry(int owner, int index, int key, int value) {}
 
   private final Heap heap;
   private final boolean ofMaps;
   private final int[] missesByType;
 
-  Members(Heap heap, boolean ofMaps) {
+  public Entries(Heap heap, boolean ofMaps) {
     this.heap = heap;
     this.ofMaps = ofMaps;
     missesByType = new int[heap.types.size()];
   }
 
-  Stream<Member> inAll(IntStream objects) {
+  public Stream<Entry> inAll(IntStream objects) {
     return objects
         .filter(object -> missesByType[heap.graph.type(object)] < MOST_MISSES)
         .boxed()
         .flatMap(this::in);
   }
 
-  Stream<Member> in(int owner) {
+  public Stream<Entry> in(int owner) {
     Contents contents = Contents.of(heap, owner, Integer.MAX_VALUE);
     int type = heap.graph.type(owner);
     if (contents == null || contents.isMap() != ofMaps) {
@@ -50,7 +49,7 @@ final class Members {
         .mapToObj(
             at ->
                 ofMaps
-                    ? new Member(owner, at, contents.keys.getInt(at), contents.values.getInt(at))
-                    : new Member(owner, at, 0, contents.keys.getInt(at)));
+                    ? new Entry(owner, at, contents.keys.getInt(at), contents.values.getInt(at))
+                    : new Entry(owner, at, 0, contents.keys.getInt(at)));
   }
 }
