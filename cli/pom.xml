@@ -152,6 +152,7 @@
                 <filter>
                   <artifact>com.h2database:h2</artifact>
                   <excludes>
+                    <exclude>META-INF/native-image/**</exclude>
                     <exclude>org/h2/bnf/**</exclude>
                     <exclude>org/h2/fulltext/**</exclude>
                     <exclude>org/h2/jdbcx/**</exclude>

@@ -16,6 +16,14 @@ import org.jspecify.annotations.Nullable;
 public final class Strings {
   /** A string's characters in the dump. */
   record Chars(long start, long length, int width, Charset charset) {
+    char at(Heap heap, long index) {
+      if (width == 1) {
+        return (char) heap.body.bytes.u1(start + index);
+      }
+      char stored = (char) heap.body.bytes.u2(start + 2 * index);
+      return charset.equals(UTF_16LE) ? Character.reverseBytes(stored) : stored;
+    }
+
     /** Decodes up to so many, from one of them on. */
     String read(Heap heap, long from, int limit) {
       int count = (int) Math.min(length - from, Math.min(limit, Integer.MAX_VALUE / 2 - 8));

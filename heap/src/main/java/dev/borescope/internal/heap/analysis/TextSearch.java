@@ -7,9 +7,6 @@ import dev.borescope.internal.heap.graph.Heap;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.ToIntFunction;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The reachable strings and string builders that contain some text, the shortest first. */
@@ -18,9 +15,6 @@ public record TextSearch(long matchCount, List<Match> matches) {
 
   /** The characters that are shown on each side of a match. */
   private static final int CONTEXT = 60;
-
-  /** A long string is decoded so many characters at a time. */
-  private static final int WINDOW = 1 << 16;
 
   /**
    * One string.
@@ -76,42 +70,45 @@ public record TextSearch(long matchCount, List<Match> matches) {
   /** For any thread. */
   private static final class Search {
     private final Heap heap;
-    private final int length;
+    private final boolean ignoresCase;
+    private final char[] wanted;
     private final Strings[] readers;
-    private final ToIntFunction<String> finder;
 
     Search(Heap heap, String text, boolean ignoresCase) {
       this.heap = heap;
-      length = text.length();
+      this.ignoresCase = ignoresCase;
+      wanted = text.toCharArray();
+      for (int at = 0; at < wanted.length; at++) {
+        wanted[at] = folded(wanted[at]);
+      }
       readers = new Strings[heap.types.size()];
       for (Type type : heap.types.all()) {
         if (Strings.isText(type)) {
           readers[type.index] = new Strings(heap, type);
         }
       }
-      Pattern anyCase =
-          Pattern.compile(text, Pattern.LITERAL | Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE);
-      finder =
-          !ignoresCase
-              ? window -> window.indexOf(text)
-              : window -> {
-                Matcher matcher = anyCase.matcher(window);
-                return matcher.find() ? matcher.start() : -1;
-              };
     }
 
     Strings.@Nullable Chars chars(int object) {
       return readers[heap.graph.type(object)].chars(object);
     }
 
+    /** Reads in place: most strings are short, and a copy would cost more than the search. */
     long firstIn(Strings.Chars chars) {
-      for (long start = 0; start + length <= chars.length(); start += WINDOW) {
-        int at = finder.applyAsInt(chars.read(heap, start, WINDOW + length));
-        if (at >= 0) {
-          return start + at;
+      for (long start = 0; start + wanted.length <= chars.length(); start++) {
+        int same = 0;
+        while (same < wanted.length && folded(chars.at(heap, start + same)) == wanted[same]) {
+          same++;
+        }
+        if (same == wanted.length) {
+          return start;
         }
       }
       return -1;
+    }
+
+    private char folded(char letter) {
+      return ignoresCase ? Character.toLowerCase(Character.toUpperCase(letter)) : letter;
     }
   }
 }

@@ -111,7 +111,7 @@ final class Cells {
       case Value.NUMERIC, Value.DECFLOAT ->
           value instanceof ValueDecfloat number && !number.isFinite()
               ? (Object) value.getDouble()
-              : value.getBigDecimal().stripTrailingZeros();
+              : shortest(value.getBigDecimal());
       case Value.ARRAY, Value.ROW ->
           Arrays.stream(((ValueCollectionBase) value).getList()).map(Cells::plain).toList();
       case Value.BINARY, Value.VARBINARY, Value.BLOB, Value.JAVA_OBJECT ->
@@ -181,6 +181,13 @@ final class Cells {
         .flatMap(path -> path.fieldNeverFound().stream())
         .map(problem -> "A path gave only nulls: " + problem)
         .toList();
+  }
+
+  /** Sums are decimals in SQL, but most are whole. */
+  private static Number shortest(BigDecimal number) {
+    BigDecimal stripped = number.stripTrailingZeros();
+    boolean isLong = stripped.scale() <= 0 && stripped.precision() - stripped.scale() <= 18;
+    return isLong ? Long.valueOf(stripped.longValue()) : stripped;
   }
 
   private Value remember(Value cell, int object) {

@@ -40,7 +40,8 @@ final class HeapTable<R> extends VirtualTable {
     }
     // H2 answers IN through an index only for its first column. For the others it scans once.
     indexes.add(
-        new RowIndex<>(this, rows, List.of(getColumns()), RowIndex.HASH_COST, new HashedRows<>(rows)::find));
+        new RowIndex<>(
+            this, rows, List.of(getColumns()), RowIndex.HASH_COST, new HashedRows<>(rows)::find));
   }
 
   @Override
