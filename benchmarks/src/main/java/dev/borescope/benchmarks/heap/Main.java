@@ -86,6 +86,7 @@ public final class Main {
               "waste")) {
         measure(question, true, runs);
       }
+      measureLookingFurther();
     }
     if (Files.size(dump) < VISUALVM_BYTES) {
       // It keeps a cache beside the dump, and would use one from an earlier run.
@@ -97,15 +98,46 @@ public final class Main {
     }
   }
 
+  private void measureLookingFurther() throws IOException, InterruptedException {
+    for (String question :
+        List.of(
+            "instances Session",
+            "find user-000000077",
+            "query SELECT name, retained FROM threads",
+            "query SELECT * FROM Session WHERE id = 77",
+            "query SELECT city, count(*) FROM Customer GROUP BY city",
+            "query SELECT c.city, sum(retained(s.this)) FROM Session s"
+                + " JOIN Customer c ON s.customer = c.this GROUP BY c.city",
+            "query SELECT * FROM objects ORDER BY retained DESC LIMIT 10")) {
+      measure(question, true, RUNS);
+    }
+    Cost[] costs = new Cost[RUNS];
+    for (int each = 0; each < RUNS; each++) {
+      Files.deleteIfExists(referrersFile());
+      costs[each] = run(Fork.command(directory, command("object LeakyHeap.LEAK")));
+    }
+    print("object, indexed, with no index of referrers", costs);
+  }
+
+  private Path referrersFile() {
+    return directory.resolve(dump.getFileName() + ".borescope-referrers");
+  }
+
+  private List<String> command(String question) {
+    List<String> command = new ArrayList<>(List.of(Project.LAUNCHER.toString(), "heap"));
+    command.addAll(List.of(question.split(" ", question.startsWith("query") ? 2 : -1)));
+    command.addAll(3, List.of(dump.toString(), "--index-dir", directory.toString()));
+    return command;
+  }
+
   private void measure(String question, boolean isIndexed, int runs)
       throws IOException, InterruptedException {
-    List<String> command = new ArrayList<>(List.of(Project.LAUNCHER.toString(), "heap"));
-    command.addAll(List.of(question.split(" ", -1)));
-    command.addAll(3, List.of(dump.toString(), "--index-dir", directory.toString()));
+    List<String> command = command(question);
     Cost[] costs = new Cost[runs];
     for (int each = 0; each < runs; each++) {
       if (!isIndexed) {
         Files.deleteIfExists(directory.resolve(dump.getFileName() + ".borescope-index"));
+        Files.deleteIfExists(referrersFile());
       }
       costs[each] = run(Fork.command(directory, command));
     }

@@ -3,6 +3,7 @@ package dev.borescope.internal.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -30,7 +31,12 @@ class HelpTest {
 
     assertThat(examples).isNotEmpty().allMatch(example -> example.startsWith(name));
     for (String example : examples) {
-      String[] words = example.substring("borescope ".length()).replace("'", "").split(" ", -1);
+      String[] words =
+          Pattern.compile("(?:'[^']*'|[^ '])+")
+              .matcher(example.substring("borescope ".length()))
+              .results()
+              .map(word -> word.group().replace("'", ""))
+              .toArray(String[]::new);
       assertThat(Commands.prepare(words).parseArgs(words).hasSubcommand()).isTrue();
     }
   }

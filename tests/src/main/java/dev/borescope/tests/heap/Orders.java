@@ -6,7 +6,6 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -53,7 +52,7 @@ public final class Orders {
   static final List<Order> ALL = new ArrayList<>();
   static final Map<Object, Note> BY_ANY = new HashMap<>();
   static final Map<Integer, Note> NOTES = new TreeMap<>();
-  static final List<Shape> SHAPES = new LinkedList<>(List.of(new Shape(), new Square()));
+  static final List<Shape> SHAPES = List.of(new Shape(), new Square());
   static final StringBuilder LOG = new StringBuilder("x".repeat(500));
 
   private Orders() {}

@@ -87,7 +87,7 @@ class QueryTest {
           select field(this, 'customer.user'), field(this, 'lines[1]'), shallow(field(this, 'customer.user')) from Orders$Order where id = 10 -> user-1 10 24
           select field(this, 'customer.age'), field(this, 'lines[9]') from Orders$Order where id = 0 -> null null
           select max(number(this, 'customer.age')) from Orders$Order -> 1003
-          select size(object('Orders.ALL')), size(object('Orders.BY_NAME')), size(object('Orders.SHAPES')), size(null) -> 3000 10 2 null
+          select size(object('Orders.ALL')), size(object('Orders.BY_NAME')), size(object('Orders.SHAPES')), size(object('java.util.Collections.EMPTY_MAP')), size(null) -> 3000 10 2 0 null
           select referrer_count(this), cardinality(referrers(this)) from Customer where id = 0 -> 335 335
           select dominator(lines) = this, text(dominator(object('Orders.ALL'))) from Orders$Order limit 1 -> true dev.borescope.tests.heap.Orders
           select count(distinct i) from (select id(user) i from Customer) where shallow(i) = 24 -> 10
@@ -173,9 +173,9 @@ class QueryTest {
     Path secret = Files.writeString(directory.resolve("secret.csv"), "a\nmarker\n");
     Path made = directory.resolve("made");
     try (ServerSocketChannel server = ServerSocketChannel.open()) {
-      server.bind(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0));
+      server.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
       server.configureBlocking(false);
-      String url = "jdbc:h2:tcp://127.0.0.1:" + server.socket().getLocalPort() + "/mem:a";
+      String url = "jdbc:h2:tcp://localhost:" + server.socket().getLocalPort() + "/mem:a";
       for (String sql :
           List.of(
               "select file_read('%1$s', null)",

@@ -24,18 +24,16 @@ import picocli.CommandLine.Spec;
     footer = {
       "%nEach class is a table, with its object's id in 'this' and a column for each",
       "field. Strings and boxes read as values. The other tables are:",
-      "  classes(this, name, superclass, loader, objects, shallow, retained)",
-      "  objects(this, class, shallow, retained)",
-      "  threads(this, name, class, virtual, retained, thread_locals, frame, stack)",
-      "  map_entries(map, key, value)   elements(collection, index, value)",
-      "  refs(source, field, target, weak)",
-      "%nFunctions of an object o:",
-      "  retained(o)  shallow(o)  size(o)  text(o)  id(o)  class_of(o)  dominator(o)",
-      "  field(o, 'a.b[0]')  number(o, 'a.count')  referrers(o)  referrer_count(o)",
-      "  and object('Cache.INSTANCE'), which gives one",
+      "- classes(this, name, superclass, loader, objects, shallow, retained)",
+      "- objects(this, class, shallow, retained)",
+      "- threads(this, name, class, virtual, retained, thread_locals, frame, stack)",
+      "- map_entries(map, key, value) and elements(collection, index, value)",
+      "- refs(source, field, target, weak)",
+      "%nFunctions of an object o, which object('Cache.INSTANCE') also gives:",
+      "- retained(o), shallow(o), size(o), text(o), id(o), class_of(o), dominator(o)",
+      "- field(o, 'a.b[0]'), number(o, 'a.count'), referrers(o), referrer_count(o)",
       "%nExample:",
-      "  borescope heap query app.hprof 'SELECT owner, sum(retained(this)) bytes",
-      "    FROM \"com.shop.Cart\" GROUP BY owner ORDER BY bytes DESC'"
+      "  borescope heap query a.hprof 'SELECT owner, retained(this) FROM Cart'"
     })
 final class QueryCommand extends HeapQuestions.Question {
   private static final int TABLE_ROWS = 100;

@@ -11,6 +11,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.util.List;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,12 @@ public final class Values {
   private static final int MOST_NUMBER_INTS = 64;
 
   private static final int MOST_SCALE = 1000;
+
+  private static final Set<String> EMPTY =
+      Set.of(
+          "java.util.Collections$EmptyList",
+          "java.util.Collections$EmptySet",
+          "java.util.Collections$EmptyMap");
 
   private interface Reader {
     @Nullable Object read(int object, int textLimit);
@@ -66,6 +73,9 @@ public final class Values {
   public static @Nullable Long size(Heap heap, int object) {
     if (heap.type(object).isArray()) {
       return heap.arrayLength(object);
+    }
+    if (EMPTY.contains(heap.type(object).name)) {
+      return 0L;
     }
     Long counted = Capacity.sizeOf(heap, object);
     if (counted != null) {

@@ -25,6 +25,9 @@ final class Failures {
       if (cause instanceof BadInputException own) {
         return own;
       }
+      if (cause instanceof OutOfMemoryError) {
+        return guard.failure();
+      }
     }
     // Outside English, a translation comes first.
     String message = ((JdbcException) failure.getSQLException()).getOriginalMessage();
@@ -32,7 +35,7 @@ final class Failures {
     Matcher quoted = NAME.matcher(message);
     String name = quoted.find() ? quoted.group(1) : "";
     return switch (failure.getErrorCode()) {
-      case ErrorCode.STATEMENT_WAS_CANCELED, ErrorCode.OUT_OF_MEMORY -> guard.failure();
+      case ErrorCode.STATEMENT_WAS_CANCELED -> guard.failure();
       case ErrorCode.TABLE_OR_VIEW_NOT_FOUND_1,
           ErrorCode.TABLE_OR_VIEW_NOT_FOUND_DATABASE_EMPTY_1,
           ErrorCode.TABLE_OR_VIEW_NOT_FOUND_WITH_CANDIDATES_2 ->
