@@ -5,7 +5,7 @@ import static org.h2.value.TypeInfo.TYPE_BIGINT;
 import static org.h2.value.TypeInfo.TYPE_BOOLEAN;
 import static org.h2.value.TypeInfo.TYPE_VARCHAR;
 
-import dev.borescope.internal.heap.analysis.Entries;
+import dev.borescope.internal.heap.analysis.CollectionRows;
 import dev.borescope.internal.heap.analysis.Labels;
 import dev.borescope.internal.heap.analysis.Selection;
 import dev.borescope.internal.heap.analysis.Threads;
@@ -104,28 +104,28 @@ final class FixedTables {
             plain("stack", TYPE_VARCHAR, it -> frames(it).collect(joining("\n")))));
   }
 
-  private Rows<Entries.Entry> mapEntries() {
-    Entries entries = new Entries(heap, true);
+  private Rows<CollectionRows.Entry> mapEntries() {
+    CollectionRows entries = new CollectionRows(heap, true);
     return new Listed<>(
         cells,
         heap.reachableCount(),
         () -> entries.inAll(reachable()),
         List.of(
-            key("map", Entries.Entry::owner, entries::in),
-            reference("key", Entries.Entry::key),
-            reference("value", Entries.Entry::value)));
+            key("map", CollectionRows.Entry::owner, entries::in),
+            reference("key", CollectionRows.Entry::key),
+            reference("value", CollectionRows.Entry::value)));
   }
 
-  private Rows<Entries.Entry> elements() {
-    Entries entries = new Entries(heap, false);
+  private Rows<CollectionRows.Entry> elements() {
+    CollectionRows entries = new CollectionRows(heap, false);
     return new Listed<>(
         cells,
         heap.reachableCount(),
         () -> entries.inAll(reachable()),
         List.of(
-            key("collection", Entries.Entry::owner, entries::in),
-            plain("index", TYPE_BIGINT, Entries.Entry::index),
-            reference("value", Entries.Entry::value)));
+            key("collection", CollectionRows.Entry::owner, entries::in),
+            plain("index", TYPE_BIGINT, CollectionRows.Entry::index),
+            reference("value", CollectionRows.Entry::value)));
   }
 
   private Rows<Reference> references() {

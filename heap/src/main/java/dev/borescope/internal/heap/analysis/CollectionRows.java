@@ -5,7 +5,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Lists the entries of maps, or the elements of other collections and of object arrays. */
-public final class Entries {
+public final class CollectionRows {
   /**
    * A scan gives up on a class after so many of its objects were of the wrong kind, and none of the
    * right one. One is too few: it may have been half constructed.
@@ -21,7 +21,7 @@ public final class Entries {
   private final boolean ofMaps;
   private final int[] missesByType;
 
-  public Entries(Heap heap, boolean ofMaps) {
+  public CollectionRows(Heap heap, boolean ofMaps) {
     this.heap = heap;
     this.ofMaps = ofMaps;
     missesByType = new int[heap.types.size()];
