@@ -146,6 +146,10 @@
                   <pattern>org.apache.commons.</pattern>
                   <shadedPattern>dev.borescope.shaded.commons.</shadedPattern>
                 </relocation>
+                <relocation>
+                  <pattern>io.airlift.compress.</pattern>
+                  <shadedPattern>dev.borescope.shaded.aircompressor.</shadedPattern>
+                </relocation>
               </relocations>
               <filters>
                 <!-- Its servers and tools are never used. -->

@@ -28,6 +28,24 @@
       <artifactId>fastutil-core</artifactId>
       <version>8.5.15</version>
     </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-compress</artifactId>
+      <version>1.28.0</version>
+      <exclusions>
+        <!-- For formats that are not read here. -->
+        <exclusion>
+          <groupId>commons-codec</groupId>
+          <artifactId>commons-codec</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <!-- For zstd. Commons Compress would need native code, which cannot be renamed. -->
+    <dependency>
+      <groupId>io.airlift</groupId>
+      <artifactId>aircompressor</artifactId>
+      <version>2.0.3</version>
+    </dependency>
   </dependencies>
 
   <build>

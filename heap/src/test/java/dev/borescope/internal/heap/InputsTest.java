@@ -8,6 +8,9 @@ import dev.borescope.heap.HeapDump;
 import dev.borescope.heap.HeapObject;
 import dev.borescope.internal.codecs.hprof.HeapTag;
 import dev.borescope.internal.codecs.hprof.RecordTag;
+import dev.borescope.internal.heap.analysis.Warnings;
+import dev.borescope.internal.heap.graph.OpenOptions;
+import dev.borescope.internal.heap.store.Progress;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -101,6 +104,19 @@ class InputsTest {
     assertThat(dump.object(4).orElseThrow().retainedBytes()).isEqualTo(16 + 16 + 8L * length);
     List<Object> elements = dump.object(3).flatMap(HeapObject::elements).orElseThrow();
     assertThat(elements.get(length - 1)).isEqualTo(42L);
+  }
+
+  /** HotSpot writes (2^32 - 1 - 18) / 8 of a longer array's longs. */
+  @Test
+  void anArrayThatTheJvmCutIsWarnedOf() throws IOException {
+    for (int length : new int[] {536_870_908, 536_870_909}) {
+      TestDump dump = new TestDump(8).longs(HeapTag.PRIMITIVE_ARRAY_WITHOUT_DATA, 8, length);
+      List<String> warnings = open(dump.bytes("1.0.2", WHOLE)).warnings();
+      assertThat(warnings).hasSize(length % 2).allMatch(line -> line.contains("an array at 4 GiB"));
+      OpenOptions file = new OpenOptions(directory.resolve("dump"), 1, null, Progress.NONE);
+      assertThat(Warnings.of(file.open())).isEqualTo(warnings);
+      assertThat(Warnings.of(file.census(), 1)).isEqualTo(warnings);
+    }
   }
 
   @Test

@@ -11,7 +11,7 @@ import java.nio.file.Path;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 
-/** Opens files as people save them: gzipped or not. Only this class unpacks. */
+/** Opens files as people save them: gzipped or not. */
 public final class InputFiles {
   private static final int BUFFER_LENGTH = 64 << 10;
 
@@ -35,10 +35,6 @@ public final class InputFiles {
       in.close();
       throw e;
     }
-  }
-
-  public static boolean wasPacked(BufferedInputStream in) {
-    return in instanceof Unpacked;
   }
 
   /** Whether a stream from {@link #open} has been read up to a cut in its gzip. */

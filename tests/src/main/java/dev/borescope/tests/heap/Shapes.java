@@ -74,14 +74,7 @@ public final class Shapes {
       KEPT.addAll(
           List.of(new OwnError(), new Pair(KEPT, (byte) 1), new Empty[each], new Pair[each][]));
     }
-    // This is the command that jcmd sends.
-    System.out.println(
-        ManagementFactory.getPlatformMBeanServer()
-            .invoke(
-                new ObjectName("com.sun.management:type=DiagnosticCommand"),
-                "gcClassHistogram",
-                new Object[] {null},
-                new String[] {String[].class.getName()}));
+    System.out.println(Dumps.histogram());
     Dumps.take(arguments[0]);
   }
 }

@@ -1,10 +1,12 @@
 package dev.borescope.tests.heap;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.borescope.heap.HeapClass;
 import dev.borescope.heap.HeapDump;
 import dev.borescope.tests.OnEachJdk;
+import dev.borescope.tests.attach.JsonValue;
 import dev.borescope.tests.harness.Fork;
 import dev.borescope.tests.harness.Jdk;
 import java.io.IOException;
@@ -62,6 +64,21 @@ class SizesTest extends HeapTestBase {
           succeed(Fork.command(directory, List.of(jdk.tool("jcmd"), pid, "GC.class_histogram")));
       assertThat(heap("dump " + pid + " -o a.hprof.gz").number("bytes")).isPositive();
       assertSizes(histogram, "a.hprof.gz", LeakyHeap.class, 5);
+    }
+  }
+
+  @OnEachJdk
+  void virtualThreadsAndTheirStacksWithAndWithoutAnIndex(Jdk jdk) {
+    assumeTrue(jdk.feature() >= 21);
+    String histogram = workload(jdk, "-Xmx100m -XX:+UseSerialGC", ParkedThreads.class, "a.hprof");
+    for (String way : List.of(" --no-retained", "")) {
+      List<JsonValue> rows =
+          heap("classes a.hprof --filter /\\.(VirtualThread|StackChunk)$/" + way).list("classes");
+      assertThat(rows).hasSize(2);
+      for (JsonValue row : rows) {
+        assertThat(histogram)
+            .containsPattern(" 100 +" + row.text("shallowBytes") + " +" + row.text("name") + " ");
+      }
     }
   }
 

@@ -1,10 +1,12 @@
 package dev.borescope.tests.hprof;
 
+import static dev.borescope.tests.VisualVmReader.call;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.borescope.tests.OnEachJdk;
+import dev.borescope.tests.VisualVmReader;
 import dev.borescope.tests.harness.Fork;
 import dev.borescope.tests.harness.Jdk;
 import dev.borescope.tests.hprof.TextFile.Section;
@@ -24,8 +26,6 @@ import org.junit.jupiter.api.Test;
 
 /** Heap dumps: the text against itself, and the binary through jhat's and VisualVM's readers. */
 class HeapDumpTest extends HprofTestBase {
-  private static final Path VISUALVM =
-      Path.of("/usr/share/visualvm/visualvm/modules/org-graalvm-visualvm-lib-jfluid-heap.jar");
   private static final Pattern OBJECT =
       Pattern.compile("(?:OBJ|ARR) (\\p{XDigit}+) \\(sz=(\\d+), trace=(\\d+), (.*)\\)");
 
@@ -108,12 +108,10 @@ class HeapDumpTest extends HprofTestBase {
 
   @OnEachJdk
   void visualVmReadsValuesRootsAndThreads(Jdk jdk) throws Exception {
-    assumeTrue(Files.exists(VISUALVM), "install Debian's visualvm");
     Fork.run(zoo(jdk, "format=b,heap=dump -Xmx3g -XX:+UseZGC", "keep 50000"));
 
-    try (URLClassLoader visualVm = loaderOf(VISUALVM)) {
-      Class<?> factory = visualVm.loadClass("org.graalvm.visualvm.lib.jfluid.heap.HeapFactory");
-      Object heap = call(factory, "createHeap", dump().toFile());
+    try (VisualVmReader visualVm = new VisualVmReader()) {
+      Object heap = visualVm.open(dump());
       assertThat(call(call(heap, "getJavaClassByName", NODE), "getInstancesCount"))
           .isEqualTo(50_000);
       Object type = call(heap, "getJavaClassByName", ZOO + "$Kinds");
@@ -151,21 +149,5 @@ class HeapDumpTest extends HprofTestBase {
   private static URLClassLoader loaderOf(Path jar) throws Exception {
     return new URLClassLoader(
         new URL[] {jar.toUri().toURL()}, ClassLoader.getPlatformClassLoader());
-  }
-
-  /** Calls the public method that has this name and takes these arguments. */
-  private static Object call(Object target, String name, Object... arguments) throws Exception {
-    Class<?> type = target instanceof Class<?> itself ? itself : target.getClass();
-    for (Method method : type.getMethods()) {
-      if (method.getName().equals(name)
-          && method.getParameterCount() == arguments.length
-          && (arguments.length == 0
-              || method.getParameterTypes()[0].isPrimitive()
-              || method.getParameterTypes()[0].isInstance(arguments[0]))) {
-        method.setAccessible(true);
-        return method.invoke(target, arguments);
-      }
-    }
-    throw new NoSuchMethodException(type + "." + name);
   }
 }

@@ -50,7 +50,7 @@ final class HeapQuestions {
 
   /** A question about one dump. */
   abstract static class Question implements Runnable {
-    @Parameters(index = "0", paramLabel = "DUMP", description = "An HPROF file, plain or gzipped.")
+    @Parameters(index = "0", paramLabel = "DUMP", description = "An HPROF file: plain, compressed or in an archive.")
     Path file = Path.of("");
 
     @Option(
@@ -58,7 +58,7 @@ final class HeapQuestions {
         paramLabel = "N",
         order = 100,
         converter = HeapOptions.Count.class,
-        description = "Which dump, in a file with several. Default: 1.")
+        description = "Which dump, in a file or archive with several. Default: 1.")
     int number = 1;
 
     @Mixin HeapOptions options = new HeapOptions();
@@ -197,7 +197,7 @@ final class HeapQuestions {
       }
       Census census = options.opening(file, number).census();
       return options.format(
-          Classes.of(census, query), Warnings.of(census.body.outline(), number), text);
+          Classes.of(census, query), Warnings.of(census, number), text);
     }
   }
 

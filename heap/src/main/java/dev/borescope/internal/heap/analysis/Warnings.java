@@ -1,5 +1,7 @@
 package dev.borescope.internal.heap.analysis;
 
+import dev.borescope.internal.heap.dump.Archive;
+import dev.borescope.internal.heap.dump.Census;
 import dev.borescope.internal.heap.dump.Outline;
 import dev.borescope.internal.heap.graph.Heap;
 import java.util.ArrayList;
@@ -11,7 +13,7 @@ public final class Warnings {
   private Warnings() {}
 
   public static List<String> of(Heap heap) {
-    List<String> warnings = of(heap.outline, heap.opening.dumpNumber());
+    List<String> warnings = of(heap.outline, heap.opening.dumpNumber(), heap.facts.cutArrays());
     if (heap.outline.isCutOff()) {
       warnings.set(0, warnings.get(0) + " Objects whose holders are lost count as roots.");
     }
@@ -53,13 +55,41 @@ public final class Warnings {
     return warnings;
   }
 
-  public static List<String> of(Outline outline, int dumpNumber) {
+  /** For a result that needs no index. */
+  public static List<String> of(Census census, int dumpNumber) {
+    return of(census.body.outline(), dumpNumber, census.cutArrays());
+  }
+
+  private static List<String> of(Outline outline, int dumpNumber, long cutArrays) {
     List<String> warnings = new ArrayList<>();
     if (outline.isCutOff()) {
       warnings.add("The dump is cut off, so counts and sizes are too small.");
     }
+    Archive archive = outline.archive();
     if (outline.dumpCount() > 1) {
-      warnings.add("This is dump " + dumpNumber + " of " + outline.dumpCount() + " in the file.");
+      String place =
+          archive.dumpCount() == 0
+              ? " in the file."
+              : " in the archive, " + archive.member() + "; --dump N picks another.";
+      warnings.add("This is dump " + dumpNumber + " of " + outline.dumpCount() + place);
+    }
+    if (archive.isCutOff() && !outline.isCutOff()) {
+      warnings.add("The archive is cut off after this dump, and may have held others.");
+    }
+    if (outline.hidesDumps()) {
+      warnings.add("This is the first of the dumps in " + archive.member() + "; unpack it for the others.");
+    }
+    if (cutArrays > 0) {
+      warnings.add(
+          "The JVM cut "
+              + (cutArrays == 1 ? "an array" : cutArrays + " arrays")
+              + " at 4 GiB, the most that a dump can hold of one. Sizes are too small by the rest,"
+              + " and what only the rest refers to counts as unreachable.");
+    }
+    if (outline.isRedacted()) {
+      warnings.add(
+          "The dump is redacted: text is missing and numbers read 0, so causes that only values"
+              + " show cannot be named.");
     }
     return warnings;
   }

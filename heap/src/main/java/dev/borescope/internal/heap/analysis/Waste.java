@@ -3,12 +3,17 @@ package dev.borescope.internal.heap.analysis;
 import dev.borescope.internal.heap.graph.Heap;
 import dev.borescope.internal.heap.store.Workers;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Reachable memory that copies and unused room take, the largest savings first. */
+/**
+ * Reachable memory that copies and unused room take, the largest savings first.
+ *
+ * @param duplicateStrings null, like the arrays, if the dump is redacted
+ */
 public record Waste(
     long usedBytes,
-    Part<Duplicate> duplicateStrings,
-    Part<Duplicate> duplicateArrays,
+    @Nullable Part<Duplicate> duplicateStrings,
+    @Nullable Part<Duplicate> duplicateArrays,
     Part<Slack> emptyCollections,
     Part<Slack> oversizedCollections) {
   /** One kind of waste: its sums, and its first rows. */
@@ -38,8 +43,12 @@ public record Waste(
       String id) {}
 
   public static Waste of(Heap heap, int limit) {
-    Duplicates duplicates = new Duplicates(heap, limit);
     SpareRoom room = new SpareRoom(heap);
+    if (heap.outline.isRedacted()) {
+      room.find();
+      return new Waste(heap.usedBytes(), null, null, room.empty(limit), room.oversized(limit));
+    }
+    Duplicates duplicates = new Duplicates(heap, limit);
     Workers.run(duplicates::find, room::find);
     return new Waste(
         heap.usedBytes(),

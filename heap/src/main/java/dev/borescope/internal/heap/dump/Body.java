@@ -64,9 +64,20 @@ public final class Body {
     return bytes.u4(record + 5 + idSize);
   }
 
-  /** Android can leave the values of a primitive array out. */
+  /**
+   * Android can leave the values of a primitive array out. A redacted dump has only those of
+   * threads' names, which start with a character that is not zero.
+   */
   public boolean hasValues(long record) {
-    return bytes.u1(record) != HeapTag.PRIMITIVE_ARRAY_WITHOUT_DATA;
+    if (bytes.u1(record) == HeapTag.PRIMITIVE_ARRAY_WITHOUT_DATA) {
+      return false;
+    }
+    if (!outline.isRedacted() || arrayLength(record) == 0) {
+      return true;
+    }
+    long start = primitiveValues(record);
+    boolean hasTwoBytes = arrayLength(record) > 1 || bytes.u1(start - 1) == ValueType.CHAR.code;
+    return (hasTwoBytes ? bytes.u2(start) : bytes.u1(start)) != 0;
   }
 
   /** Where the values of an instance or the ids of an object array start. */

@@ -43,7 +43,7 @@ public final class Census {
     this.body = body;
     List<Counter> counters = new ArrayList<>();
     for (int worker = 0; worker < Workers.COUNT; worker++) {
-      counters.add(new Counter(numbersObjects));
+      counters.add(new Counter(body.outline, numbersObjects));
     }
     body.scan(counters, "reading objects", progress);
     Counter sum = counters.get(0);
@@ -77,12 +77,17 @@ public final class Census {
     Histogram histogram = new Histogram(types.size());
     for (Tally tally : tallies) {
       Type type = types.of(tally.tag, tally.classKey);
-      histogram.add(type.index, tally.count, tally.bytes(type, layout));
+      histogram.add(type.index, tally.count, tally.bytes(body, type, layout));
     }
     for (Type type : types.all()) {
       histogram.add(types.classType().index, type.isInvented() ? 0 : 1, layout.classSize(type));
     }
     return histogram;
+  }
+
+  /** The arrays that have just the length at which the JVM cuts a longer one. */
+  public long cutArrays() {
+    return tallies.stream().mapToLong(tally -> tally.cutCount).sum();
   }
 
   private void checkCount() {
@@ -131,17 +136,19 @@ public final class Census {
     /** Whether an object array starts where the last would still be if references had 8 bytes. */
     boolean arraysOverlap;
 
+    private final Outline outline;
     private final boolean numbersObjects;
     private final Long2ObjectOpenHashMap<Tally> instances = new Long2ObjectOpenHashMap<>(1 << 12);
     private final Long2ObjectOpenHashMap<Tally> objectArrays = new Long2ObjectOpenHashMap<>();
     private final Long2ObjectOpenHashMap<Tally> primitiveArrays = new Long2ObjectOpenHashMap<>();
-    private Tally previous = new Tally(HeapTag.INSTANCE, 0);
+    private Tally previous = new Tally(HeapTag.INSTANCE, 0, Long.BYTES);
     private long previousId;
     private long previousLength;
     private long arrayStart;
     private long wideArrayEnd;
 
-    Counter(boolean numbersObjects) {
+    Counter(Outline outline, boolean numbersObjects) {
+      this.outline = outline;
       this.numbersObjects = numbersObjects;
     }
 
@@ -171,7 +178,7 @@ public final class Census {
         return;
       }
       Tally tally = tally(tag, record.classKey);
-      tally.add(record.length);
+      tally.add(record.at, record.length);
       if (id > previousId) {
         previous.addRoom(id - previousId, previousLength);
       } else if (id < previousId) {
@@ -194,7 +201,10 @@ public final class Census {
               : tag == HeapTag.OBJECT_ARRAY ? objectArrays : primitiveArrays;
       Tally tally = tallies.get(classKey);
       if (tally == null) {
-        tally = new Tally(tag, classKey);
+        tally = new Tally(tag, classKey, outline.idSize);
+        if (tag == HeapTag.INSTANCE && outline.className(classKey).equals(Type.STACK_CHUNK)) {
+          tally.records = new LongArrayList();
+        }
         tallies.put(classKey, tally);
       }
       return tally;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongConsumer;
 
 /** A class's sub-record, which {@link Records} has checked. Names are decoded on demand. */
 final class ClassRecord {
@@ -50,6 +51,28 @@ final class ClassRecord {
     return statics;
   }
 
+  /** The values of its constant pool, which only the oldest writers give. They have no names. */
+  List<Field> constants() {
+    List<Field> constants = new ArrayList<>();
+    long table = at + fixedLength(body.idSize);
+    long next = table + 2;
+    for (int left = body.bytes.u2(table); left > 0; left--) {
+      ValueType type = typeAt(next + 2);
+      constants.add(new Field("", "", type, next + 3, type == ValueType.OBJECT ? 0 : -1));
+      next += 3 + type.bytes(body.idSize);
+    }
+    return constants;
+  }
+
+  /** Hands over the ids of its fields' names. */
+  void forEachNameId(LongConsumer action) {
+    statics("").forEach(field -> action.accept(body.id(field.offset() - 1 - body.idSize)));
+    long table = fieldTable();
+    for (int index = 0; index < body.bytes.u2(table); index++) {
+      action.accept(body.id(table + 2 + index * (body.idSize + 1L)));
+    }
+  }
+
   /** Appends the class's own instance fields to those of its subclasses. */
   void addFields(String owner, List<Field> fields) {
     long offset = 0;
@@ -58,13 +81,17 @@ final class ClassRecord {
       offset += earlier.type().bytes(body.idSize);
       slot += earlier.slot() < 0 ? 0 : 1;
     }
-    long table = skipValues(skipValues(at + fixedLength(body.idSize), 2), body.idSize);
+    long table = fieldTable();
     for (int index = 0; index < body.bytes.u2(table); index++) {
       Field field = field(owner, table + 2 + index * (body.idSize + 1L), offset, slot);
       fields.add(field);
       offset += field.type().bytes(body.idSize);
       slot += field.slot() < 0 ? 0 : 1;
     }
+  }
+
+  private long fieldTable() {
+    return skipValues(skipValues(at + fixedLength(body.idSize), 2), body.idSize);
   }
 
   private Field field(String owner, long entry, long offset, int slot) {

@@ -12,6 +12,7 @@ import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
@@ -19,18 +20,18 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** A file that is said to hold a heap dump, and the unpacking that it may need. */
 public final class DumpFile {
   private static final int BUFFER_LENGTH = 1 << 20;
-  private static final int HEAD_LENGTH = Outline.MAGIC.length() + 6;
+  private static final int VERSIONED_LENGTH = Outline.MAGIC.length() + 6;
 
   public final Path path;
   public final Mapped content;
-  private final boolean isCompressed;
-  private final boolean isText;
+  private final boolean isPlain;
 
-  /** Maps the file, or throws {@link BadInputException} if it is not HPROF. */
+  /** Maps the file, or throws {@link BadInputException} if it is neither HPROF nor packed. */
   public DumpFile(Path path) {
     this.path = path;
     if (Files.exists(path) && !Files.isRegularFile(path)) {
@@ -39,16 +40,6 @@ public final class DumpFile {
     }
     try (FileChannel file = FileChannel.open(path)) {
       content = Mapped.readOnly(file, 0, file.size(), ByteOrder.BIG_ENDIAN);
-      String head;
-      try (BufferedInputStream in = open(Progress.NONE)) {
-        isCompressed = InputFiles.wasPacked(in);
-        head = new String(in.readNBytes(HEAD_LENGTH), ISO_8859_1);
-      }
-      if (!head.startsWith(Outline.MAGIC) || head.length() < HEAD_LENGTH) {
-        String state = content.size() == 0 ? " is empty" : " is not an HPROF heap dump";
-        throw new BadInputException(path + state + "; take one with 'borescope heap dump PID'");
-      }
-      isText = !head.endsWith("\0");
     } catch (NoSuchFileException e) {
       throw new BadInputException("cannot read " + path + ": no such file; check its name");
     } catch (AccessDeniedException e) {
@@ -57,57 +48,141 @@ public final class DumpFile {
     } catch (IOException e) {
       throw unreadable(e);
     }
+    byte[] head = content.bytes(0, (int) Math.min(content.size(), Unpacker.HEAD_LENGTH));
+    if (!isHprof(head) && !Unpacker.isPacked(head)) {
+      throw noDump(content.size() == 0 ? " is empty" : " is not an HPROF heap dump");
+    }
+    isPlain = isHprof(head) && !isText(head);
   }
 
   /** Whether a file is a JVM's own dump. An agent's starts with its settings, and has profiles. */
   public static boolean isJvmDump(Path path) {
-    if (!Files.isRegularFile(path)) {
-      return false;
-    }
-    try (DataInputStream in = new DataInputStream(new DumpFile(path).open(Progress.NONE))) {
-      in.skipNBytes(HEAD_LENGTH + Integer.BYTES + Long.BYTES);
-      int tag;
-      while ((tag = in.read()) >= RecordTag.STRING && tag <= RecordTag.TRACE) {
-        in.skipNBytes(Integer.BYTES);
-        in.skipNBytes(Integer.toUnsignedLong(in.readInt()));
-      }
-      return tag == RecordTag.HEAP_DUMP || tag == RecordTag.HEAP_DUMP_SEGMENT;
-    } catch (IOException | BadInputException e) {
+    AtomicBoolean isDump = new AtomicBoolean();
+    try {
+      new DumpFile(path)
+          .read(
+              1,
+              Progress.NONE,
+              dump -> {
+                isDump.set(startsWithHeap(new DataInputStream(dump)));
+                return false;
+              });
+      return isDump.get();
+    } catch (BadInputException e) {
       return false;
     }
   }
 
   /** Whether {@link #content} is the binary format as it stands. */
   public boolean isPlain() {
-    return !isCompressed && !isText;
+    return isPlain;
   }
 
-  /** Writes the binary format. Only a failure to write is an {@link UncheckedIOException}. */
-  public void unpack(Output out, Progress progress) {
+  /**
+   * Writes the binary format. Only a failure to write is an {@link UncheckedIOException}.
+   *
+   * @param wanted which of an archive's dumps, from 1; any other file is written whole
+   */
+  public Archive unpack(Output out, int wanted, Progress progress) {
+    AtomicBoolean isText = new AtomicBoolean();
+    Unpacker found =
+        read(
+            wanted,
+            progress,
+            dump -> {
+              isText.set(isText(InputFiles.peek(dump, VERSIONED_LENGTH)));
+              return isText.get() || copy(dump, out);
+            });
+    int count = found.members.size();
+    if (count == 0) {
+      throw found.isCutOff
+          ? new BadInputException(path + " is cut off before a heap dump begins; copy it again")
+          : noDump(found.isArchive ? " holds no HPROF heap dump" : " is not an HPROF heap dump");
+    }
+    if (found.isArchive && wanted > count) {
+      throw Outline.noSuchDump(path.toString(), wanted, count);
+    }
+    if (isText.get()) {
+      new TextDump(path.toString(), out).convert(reader -> read(wanted, progress, reader));
+    }
+    return found.isArchive
+        ? new Archive(count, found.members.get(wanted - 1), found.isCutOff)
+        : Archive.NONE;
+  }
+
+  static boolean isHprof(byte[] head) {
+    return head.length >= VERSIONED_LENGTH
+        && new String(head, ISO_8859_1).startsWith(Outline.MAGIC);
+  }
+
+  private static boolean isText(byte[] hprofHead) {
+    return hprofHead[VERSIONED_LENGTH - 1] != 0;
+  }
+
+  private static boolean startsWithHeap(DataInputStream in) throws IOException {
+    in.skipNBytes(Outline.FILE_HEADER);
+    int tag;
+    while ((tag = in.read()) >= RecordTag.STRING && tag <= RecordTag.TRACE) {
+      in.skipNBytes(Integer.BYTES);
+      in.skipNBytes(Integer.toUnsignedLong(in.readInt()));
+    }
+    return tag == RecordTag.HEAP_DUMP || tag == RecordTag.HEAP_DUMP_SEGMENT;
+  }
+
+  /**
+   * Returns false if it stopped at a zero in the place of a record. {@link Outline} reads no
+   * further than that, so a header and endless zeros must not fill the disk.
+   */
+  private static boolean copy(InputStream in, Output out) throws IOException {
+    ByteBuffer buffer = ByteBuffer.allocate(BUFFER_LENGTH);
+    copy(in, Outline.FILE_HEADER, buffer, out);
+    while (copy(in, Outline.RECORD_HEADER, buffer, out)) {
+      int tag = buffer.get(0);
+      if (tag == 0) {
+        return false;
+      }
+      long length = Integer.toUnsignedLong(buffer.getInt(Outline.RECORD_HEADER - Integer.BYTES));
+      // The header of another file, or a segment that was never finished, has no length.
+      boolean isOpen =
+          tag == Outline.MAGIC.charAt(0)
+              || (length == 0
+                  && (tag == RecordTag.HEAP_DUMP || tag == RecordTag.HEAP_DUMP_SEGMENT));
+      copy(in, isOpen ? Long.MAX_VALUE : length, buffer, out);
+    }
+    return true;
+  }
+
+  /** Returns false if the input ended first. */
+  private static boolean copy(InputStream in, long length, ByteBuffer buffer, Output out)
+      throws IOException {
+    for (long left = length; left > 0; left -= buffer.limit()) {
+      int wanted = (int) Math.min(left, BUFFER_LENGTH);
+      out.putBytes(buffer.clear().limit(in.readNBytes(buffer.array(), 0, wanted)));
+      if (buffer.limit() < wanted) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Hands over only the wanted dump. */
+  private Unpacker read(int wanted, Progress progress, Unpacker.Reader reader) {
+    Unpacker unpacker = new Unpacker(path.toString(), content.size(), wanted, reader);
     try {
-      if (isText) {
-        new TextDump(path.toString(), out).convert(() -> open(progress));
-        return;
-      }
-      try (InputStream in = open(progress)) {
-        byte[] buffer = new byte[BUFFER_LENGTH];
-        for (int length; (length = in.readNBytes(buffer, 0, buffer.length)) > 0; ) {
-          out.putBytes(ByteBuffer.wrap(buffer, 0, length));
-        }
-      }
+      unpacker.search(new Content(progress));
+      return unpacker;
     } catch (IOException e) {
       throw unreadable(e);
     }
   }
 
-  /** A gzip that is cut off ends quietly; the records inside will show that. */
-  private BufferedInputStream open(Progress progress) throws IOException {
-    return InputFiles.unpacked(new Content(progress));
+  private BadInputException noDump(String state) {
+    return new BadInputException(path + state + "; take one with 'borescope heap dump PID'");
   }
 
   private BadInputException unreadable(IOException e) {
     return new BadInputException(
-        "cannot read " + path + " (" + e.getMessage() + "); copy it again");
+        "cannot read " + path + " (" + e.getMessage() + "); copy it again, or unpack it first");
   }
 
   private final class Content extends InputStream {
@@ -125,17 +200,11 @@ public final class DumpFile {
 
     @Override
     public int read(byte[] bytes, int offset, int wanted) {
-      int length = Math.min(wanted, available());
-      content.forEachPiece(position, length, ByteBuffer.wrap(bytes, offset, length)::put);
+      int length = (int) Math.min(wanted, content.size() - position);
+      content.copyBytes(position, bytes, offset, length);
       position += length;
       progress.report("unpacking", position, content.size());
       return length == 0 && wanted > 0 ? -1 : length;
-    }
-
-    /** By this, gzip tells whether another member follows. */
-    @Override
-    public int available() {
-      return (int) Math.min(Integer.MAX_VALUE, content.size() - position);
     }
   }
 }

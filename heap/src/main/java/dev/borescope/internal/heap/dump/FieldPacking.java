@@ -25,7 +25,7 @@ final class FieldPacking {
           "java.lang.StackFrameInfo", List.of(2),
           "java.lang.invoke.MemberName", List.of(8),
           "java.lang.invoke.ResolvedMethodName", List.of(8),
-          "jdk.internal.vm.StackChunk", List.of(8, 4, 4, 1));
+          Type.STACK_CHUNK, List.of(8, 4, 4, 1));
 
   private static final List<Integer> INJECTED_IN_THREAD = List.of(8, 4, 2, 1);
 
@@ -78,6 +78,10 @@ final class FieldPacking {
         padded.addAll(fields);
         padded.removeIf(field -> !field.name().startsWith("threadLocalRandom"));
       }
+    }
+    // Since JDK 24 it can wait for a monitor, and has a pointer to its place in the queue.
+    if (type.name.equals("java.lang.VirtualThread") && type.field("onWaitingList") != null) {
+      injected = List.of(Long.BYTES);
     }
     if (!padded.isEmpty()) {
       fields.removeAll(padded);

@@ -9,9 +9,12 @@ import dev.borescope.internal.heap.store.Output;
 import dev.borescope.internal.model.BadInputException;
 import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
+import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The top-level records of a binary HPROF file: where its names and stack traces are, and the
@@ -21,9 +24,12 @@ public final class Outline {
   static final String MAGIC = "JAVA PROFILE ";
   static final int RECORD_HEADER = 9;
 
+  /** The first string of a redacted dump starts so, and then names the fields that have values. */
+  static final String REDACTED = "Redacted by Borescope. Values are zero, but for threads' names and: ";
+
   private static final int VERSION_LENGTH = 5;
   private static final int ID_SIZE_OFFSET = MAGIC.length() + VERSION_LENGTH + 1;
-  private static final int FILE_HEADER = ID_SIZE_OFFSET + Integer.BYTES + Long.BYTES;
+  static final int FILE_HEADER = ID_SIZE_OFFSET + Integer.BYTES + Long.BYTES;
 
   /** What a class file allows. */
   private static final int MAX_NAME_BYTES = 0xFFFF;
@@ -43,7 +49,9 @@ public final class Outline {
   private final Long2LongOpenHashMap traces = new Long2LongOpenHashMap();
   private final Long2LongOpenHashMap threads = new Long2LongOpenHashMap();
 
+  private final Archive archive;
   private final int wanted;
+  private final @Nullable Set<String> keptFields;
   private long header;
   private long timeMillis;
   private int dumpCount;
@@ -53,12 +61,13 @@ public final class Outline {
   /**
    * Reads the outline, or throws {@link BadInputException}.
    *
-   * @param wanted which dump, from 1
+   * @param number which dump, from 1. In an archive it has chosen the member already.
    */
-  public Outline(String name, Mapped file, int wanted) {
+  public Outline(String name, Mapped file, int number, Archive archive) {
     this.name = name;
     this.file = file;
-    this.wanted = wanted;
+    this.archive = archive;
+    wanted = archive.dumpCount() > 0 ? 1 : number;
     if (file.size() < FILE_HEADER) {
       throw new BadInputException(name + " is cut off in its header; copy it again");
     }
@@ -78,6 +87,11 @@ public final class Outline {
     if (dumpCount < wanted) {
       throw absent(at != file.size());
     }
+    String first = file.u1(FILE_HEADER) == RecordTag.STRING ? string(id(FILE_HEADER + RECORD_HEADER)) : "";
+    keptFields =
+        first.startsWith(REDACTED)
+            ? Set.copyOf(List.of(first.substring(REDACTED.length()).split(" ", -1)))
+            : null;
   }
 
   public String version() {
@@ -96,8 +110,27 @@ public final class Outline {
     return timeMillis;
   }
 
+  /** How many dumps there are to choose from. */
   public int dumpCount() {
-    return dumpCount;
+    return archive.dumpCount() > 0 ? archive.dumpCount() : dumpCount;
+  }
+
+  /** Whether this is an archive's member, with further dumps after its first. */
+  public boolean hidesDumps() {
+    return archive.dumpCount() > 0 && dumpCount > 1;
+  }
+
+  public Archive archive() {
+    return archive;
+  }
+
+  public boolean isRedacted() {
+    return keptFields != null;
+  }
+
+  /** Whether a zero in this field means nothing, since the dump is redacted. */
+  public boolean hasErased(Field field) {
+    return keptFields != null && field.slot() < 0 && !keptFields.contains(field.fullName());
   }
 
   /** Whether the file ends inside the wanted dump. */
@@ -125,6 +158,23 @@ public final class Outline {
       stack.add(frame(frames.get(id(at + 12 + depth * idSize))));
     }
     return stack;
+  }
+
+  /** The bodies of the records with a tag that the wanted dump can use, in the file's order. */
+  long[] records(int tag) {
+    LongOpenHashSet bodies = new LongOpenHashSet();
+    switch (tag) {
+      case RecordTag.STRING -> bodies.addAll(strings.values());
+      case RecordTag.LOAD_CLASS -> {
+        bodies.addAll(classesById.values());
+        bodies.addAll(classesBySerial.values());
+      }
+      case RecordTag.FRAME -> bodies.addAll(frames.values());
+      case RecordTag.TRACE -> bodies.addAll(traces.values());
+      case RecordTag.THREAD_START -> bodies.addAll(threads.values());
+      default -> throw new IllegalArgumentException("records with the tag " + tag + " are skipped");
+    }
+    return bodies.longStream().sorted().toArray();
   }
 
   String string(long id) {
@@ -162,7 +212,7 @@ public final class Outline {
     return Names.ofClass(string(id(at + 8 + idSize)));
   }
 
-  private long id(long at) {
+  long id(long at) {
     return idSize == Long.BYTES ? file.s8(at) : file.u4(at);
   }
 
@@ -259,13 +309,17 @@ public final class Outline {
 
   private BadInputException absent(boolean endsEarly) {
     if (dumpCount > 0) {
-      return new BadInputException(
-          name + " has no dump number " + wanted + "; choose one from 1 to " + dumpCount);
+      return noSuchDump(name, wanted, dumpCount);
     }
     return endsEarly
         ? new BadInputException(
             name + " is cut off or damaged before its heap dump begins; copy or take it again")
         : noDump(name);
+  }
+
+  static BadInputException noSuchDump(String name, int wanted, int count) {
+    return new BadInputException(
+        name + " has no dump number " + wanted + "; choose one from 1 to " + count);
   }
 
   static BadInputException noDump(String name) {

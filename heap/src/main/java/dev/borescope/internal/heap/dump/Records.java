@@ -69,6 +69,11 @@ public final class Records {
     return true;
   }
 
+  /** Where the next record starts. */
+  long end() {
+    return end;
+  }
+
   /** Only an object or a class has one. */
   int traceSerial() {
     return body.traceSerial(at);

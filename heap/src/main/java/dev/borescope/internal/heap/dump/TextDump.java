@@ -64,7 +64,7 @@ final class TextDump {
           "busy monitor", HeapTag.ROOT_BUSY_MONITOR);
 
   interface Source {
-    InputStream open() throws IOException;
+    void read(Unpacker.Reader reader);
   }
 
   private record Reference(String name, long target) {}
@@ -91,19 +91,19 @@ final class TextDump {
     this.out = new BinaryWriter(out, VERSION);
   }
 
-  void convert(Source source) throws IOException {
-    forEachBlock(source, this::learn);
+  void convert(Source source) {
+    source.read(text -> forEachBlock(text, this::learn));
     if (!hasDump) {
       throw Outline.noDump(name);
     }
-    forEachBlock(source, this::write);
+    source.read(text -> forEachBlock(text, this::write));
     out.finish();
   }
 
   /** A block is a line and the indented ones after it. The last may be cut off, and is dropped. */
-  private static void forEachBlock(Source source, BiConsumer<String, List<String>> action)
+  private static boolean forEachBlock(InputStream text, BiConsumer<String, List<String>> action)
       throws IOException {
-    try (BufferedReader in = new BufferedReader(new InputStreamReader(source.open(), UTF_8))) {
+    try (BufferedReader in = new BufferedReader(new InputStreamReader(text, UTF_8))) {
       String head = "";
       List<String> rest = new ArrayList<>();
       for (String line; (line = in.readLine()) != null; ) {
@@ -122,6 +122,7 @@ final class TextDump {
         action.accept(head, rest);
       }
     }
+    return false;
   }
 
   private void learn(String head, List<String> rest) {

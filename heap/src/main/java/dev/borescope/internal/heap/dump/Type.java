@@ -12,6 +12,8 @@ public final class Type {
   public static final int LOADER_SLOT = 1;
   public static final int FIRST_STATIC_SLOT = 2;
 
+  static final String STACK_CHUNK = "jdk.internal.vm.StackChunk";
+
   public final int index;
   public final String name;
 
@@ -114,6 +116,12 @@ public final class Type {
       }
     }
     return null;
+  }
+
+  /** If this is the class of stack chunks, the field that says how many words each one holds. */
+  public @Nullable Field stackWords() {
+    Field words = name.equals(STACK_CHUNK) ? field("size") : null;
+    return words != null && words.type() == ValueType.INT ? words : null;
   }
 
   /** The instance fields that this class adds. */

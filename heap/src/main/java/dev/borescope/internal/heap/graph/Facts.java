@@ -10,6 +10,7 @@ import java.util.List;
  * @param repeatedIds records that were dropped because another has their id
  * @param statedRoots the roots that the dump names; any more were added because it is cut off
  * @param hasSites false if no object says where it was allocated
+ * @param cutArrays those that were too long for the JVM to write whole
  */
 public record Facts(
     Layout layout,
@@ -17,14 +18,15 @@ public record Facts(
     long bytes,
     long repeatedIds,
     int statedRoots,
-    boolean hasSites) {
+    boolean hasSites,
+    long cutArrays) {
   @SuppressWarnings("EnumOrdinal") // The index's version changes with the bases.
   static Facts of(long[] stored) {
     Layout.Basis basis = Layout.Basis.values()[(int) stored[0]];
     Layout layout =
         new Layout(basis, (int) stored[1], (int) stored[2], (int) stored[3], (int) stored[4]);
     return new Facts(
-        layout, (int) stored[5], stored[6], stored[7], (int) stored[8], stored[9] != 0);
+        layout, (int) stored[5], stored[6], stored[7], (int) stored[8], stored[9] != 0, stored[10]);
   }
 
   long[] stored() {
@@ -38,7 +40,8 @@ public record Facts(
       bytes,
       repeatedIds,
       statedRoots,
-      hasSites ? 1 : 0
+      hasSites ? 1 : 0,
+ cutArrays
     };
   }
 }

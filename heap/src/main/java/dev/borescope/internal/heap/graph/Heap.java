@@ -176,7 +176,7 @@ public final class Heap {
     return graph.slot(graph.firstSlot(object) + place);
   }
 
-  /** Reads a whole-numbered or boolean field, or gives the fallback if there is none. */
+  /** Reads a whole-numbered or boolean field, or gives the fallback if the dump has no value for it. */
   public long number(int object, String fieldName, long fallback) {
     return number(object, instanceField(object, fieldName), fallback);
   }
@@ -187,7 +187,8 @@ public final class Heap {
       return fallback;
     }
     Object value = field.type().read(body.bytes, body.values(record(object)) + field.offset());
-    return value instanceof Number number ? number.longValue() : value.equals(true) ? 1 : 0;
+    long whole = value instanceof Number number ? number.longValue() : value.equals(true) ? 1 : 0;
+    return whole == 0 && outline.hasErased(field) ? fallback : whole;
   }
 
   public boolean isObjectArray(int object) {

@@ -1,5 +1,6 @@
 package dev.borescope.internal.heap.graph;
 
+import dev.borescope.internal.heap.dump.Archive;
 import dev.borescope.internal.heap.dump.Body;
 import dev.borescope.internal.heap.dump.Census;
 import dev.borescope.internal.heap.dump.DumpFile;
@@ -10,6 +11,7 @@ import dev.borescope.internal.heap.store.Index;
 import dev.borescope.internal.heap.store.IndexWriter;
 import dev.borescope.internal.heap.store.Ints;
 import dev.borescope.internal.heap.store.Mapped;
+import dev.borescope.internal.heap.store.Output;
 import dev.borescope.internal.heap.store.Progress;
 import dev.borescope.internal.heap.store.Scratch;
 import dev.borescope.internal.heap.store.Section;
@@ -38,11 +40,7 @@ final class Indexer {
 
   /** Reads the dump once. Only one that is packed or has to be joined needs somewhere to write. */
   Census census(Supplier<IndexWriter> index, boolean numbersObjects) {
-    Mapped binary =
-        file.isPlain()
-            ? file.content
-            : index.get().write(Section.UNPACKED, out -> file.unpack(out, progress));
-    Outline outline = new Outline(file.path.toString(), binary, opening.dumpNumber());
+    Outline outline = file.isPlain() ? outline(file.content, Archive.NONE) : unpack(index.get());
     try {
       return new Census(new Body(outline), numbersObjects, progress);
     } catch (Records.CrossesSegments | BadInputException e) {
@@ -100,7 +98,8 @@ final class Indexer {
                   bytes(graph),
                   repeated,
                   stated.size(),
-                  census.hasSites);
+                  census.hasSites,
+ census.cutArrays());
           index.write(Section.FACTS, facts.stored());
         });
     return new Heap(index.index(), census.body, census.types, opening, directory);
@@ -109,12 +108,26 @@ final class Indexer {
   /** Opens what {@link #build} wrote. */
   Heap reopen(Index index, Path directory) {
     Mapped binary = index.find(Section.UNPACKED).orElse(file.content);
-    Outline outline = new Outline(file.path.toString(), binary, opening.dumpNumber());
+    Outline outline =
+        outline(binary, index.find(Section.ARCHIVE).map(Archive::of).orElse(Archive.NONE));
     Optional<Mapped> joined = index.find(Section.JOINED);
     Body body = joined.isPresent() ? new Body(outline, joined.get()) : new Body(outline);
     long[] classes = index.get(Section.CLASS_RECORDS).toLongs();
     Types types = new Types(body, classes, index.get(Section.CLASS_USES).toLongs());
     return new Heap(index, body, types, opening, directory);
+  }
+
+  private Outline unpack(IndexWriter index) {
+    Output out = index.begin();
+    Archive archive = file.unpack(out, opening.dumpNumber(), progress);
+    out.flush();
+    Mapped binary = index.finish(Section.UNPACKED, out.position());
+    index.write(Section.ARCHIVE, archive::writeTo);
+    return outline(binary, archive);
+  }
+
+  private Outline outline(Mapped binary, Archive archive) {
+    return new Outline(file.path.toString(), binary, opening.dumpNumber(), archive);
   }
 
   /** Reads in order, so that the first fault in the file is the one that is thrown. */

@@ -152,8 +152,8 @@ final class Linker {
       boolean isWatch = type.name.equals(AGENT_SAMPLE) && field.name().equals("object");
       references[field.slot()] = isWatch ? LEFT_OUT : (int) field.offset();
     }
-    Field words = type.name.equals("jdk.internal.vm.StackChunk") ? type.field("size") : null;
-    long wordsOffset = words != null && words.type() == ValueType.INT ? words.offset() : -1;
+    Field words = type.stackWords();
+    long wordsOffset = words == null ? -1 : words.offset();
     Plan plan = new Plan(census.layout.instanceSize(type), references, wordsOffset);
     plans[type.index] = plan;
     return plan;

@@ -26,7 +26,7 @@ import java.util.zip.CRC32C;
  */
 public final class Index {
   /** "BSHEAP" and a version, to be raised whenever a section's content changes. */
-  static final long MAGIC = 0x0004_5041_4548_5342L;
+  static final long MAGIC = 0x0005_5041_4548_5342L;
 
   static final int TABLE_OFFSET = 3 * Long.BYTES;
   static final int HEADER_LENGTH = TABLE_OFFSET + Section.values().length * 2 * Long.BYTES;

@@ -93,9 +93,18 @@ public final class Mapped {
   }
 
   public byte[] bytes(long at, int length) {
-    ByteBuffer copy = ByteBuffer.allocate(length);
-    forEachPiece(at, length, copy::put);
-    return copy.array();
+    byte[] copy = new byte[length];
+    copyBytes(at, copy, 0, length);
+    return copy;
+  }
+
+  public void copyBytes(long from, byte[] into, int offset, int length) {
+    for (int done = 0; done < length; ) {
+      int start = (int) (from + done) & PAGE_MASK;
+      int piece = Math.min(length - done, (1 << PAGE_BITS) - start);
+      pages[(int) ((from + done) >>> PAGE_BITS)].get(start, into, offset + done, piece);
+      done += piece;
+    }
   }
 
   /** Hands over a range without copying it. */

@@ -2,12 +2,14 @@ package dev.borescope.internal.heap.store;
 
 import java.nio.ByteOrder;
 
-/** The parts of an index. All but the first two are arrays of little-endian numbers. */
+/** The parts of an index. All but the first three are arrays of little-endian numbers. */
 public enum Section {
   /** The dump in binary form, if its file is compressed or is text. */
   UNPACKED,
   /** The bodies of the dump's segments, end to end, if a record crosses from one to the next. */
   JOINED,
+  /** What is known of the archive that an unpacked dump came from. */
+  ARCHIVE,
   /** Longs: the layout, and what was wrong with the dump. */
   FACTS,
   /** Longs: where each class's record is. */

@@ -225,7 +225,11 @@ public final class TablesText {
   }
 
   private static void duplicates(
-      Lines lines, String title, Waste.Part<Waste.Duplicate> part, long used) {
+      Lines lines, String title, Waste.@Nullable Part<Waste.Duplicate> part, long used) {
+    if (part == null) {
+      lines.gap(title + ": not known, since the dump is redacted");
+      return;
+    }
     heading(lines, title, part, used)
         .table(
             List.of("wasted", "copies", "length", "one copy", "value"),

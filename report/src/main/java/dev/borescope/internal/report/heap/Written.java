@@ -1,4 +1,4 @@
 package dev.borescope.internal.report.heap;
 
-/** The result of a command that writes a page. */
+/** The result of a command that writes a file. */
 public record Written(String output, long bytes) {}
