@@ -177,6 +177,13 @@ final class Unpacker {
     }
   }
 
+  /** The decoder of zstd reads ahead, so it can find damage after its input has ended. */
+  private static final class Damaged extends IOException {
+    Damaged(MalformedInputException cause) {
+      super(cause.getMessage(), cause);
+    }
+  }
+
   /** A decoder's input, which stays open. Decoders share no exception for an end that is early. */
   private final class Source extends InputStream {
     private final InputStream in;
@@ -188,7 +195,7 @@ final class Unpacker {
 
     /** A failure at the end of the input is a cut, and any other is thrown. */
     void explain(IOException failure) throws IOException {
-      if (!hasEnded) {
+      if (!hasEnded || failure instanceof Damaged) {
         throw failure;
       }
       isCutOff = true;
@@ -240,7 +247,7 @@ final class Unpacker {
       try {
         count = isCut ? -1 : decoder.read(bytes, offset, length);
       } catch (MalformedInputException e) {
-        throw new IOException(e.getMessage(), e);
+        throw new Damaged(e);
       } catch (IOException e) {
         source.explain(e);
         isCut = true;
