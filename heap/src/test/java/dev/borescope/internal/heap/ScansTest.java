@@ -7,6 +7,7 @@ import dev.borescope.internal.codecs.hprof.HeapTag;
 import dev.borescope.internal.heap.analysis.Branch;
 import dev.borescope.internal.heap.analysis.Folding;
 import dev.borescope.internal.heap.analysis.Leaks;
+import dev.borescope.internal.heap.analysis.Members;
 import dev.borescope.internal.heap.analysis.Paths;
 import dev.borescope.internal.heap.analysis.Route;
 import dev.borescope.internal.heap.analysis.Suspect;
@@ -19,6 +20,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -95,6 +97,38 @@ class ScansTest {
     assertThat(Paths.toClass(heap, "byte[]", false, 10).routes())
         .extracting(Route::objects)
         .containsExactly((long) COUNT);
+  }
+
+  /** Each element is an array of one byte array, and one in a hundred has a further array between. */
+  @Test
+  void foldedGroupsAreOpenedAndTheirMembersListed() throws IOException {
+    TestDump dump = holder();
+    for (int at = 0; at < COUNT; at++) {
+      int object = FIRST + at;
+      dump.array(object, 1, object + (at % 100 == 0 ? 2 : 1) * COUNT);
+      if (at % 100 == 0) {
+        dump.array(object + 2 * COUNT, 1, object + COUNT);
+      }
+      dump.values(object + COUNT, new byte[at == 7001 ? 100 : at == 300 ? 52 : 4]);
+    }
+    Heap heap = open(dump);
+    long bytes = 16L * COUNT + 96 + 48;
+
+    Branch group = Folding.openedAt(heap, heap.find(1), 10, 10).children().get(0);
+    assertThat(List.of(group.objects(), group.nested(), group.shallowBytes()))
+        .containsExactly((long) COUNT, COUNT / 100L, 16L * (COUNT + COUNT / 100));
+    assertThat(group.children())
+        .extracting(Branch::className, Branch::objects, Branch::retainedBytes)
+        .containsExactly(tuple("byte[]", (long) COUNT, bytes));
+    assertThat(Folding.openedAt(heap, heap.find(1), 1, 10).children().get(0).children()).isEmpty();
+
+    Branch members = Members.of(heap, 0, "byte[]", true, 2);
+    assertThat(members.children())
+        .extracting(row -> Integer.decode(row.id()) - FIRST - COUNT, Branch::retainedBytes)
+        .containsExactly(tuple(7001, 112L), tuple(300, 64L));
+    assertThat(List.of(members.moreObjects(), members.moreBytes()))
+        .containsExactly(COUNT - 2L, 16L * (COUNT - 2));
+    assertThat(Members.of(heap, 0, "byte[]", false, 2).children()).isEmpty();
   }
 
   private static TestDump holder() {

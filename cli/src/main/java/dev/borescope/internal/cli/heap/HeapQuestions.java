@@ -10,6 +10,7 @@ import dev.borescope.internal.heap.analysis.Classes;
 import dev.borescope.internal.heap.analysis.Folding;
 import dev.borescope.internal.heap.analysis.Inspection;
 import dev.borescope.internal.heap.analysis.Leaks;
+import dev.borescope.internal.heap.analysis.Members;
 import dev.borescope.internal.heap.analysis.Overview;
 import dev.borescope.internal.heap.analysis.Paths;
 import dev.borescope.internal.heap.analysis.Selection;
@@ -203,7 +204,7 @@ final class HeapQuestions {
 
   @Command(
       description = "Shows the tree of what keeps what alive, with like siblings folded.",
-      footer = {"%nExample:", "  borescope heap dominators app.hprof com.shop.Cache.ENTRIES"})
+      footer = {"%nExamples:", "  borescope heap dominators app.hprof com.shop.Cache.ENTRIES", "  borescope heap dominators app.hprof --open com.shop.Session"})
   static final class DominatorsCommand extends Listing {
     /** Deeper than this, open the tree further down. */
     private static final int MOST_DEPTH = 200;
@@ -222,6 +223,12 @@ final class HeapQuestions {
         description = "The most levels, up to 200. Default: ${DEFAULT-VALUE}.")
     int depth = 10;
 
+    @Option(
+        names = "--open",
+        paramLabel = "CLASS",
+        description = "List one by one the largest objects of CLASS under OBJECT.")
+    @Nullable String opened;
+
     DominatorsCommand() {
       super(10);
     }
@@ -230,7 +237,7 @@ final class HeapQuestions {
     String answer() {
       Heap heap = open();
       int start = object == null ? 0 : Selection.object(heap, object);
-      Branch top = Folding.openedAt(heap, start, Math.min(depth, MOST_DEPTH), limit);
+      Branch top = opened != null ? Members.of(heap, start, opened, true, limit) : Folding.openedAt(heap, start, Math.min(depth, MOST_DEPTH), limit);
       return format(heap, top, tree -> TablesText.dominators(tree, heap.usedBytes()));
     }
   }

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param field the dominator's field that holds them; empty if they are in no one field
  * @param id that of the largest
+ * @param largestField the field that holds the largest, if the others may be in different ones
  * @param objects the siblings
  * @param nested further objects of their class directly below them, as in a linked list
  * @param moreObjects the children that are not listed
@@ -17,6 +18,7 @@ public record Branch(
     String className,
     @Nullable String name,
     @Nullable String id,
+    @Nullable String largestField,
     long objects,
     long nested,
     long shallowBytes,

@@ -76,7 +76,7 @@ public final class Tree {
   }
 
   /** Reads so many spans, and one more sum. */
-  void copy(int from, int length, long[] sumsCopy, int[] spansCopy) {
+  public void copy(int from, int length, long[] sumsCopy, int[] spansCopy) {
     sums.copy(from, sumsCopy, length + 1);
     spans.copy(from, spansCopy, length);
   }
@@ -86,7 +86,12 @@ public final class Tree {
     return Graph.shape(type, bytesBefore / Graph.WORD);
   }
 
-  static long bytesIn(long sum) {
+  public static int typeIn(long sum) {
+    return Graph.typeIn(sum);
+  }
+
+  /** Those of all objects before it. */
+  public static long bytesIn(long sum) {
     return Graph.firstSlotIn(sum) * Graph.WORD;
   }
 

@@ -192,25 +192,26 @@ public final class TablesText {
     };
   }
 
-  private static void addBranch(Branch branch, String indent, long used, List<List<String>> rows) {
+  private static String describe(Branch branch) {
     String field = branch.field().isEmpty() ? "" : branch.field() + " ";
     String nested = branch.nested() == 0 ? "" : ", and " + number(branch.nested()) + " more inside";
-    String what =
-        branch.id() == null
-            ? branch.title()
-            : branch.objects() == 1
-                ? branch.title() + " " + branch.id() + nested
-                : number(branch.objects())
-                    + " x "
-                    + branch.title()
-                    + ", the largest "
-                    + branch.id();
+    if (branch.id() == null) {
+      return branch.title();
+    }
+    if (branch.objects() == 1) {
+      return field + branch.title() + " " + branch.id() + nested;
+    }
+    String place = branch.largestField() == null ? "" : " in " + branch.largestField();
+    return field + number(branch.objects()) + " x " + branch.title() + nested + ", the largest " + branch.id() + place;
+  }
+
+  private static void addBranch(Branch branch, String indent, long used, List<List<String>> rows) {
     rows.add(
         List.of(
             Text.size(branch.retainedBytes()),
             Text.percent(branch.retainedBytes(), used),
             Text.size(branch.shallowBytes()),
-            indent + field + what));
+            indent + describe(branch)));
     branch.children().forEach(child -> addBranch(child, indent + "  ", used, rows));
     // A remainder of under a thousandth would only lengthen the tree.
     if (branch.moreObjects() > 0
