@@ -61,6 +61,17 @@
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
     </dependency>
+    <dependency>
+      <groupId>org.jline</groupId>
+      <artifactId>jline-terminal</artifactId>
+      <version>3.30.6</version>
+      <exclusions>
+        <exclusion>
+          <groupId>org.jline</groupId>
+          <artifactId>jline-native</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>
@@ -150,6 +161,10 @@
                   <pattern>io.airlift.compress.</pattern>
                   <shadedPattern>dev.borescope.shaded.aircompressor.</shadedPattern>
                 </relocation>
+                <relocation>
+                  <pattern>org.jline.</pattern>
+                  <shadedPattern>dev.borescope.shaded.jline.</shadedPattern>
+                </relocation>
               </relocations>
               <filters>
                 <!-- Its servers and tools are never used. -->
@@ -171,6 +186,7 @@
                     <exclude>google/protobuf/**</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/maven/**</exclude>
+                    <exclude>META-INF/native-image/**</exclude>
                     <exclude>META-INF/services/**</exclude>
                     <exclude>META-INF/versions/**</exclude>
                   </excludes>

@@ -41,6 +41,7 @@ public final class HeapCommand implements Callable<Integer> {
     all.put("waste", HeapQuestions.WasteCommand::new);
     all.put("report", HeapQuestions.PageCommand::new);
     all.put("diff", HeapDiffCommand::new);
+    all.put("explore", HeapExploreCommand::new);
     all.put("redact", HeapRedactCommand::new);
     all.put("dump", HeapDumpCommand::new);
     all.forEach(

@@ -43,6 +43,11 @@ public final class HeapOptions {
         file, number, indexDirectory, progress, -1, new Ownership(app.packages, List.of()));
   }
 
+  /** For a command that takes the terminal for itself. */
+  void endProgress() {
+    progress.end();
+  }
+
   /** Does the work, and leaves the terminal clean for its result or its failure. */
   void print(Supplier<String> work) {
     String result;

@@ -19,15 +19,21 @@ final class HeapProgress implements Progress {
   private final boolean isTerminal = isTerminal();
   private long due = System.nanoTime() + (isTerminal ? TERMINAL_DELAY_NANOS : LOG_PERIOD_NANOS);
   private boolean isShowing;
+  private boolean hasEnded;
 
   @Override
   public synchronized void report(String step, long done, long total) {
-    if (System.nanoTime() - due >= 0) {
+    if (!hasEnded && System.nanoTime() - due >= 0) {
       due = System.nanoTime() + (isTerminal ? TERMINAL_PERIOD_NANOS : LOG_PERIOD_NANOS);
       String line = "borescope: " + step + (done == 0 ? "" : ", " + 100 * done / total + "%");
       Terminal.remark(isTerminal ? ERASE + line : line + "\n");
       isShowing = isTerminal;
     }
+  }
+
+  synchronized void end() {
+    erase();
+    hasEnded = true;
   }
 
   synchronized void erase() {

@@ -33,6 +33,15 @@ public final class Folding {
   /** The cores share the opening of groups in runs of about so many positions. */
   private static final int RUN_LENGTH = 1 << 18;
 
+  private enum Mode {
+    /** Large objects have rows of their own, and nothing below them is read. */
+    CHILDREN,
+    /** They are opened too. */
+    LARGE,
+    /** Like siblings are merged, and all are opened. */
+    MERGED
+  }
+
   /** Neighbouring children of a row that were folded into its groups. */
   private static final class Run {
     final Fold parent;
@@ -49,6 +58,7 @@ public final class Folding {
 
   private final Heap heap;
   private final Tree tree;
+  private final Mode mode;
   private final boolean mergesAll;
   private final long scope;
   private final int classType;
@@ -61,10 +71,11 @@ public final class Folding {
   private int height;
   private int nodeCount = 1;
 
-  private Folding(Heap heap, int position, int depth, boolean mergesAll) {
+  private Folding(Heap heap, int position, int depth, Mode mode) {
     this.heap = heap;
     this.tree = heap.tree;
-    this.mergesAll = mergesAll;
+    this.mode = mode;
+    mergesAll = mode == Mode.MERGED;
     scope = tree.retained(position);
     classType = heap.types.classType().index;
     siblings = new Siblings(tree, heap.types);
@@ -88,14 +99,20 @@ public final class Folding {
    * @param object 0 for the whole heap
    */
   public static Branch openedAt(Heap heap, int object, int depth, int limit) {
-    Folding folding = new Folding(heap, positionOf(heap, object), depth, false);
+    Folding folding = new Folding(heap, positionOf(heap, object), depth, Mode.LARGE);
     folding.openGroups();
     return folding.branch(folding.top, limit, folding.scope / OWN_ROW_DIVISOR / 2);
   }
 
+  /** One level alone, at a cost that does not depend on what is below it. */
+  static Branch children(Heap heap, int object, int limit) {
+    Folding folding = new Folding(heap, positionOf(heap, object), 1, Mode.CHILDREN);
+    return folding.branch(folding.top, limit, 0);
+  }
+
   /** Merges like siblings and all below them, and leaves out rows of fewer bytes. */
   public static Branch merged(Heap heap, long leastBytes) {
-    Folding folding = new Folding(heap, Tree.TOP, MERGED_DEPTH, true);
+    Folding folding = new Folding(heap, Tree.TOP, MERGED_DEPTH, Mode.MERGED);
     return folding.branch(folding.top, Integer.MAX_VALUE, leastBytes);
   }
 
@@ -223,7 +240,7 @@ public final class Folding {
       return end;
     }
     count(node, position);
-    if (!isLarge && !mergesAll) {
+    if (mode == Mode.CHILDREN || (!isLarge && !mergesAll)) {
       return noteRun(position, end);
     }
     open[++height] = node;
