@@ -49,7 +49,7 @@ class ExploreTest extends HeapTestBase {
       terminal.press("F2", "/", "NO. 299x", "BSpace", "Enter").await("\"no. 299\", held by");
       terminal.press("/", "Browsed.ORDERS[299]", "Enter").await("Search: Browsed.ORDERS[299]\n");
       terminal.press("Enter").await("number = 299");
-      terminal.press("/", "0x12", "Enter").await("the dump has no object 0x12");
+      terminal.press("/", "0", "x12", "Enter").await("the dump has no object 0x12");
       terminal.press("/", "browsed$or", "Enter").await("300 x Browsed$Order");
       terminal.press("Enter").await("the largest first", "held by");
 

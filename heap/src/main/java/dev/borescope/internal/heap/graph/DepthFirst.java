@@ -32,7 +32,7 @@ final class DepthFirst {
   private final Graph graph;
   private final Scratch scratch;
   private final Progress progress;
-  private final Ints objects;
+  private final Output objects;
   private final Ints parents;
   private final Ints marks;
   private final Output noted;
@@ -62,13 +62,13 @@ final class DepthFirst {
   private long sink;
 
   /**
-   * Takes two arrays, by vertex, for the result.
+   * Takes the places for the result, of which the first two are by vertex.
    *
    * @param noted gets each other reference as the vertex that has it, and the object that it leads
    *     to
    */
   DepthFirst(
-      Graph graph, Ints objects, Ints parents, Output noted, Scratch scratch, Progress progress) {
+      Graph graph, Output objects, Ints parents, Output noted, Scratch scratch, Progress progress) {
     this.graph = graph;
     this.objects = objects;
     this.parents = parents;
@@ -84,6 +84,7 @@ final class DepthFirst {
 
   /** Returns the number of vertices. */
   int run() {
+    objects.putInt(0);
     mark(0, ROOT);
     for (int root = 0; root < graph.rootCount(); root++) {
       mark(graph.root(root), ROOT);
@@ -112,7 +113,7 @@ final class DepthFirst {
     if ((vertex & Progress.INTERVAL_MASK) == 0) {
       progress.report("following references", vertex, graph.size);
     }
-    objects.set(vertex, object);
+    objects.putInt(object);
     parents.set(vertex, parent);
     long shape = graph.shape(object);
     int nearest = 0;

@@ -2,6 +2,7 @@ package dev.borescope.internal.heap.graph;
 
 import dev.borescope.internal.heap.store.Ints;
 import dev.borescope.internal.heap.store.Mapped;
+import dev.borescope.internal.heap.store.Output;
 import dev.borescope.internal.heap.store.Progress;
 import dev.borescope.internal.heap.store.Scratch;
 import dev.borescope.internal.model.BadInputException;
@@ -9,8 +10,9 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds immediate dominators by the semi-NCA method, with no recursion, in five ints for each
- * object and one for each reference that {@link DepthFirst} notes.
+ * Finds immediate dominators by the semi-NCA method, with no recursion, in three ints for each
+ * object and one for each reference that {@link DepthFirst} notes. What is written in order goes to
+ * files.
  *
  * <p>The search for ancestors uses jump pointers: a plain walk is quadratic on a long list whose
  * elements are also in an array.
@@ -24,29 +26,35 @@ final class Dominators {
   private final Scratch scratch;
   private final Progress progress;
 
-  /** By vertex. */
-  final Ints objects;
-
   /** By vertex: the parent in the search, and in the end the immediate dominator. */
   final Ints parents;
 
   int count;
 
+  private @Nullable Mapped objects;
   private @Nullable Mapped noted;
 
   Dominators(Graph graph, Scratch scratch, Progress progress) {
     this.graph = graph;
     this.scratch = scratch;
     this.progress = progress;
-    objects = scratch.ints(graph.size);
     parents = scratch.ints(graph.size);
   }
 
   /** The first step, which needs few arrays. */
   void search() {
+    objects = scratch.written(this::search);
+  }
+
+  private void search(Output visited) {
     noted =
         scratch.written(
-            out -> count = new DepthFirst(graph, objects, parents, out, scratch, progress).run());
+            out -> count = new DepthFirst(graph, visited, parents, out, scratch, progress).run());
+  }
+
+  /** Ints, by vertex. */
+  Mapped objects() {
+    return Objects.requireNonNull(objects);
   }
 
   /** The second step. */
@@ -58,12 +66,11 @@ final class Dominators {
               + MAX_NOTED
               + " references to shared objects; that is Borescope's limit");
     }
-    Ints[] spare = scratch.several(3, graph.size);
-    Ints semis = spare[0];
+    Ints[] spare = scratch.several(2, graph.size);
     int total = (int) (noted.size() / Long.BYTES);
-    Ints sources = byTarget(noted, total, spare[1], spare[2]);
-    new Semis(sources, total, semis, spare[1], spare[2]).run();
-    findAncestors(semis, spare[1], spare[2]);
+    Ints sources = byTarget(noted, total, spare[0], spare[1]);
+    Mapped semis = scratch.written(out -> new Semis(sources, total, out, spare[0], spare[1]).run());
+    findAncestors(semis, spare[0], spare[1]);
     scratch.release(spare);
     scratch.release(sources);
   }
@@ -90,8 +97,9 @@ final class Dominators {
             cursors.set(pairs[at], cursors.get(pairs[at]) + 1);
           }
         });
+    Mapped objects = objects();
     for (int vertex = 1, sum = 0; vertex < count; vertex++) {
-      int object = objects.get(vertex);
+      int object = objects.intAt(vertex);
       starts.set(vertex, sum);
       sum += cursors.get(object);
       cursors.set(object, sum);
@@ -115,11 +123,11 @@ final class Dominators {
   }
 
   /** A vertex's dominator is its parent's nearest one that is not after its semidominator. */
-  private void findAncestors(Ints semis, Ints depths, Ints jumps) {
+  private void findAncestors(Mapped semis, Ints depths, Ints jumps) {
     depths.set(0, 0);
     jumps.set(0, 0);
     for (int vertex = 1; vertex < count; vertex++) {
-      findAncestor(vertex, semis.get(vertex), depths, jumps);
+      findAncestor(vertex, semis.intAt(count - 1L - vertex), depths, jumps);
     }
   }
 
@@ -144,7 +152,10 @@ final class Dominators {
    */
   private final class Semis {
     private final Ints sources;
-    private final Ints semis;
+
+    /** Gets them in the order that they are found in. */
+    private final Output semis;
+
     private final Ints ancestors;
 
     /**
@@ -159,7 +170,7 @@ final class Dominators {
     @SuppressWarnings("unused")
     private int sink;
 
-    Semis(Ints sources, int total, Ints semis, Ints ancestors, Ints starts) {
+    Semis(Ints sources, int total, Output semis, Ints ancestors, Ints starts) {
       this.sources = sources;
       this.semis = semis;
       this.ancestors = ancestors;
@@ -183,7 +194,7 @@ final class Dominators {
         }
         semi = Math.min(semi, least(sources.get(--unread), vertex));
       }
-      semis.set(vertex, semi);
+      semis.putInt(semi);
       labels.set(vertex, semi);
       ancestors.set(vertex, parent);
     }

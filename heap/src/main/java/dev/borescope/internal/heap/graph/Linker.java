@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The second pass over a dump: turns ids into numbers, and writes the {@link Graph}. */
 final class Linker {
@@ -62,22 +63,33 @@ final class Linker {
   @SuppressWarnings("ArrayRecordComponent") // Never compared, and read for every object.
   private record Plan(long size, int[] referenceOffsets, long stackWordsOffset) {}
 
-  /** Longs in two arrays of ints, which later steps can use again. */
-  private record Split(Ints high, Ints low) {
+  /**
+   * Longs in two arrays of ints, which later steps can use again.
+   *
+   * @param high null if each fits in an int
+   */
+  private record Split(@Nullable Ints high, Ints low) {
     long get(int index) {
-      return (long) high.get(index) << Integer.SIZE | Integer.toUnsignedLong(low.get(index));
+      return high == null
+          ? low.get(index)
+          : (long) high.get(index) << Integer.SIZE | Integer.toUnsignedLong(low.get(index));
     }
 
     void set(int index, long value) {
-      high.set(index, (int) (value >>> Integer.SIZE));
+      if (high != null) {
+        high.set(index, (int) (value >>> Integer.SIZE));
+      }
       low.set(index, (int) value);
     }
 
     void writeTo(Output out) {
       for (int index = 0; index < low.length(); index++) {
-        out.putInt(low.get(index));
-        out.putInt(high.get(index));
+        out.putLong(get(index));
       }
+    }
+
+    void release(Scratch scratch) {
+      scratch.release(high == null ? new Ints[] {low} : new Ints[] {high, low});
     }
   }
 
@@ -96,10 +108,11 @@ final class Linker {
     }
     plans = new Plan[types.size()];
     blockSlots = size < MANY_OBJECTS ? SMALL_BLOCK_SLOTS : Output.HUGE_PAGE / Integer.BYTES;
-    Ints[] columns = scratch.several(5, size);
-    offsets = new Split(columns[0], columns[1]);
-    shapes = new Split(columns[2], columns[3]);
-    sizes = columns[4];
+    boolean isLong = body.bytes.size() > Integer.MAX_VALUE;
+    Ints[] columns = scratch.several(isLong ? 5 : 4, size);
+    sizes = columns[0];
+    shapes = new Split(columns[1], columns[2]);
+    offsets = new Split(isLong ? columns[4] : null, columns[3]);
   }
 
   /** Writes all that a {@link Graph} needs. */
@@ -131,13 +144,14 @@ final class Linker {
         () -> index.write(Section.SHAPES, (long) sizes.length() * Long.BYTES, shapes::writeTo),
         () -> index.write(Section.SIZES, sizes));
     index.write(Section.CLASS_OBJECTS, classObjects);
-    scratch.release(shapes.high, shapes.low, sizes);
+    shapes.release(scratch);
+    scratch.release(sizes);
   }
 
   /** No search needs these, so they can be written during one. */
   void writeOffsets() {
     index.write(Section.OFFSETS, (long) sizes.length() * Long.BYTES, offsets::writeTo);
-    scratch.release(offsets.high, offsets.low);
+    offsets.release(scratch);
   }
 
   /** A plan is immutable, so a race only repeats the work. */

@@ -23,7 +23,7 @@ final class TreeWriter {
   TreeWriter(Graph graph, Dominators found, Scratch scratch) {
     this.graph = graph;
     count = found.count;
-    objects = found.objects;
+    objects = Ints.in(found.objects());
     dominators = found.parents;
     spans = scratch.ints(graph.size);
     positions = scratch.ints(graph.size);
