@@ -87,6 +87,7 @@ public final class Main {
         measure(question, true, runs);
       }
       measureLookingFurther();
+      System.out.print(Fork.run(steps()).out());
     }
     if (Files.size(dump) < VISUALVM_BYTES) {
       // It keeps a cache beside the dump, and would use one from an earlier run.
@@ -128,6 +129,14 @@ public final class Main {
     command.addAll(List.of(question.split(" ", question.startsWith("query") ? 2 : -1)));
     command.addAll(3, List.of(dump.toString(), "--index-dir", directory.toString()));
     return command;
+  }
+
+  /** With what the launcher gives a large dump. */
+  private ProcessBuilder steps() {
+    List<String> options =
+        List.of("-cp", System.getProperty("java.class.path"), "-XX:+UseSerialGC", "-Xmx2g");
+    return Fork.java(
+        Jdk.current(), directory, options, Steps.class, dump.toString(), directory.toString());
   }
 
   private void measure(String question, boolean isIndexed, int runs)

@@ -18,6 +18,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.Arrays;
 import java.util.List;
 import java.util.zip.GZIPOutputStream;
@@ -117,6 +118,22 @@ class InputsTest {
       assertThat(Warnings.of(file.open())).isEqualTo(warnings);
       assertThat(Warnings.of(file.census(), 1)).isEqualTo(warnings);
     }
+  }
+
+  /** Release 0.1.0 wrote version 3, in a file that is sound in all other ways. */
+  @Test
+  void anOlderIndexIsRebuiltWithoutAWord() throws IOException {
+    open(TestDump.chain().bytes("1.0.2", WHOLE));
+    Path index = directory.resolve("dump.borescope-index");
+    byte[] current = Files.readAllBytes(index);
+    FileTime stamp = Files.getLastModifiedTime(index);
+    byte[] older = current.clone();
+    older[6] = 3;
+    Files.delete(index);
+    Files.setLastModifiedTime(Files.write(index, older), stamp);
+
+    assertThat(HeapDump.open(directory.resolve("dump")).warnings()).isEmpty();
+    assertThat(Files.readAllBytes(index)[6]).isGreaterThan((byte) 3).isEqualTo(current[6]);
   }
 
   @Test

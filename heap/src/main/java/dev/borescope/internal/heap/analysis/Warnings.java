@@ -88,8 +88,8 @@ public final class Warnings {
     }
     if (outline.isRedacted()) {
       warnings.add(
-          "The dump is redacted: text is missing and numbers read 0, so causes that only values"
-              + " show cannot be named.");
+          "The dump is redacted: text is missing and numbers read 0. Bad keys cannot be"
+              + " found, and a cache with a limit may look like a leak.");
     }
     return warnings;
   }

@@ -1,16 +1,17 @@
 package dev.borescope.internal.heap.dump;
 
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 
 /**
  * The only values that a redacted dump keeps. All are the JDK's own bookkeeping, without which any
- * reader would misstate sizes and threads. {@code docs/heap.md} lists them.
+ * reader would misstate sizes and threads. {@code docs/reference/redaction.md} lists them.
  */
 final class KeptFields {
   private static final String CONCURRENT = "java.util.concurrent.";
 
-  /** Primitive fields, by the class that declares them. */
+  /** Primitive fields, by the class that declares them. A star stands for all of a class's. */
   static final List<String> NUMBERS =
       List.of(
           // How many elements a collection has, and where they are in its array.
@@ -36,6 +37,10 @@ final class KeptFields {
           CONCURRENT + "LinkedBlockingDeque.count",
           CONCURRENT + "PriorityBlockingQueue.size",
           CONCURRENT + "ScheduledThreadPoolExecutor$DelayedWorkQueue.size",
+          // The limits that tell a full queue or pool from a leak.
+          CONCURRENT + "LinkedBlockingDeque.capacity",
+          CONCURRENT + "LinkedBlockingQueue.capacity",
+          CONCURRENT + "ThreadPoolExecutor.maximumPoolSize",
           // Sizes that no record gives.
           "java.nio.Buffer.capacity",
           "java.nio.DirectByteBuffer$Deallocator.capacity",
@@ -46,7 +51,7 @@ final class KeptFields {
           "java.lang.Thread.threadStatus",
           "java.lang.Thread$FieldHolder.daemon",
           "java.lang.Thread$FieldHolder.threadStatus",
-          "java.lang.VirtualThread.state",
+          "java.lang.VirtualThread.*",
           "jdk.internal.loader.URLClassPath.closed",
           "sun.misc.URLClassPath.closed",
           // Offsets of fields, from which VisualVM works out the layout.
@@ -55,8 +60,7 @@ final class KeptFields {
           CONCURRENT + "FutureTask.runnerOffset",
           CONCURRENT + "FutureTask.waitersOffset",
           // The order of bytes in a thread's name.
-          "java.lang.StringUTF16.HI_BYTE_SHIFT",
-          "java.lang.StringUTF16.LO_BYTE_SHIFT");
+          "java.lang.StringUTF16.*");
 
   static final String THREAD_NAME = "java.lang.Thread.name";
   static final String QUEUE_COUNT = CONCURRENT + "LinkedBlockingQueue.count";
@@ -69,4 +73,9 @@ final class KeptFields {
           QUEUE_COUNT, CONCURRENT + "atomic.AtomicInteger.value");
 
   private KeptFields() {}
+
+  /** Takes {@link #NUMBERS}, or the list that a redacted dump has of its own. */
+  static boolean isAmong(Field field, Collection<String> names) {
+    return names.contains(field.fullName()) || names.contains(field.owner() + ".*");
+  }
 }

@@ -130,7 +130,7 @@ public final class Outline {
 
   /** Whether a zero in this field means nothing, since the dump is redacted. */
   public boolean hasErased(Field field) {
-    return keptFields != null && field.slot() < 0 && !keptFields.contains(field.fullName());
+    return keptFields != null && field.slot() < 0 && !KeptFields.isAmong(field, keptFields);
   }
 
   /** Whether the file ends inside the wanted dump. */

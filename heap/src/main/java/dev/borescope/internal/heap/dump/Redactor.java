@@ -150,7 +150,7 @@ public final class Redactor {
 
   private void writeHeap(RecordCopier out) {
     Predicate<Field> isKept =
-        field -> field.slot() >= 0 || KeptFields.NUMBERS.contains(field.fullName());
+        field -> field.slot() >= 0 || KeptFields.isAmong(field, KeptFields.NUMBERS);
     Field[][] kept = fields(isKept);
     Field[][] keptInTarget =
         fields(isKept.or(field -> KeptFields.OF_TARGET.containsValue(field.fullName())));
