@@ -23,7 +23,8 @@ public final class Steps {
   private Steps() {}
 
   public static void main(String[] arguments) {
-    Heap heap = new OpenOptions(Path.of(arguments[0]), 1, Path.of(arguments[1]), Progress.NONE).open();
+    Heap heap =
+        new OpenOptions(Path.of(arguments[0]), 1, Path.of(arguments[1]), Progress.NONE).open();
     heap.referrers();
     Pages pages = new Pages(heap);
     Address address = new Address(View.TREE, 0);

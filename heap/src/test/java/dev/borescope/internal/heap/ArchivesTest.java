@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.borescope.heap.HeapDump;
 import dev.borescope.internal.heap.dump.DumpFile;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -137,7 +136,9 @@ class ArchivesTest {
   private byte[] pack(String command) throws IOException, InterruptedException {
     Process shell = new ProcessBuilder("sh", "-c", command).directory(directory.toFile()).start();
     byte[] packed = shell.getInputStream().readAllBytes();
-    assertThat(shell.waitFor()).as(new String(shell.getErrorStream().readAllBytes(), UTF_8)).isZero();
+    assertThat(shell.waitFor())
+        .as(new String(shell.getErrorStream().readAllBytes(), UTF_8))
+        .isZero();
     return packed;
   }
 

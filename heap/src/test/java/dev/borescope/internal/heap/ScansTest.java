@@ -99,7 +99,9 @@ class ScansTest {
         .containsExactly((long) COUNT);
   }
 
-  /** Each element is an array of one byte array, and one in a hundred has a further array between. */
+  /**
+   * Each element is an array of one byte array, and one in a hundred has a further array between.
+   */
   @Test
   void foldedGroupsAreOpenedAndTheirMembersListed() throws IOException {
     TestDump dump = holder();

@@ -6,6 +6,7 @@ import java.util.List;
 
 /** A small heap to browse, in which some text would take over a terminal. */
 public final class Browsed {
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   record Order(int number, String note, byte[] lines) {}
 
   private static final List<Order> ORDERS = new ArrayList<>();

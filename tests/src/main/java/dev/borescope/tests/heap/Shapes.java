@@ -1,12 +1,10 @@
 package dev.borescope.tests.heap;
 
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import javax.management.JMException;
-import javax.management.ObjectName;
 
 /** Holds objects whose sizes depend on how fields are packed. Prints its histogram, and dumps. */
 @SuppressWarnings({"NullAway", "unused"}) // The fields are there only to take room.

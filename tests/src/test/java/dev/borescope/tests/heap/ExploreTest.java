@@ -34,14 +34,20 @@ class ExploreTest extends HeapTestBase {
       terminal.press("Enter").await("300 x Browsed$Order");
       terminal.press("Enter").await("the largest first", "> 40.1 kB");
       terminal.press("End").await("Enter shows more");
-      terminal.press("Enter", "End").await(screen -> !screen.matches("(?s).*(shows more|Reading).*"));
+      terminal
+          .press("Enter", "End")
+          .await(screen -> !screen.matches("(?s).*(shows more|Reading).*"));
       terminal.press("Home", "Down", "f").await("number = 7", "lines = byte[]");
       terminal.await("\"\\u001b]2;taken\\u0007\\u001b[2J\\u000a\u6ce8\u6587 no. 7\"");
       assertThat(terminal.state("#{pane_title}")).doesNotContain("taken");
 
-      terminal.press("/", "Browsed.ORDERS[7].lines", "Enter", "r").await("Referrers: 1", "lines of Browsed$Order");
+      terminal
+          .press("/", "Browsed.ORDERS[7].lines", "Enter", "r")
+          .await("Referrers: 1", "lines of Browsed$Order");
       terminal.press("Enter").await("[7] of Object[]");
-      terminal.press("p").await("elementData of ArrayList", "ORDERS of class Browsed", "It is a root");
+      terminal
+          .press("p")
+          .await("elementData of ArrayList", "ORDERS of class Browsed", "It is a root");
       terminal.press("u").await(START, "ORDERS ArrayList");
       terminal.press("b", "b", "Left", "BSpace", "Escape").await("number = 7");
 

@@ -3,14 +3,12 @@ package dev.borescope.tests.hprof;
 import static dev.borescope.tests.VisualVmReader.call;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.borescope.tests.OnEachJdk;
 import dev.borescope.tests.VisualVmReader;
 import dev.borescope.tests.harness.Fork;
 import dev.borescope.tests.harness.Jdk;
 import dev.borescope.tests.hprof.TextFile.Section;
-import java.lang.reflect.Method;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;

@@ -170,7 +170,9 @@ final class Explorer {
     Address target = selected().target();
     if (target != null && !target.equals(visit.address)) {
       go(target);
-    } else if (visit.selected == visit.page.rows().size() && visit.page.hasMore() && visit.address != null) {
+    } else if (visit.selected == visit.page.rows().size()
+        && visit.page.hasMore()
+        && visit.address != null) {
       if (visit.limit >= MOST_ROWS) {
         message = "No more rows fit here; 'heap query' reads them all.";
         return;
@@ -230,7 +232,8 @@ final class Explorer {
   private Visit help() {
     List<Row> rows = new ArrayList<>(HELP.lines().map(Row::note).toList());
     for (String warning : warnings) {
-      for (String part : ("Warning: " + warning).replaceAll("(.{1,60})( |$)", "$1\n").split("\n", -1)) {
+      for (String part :
+          ("Warning: " + warning).replaceAll("(.{1,60})( |$)", "$1\n").split("\n", -1)) {
         rows.add(Row.note(part));
       }
     }
@@ -248,7 +251,8 @@ final class Explorer {
 
   private void draw() {
     int height = height();
-    visit.firstRow = Math.max(Math.min(visit.firstRow, visit.selected), visit.selected - height + 1);
+    visit.firstRow =
+        Math.max(Math.min(visit.firstRow, visit.selected), visit.selected - height + 1);
     List<Line> lines = new ArrayList<>();
     lines.add(new Line(heading("retained", "share") + visit.page.title(), Style.BOLD));
     for (int at = visit.firstRow; at < visit.firstRow + height; at++) {

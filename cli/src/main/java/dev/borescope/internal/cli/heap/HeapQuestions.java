@@ -51,7 +51,10 @@ final class HeapQuestions {
 
   /** A question about one dump. */
   abstract static class Question implements Runnable {
-    @Parameters(index = "0", paramLabel = "DUMP", description = "An HPROF file: plain, compressed or in an archive.")
+    @Parameters(
+        index = "0",
+        paramLabel = "DUMP",
+        description = "An HPROF file: plain, compressed or in an archive.")
     Path file = Path.of("");
 
     @Option(
@@ -197,14 +200,17 @@ final class HeapQuestions {
             "--sort retained needs retained sizes; leave out --no-retained");
       }
       Census census = options.opening(file, number).census();
-      return options.format(
-          Classes.of(census, query), Warnings.of(census, number), text);
+      return options.format(Classes.of(census, query), Warnings.of(census, number), text);
     }
   }
 
   @Command(
       description = "Shows the tree of what keeps what alive, with like siblings folded.",
-      footer = {"%nExamples:", "  borescope heap dominators app.hprof com.shop.Cache.ENTRIES", "  borescope heap dominators app.hprof --open com.shop.Session"})
+      footer = {
+        "%nExamples:",
+        "  borescope heap dominators app.hprof com.shop.Cache.ENTRIES",
+        "  borescope heap dominators app.hprof --open com.shop.Session"
+      })
   static final class DominatorsCommand extends Listing {
     /** Deeper than this, open the tree further down. */
     private static final int MOST_DEPTH = 200;
@@ -237,7 +243,10 @@ final class HeapQuestions {
     String answer() {
       Heap heap = open();
       int start = object == null ? 0 : Selection.object(heap, object);
-      Branch top = opened != null ? Members.of(heap, start, opened, true, limit) : Folding.openedAt(heap, start, Math.min(depth, MOST_DEPTH), limit);
+      Branch top =
+          opened != null
+              ? Members.of(heap, start, opened, true, limit)
+              : Folding.openedAt(heap, start, Math.min(depth, MOST_DEPTH), limit);
       return format(heap, top, tree -> TablesText.dominators(tree, heap.usedBytes()));
     }
   }

@@ -74,7 +74,8 @@ public final class Screen implements AutoCloseable {
   public static Screen open() {
     Screen screen;
     try {
-      // This provider runs stty, and so needs no native code. Signals stay the JVM's, for its hooks.
+      // This provider runs stty, and so needs no native code. Signals stay the JVM's, for its
+      // hooks.
       screen =
           new Screen(
               new ExecTerminalProvider()

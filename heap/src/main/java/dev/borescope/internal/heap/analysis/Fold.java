@@ -48,7 +48,8 @@ final class Fold {
     nestedBytes += other.nestedBytes;
     for (Fold theirs : other.children) {
       Fold mine = child(theirs.likeness);
-      mine.add(theirs.objects, theirs.shallow, theirs.retained, theirs.largest, theirs.largestBytes);
+      mine.add(
+          theirs.objects, theirs.shallow, theirs.retained, theirs.largest, theirs.largestBytes);
       mine.addInside(theirs);
     }
   }

@@ -10,12 +10,15 @@ import dev.borescope.internal.model.BadInputException;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Folds a part of the dominator tree into {@link Branch}es, in one scan and one more of its large groups. */
+/**
+ * Folds a part of the dominator tree into {@link Branch}es, in one scan and one more of its large
+ * groups.
+ */
 public final class Folding {
   private static final String ALL_ROOTS = "all roots";
   private static final int MERGED_DEPTH = 48;
@@ -160,10 +163,12 @@ public final class Folding {
 
   /** Which groups are large is known only after the scan, so their members are read again. */
   private void openGroups() {
-    Map<Fold, boolean[]> openedTypes = new IdentityHashMap<>();
+    Map<Fold, boolean[]> openedTypes = new HashMap<>();
     runs.forEach(run -> openedTypes.computeIfAbsent(run.parent, this::largeGroups));
     runs.removeIf(
-        run -> run.height + 2 >= open.length || requireNonNull(openedTypes.get(run.parent)).length == 0);
+        run ->
+            run.height + 2 >= open.length
+                || requireNonNull(openedTypes.get(run.parent)).length == 0);
     Fold[] found = new Fold[runs.size()];
     Workers.share(
         found.length,
@@ -175,7 +180,8 @@ public final class Folding {
         });
     for (int at = 0; at < found.length; at++) {
       for (Fold part : found[at].children) {
-        Fold group = shared.get(Labels.childKey(runs.get(at).parent.number, Labels.NONE, part.likeness));
+        Fold group =
+            shared.get(Labels.childKey(runs.get(at).parent.number, Labels.NONE, part.likeness));
         group.addInside(part);
       }
     }

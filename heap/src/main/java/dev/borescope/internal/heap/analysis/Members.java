@@ -22,7 +22,8 @@ public final class Members {
    * @param object 0 for the whole heap
    * @param isAtAnyDepth false for its children alone. No member is under another in either case.
    */
-  public static Branch of(Heap heap, int object, String className, boolean isAtAnyDepth, int limit) {
+  public static Branch of(
+      Heap heap, int object, String className, boolean isAtAnyDepth, int limit) {
     Tree tree = heap.tree;
     boolean[] wanted = Selection.types(heap, className);
     int start = Folding.positionOf(heap, object);

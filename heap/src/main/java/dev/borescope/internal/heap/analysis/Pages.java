@@ -116,7 +116,8 @@ public final class Pages {
         rows.add(row(Labels.reference(heap, object, local), local, View.FIELDS));
       }
     }
-    boolean hasMore = addText(object, limit, rows) || addElements(object, limit, wantsEntries, rows);
+    boolean hasMore =
+        addText(object, limit, rows) || addElements(object, limit, wantsEntries, rows);
     if (described == null) {
       rows.add(row("<class> =", heap.graph.classObject(heap.graph.type(object)), View.FIELDS));
     }
@@ -127,7 +128,9 @@ public final class Pages {
   private boolean addText(int object, int limit, List<Row> rows) {
     Strings.Chars chars = heap.type(object).isArray() ? null : Strings.chars(heap, object);
     long length = chars == null ? 0 : chars.length();
-    for (long at = 0; chars != null && at < Math.min(length, (long) limit * TEXT_PER_ROW); at += TEXT_PER_ROW) {
+    for (long at = 0;
+        chars != null && at < Math.min(length, (long) limit * TEXT_PER_ROW);
+        at += TEXT_PER_ROW) {
       rows.add(Row.note("  | " + chars.read(heap, at, TEXT_PER_ROW)));
     }
     return length > (long) limit * TEXT_PER_ROW;
@@ -186,7 +189,9 @@ public final class Pages {
     List<Row> rows = about(object);
     int target = object;
     int alike = 0;
-    for (int owner; rows.size() <= limit && (owner = heap.paths.before(target)) != 0; target = owner) {
+    for (int owner;
+        rows.size() <= limit && (owner = heap.paths.before(target)) != 0;
+        target = owner) {
       int type = heap.graph.type(owner);
       alike = type == heap.graph.type(target) ? alike + 1 : 0;
       int next = heap.paths.before(owner);
@@ -198,7 +203,8 @@ public final class Pages {
       }
     }
     addRoot(target, rows);
-    String title = heap.paths.isStrong(object) ? "Path to a root" : "Path to a root: none is strong";
+    String title =
+        heap.paths.isStrong(object) ? "Path to a root" : "Path to a root: none is strong";
     return new Page(title, rows, heap.paths.before(target) != 0);
   }
 
@@ -262,7 +268,8 @@ public final class Pages {
     rows.add(
         object == 0
             ? new Row(heap.tree.retained(Tree.TOP), "all roots", 0, null)
-            : new Row(heap.retained(object), brief(object), object, new Address(View.FIELDS, object)));
+            : new Row(
+                heap.retained(object), brief(object), object, new Address(View.FIELDS, object)));
     return rows;
   }
 
@@ -308,7 +315,8 @@ public final class Pages {
         described != null
             ? "class " + simple(described.name)
             : Labels.title(simple(type.name), Labels.name(heap, object));
-    Long size = type.isArray() ? Long.valueOf(heap.arrayLength(object)) : Capacity.sizeOf(heap, object);
+    Long size =
+        type.isArray() ? Long.valueOf(heap.arrayLength(object)) : Capacity.sizeOf(heap, object);
     String literal = heap.outline.isRedacted() ? null : values.literal(object);
     return name
         + (literal == null ? "" : " " + literal)

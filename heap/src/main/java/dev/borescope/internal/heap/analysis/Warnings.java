@@ -77,7 +77,8 @@ public final class Warnings {
       warnings.add("The archive is cut off after this dump, and may have held others.");
     }
     if (outline.hidesDumps()) {
-      warnings.add("This is the first of the dumps in " + archive.member() + "; unpack it for the others.");
+      warnings.add(
+          "This is the first of the dumps in " + archive.member() + "; unpack it for the others.");
     }
     if (cutArrays > 0) {
       warnings.add(

@@ -8,7 +8,6 @@ import dev.borescope.internal.heap.store.Output;
 import dev.borescope.internal.heap.store.Progress;
 import dev.borescope.internal.model.BadInputException;
 import dev.borescope.internal.recording.InputFiles;
-import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -134,14 +133,16 @@ public final class DumpFile {
    * further than that, so a header and endless zeros must not fill the disk.
    */
   private static boolean copy(InputStream in, Output out) throws IOException {
-    ByteBuffer buffer = ByteBuffer.allocate(BUFFER_LENGTH);
+    byte[] buffer = new byte[BUFFER_LENGTH];
     copy(in, Outline.FILE_HEADER, buffer, out);
     while (copy(in, Outline.RECORD_HEADER, buffer, out)) {
-      int tag = buffer.get(0);
+      int tag = buffer[0];
       if (tag == 0) {
         return false;
       }
-      long length = Integer.toUnsignedLong(buffer.getInt(Outline.RECORD_HEADER - Integer.BYTES));
+      long length =
+          Integer.toUnsignedLong(
+              ByteBuffer.wrap(buffer).getInt(Outline.RECORD_HEADER - Integer.BYTES));
       // The header of another file, or a segment that was never finished, has no length.
       boolean isOpen =
           tag == Outline.MAGIC.charAt(0)
@@ -153,12 +154,13 @@ public final class DumpFile {
   }
 
   /** Returns false if the input ended first. */
-  private static boolean copy(InputStream in, long length, ByteBuffer buffer, Output out)
+  private static boolean copy(InputStream in, long length, byte[] buffer, Output out)
       throws IOException {
-    for (long left = length; left > 0; left -= buffer.limit()) {
+    for (long left = length; left > 0; left -= BUFFER_LENGTH) {
       int wanted = (int) Math.min(left, BUFFER_LENGTH);
-      out.putBytes(buffer.clear().limit(in.readNBytes(buffer.array(), 0, wanted)));
-      if (buffer.limit() < wanted) {
+      int count = in.readNBytes(buffer, 0, wanted);
+      out.putBytes(ByteBuffer.wrap(buffer, 0, count));
+      if (count < wanted) {
         return false;
       }
     }

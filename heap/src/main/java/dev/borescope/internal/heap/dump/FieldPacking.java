@@ -18,14 +18,22 @@ final class FieldPacking {
   /** The sizes of fields that HotSpot adds, which no dump shows. */
   private static final Map<String, List<Integer>> INJECTED =
       Map.of(
-          "java.lang.String", List.of(1),
-          "java.lang.ClassLoader", List.of(8),
-          "java.lang.Module", List.of(8),
-          "java.lang.InternalError", List.of(1),
-          "java.lang.StackFrameInfo", List.of(2),
-          "java.lang.invoke.MemberName", List.of(8),
-          "java.lang.invoke.ResolvedMethodName", List.of(8),
-          Type.STACK_CHUNK, List.of(8, 4, 4, 1));
+          "java.lang.String",
+          List.of(1),
+          "java.lang.ClassLoader",
+          List.of(8),
+          "java.lang.Module",
+          List.of(8),
+          "java.lang.InternalError",
+          List.of(1),
+          "java.lang.StackFrameInfo",
+          List.of(2),
+          "java.lang.invoke.MemberName",
+          List.of(8),
+          "java.lang.invoke.ResolvedMethodName",
+          List.of(8),
+          Type.STACK_CHUNK,
+          List.of(8, 4, 4, 1));
 
   private static final List<Integer> INJECTED_IN_THREAD = List.of(8, 4, 2, 1);
 

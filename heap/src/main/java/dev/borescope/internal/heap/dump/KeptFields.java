@@ -69,8 +69,10 @@ final class KeptFields {
   /** What stays of the one object that such a field leads to, and not of others of its class. */
   static final Map<String, String> OF_TARGET =
       Map.of(
-          THREAD_NAME, "java.lang.String.coder",
-          QUEUE_COUNT, CONCURRENT + "atomic.AtomicInteger.value");
+          THREAD_NAME,
+          "java.lang.String.coder",
+          QUEUE_COUNT,
+          CONCURRENT + "atomic.AtomicInteger.value");
 
   private KeptFields() {}
 

@@ -25,7 +25,11 @@ public final class Outline {
   static final int RECORD_HEADER = 9;
 
   /** The first string of a redacted dump starts so, and then names the fields that have values. */
-  static final String REDACTED = "Redacted by Borescope. Values are zero, but for threads' names and: ";
+  static final String REDACTED =
+      "Redacted by Borescope. Values are zero, but for threads' names and: ";
+
+  /** It ends so if the original was cut off. The copy has an end record, which VisualVM needs. */
+  static final String WAS_CUT_OFF = " (cut off)";
 
   private static final int VERSION_LENGTH = 5;
   private static final int ID_SIZE_OFFSET = MAGIC.length() + VERSION_LENGTH + 1;
@@ -87,11 +91,13 @@ public final class Outline {
     if (dumpCount < wanted) {
       throw absent(at != file.size());
     }
-    String first = file.u1(FILE_HEADER) == RecordTag.STRING ? string(id(FILE_HEADER + RECORD_HEADER)) : "";
+    String first =
+        file.u1(FILE_HEADER) == RecordTag.STRING ? string(id(FILE_HEADER + RECORD_HEADER)) : "";
     keptFields =
         first.startsWith(REDACTED)
             ? Set.copyOf(List.of(first.substring(REDACTED.length()).split(" ", -1)))
             : null;
+    isCutOff |= keptFields != null && first.endsWith(WAS_CUT_OFF);
   }
 
   public String version() {

@@ -63,10 +63,7 @@ public final class Redactor {
     out.put(outline.timeMillis(), Long.BYTES);
     writeNames(out);
     writeHeap(out);
-    // A copy of a dump that is cut off must not pass for a whole one.
-    if (!outline.isCutOff()) {
-      out.begin(RecordTag.HEAP_DUMP_END, 0);
-    }
+    out.begin(RecordTag.HEAP_DUMP_END, 0);
     out.flush();
   }
 
@@ -118,7 +115,9 @@ public final class Redactor {
     while (needed.contains(unusedId)) {
       unusedId++;
     }
-    byte[] mark = (Outline.REDACTED + String.join(" ", KeptFields.NUMBERS)).getBytes(ISO_8859_1);
+    String state = outline.isCutOff() ? Outline.WAS_CUT_OFF : "";
+    byte[] mark =
+        (Outline.REDACTED + String.join(" ", KeptFields.NUMBERS) + state).getBytes(ISO_8859_1);
     out.begin(RecordTag.STRING, (long) idSize + mark.length);
     out.put(unusedId, idSize);
     out.put(mark);

@@ -41,7 +41,7 @@ public record Facts(
       repeatedIds,
       statedRoots,
       hasSites ? 1 : 0,
- cutArrays
+      cutArrays
     };
   }
 }

@@ -176,7 +176,9 @@ public final class Heap {
     return graph.slot(graph.firstSlot(object) + place);
   }
 
-  /** Reads a whole-numbered or boolean field, or gives the fallback if the dump has no value for it. */
+  /**
+   * Reads a whole-numbered or boolean field, or gives the fallback if the dump has no value for it.
+   */
   public long number(int object, String fieldName, long fallback) {
     return number(object, instanceField(object, fieldName), fallback);
   }

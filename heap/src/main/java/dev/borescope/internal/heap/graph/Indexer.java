@@ -99,7 +99,7 @@ final class Indexer {
                   repeated,
                   stated.size(),
                   census.hasSites,
- census.cutArrays());
+                  census.cutArrays());
           index.write(Section.FACTS, facts.stored());
         });
     return new Heap(index.index(), census.body, census.types, opening, directory);

@@ -202,7 +202,14 @@ public final class TablesText {
       return field + branch.title() + " " + branch.id() + nested;
     }
     String place = branch.largestField() == null ? "" : " in " + branch.largestField();
-    return field + number(branch.objects()) + " x " + branch.title() + nested + ", the largest " + branch.id() + place;
+    return field
+        + number(branch.objects())
+        + " x "
+        + branch.title()
+        + nested
+        + ", the largest "
+        + branch.id()
+        + place;
   }
 
   private static void addBranch(Branch branch, String indent, long used, List<List<String>> rows) {
