@@ -38,14 +38,16 @@ public final class Tmux implements AutoCloseable {
 
   public String await(Predicate<String> condition) {
     long deadline = System.nanoTime() + PATIENCE.toNanos();
-    String screen;
-    while (!condition.test(screen = run("capture-pane", "-p"))) {
+    while (true) {
+      String screen = run("capture-pane", "-p");
+      if (condition.test(screen)) {
+        return screen;
+      }
       if (System.nanoTime() - deadline > 0) {
         throw new AssertionError("the screen stayed at:\n" + screen);
       }
       LockSupport.parkNanos(PERIOD.toNanos());
     }
-    return screen;
   }
 
   public void resize(int columns, int rows) {

@@ -12,7 +12,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 
 /** Keeps a secret in each place that a dump has for data, and dumps. */
-@SuppressWarnings("unused") // The fields are there only to be dumped.
+@SuppressWarnings({"unused", "UnnecessaryStringBuilder"}) // They are there only to be dumped.
 public final class Secretive {
   public static final String TEXT = "hunter2-swordfish";
   public static final String WIDE_TEXT = "\u043f\u0430\u0440\u043e\u043b\u044c-secret";
