@@ -1,10 +1,8 @@
 package dev.borescope.internal.heap.analysis;
 
-import dev.borescope.internal.heap.dump.Type;
 import dev.borescope.internal.heap.graph.Heap;
 import dev.borescope.internal.heap.graph.Siblings;
 import dev.borescope.internal.heap.graph.Tree;
-import dev.borescope.internal.model.code.Ownership;
 import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
@@ -30,7 +28,7 @@ final class Accumulations {
   private static final class Children {
     final IntArrayList large = new IntArrayList();
 
-    /** By type: how many, and their bytes. */
+    /** By type: how many, their bytes, and the position of one. */
     final Int2ObjectOpenHashMap<long[]> groups = new Int2ObjectOpenHashMap<>();
 
     int heaviest;
@@ -41,7 +39,7 @@ final class Accumulations {
     void add(int type, long count, long bytes, int largest, long largestBytes) {
       long[] group = groups.get(type);
       if (group == null) {
-        group = new long[2];
+        group = new long[] {0, 0, largest};
         groups.put(type, group);
       }
       group[0] += count;
@@ -53,6 +51,7 @@ final class Accumulations {
     }
   }
 
+  private final LeakScene scene;
   private final Heap heap;
   private final Tree tree;
   private final long least;
@@ -65,10 +64,11 @@ final class Accumulations {
 
   private final long[] claimedSums;
 
-  private Accumulations(Heap heap, long least, IntArrayList explained) {
-    this.heap = heap;
-    this.tree = heap.tree;
-    this.least = least;
+  private Accumulations(LeakScene scene, IntArrayList explained) {
+    this.scene = scene;
+    heap = scene.heap();
+    tree = heap.tree;
+    least = scene.least();
     siblings = new Siblings(tree, heap.types);
     Finding all = new Finding(Suspect.Kind.MANY);
     all.addOutermost(tree, explained);
@@ -79,8 +79,8 @@ final class Accumulations {
     }
   }
 
-  static List<Finding> find(Heap heap, long leastBytes, IntArrayList explained) {
-    Accumulations search = new Accumulations(heap, leastBytes, explained);
+  static List<Finding> find(LeakScene scene, IntArrayList explained) {
+    Accumulations search = new Accumulations(scene, explained);
     search.explore(Tree.TOP, 0);
     search.findings.forEach(finding -> finding.excluded.addElements(0, search.claimed));
     return search.findings;
@@ -88,7 +88,7 @@ final class Accumulations {
 
   private void explore(int position, int depth) {
     Children children = children(position);
-    if (isJunction(position) && depth <= MOST_DEPTH) {
+    if ((isJunction(position) || isMeetingPoint(position, children)) && depth <= MOST_DEPTH) {
       children.large.forEach(child -> explore(child, depth + 1));
       findCrowds(position, children);
       return;
@@ -117,10 +117,20 @@ final class Accumulations {
 
   /** Unrelated things meet at the top, and in a class, a thread or a loader. */
   private boolean isJunction(int position) {
-    int object = tree.object(position);
-    return position == Tree.TOP
-        || heap.described(object) != null
-        || Labels.isThreadOrLoader(heap.type(object));
+    return position == Tree.TOP || Holders.isJunction(heap, tree.object(position));
+  }
+
+  /**
+   * Whether most of it is objects that containers further down share, so that it dominates them
+   * without holding them. A framework's registry does that for the objects of two beans.
+   */
+  private boolean isMeetingPoint(int position, Children children) {
+    long[] pile = children.groups.get(children.commonType);
+    if (pile == null || children.commonBytes < least || children.commonType == tree.type(position)) {
+      return false;
+    }
+    int container = scene.holders().from(heap.paths.before(tree.object((int) pile[2])));
+    return container != 0 && tree.position(container) > position && tree.position(container) < tree.end(position);
   }
 
   /** Where most is one pile, only a child that stands out from it is a matter of its own. */
@@ -194,26 +204,15 @@ final class Accumulations {
     crowds.values().stream().filter(crowd -> crowd.bytes >= least).forEach(findings::add);
   }
 
-  /** Climbs from a collection's array or nodes to the collection, if that is nearly all it has. */
+  /** Climbs from a container's array or nodes to the container, if that is nearly all it has. */
   private int holder(int start) {
-    int position = start;
-    while (isInnards(position)) {
-      int above = tree.dominator(position);
-      if (isJunction(above)
-          || heap.types.get(tree.type(above)).isArray()
-          || weight(above) - weight(start) > weight(start) / 10) {
-        return start;
-      }
-      position = above;
-    }
-    return position;
-  }
-
-  private boolean isInnards(int position) {
-    Type type = heap.types.get(tree.type(position));
-    return type.isArray()
-        || (Ownership.isJdk(type.name)
-            && (type.name.endsWith("Node") || type.name.endsWith("$Entry")));
+    int container = scene.containers().around(tree.object(start));
+    int above = container == 0 ? start : tree.position(container);
+    boolean isAll =
+        above < start
+            && tree.end(above) > start
+            && weight(above) - weight(start) <= Math.min(weight(start) / 10, least - 1);
+    return isAll ? above : start;
   }
 
   private Children children(int position) {

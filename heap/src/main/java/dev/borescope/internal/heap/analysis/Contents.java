@@ -9,8 +9,16 @@ import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the JDK's collections. It knows their fields, and gives up on any that lacks them. */
+/**
+ * Reads the JDK's collections, and the caches of Guava and Caffeine. It knows their fields, and
+ * gives up on any that lacks them.
+ */
 public final class Contents {
+  static final String GUAVA = "com.google.common.cache.LocalCache";
+  static final String CAFFEINE = "com.github.benmanes.caffeine.cache.BoundedLocalCache";
+
+  private static final String PLAIN_CAFFEINE =
+      "com.github.benmanes.caffeine.cache.UnboundedLocalCache";
   private static final int MOST_WRAPPERS = 8;
 
   /** Each class, and the field that holds the collection behind it. */
@@ -27,7 +35,17 @@ public final class Contents {
     {"java.util.Collections$SetFromMap", "m"},
     {"java.util.concurrent.CopyOnWriteArraySet", "al"},
     {"java.util.concurrent.ConcurrentSkipListSet", "m"},
-    {"java.util.concurrent.ConcurrentHashMap$KeySetView", "map"}
+    {"java.util.concurrent.ConcurrentHashMap$KeySetView", "map"},
+    {"java.util.concurrent.DelayQueue", "q"},
+    {GUAVA + "$LocalManualCache", "localCache"},
+    {CAFFEINE, "data"},
+    {CAFFEINE + "$BoundedLocalManualCache", "cache"},
+    {CAFFEINE + "$BoundedLocalAsyncCache", "cache"},
+    {CAFFEINE + "$BoundedLocalAsyncLoadingCache", "cache"},
+    {PLAIN_CAFFEINE, "data"},
+    {PLAIN_CAFFEINE + "$UnboundedLocalManualCache", "cache"},
+    {PLAIN_CAFFEINE + "$UnboundedLocalAsyncCache", "cache"},
+    {PLAIN_CAFFEINE + "$UnboundedLocalAsyncLoadingCache", "cache"}
   };
 
   /** The first elements, or the first keys of a map. */
@@ -36,15 +54,20 @@ public final class Contents {
   /** Empty unless this is a map. */
   public final IntArrayList values = new IntArrayList();
 
+  /** The node of each entry, in a map that has nodes. */
+  final IntArrayList nodes = new IntArrayList();
+
   private final Heap heap;
   private final int limit;
+  private final boolean counts;
   private boolean isMap;
   private long size;
 
   /** A dump may be damaged, or taken in the middle of a change, so a list may be a cycle. */
   private long stepsLeft;
 
-  private Contents(Heap heap, int limit) {
+  private Contents(Heap heap, int limit, boolean counts) {
+    this.counts = counts;
     this.heap = heap;
     this.limit = limit;
     this.stepsLeft = heap.graph.size;
@@ -52,21 +75,35 @@ public final class Contents {
 
   /** Returns null for anything but an object array or a known collection. Visits all elements. */
   public static @Nullable Contents of(Heap heap, int object, int limit) {
+    return read(heap, object, new Contents(heap, limit, true));
+  }
+
+  /** The same, but stops at the limit, so that {@link #size} may be too small. */
+  static @Nullable Contents first(Heap heap, int object, int limit) {
+    return read(heap, object, new Contents(heap, limit, false));
+  }
+
+  private static @Nullable Contents read(Heap heap, int object, Contents contents) {
     int inner = object;
+    boolean isCaffeine = false;
     boolean isSet = false;
     for (int depth = 0, next;
         depth < MOST_WRAPPERS && (next = wrapped(heap, inner)) != 0;
         depth++) {
       isSet |=
           heap.type(inner).name.contains("Set") || heap.type(inner).isA("java.util.AbstractSet");
+      isCaffeine |= heap.type(inner).isA(CAFFEINE);
       inner = next;
     }
-    Contents contents = new Contents(heap, limit);
     if (!contents.readSequence(inner)) {
       if (!contents.readMap(inner)) {
         return null;
       }
       contents.isMap = true;
+    }
+    if (isCaffeine) {
+      contents.keys.replaceAll((int key) -> contents.referent(key));
+      contents.values.replaceAll((int node) -> contents.referent(heap.follow(node, "value")));
     }
     if (isSet) {
       contents.isMap = false;
@@ -85,12 +122,17 @@ public final class Contents {
 
   /** The collection that a set or a view keeps its elements in, or 0. */
   static int wrapped(Heap heap, int object) {
+    String field = wrappedField(heap.type(object));
+    return field == null ? 0 : heap.follow(object, field);
+  }
+
+  static @Nullable String wrappedField(Type type) {
     for (String[] wrapper : WRAPPERS) {
-      if (heap.type(object).isA(wrapper[0])) {
-        return heap.follow(object, wrapper[1]);
+      if (type.isA(wrapper[0])) {
+        return wrapper[1];
       }
     }
-    return 0;
+    return null;
   }
 
   private boolean readSequence(int list) {
@@ -114,8 +156,11 @@ public final class Contents {
           range(field(list, "elements"), 0, Long.MAX_VALUE);
       case "java.util.concurrent.CopyOnWriteArrayList" ->
           range(field(list, "array"), 0, Long.MAX_VALUE);
-      case "java.util.PriorityQueue", "java.util.concurrent.PriorityBlockingQueue" ->
+      case "java.util.PriorityQueue",
+          "java.util.concurrent.PriorityBlockingQueue",
+          "java.util.concurrent.ScheduledThreadPoolExecutor$DelayedWorkQueue" ->
           range(field(list, "queue"), 0, number(list, "size"));
+      case "java.util.TaskQueue" -> range(field(list, "queue"), 1, number(list, "size"));
       case "java.util.concurrent.ArrayBlockingQueue" ->
           range(field(list, "items"), number(list, "takeIndex"), number(list, "count"));
       case "java.util.ArrayDeque" ->
@@ -130,6 +175,7 @@ public final class Contents {
           heap.type(list).field("first") != null
               && chain(field(list, "first"), "next", node -> add(field(node, "item")));
       case "java.util.concurrent.LinkedBlockingQueue",
+          "java.util.concurrent.LinkedTransferQueue",
           "java.util.concurrent.ConcurrentLinkedQueue",
           "java.util.concurrent.ConcurrentLinkedDeque" ->
           chain(
@@ -170,6 +216,8 @@ public final class Contents {
       case "java.util.TreeMap" -> inOrder(field(map, "root"));
       case "java.util.concurrent.ConcurrentSkipListMap" ->
           chain(field(field(field(map, "head"), "node"), "next"), "next", this::entry);
+      case GUAVA ->
+          table(field(map, "segments"), 1, at -> bins(field(field(at[0], "table"), "array")));
       default -> false;
     };
   }
@@ -200,7 +248,7 @@ public final class Contents {
       return array == 0;
     }
     int[] group = new int[width];
-    for (long at = 0, length = heap.arrayLength(array); at + width <= length; at += width) {
+    for (long at = 0, length = heap.arrayLength(array); at + width <= length && wantsMore(); at += width) {
       group[0] = heap.slot(array, at);
       group[width - 1] = heap.slot(array, at + width - 1);
       if (group[0] != 0 && !action.test(group)) {
@@ -221,7 +269,7 @@ public final class Contents {
   }
 
   private boolean chain(int first, String nextField, IntPredicate action) {
-    for (int node = first, next; node != 0; node = next == node ? 0 : next) {
+    for (int node = first, next; node != 0 && wantsMore(); node = next == node ? 0 : next) {
       if (stepsLeft-- < 0 || !action.test(node)) {
         return false;
       }
@@ -232,7 +280,7 @@ public final class Contents {
 
   private boolean inOrder(int root) {
     IntArrayList above = new IntArrayList();
-    for (int node = root; (node != 0 || !above.isEmpty()) && stepsLeft-- >= 0; ) {
+    for (int node = root; (node != 0 || !above.isEmpty()) && wantsMore() && stepsLeft-- >= 0; ) {
       if (node != 0) {
         above.push(node);
         node = field(node, "left");
@@ -273,10 +321,30 @@ public final class Contents {
   private boolean entry(int node) {
     Type type = heap.type(node);
     int key = field(node, type.field("key") != null ? "key" : "referent");
+    int value = field(node, "val");
     if (type.field("val") == null) {
-      return put(key, field(node, "value"));
+      int guavas = field(node, "valueReference");
+      value = guavas == 0 ? field(node, "value") : field(guavas, "referent");
+    } else if (value == 0) {
+      return true;
     }
-    return field(node, "val") == 0 || put(key, field(node, "val"));
+    if (size < limit) {
+      nodes.add(node);
+    }
+    return put(key, value);
+  }
+
+  /** Caffeine wraps weak keys, and weak or soft values, in references of its own. */
+  private int referent(int object) {
+    boolean isWrapped =
+        object != 0 && heap.type(object).name.startsWith("com.github.benmanes.caffeine.");
+    return isWrapped && heap.type(object).field("referent") != null
+        ? field(object, "referent")
+        : object;
+  }
+
+  private boolean wantsMore() {
+    return counts || size < limit;
   }
 
   private boolean add(int element) {

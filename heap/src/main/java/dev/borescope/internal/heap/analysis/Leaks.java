@@ -3,29 +3,48 @@ package dev.borescope.internal.heap.analysis;
 import dev.borescope.internal.heap.graph.Heap;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The suspects in a dump, the largest first.
+ * The suspects in a dump, the likeliest cause first.
  *
- * @param leastBytes what a holder must retain to be one
+ * @param offHeapBytes of all direct and mapped buffers that can be reached
+ * @param unreachableBytes less what a suspect explains
+ * @param leastBytes what a holder must retain to be looked at
+ * @param outOfMemory null unless the JVM wrote the dump for that error
+ * @param cleared the largest of what was looked at and is no suspect
  */
-public record Leaks(long usedBytes, long leastBytes, List<Suspect> suspects, long moreSuspects) {
+public record Leaks(
+    long usedBytes,
+    long offHeapBytes,
+    long unreachableBytes,
+    long leastBytes,
+    @Nullable OutOfMemory outOfMemory,
+    List<Suspect> suspects,
+    long moreSuspects,
+    List<Cleared> cleared) {
   /** The share of the heap that makes a suspect, unless another is asked for. */
   public static final double DEFAULT_SHARE = 0.05;
 
   /** The JDK's own tables reach a twentieth of any small heap. */
   private static final long LEAST_DEFAULT_BYTES = 500_000;
 
-  /** Every JVM starts with somewhat less than this in strings from its class data archive. */
-  private static final long ARCHIVED_STRING_BYTES = 1_000_000;
-
   /** Thread-locals are named from a smaller share, as few are meant to be large. */
   private static final int THREAD_LOCAL_DIVISOR = 5;
+
+  private static final int MOST_CLEARED = 5;
+
+  /** Smaller tables of the JDK's and of libraries are not even mentioned. */
+  private static final long LEAST_CLEARED_BYTES = 4_000_000;
+
+  /**
+   * Something large that is no suspect.
+   *
+   * @param id that of its largest object
+   */
+  public record Cleared(
+      String description, String reason, long retainedBytes, long offHeapBytes, String id) {}
 
   /** Looks for holders of the default share. */
   public static Leaks of(Heap heap, int limit) {
@@ -35,66 +54,53 @@ public record Leaks(long usedBytes, long leastBytes, List<Suspect> suspects, lon
   /**
    * Looks for holders of a share of the used heap.
    *
-   * @param share null for the default
+   * @param share null for the default, which also clears what is too small to matter
    * @param survivors a recording's, if the suspects are to have origins
    */
   public static Leaks of(
       Heap heap, @Nullable Double share, int limit, @Nullable Survivors survivors) {
     long floor = share == null ? LEAST_DEFAULT_BYTES : 1;
     long wanted = (long) (heap.usedBytes() * (share == null ? DEFAULT_SHARE : share));
-    long least = Math.max(wanted, floor);
-    long leastThreadLocal = Math.max(wanted / THREAD_LOCAL_DIVISOR, floor);
-    List<Finding> findings = new ArrayList<>(ThreadLocalLeaks.find(heap, leastThreadLocal));
+    LeakScene scene = LeakScene.of(heap, Math.max(wanted, floor));
+    List<Finding> findings = new ArrayList<>(LoaderLeaks.find(scene));
+    findings.addAll(ThreadLeaks.find(scene));
+    findings.addAll(FinalizerLeak.find(scene));
+    findings.addAll(ThreadLocalLeaks.find(scene, Math.max(wanted / THREAD_LOCAL_DIVISOR, floor)));
     IntArrayList explained = new IntArrayList();
-    findings.forEach(finding -> explained.addAll(finding.positions));
-    for (Finding loaders : LoaderLeaks.find(heap, least)) {
-      findings.add(loaders);
-      // Copies may all be in use, and then a leak inside one must still be found.
-      loaders
-          .positions
-          .intStream()
-          .filter(position -> heap.tree.retained(position) < least)
-          .forEach(explained::add);
-    }
-    findings.addAll(mergeAlike(heap, Accumulations.find(heap, least, explained)));
-    if (share == null) {
-      findings.removeIf(finding -> isJdksOwnStrings(heap, finding));
-    }
-    findings.sort((one, other) -> Long.compare(other.bytes, one.bytes));
-    List<Finding> shown = findings.subList(0, Math.min(findings.size(), limit));
-    return new Leaks(
-        heap.usedBytes(),
-        least,
-        new Suspects(heap, survivors).describe(shown),
-        (long) findings.size() - shown.size());
-  }
-
-  private static boolean isJdksOwnStrings(Heap heap, Finding finding) {
-    return finding.kind == Suspect.Kind.MANY
-        && finding.bytes < ARCHIVED_STRING_BYTES
-        && heap.types
-            .get(heap.tree.type(finding.positions.getInt(0)))
-            .name
-            .equals("java.lang.String");
-  }
-
-  /** Holders of one class in one place, such as a buffer in each worker, are one suspect. */
-  private static Collection<Finding> mergeAlike(Heap heap, List<Finding> findings) {
-    Map<Object, Finding> merged = new LinkedHashMap<>();
     for (Finding finding : findings) {
-      int object = heap.tree.object(finding.positions.getInt(0));
-      Object key =
-          finding.kind == Suspect.Kind.HOLDER
-              ? List.of(
-                  heap.graph.type(object),
-                  finding.pileType,
-                  new Paths(heap, heap.paths).routeTo(object).holder())
-              : finding;
-      Finding first = merged.putIfAbsent(key, finding);
-      if (first != null) {
-        first.addAll(finding);
+      explained.addAll(finding.positions);
+    }
+    findings.addAll(new Piles(scene).explain(Accumulations.find(scene, explained)));
+    long offHeap = OffHeapLeaks.addTo(findings, scene);
+    long unreachable = heap.facts.bytes() - heap.usedBytes();
+    for (Finding values : ClassValueLeaks.find(scene, unreachable)) {
+      findings.add(values);
+      unreachable -= values.bytes;
+    }
+    OutOfMemory error = OutOfMemory.of(scene);
+    Verdict verdict = Verdict.of(scene, findings, share == null, error);
+    List<Finding> suspects = verdict.suspects();
+    List<Finding> shown = suspects.subList(0, Math.min(suspects.size(), limit));
+    List<Cleared> cleared = new ArrayList<>();
+    for (Finding finding : verdict.cleared()) {
+      if (cleared.size() < MOST_CLEARED && !(finding.isLibrarys && finding.totalBytes() < LEAST_CLEARED_BYTES)) {
+        cleared.add(
+            new Cleared(
+                finding.description,
+                String.valueOf(finding.excuse),
+                finding.bytes,
+                finding.offHeapBytes,
+                Labels.id(heap, Suspects.largest(heap, finding.subjects))));
       }
     }
-    return merged.values();
+    return new Leaks(
+        heap.usedBytes(),
+        offHeap,
+        unreachable,
+        scene.least(),
+        error,
+        Suspects.of(heap, shown, survivors),
+        (long) suspects.size() - shown.size(),
+        cleared);
   }
 }

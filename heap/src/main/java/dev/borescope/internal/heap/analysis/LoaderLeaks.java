@@ -2,12 +2,15 @@ package dev.borescope.internal.heap.analysis;
 
 import dev.borescope.internal.heap.dump.Type;
 import dev.borescope.internal.heap.graph.Heap;
+import dev.borescope.internal.model.code.Ownership;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 
 /**
@@ -15,69 +18,186 @@ import java.util.TreeMap;
  * loaders define the same classes. Their classes are outside the heap, so small ones count too.
  */
 final class LoaderLeaks {
-  /** Two copies are often meant: a library in two plug-ins, or a redeployment under way. */
-  private static final int LEAST_SMALL_COPIES = 3;
+  /** A few copies are often meant: a library in some plug-ins, or a redeployment under way. */
+  private static final int LEAST_STRAY_COPIES = 3;
 
-  private LoaderLeaks() {}
+  private static final int LEAST_COPIES = 10;
+  private static final long LEAST_COPIES_BYTES = 10_000_000;
 
-  static List<Finding> find(Heap heap, long leastBytes) {
-    Map<Integer, List<String>> classesByLoader = new TreeMap<>();
+  /** So many with classes of their own are generated, as for scripts. */
+  private static final int LEAST_LOADERS = 500;
+
+  /** A low guess at a class's metadata. */
+  private static final long CLASS_BYTES = 4000;
+
+  private static final int MOST_WAYS = 3;
+  private static final int REACH = 64;
+
+  private final LeakScene scene;
+  private final Heap heap;
+
+  private LoaderLeaks(LeakScene scene) {
+    this.scene = scene;
+    heap = scene.heap();
+  }
+
+  static List<Finding> find(LeakScene scene) {
+    Heap heap = scene.heap();
+    Map<Integer, Map<Integer, List<Type>>> byLoaderType = new TreeMap<>();
     for (Type type : heap.types.all()) {
-      int loader = heap.loaderOf(type);
+      int loader = type.loaderId() == 0 ? heap.bootLoader() : heap.loaderOf(type);
       if (loader != heap.bootLoader() && !type.isArray() && heap.paths.isStrong(loader)) {
-        classesByLoader.computeIfAbsent(loader, key -> new ArrayList<>()).add(type.name);
+        byLoaderType
+            .computeIfAbsent(heap.graph.type(loader), key -> new TreeMap<>())
+            .computeIfAbsent(loader, key -> new ArrayList<>())
+            .add(type);
       }
     }
-    Map<Integer, Map<Integer, List<String>>> byLoaderType = new TreeMap<>();
-    classesByLoader.forEach(
-        (loader, names) ->
-            byLoaderType
-                .computeIfAbsent(heap.graph.type(loader), key -> new TreeMap<>())
-                .put(loader, names));
     List<Finding> findings = new ArrayList<>();
-    for (Map<Integer, List<String>> loaders : byLoaderType.values()) {
-      examine(heap, loaders, leastBytes).ifPresent(findings::add);
+    for (Map<Integer, List<Type>> loaders : byLoaderType.values()) {
+      new LoaderLeaks(scene).examine(loaders, findings);
     }
     return findings;
   }
 
   /** Takes the loaders of one class. */
-  private static Optional<Finding> examine(
-      Heap heap, Map<Integer, List<String>> loaders, long leastBytes) {
+  private void examine(Map<Integer, List<Type>> loaders, List<Finding> findings) {
     Map<String, Integer> definers = new HashMap<>();
-    loaders.values().forEach(names -> names.forEach(name -> definers.merge(name, 1, Integer::sum)));
+    for (List<Type> types : loaders.size() > 1 ? loaders.values() : List.<List<Type>>of()) {
+      types.forEach(type -> definers.merge(type.name, 1, Integer::sum));
+    }
     IntArrayList closed = new IntArrayList();
     IntArrayList copies = new IntArrayList();
-    String example = "";
-    for (Map.Entry<Integer, List<String>> loader : loaders.entrySet()) {
-      List<String> repeated =
-          loader.getValue().stream().filter(name -> definers.getOrDefault(name, 0) > 1).toList();
-      if (isClosed(heap, loader.getKey())) {
-        closed.add(heap.tree.position(loader.getKey()));
+    IntArrayList strays = new IntArrayList();
+    for (Map.Entry<Integer, List<Type>> each : loaders.entrySet()) {
+      int loader = each.getKey();
+      if (isClosed(loader)) {
+        closed.add(loader);
       }
-      if (2 * repeated.size() > loader.getValue().size()) {
-        copies.add(heap.tree.position(loader.getKey()));
-        example = repeated.get(0);
+      if (!definers.isEmpty() && isCopy(each.getValue(), definers)) {
+        copies.add(loader);
+        if (isStray(loader)) {
+          strays.add(loader);
+        }
       }
     }
-    boolean byClosing = !closed.isEmpty();
-    Finding finding = new Finding(Suspect.Kind.CLASS_LOADER);
-    finding.addOutermost(heap.tree, byClosing ? closed : copies);
-    finding.remark =
-        byClosing
-            ? "closed, and cannot be unloaded"
-            : "defining the same classes, such as "
-                + example
-                + ". Unless each is meant to run, old ones have leaked";
-    boolean isSuspect =
-        byClosing
-            || copies.size() >= LEAST_SMALL_COPIES
-            || (copies.size() > 1 && finding.bytes >= leastBytes);
-    return isSuspect ? Optional.of(finding) : Optional.empty();
+    String unlessMeant = ". Unless each is meant to run, old ones have leaked";
+    Finding stray = measure(strays, loaders);
+    Finding all = measure(copies, loaders);
+    if (!closed.isEmpty()) {
+      findings.add(describe(measure(closed, loaders), loaders, "closed, and cannot be unloaded"));
+    } else if (strays.size() >= LEAST_STRAY_COPIES || stray.bytes >= scene.least()) {
+      findings.add(describe(stray, loaders, "defining the same classes as others" + unlessMeant));
+    } else if (copies.size() >= LEAST_COPIES
+        || (copies.size() >= LEAST_STRAY_COPIES
+            && all.bytes >= Math.max(scene.least(), LEAST_COPIES_BYTES))) {
+      findings.add(describe(all, loaders, "defining the same classes" + unlessMeant));
+    } else if (loaders.size() >= LEAST_LOADERS) {
+      IntArrayList every = new IntArrayList(loaders.keySet());
+      // Before JDK 18, reflection makes a loader for each method that is called often.
+      if (!heap.type(every.getInt(0)).name.endsWith(".DelegatingClassLoader")) {
+        findings.add(describe(measure(every, loaders), loaders, "kept, each with its own classes"));
+      }
+    }
   }
 
-  private static boolean isClosed(Heap heap, int loader) {
-    return heap.type(loader).isA("java.net.URLClassLoader")
-        && heap.number(heap.follow(loader, "ucp"), "closed", 0) != 0;
+  /** Lambdas have an address in their names. */
+  private static boolean isCopy(List<Type> types, Map<String, Integer> definers) {
+    int balance = 0;
+    for (Type type : types) {
+      if (!type.name.contains("$$Lambda")) {
+        balance += definers.getOrDefault(type.name, 0) > 1 ? 1 : -1;
+      }
+    }
+    return balance > 0;
+  }
+
+  /** A loader in use is in a field. A stray one is reached through its classes, or by a thread. */
+  private boolean isStray(int loader) {
+    int owner = heap.paths.before(loader);
+    if (owner == 0) {
+      return false;
+    }
+    return heap.described(owner) != null
+        ? Labels.link(heap, owner, loader) == Type.LOADER_SLOT
+        : heap.type(owner).isA("java.lang.Thread")
+            || heap.type(owner).name.equals("java.security.ProtectionDomain");
+  }
+
+  private boolean isClosed(int loader) {
+    return (heap.type(loader).isA("java.net.URLClassLoader")
+            && heap.number(heap.follow(loader, "ucp"), "closed", 0) != 0)
+        || Finished.sign(heap, loader) != null;
+  }
+
+  /** A class with an instance is not dominated by its loader, but goes with it. */
+  private Finding measure(IntArrayList chosen, Map<Integer, List<Type>> loaders) {
+    Finding finding = new Finding(Suspect.Kind.CLASS_LOADER);
+    IntArrayList positions = new IntArrayList();
+    for (int loader : chosen.toIntArray()) {
+      positions.add(heap.tree.position(loader));
+      for (Type type : loaders.getOrDefault(loader, List.of())) {
+        positions.add(heap.tree.position(heap.graph.classObject(type.index)));
+        finding.unseenBytes += CLASS_BYTES;
+      }
+    }
+    finding.addOutermost(heap.tree, positions);
+    finding.subjects.addAll(chosen);
+    return finding;
+  }
+
+  private Finding describe(Finding finding, Map<Integer, List<Type>> loaders, String state) {
+    int count = finding.subjects.size();
+    int first = finding.subjects.getInt(0);
+    Map<String, Integer> ways = new LinkedHashMap<>();
+    for (int loader : Finding.spread(finding.subjects, Finding.SAMPLE).toIntArray()) {
+      ways.merge(way(loader), 1, Integer::sum);
+    }
+    finding.setPlace(scene.places().of(finding.subjects));
+    finding.heldBy.clear();
+    ways.entrySet().stream()
+        .sorted((one, other) -> other.getValue() - one.getValue())
+        .limit(MOST_WAYS)
+        .forEach(way -> finding.heldBy.add(way.getKey()));
+    finding.isCertain = true;
+    finding.say(
+        Words.many(count, heap.type(first).name)
+            + ", with classes such as "
+            + Words.host(Collections.max(loaders.getOrDefault(first, List.of()), Comparator.comparingLong(type -> heap.retained(heap.graph.classObject(type.index)))).name)
+            + (count == 1 ? ", is " : ", are ")
+            + state
+            + (count == 1 ? ". It is kept by " : ". They are kept by ")
+            + Words.list(finding.heldBy)
+            + ".");
+    return finding;
+  }
+
+  /** Names the reference to cut. */
+  private String way(int loader) {
+    int key = scene.places().threadLocal(loader);
+    if (key != 0) {
+      return "a value of the thread-local " + holder(key);
+    }
+    for (int step = 0, at = loader, owner;
+        step < REACH && (owner = heap.paths.before(at)) != 0;
+        step++, at = owner) {
+      if (heap.type(owner).isA("java.lang.Thread")) {
+        String thread = "thread \"" + scene.threads().pattern(owner) + "\"";
+        boolean isAlive = scene.threads().all.contains(owner);
+        String field = Labels.linkName(heap, owner, Labels.link(heap, owner, at));
+        if (at == loader && field.equals("contextClassLoader")) {
+          return "the context class loader of " + thread + (isAlive ? "" : " in " + holder(owner));
+        }
+        String holder = holder(loader);
+        if (isAlive && (Ownership.isJdk(holder) || holder.startsWith("a "))) {
+          return "the running " + thread;
+        }
+      }
+    }
+    return holder(loader);
+  }
+
+  private String holder(int object) {
+    return new Paths(heap, heap.paths).routeTo(object).holder();
   }
 }

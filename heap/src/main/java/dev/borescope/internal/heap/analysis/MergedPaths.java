@@ -106,6 +106,30 @@ final class MergedPaths {
     objects++;
   }
 
+  /**
+   * Adds an object by its shortest path, and through other referrers of an object on that path.
+   * Returns how many different routes those are.
+   */
+  int add(int object, int fork, IntArrayList referrers) {
+    IntArrayList tail = IntArrayList.of(object);
+    while (tail.topInt() != fork) {
+      tail.push(paths.before(tail.topInt()));
+    }
+    List<Node> ends = new ArrayList<>(List.of(walk(object)));
+    for (int referrer : referrers.toIntArray()) {
+      Node node = walk(referrer);
+      for (int at = tail.size() - 1, owner = referrer; at >= 0; owner = tail.getInt(at--)) {
+        node = step(node, owner, tail.getInt(at));
+      }
+      if (!ends.contains(node)) {
+        ends.add(node);
+      }
+    }
+    ends.forEach(node -> node.ending++);
+    objects++;
+    return ends.size();
+  }
+
   private Node walk(int object) {
     int owner = object;
     for (; owner != 0 && nodeOf(owner) == 0; owner = paths.before(owner)) {

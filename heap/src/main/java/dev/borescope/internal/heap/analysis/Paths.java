@@ -22,10 +22,11 @@ public final class Paths {
    *
    * @param target null for a class
    * @param weaklyHeld how many of the objects were left out, as no strong path leads to them
+   * @param shared how many of a class's objects are on more than one route
    * @param moreRoutes how many were found and are not listed
    */
   public record Result(
-      @Nullable Item target, long objects, long weaklyHeld, List<Route> routes, long moreRoutes) {}
+      @Nullable Item target, long objects, long weaklyHeld, long shared, List<Route> routes, long moreRoutes) {}
 
   private final Heap heap;
   private final ShortestPaths paths;
@@ -36,15 +37,18 @@ public final class Paths {
     this.paths = paths;
   }
 
-  /** Gives the shortest path, then the shortest through each of the object's other referrers. */
+  /**
+   * Gives the shortest path, then the shortest through each other referrer of the object, or of the
+   * owner that it is shared with.
+   */
   public static Result toObject(Heap heap, int object, boolean followsWeak, int limit) {
     Item item = Item.of(heap, object);
     if (!heap.isReachable(object)) {
-      return new Result(item, 0, 0, List.of(), 0);
+      return new Result(item, 0, 0, 0, List.of(), 0);
     }
     Paths finder = new Paths(heap, followsWeak ? heap.pathsThroughWeakReferences() : heap.paths);
     if (!finder.paths.isStrong(object)) {
-      return new Result(item, 1, 1, List.of(), 0);
+      return new Result(item, 1, 1, 0, List.of(), 0);
     }
     List<IntArrayList> chains = new ArrayList<>(List.of(finder.chain(object)));
     long untried = 0;
@@ -64,22 +68,39 @@ public final class Paths {
         }
       }
     }
+    Sharing sharing = new Sharing(heap, finder.paths, followsWeak);
+    int fork = sharing.fork(object);
+    if (fork != 0 && fork != object) {
+      IntArrayList shortest = chains.get(0);
+      for (int referrer : sharing.otherReferrers(fork).toIntArray()) {
+        IntArrayList chain = finder.chain(referrer);
+        chain.addAll(shortest.subList(shortest.indexOf(fork), shortest.size()));
+        chains.add(chain);
+      }
+    }
     chains.sort(Comparator.comparingInt(IntArrayList::size));
     List<Route> routes = chains.stream().limit(limit).map(finder::route).toList();
-    return new Result(item, 1, 0, routes, chains.size() - routes.size() + untried);
+    return new Result(item, 1, 0, 0, routes, chains.size() - routes.size() + untried);
   }
 
-  /** Merges the shortest paths to all instances of the classes with a name. */
+  /** Merges the paths to all instances of the classes with a name, through each of their holders. */
   public static Result toClass(Heap heap, String name, boolean followsWeak, int limit) {
     boolean[] wanted = Selection.types(heap, name);
     ShortestPaths paths = followsWeak ? heap.pathsThroughWeakReferences() : heap.paths;
     MergedPaths merged = new MergedPaths(heap, paths);
+    Sharing sharing = new Sharing(heap, paths, followsWeak);
     long[] weaklyHeld = {0};
+    long[] shared = {0};
     heap.forEachReachable(
         wanted,
         object -> {
           if (paths.isStrong(object)) {
-            merged.add(object);
+            int fork = sharing.fork(object);
+            if (fork == 0) {
+              merged.add(object);
+            } else if (merged.add(object, fork, sharing.otherReferrers(fork)) > 1) {
+              shared[0]++;
+            }
           } else {
             weaklyHeld[0]++;
           }
@@ -89,12 +110,20 @@ public final class Paths {
         null,
         merged.objects() + weaklyHeld[0],
         weaklyHeld[0],
+        shared[0],
         routes,
         (long) merged.routeCount() - routes.size());
   }
 
   Route routeTo(int object) {
     return route(chain(object));
+  }
+
+  /** By the shortest path to the first of some objects, each of which refers to the next. */
+  Route routeAlong(IntArrayList objects) {
+    IntArrayList chain = chain(objects.getInt(0));
+    chain.addAll(objects.subList(1, objects.size()));
+    return route(chain);
   }
 
   /** From the root down. */

@@ -18,7 +18,7 @@ import java.util.Set;
 /** Threads with their stacks and what they retain, the largest first. */
 public record Threads(
     long platformThreads, long virtualThreads, long retainedBytes, List<JavaThread> threads) {
-  private static final String VIRTUAL = "java.lang.VirtualThread";
+  static final String VIRTUAL = "java.lang.VirtualThread";
   private static final int TERMINATED = 99;
 
   /**
@@ -85,20 +85,8 @@ public record Threads(
     return new Threads(all.length - virtual, virtual, outermost.bytes, threads);
   }
 
-  /** The threads that were alive, with or without a root record. */
-  static IntArrayList all(Heap heap) {
-    return all(heap, rootRows(heap));
-  }
-
-  /** HotSpot marks a dump that it takes for want of memory by a frame on the failing thread. */
   static boolean isOutOfMemory(Heap heap) {
-    return rootRows(heap)
-        .values()
-        .intStream()
-        .mapToObj(row -> heap.outline.trace(heap.rootRecords.place(row)))
-        .anyMatch(
-            stack ->
-                !stack.isEmpty() && stack.get(0).className().equals("java.lang.OutOfMemoryError"));
+    return OutOfMemory.failingThread(heap, new LiveThreads(heap)) != 0;
   }
 
   static long virtualThreadCount(Heap heap) {
@@ -114,7 +102,8 @@ public record Threads(
     return hasAny ? 0 : all(heap, rows).size() - rows.size();
   }
 
-  private static IntArrayList all(Heap heap, Int2IntOpenHashMap rows) {
+  /** The threads that were alive, with or without a root record. */
+  static IntArrayList all(Heap heap, Int2IntOpenHashMap rows) {
     IntArrayList threads = new IntArrayList(rows.keySet());
     if (virtualThreadCount(heap) > 0) {
       heap.forEachReachable(
@@ -130,7 +119,7 @@ public record Threads(
     return threads;
   }
 
-  private static Int2IntOpenHashMap rootRows(Heap heap) {
+  static Int2IntOpenHashMap rootRows(Heap heap) {
     Int2IntOpenHashMap rows = new Int2IntOpenHashMap();
     for (int row = 0; row < heap.rootRecords.size(); row++) {
       if (heap.rootRecords.kind(row) == RootKind.THREAD) {

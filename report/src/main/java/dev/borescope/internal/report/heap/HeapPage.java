@@ -10,6 +10,7 @@ import dev.borescope.internal.heap.analysis.Classes;
 import dev.borescope.internal.heap.analysis.Folding;
 import dev.borescope.internal.heap.analysis.Growth;
 import dev.borescope.internal.heap.analysis.Leaks;
+import dev.borescope.internal.heap.analysis.OutOfMemory;
 import dev.borescope.internal.heap.analysis.Overview;
 import dev.borescope.internal.heap.analysis.Survivors;
 import dev.borescope.internal.heap.analysis.Suspect;
@@ -78,14 +79,14 @@ public final class HeapPage {
 
   /** A line for each of the first suspects. */
   public String brief() {
-    Lines lines = new Lines().add(LeaksText.headline(leaks));
+    Lines lines = new Lines().add(verdict());
     leaks.suspects().stream()
         .limit(3)
         .forEach(
             suspect ->
                 lines.add(
                     "  "
-                        + Lines.share(suspect.retainedBytes(), leaks.usedBytes())
+                        + LeaksText.amount(suspect, leaks)
                         + ": "
                         + suspect.description()));
     return lines.toString();
@@ -102,11 +103,25 @@ public final class HeapPage {
             "headline",
                 Text.size(overview.usedBytes()) + " in " + Text.count(overview.objects(), "object"),
             "warnings", Page.items(warnings.stream()),
-            "verdict", escaped(LeaksText.headline(leaks)),
-            "suspects", leaks.suspects().stream().map(this::suspect).collect(joining()),
+            "verdict", escaped(verdict()),
+            "suspects", leaks.suspects().stream().map(this::suspect).collect(joining()) + others(),
             "facts", facts.toString(),
             "data", Page.data(data));
     Page.write(out, "heap.html", List.of("heap.js"), parts);
+  }
+
+  private String verdict() {
+    OutOfMemory error = leaks.outOfMemory();
+    return (error == null ? "" : LeaksText.error(leaks, error) + ". ") + LeaksText.headline(leaks);
+  }
+
+  private String others() {
+    return Stream.concat(
+            LeaksText.notes(leaks).stream(),
+            leaks.cleared().stream()
+                .map(cleared -> "Large, but no suspect: " + LeaksText.cleared(cleared, leaks)))
+        .map(text -> "<p>" + escaped(text) + "</p>")
+        .collect(joining());
   }
 
   private String suspect(Suspect suspect) {
@@ -114,7 +129,7 @@ public final class HeapPage {
     LeaksText.details(suspect, details, "");
     return "<details><summary><b>%s</b> %s</summary><pre>%s</pre></details>"
         .formatted(
-            escaped(Lines.share(suspect.retainedBytes(), leaks.usedBytes())),
+            escaped(LeaksText.amount(suspect, leaks)),
             escaped(suspect.description()),
             details.toString().lines().map(Page::escaped).collect(joining("\n")));
   }

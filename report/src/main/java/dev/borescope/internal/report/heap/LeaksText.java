@@ -7,6 +7,7 @@ import static dev.borescope.internal.report.heap.Lines.share;
 import dev.borescope.internal.heap.analysis.Item;
 import dev.borescope.internal.heap.analysis.Leaks;
 import dev.borescope.internal.heap.analysis.Origin;
+import dev.borescope.internal.heap.analysis.OutOfMemory;
 import dev.borescope.internal.heap.analysis.Paths;
 import dev.borescope.internal.heap.analysis.Route;
 import dev.borescope.internal.heap.analysis.Site;
@@ -15,6 +16,7 @@ import dev.borescope.internal.report.text.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** Suspects and paths from roots, as text. */
 public final class LeaksText {
@@ -27,6 +29,11 @@ public final class LeaksText {
   private static final double MOSTLY_HELD = 0.9;
 
   private static final int FIRST_ORIGIN_FRAMES = 4;
+  private static final int STACK_FRAMES = 4;
+  private static final double MUCH_UNREACHABLE = 0.25;
+
+  /** A JVM's archived objects and allocation buffers can look like this much garbage. */
+  private static final long LEAST_UNREACHABLE_BYTES = 4_000_000;
 
   private LeaksText() {}
 
@@ -36,7 +43,14 @@ public final class LeaksText {
    * @param command what to type to open the dominator tree at an object, less its id
    */
   public static String leaks(Leaks leaks, String command) {
-    Lines lines = new Lines().add(headline(leaks));
+    Lines lines = new Lines();
+    OutOfMemory error = leaks.outOfMemory();
+    if (error != null) {
+      lines.add(error(leaks, error));
+      stack(error.stack(), error.line(), lines, INDENT);
+    }
+    lines.gap(headline(leaks));
+    notes(leaks).forEach(note -> wrap(lines, note));
     for (int at = 0; at < leaks.suspects().size(); at++) {
       Suspect suspect = leaks.suspects().get(at);
       lines.add("");
@@ -44,13 +58,21 @@ public final class LeaksText {
           lines,
           (at + 1)
               + ". "
-              + share(suspect.retainedBytes(), leaks.usedBytes())
+              + amount(suspect, leaks)
               + ": "
               + suspect.description());
       details(suspect, lines, INDENT);
     }
-    if (!leaks.suspects().isEmpty()) {
-      lines.more("", leaks.moreSuspects());
+    lines.more("", leaks.moreSuspects());
+    if (!leaks.cleared().isEmpty()) {
+      lines.gap("Large, but no suspect");
+      for (Leaks.Cleared cleared : leaks.cleared()) {
+        wrap(lines, "-  " + cleared(cleared, leaks));
+      }
+    }
+    if (leaks.suspects().isEmpty()) {
+      lines.gap("A small leak shows only by growing: take another dump later, and use 'heap diff'.");
+    } else {
       lines.gap("Look inside:  " + command + " " + leaks.suspects().get(0).largest().id());
       lines.add(
           "One dump shows what is large. To see what grows, take another and use 'heap diff'.");
@@ -78,6 +100,9 @@ public final class LeaksText {
       lines.add(
           "Only weak, soft or finalizer references lead to " + which + "; --weak shows those.");
     }
+    if (result.shared() > 0) {
+      lines.add(number(result.shared()) + " of them are held in more than one way, and count for each.");
+    }
     for (Route route : result.routes()) {
       String count =
           item != null
@@ -93,16 +118,93 @@ public final class LeaksText {
 
   static String headline(Leaks leaks) {
     long count = leaks.suspects().size() + leaks.moreSuspects();
-    return count == 0
-        ? "No suspect: in "
-            + Text.size(leaks.usedBytes())
-            + " of used heap, nothing piles up to "
-            + Text.size(leaks.leastBytes())
-            + "."
-        : Text.count(count, "suspect") + " in " + Text.size(leaks.usedBytes()) + " of used heap";
+    return (count == 0 ? "No suspect" : Text.count(count, "suspect"))
+        + " in "
+        + Text.size(leaks.usedBytes())
+        + " of used heap"
+        + (leaks.offHeapBytes() < leaks.leastBytes()
+            ? ""
+            : ", and " + Text.size(leaks.offHeapBytes()) + " of buffers outside it");
+  }
+
+  static String error(Leaks leaks, OutOfMemory error) {
+    String thread = error.thread().name();
+    Long max = error.maxHeapBytes();
+    return "java.lang.OutOfMemoryError in "
+        + (thread == null ? "a thread with no name" : "thread \"" + thread + "\"")
+        + (error.line() == null ? "" : ", at " + error.line())
+        + (max == null
+            ? ""
+            : ", with " + Text.size(leaks.usedBytes()) + " of " + Text.size(max) + " in use");
+  }
+
+  /** What to know before reading the suspects. */
+  static List<String> notes(Leaks leaks) {
+    long all = leaks.usedBytes() + leaks.unreachableBytes();
+    return leaks.unreachableBytes() < Math.max(all * MUCH_UNREACHABLE, LEAST_UNREACHABLE_BYTES)
+        ? List.of()
+        : List.of(
+            Text.size(leaks.unreachableBytes())
+                + " more ("
+                + Text.percent(leaks.unreachableBytes(), all)
+                + " of the dump) is unreachable, and left out: garbage, unless a warning says"
+                + " otherwise. 'heap classes --no-retained' counts it too.");
+  }
+
+  static String amount(Suspect suspect, Leaks leaks) {
+    return switch (suspect.kind()) {
+      case REQUEST -> "One request";
+      case CLASS_VALUE -> Text.size(suspect.retainedBytes()) + " besides the used heap";
+      default -> amount(suspect.retainedBytes(), suspect.offHeapBytes(), leaks);
+    };
+  }
+
+  static String cleared(Leaks.Cleared cleared, Leaks leaks) {
+    return amount(cleared.retainedBytes(), cleared.offHeapBytes(), leaks)
+        + ": "
+        + cleared.description()
+        + " "
+        + cleared.reason();
+  }
+
+  private static String amount(long retained, long offHeap, Leaks leaks) {
+    return offHeap == 0
+        ? share(retained, leaks.usedBytes())
+        : Text.size(offHeap) + " outside the heap and " + Text.size(retained) + " in it";
+  }
+
+  /** The innermost frames, and the line to look at if that is further out. */
+  private static void stack(List<String> stack, @Nullable String line, Lines lines, String indent) {
+    int marked = line == null ? 0 : stack.indexOf(line);
+    for (int at = 0; at < stack.size(); at++) {
+      if (at < STACK_FRAMES || (at >= marked && at < marked + STACK_FRAMES)) {
+        lines.add(indent + "at " + stack.get(at));
+      } else if (at == STACK_FRAMES || at == marked + STACK_FRAMES) {
+        lines.add(indent + "...");
+      }
+    }
   }
 
   static void details(Suspect suspect, Lines lines, String indent) {
+    for (Suspect.Overlap overlap : suspect.overlaps()) {
+      lines.add(
+          indent
+              + "Overlaps suspect "
+              + overlap.suspect()
+              + ": both count the same "
+              + Text.size(overlap.bytes()));
+    }
+    for (Suspect.ThreadGroup group : suspect.threads()) {
+      lines.add(
+          indent
+              + Text.count(group.threads(), "thread")
+              + (group.name() == null
+                  ? ""
+                  : (group.threads() == 1 ? ", \"" : ", such as \"") + group.name() + "\"")
+              + ": "
+              + group.state());
+      stack(group.stack(), group.line(), lines, indent + "  ");
+    }
     Site site = suspect.allocation();
     if (site != null) {
       String part =
@@ -112,17 +214,19 @@ public final class LeaksText {
       lines.add(indent + "Allocated at " + site.line() + part);
     }
     List<Origin> origins = suspect.origins();
-    if (origins != null) {
+    if (origins != null && !suspect.contents().isEmpty()) {
       origins(origins, lines, indent);
     }
     for (Route route : suspect.routes()) {
       String part =
-          route.objects() == suspect.routedHolders()
+          route.objects() >= suspect.routedHolders()
               ? "Path"
               : "Path to " + Text.percent(route.objects(), suspect.routedHolders()) + " of them";
       route(route, lines.add(indent + part), indent + "  ");
     }
-    lines.add(indent + "Contents");
+    if (!suspect.contents().isEmpty()) {
+      lines.add(indent + "Contents");
+    }
     lines.table(
         indent + "  ",
         suspect.contents().stream()

@@ -1,0 +1,165 @@
+package dev.borescope.internal.heap.analysis;
+
+import dev.borescope.internal.heap.dump.Field;
+import dev.borescope.internal.heap.dump.Type;
+import dev.borescope.internal.heap.graph.Heap;
+import dev.borescope.internal.heap.graph.Tree;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Explains a map that cannot lose its keys. Keys are compared, and never printed. */
+final class KeyFaults {
+  private static final int SAMPLE = 4000;
+  private static final int LEAST_SAMPLE = 20;
+  private static final int MOST_DEPTH = 3;
+  private static final int MOST_TEXT = 1000;
+  private static final int MOST_ARRAY_BYTES = 64;
+
+  private KeyFaults() {}
+
+  static void explain(LeakScene scene, Finding finding, int map, Entries entries) {
+    Heap heap = scene.heap();
+    if (entries.nodes.size() < LEAST_SAMPLE || entries.nodes.size() != entries.keys.size()) {
+      return;
+    }
+    if (heap.graph.weakSlot(heap.graph.type(entries.nodes.getInt(0))) >= 0) {
+      explainWeak(scene, finding, entries);
+      return;
+    }
+    String keyClass = entries.keyClass();
+    boolean isSuspectClass =
+        keyClass != null
+            && !keyClass.startsWith("java.lang.")
+            && heap.type(entries.nodes.getInt(0)).field("hash") != null;
+    Contents sample = isSuspectClass ? Contents.first(heap, map, SAMPLE) : null;
+    String fault = sample == null ? null : fault(scene, sample, String.valueOf(keyClass));
+    if (fault != null) {
+      finding.cause = Suspect.Cause.KEYS;
+      finding.isCertain = true;
+      finding.say(fault);
+    }
+  }
+
+  private static void explainWeak(LeakScene scene, Finding finding, Entries entries) {
+    Heap heap = scene.heap();
+    Tree tree = heap.tree;
+    IntArrayList selfKept = new IntArrayList();
+    IntArrayList keptElsewhere = new IntArrayList();
+    for (int at = 0; at < entries.keys.size(); at++) {
+      int key = entries.keys.getInt(at);
+      int node = tree.position(entries.nodes.getInt(at));
+      if (key != 0 && heap.paths.isStrong(key)) {
+        boolean isInEntry = tree.position(key) > node && tree.position(key) < tree.end(node);
+        (isInEntry ? selfKept : keptElsewhere).add(key);
+      }
+    }
+    if (2 * selfKept.size() > entries.keys.size()) {
+      int key = selfKept.getInt(0);
+      int owner = heap.paths.before(key);
+      boolean isValue = entries.nodes.contains(owner);
+      String field = isValue ? "" : new Paths(heap, heap.paths).routeTo(key).holder();
+      finding.cause = Suspect.Cause.WEAK_KEYS;
+      finding.isCertain = true;
+      finding.say(
+          "Its keys are weak, but "
+              + (isValue ? "each is its own value" : "each value holds its key, through " + field)
+              + ", so no entry is ever dropped.");
+      if (!isValue) {
+        finding.heldBy.add(field);
+      }
+    } else if (2 * keptElsewhere.size() > entries.keys.size()) {
+      Places.Place place = scene.places().of(keptElsewhere);
+      finding.say("Its keys are weak, but are kept " + place.phrase() + ".");
+      finding.heldBy.add(place.name());
+    }
+  }
+
+  private static @Nullable String fault(LeakScene scene, Contents sample, String keyClass) {
+    Heap heap = scene.heap();
+    Map<Object, Integer> hashes = new HashMap<>();
+    IntArrayList keys = new IntArrayList();
+    IntArrayList stored = new IntArrayList();
+    int repeated = 0;
+    int sameHash = 0;
+    for (int at = 0; at < sample.nodes.size(); at++) {
+      int key = sample.keys.getInt(at);
+      int node = sample.nodes.getInt(at);
+      if (key != 0 && heap.type(key).name.equals(keyClass)) {
+        int hash = (int) heap.number(node, "hash", 0);
+        // All but Hashtable spread the bits, in a way that is its own inverse.
+        hash = heap.type(node).name.startsWith("java.util.Hashtable") ? hash : hash ^ (hash >>> 16);
+        keys.add(key);
+        stored.add(hash);
+        Integer earlier = hashes.putIfAbsent(content(heap, key, 0), hash);
+        repeated += earlier != null ? 1 : 0;
+        sameHash += earlier != null && earlier == hash ? 1 : 0;
+      }
+    }
+    // A set of listeners or connections goes by identity, and rightly.
+    boolean mayBeByIdentity = !sample.isMap() && hashes.size() == 1 && areRandom(stored);
+    if (repeated < Math.max(LEAST_SAMPLE, keys.size() / 50) || mayBeByIdentity) {
+      return KeyHashes.haveChanged(heap, keys, stored)
+          ? "Its keys have probably changed since they were put: the stored hashes do not fit the"
+              + " fields of "
+              + keyClass
+              + " any more, so get and remove miss them."
+          : null;
+    }
+    String equal =
+        hashes.size() == 1
+            ? "The keys in a sample are all equal, field by field"
+            : "Of " + Words.number(keys.size()) + " sampled keys, " + Words.number(repeated) + " are equal to another, field by field";
+    if (2 * sameHash > repeated) {
+      return equal + ", and have one hash: " + keyClass + " lacks a matching equals.";
+    }
+    return equal
+        + ", but were stored under different hashes, so get and remove miss them: "
+        + (areRandom(stored)
+            ? keyClass + " probably lacks hashCode and equals, or else its objects changed after put."
+            : "the " + keyClass + " keys changed after they were put.");
+  }
+
+  /** As identity hashes are: of 31 bits, of which the top four take most of their values. */
+  private static boolean areRandom(IntArrayList hashes) {
+    int seen = 0;
+    for (int hash : hashes.toIntArray()) {
+      seen |= 1 << (hash >>> 27);
+    }
+    return seen >>> 16 == 0 && Integer.bitCount(seen) > 8;
+  }
+
+  /** Equal for objects with equal fields. What is deep, large or has no field is only itself. */
+  private static Object content(Heap heap, int object, int depth) {
+    if (object == 0 || depth >= MOST_DEPTH || Holders.isJunction(heap, object)) {
+      return object;
+    }
+    Type type = heap.type(object);
+    long record = heap.record(object);
+    if (type.name.equals("java.lang.String")) {
+      String text = Strings.text(heap, object, MOST_TEXT);
+      return text == null || text.length() == MOST_TEXT ? object : text;
+    }
+    if (type.name.equals("byte[]") && depth == 0 && heap.body.hasValues(record)) {
+      long length = heap.arrayLength(object);
+      return length > MOST_ARRAY_BYTES
+          ? object
+          : ByteBuffer.wrap(heap.body.bytes.bytes(heap.body.primitiveValues(record), (int) length));
+    }
+    if (type.fields().isEmpty() || record < 0) {
+      return object;
+    }
+    List<Object> fields = new ArrayList<>(List.of(type.index));
+    for (Field field : type.fields()) {
+      fields.add(
+          field.slot() < 0
+              ? field.type().read(heap.body.bytes, heap.body.values(record) + field.offset())
+              : content(heap, heap.slot(object, field.slot()), depth + 1));
+    }
+    return fields;
+  }
+}
