@@ -12,7 +12,7 @@ final class Backlog {
   private Backlog() {}
 
   /** Describes the finding if its first subject is such a queue, and returns whether it is. */
-  static boolean explain(LeakScene scene, Finding finding, Entries entries, Places.Place place) {
+  static boolean explain(LeakScene scene, Finding finding, Entries entries) {
     Heap heap = scene.heap();
     int queue = finding.subjects.getInt(0);
     int owner = heap.paths.before(queue);
@@ -44,12 +44,16 @@ final class Backlog {
     }
     String task = entries.commonestClass(tasks);
     boolean isTimer = heap.type(queue).name.equals("java.util.TaskQueue");
+    int forkJoinPool = workers.isEmpty() ? 0 : heap.follow(workers.getInt(0), "pool");
+    if (forkJoinPool != 0 && heap.type(forkJoinPool).isA("java.util.concurrent.ForkJoinPool")) {
+      finding.heldBy.set(0, scene.places().of(forkJoinPool).name());
+    }
     finding.cause = Suspect.Cause.BACKLOG;
     finding.isCertain = entries.count >= Finding.SAMPLE;
     finding.say(
         (isTimer ? "The timer " : "The executor ")
             + "in "
-            + place.name()
+            + finding.heldBy.get(0)
             + " has "
             + Words.count(entries.count, "task")
             + " in its queue"
@@ -64,7 +68,7 @@ final class Backlog {
           "Of a sample, "
               + Words.share(cancelled, tasks.size())
               + " are cancelled, and stay until they are due; "
-              + (isTimer ? "purge()" : scheduled > 0 ? "setRemoveOnCancelPolicy(true)" : "purge()")
+              + (scheduled > 0 && !isTimer ? "setRemoveOnCancelPolicy(true)" : "purge()")
               + " removes them.");
     } else if (2 * scheduled > tasks.size()) {
       finding.say(

@@ -6,6 +6,7 @@ import dev.borescope.internal.heap.dump.ValueType;
 import dev.borescope.internal.heap.graph.Heap;
 import dev.borescope.internal.model.code.Ownership;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -21,11 +22,11 @@ final class Bounds {
   private static final long SHORT_EXPIRY_NANOS = TimeUnit.MINUTES.toNanos(15);
 
   private static final List<String> LIMIT_WORDS =
-      List.of("max", "limit", "capacity", "bound", "keep", "retain", "window", "budget");
+      List.of("max", "maximum", "limit", "capacity", "cap", "bound", "keep", "kept", "retain", "retained", "window", "budget");
 
   /** Of times, and of records that only follow the size. */
   private static final List<String> OTHER_WORDS =
-      List.of("milli", "nano", "second", "time", "interval", "seen", "active", "maxid", "fill");
+      List.of("ms", "millis", "nanos", "seconds", "time", "age", "interval", "seen", "active", "id", "fill");
 
   /**
    * What was found.
@@ -162,26 +163,40 @@ final class Bounds {
     addNumbers(core, own);
     Map<String, Long> numbers = new LinkedHashMap<>(own);
     addNumbers(heap.paths.before(layers.getInt(0)), numbers);
+    String passed = null;
     for (Map.Entry<String, Long> number : numbers.entrySet()) {
       String field = number.getKey();
       long limit = number.getValue();
-      String name = field.substring(field.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT);
+      List<String> words = words(field.substring(field.lastIndexOf('.') + 1));
       boolean isLimit =
-          LIMIT_WORDS.stream().anyMatch(name::contains)
-              && OTHER_WORDS.stream().noneMatch(name::contains);
-      boolean isAt = Math.abs(limit - entries) <= 1 && entries > 1;
-      if ((isAt && (isLimit ? hasRemoved || !name.equals("max") : hasRemoved && (isLru || name.endsWith("_size"))))
-          || (isLimit && hasRemoved && entries <= limit && entries >= 0.9 * limit)
-          || (isLimit && isLru && hasRemoved && bytes >= limit / 2 && bytes <= 1.5 * limit)) {
+          !Collections.disjoint(words, LIMIT_WORDS) && Collections.disjoint(words, OTHER_WORDS);
+      // A field that is only called "size" counts, but CACHE_SIZE limits.
+      boolean mayBeLimit = isLimit || (words.size() > 1 && words.contains("size") && !words.contains("initial"));
+      boolean isAt = entries > 1 && Math.abs(limit - entries) <= 1;
+      boolean isNear =
+          (entries <= limit && entries >= 0.9 * limit)
+              || (isLru && bytes >= limit / 2 && bytes <= 1.5 * limit);
+      if (hasRemoved
+          ? (isAt && mayBeLimit) || (isNear && isLimit)
+          : isAt && isLimit && !words.equals(List.of("max"))) {
         return new Bound("It is at its limit, " + field + ".", null, false);
       }
       if (isLimit && mayEvict && limit > entries && own.containsKey(field)) {
         return limited("Its limit, " + field + ",", limit, entries, bytes);
       }
+      passed = isLimit && isLru && limit > 0 && entries > 2 * limit && (own.containsKey(field) || !Collections.disjoint(words, List.of("entries", "size", "capacity"))) ? field : passed;
     }
-    return isLru && hasRemoved && isRound(entries) && (mayEvict || entries < heap.number(core, "modCount", 0) / 2)
+    if (passed != null) {
+      return new Bound(null, "It is far past " + passed + ", so it evicts too little.", false);
+    }
+    return mayEvict && hasRemoved && isRound(entries)
         ? new Bound("It looks like an LRU cache at its limit.", null, false)
         : Bound.NONE;
+  }
+
+  /** Of a name such as maxEntries or MAX_ENTRIES. */
+  private static List<String> words(String name) {
+    return List.of(name.replaceAll("([a-z])([A-Z])", "$1_$2").toLowerCase(Locale.ROOT).split("[_$]", -1));
   }
 
   /** As a programmer would write it, such as 2,500 or 4,096, give or take one. */

@@ -26,6 +26,7 @@ final class Containers {
           "java.util.AbstractMap",
           "java.util.Hashtable",
           "java.util.TaskQueue",
+"com.google.common.collect.ImmutableMap",
           "java.util.concurrent.CopyOnWriteArrayList");
 
   private enum Role {
@@ -122,6 +123,9 @@ final class Containers {
     if (name.startsWith(Contents.GUAVA) || name.startsWith("com.github.benmanes.caffeine.")) {
       return name.startsWith(Contents.GUAVA) ? "Guava cache" : "Caffeine cache";
     }
+    if (name.endsWith("ConcurrentHashMap$KeySetView")) {
+      return "concurrent set";
+    }
     return name.startsWith("java.util.Collections$") && !name.endsWith("SetFromMap")
         ? heap.type(core(container)).name
         : name;
@@ -132,7 +136,7 @@ final class Containers {
     int array = segments != 0 ? segments : core;
     if (!heap.isObjectArray(array)) {
       Contents contents = Contents.of(heap, core, 0);
-      return contents == null ? -1 : contents.size();
+      return contents == null ? heap.number(core, "size", -1) : contents.size();
     }
     long count = 0;
     for (long at = 0, length = heap.arrayLength(array); at < length; at++) {
@@ -198,7 +202,7 @@ final class Containers {
     if (Contents.wrappedField(type) != null) {
       return Role.WRAPPER;
     }
-    if (name.startsWith(Contents.GUAVA + "$") || name.startsWith("com.github.benmanes.caffeine.")) {
+    if (name.startsWith(Contents.GUAVA + "$") || name.startsWith("com.google.common.collect.ImmutableMapEntry") || name.startsWith("com.github.benmanes.caffeine.")) {
       return Role.PART;
     }
     for (String collection : COLLECTIONS) {

@@ -10,7 +10,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the JDK's collections, and the caches of Guava and Caffeine. It knows their fields, and
+ * Reads the JDK's collections, Guava's immutable ones, and the caches of Guava and Caffeine. It knows their fields, and
  * gives up on any that lacks them.
  */
 public final class Contents {
@@ -160,6 +160,8 @@ public final class Contents {
           "java.util.concurrent.PriorityBlockingQueue",
           "java.util.concurrent.ScheduledThreadPoolExecutor$DelayedWorkQueue" ->
           range(field(list, "queue"), 0, number(list, "size"));
+      case "com.google.common.collect.RegularImmutableList" -> range(field(list, "array"), 0, Long.MAX_VALUE);
+      case "com.google.common.collect.RegularImmutableSet" -> range(field(list, "elements"), 0, Long.MAX_VALUE);
       case "java.util.TaskQueue" -> range(field(list, "queue"), 1, number(list, "size"));
       case "java.util.concurrent.ArrayBlockingQueue" ->
           range(field(list, "items"), number(list, "takeIndex"), number(list, "count"));
@@ -216,6 +218,8 @@ public final class Contents {
       case "java.util.TreeMap" -> inOrder(field(map, "root"));
       case "java.util.concurrent.ConcurrentSkipListMap" ->
           chain(field(field(field(map, "head"), "node"), "next"), "next", this::entry);
+      case "com.google.common.collect.RegularImmutableMap" ->
+          heap.type(map).field("entries") != null && table(field(map, "entries"), 1, at -> entry(at[0]));
       case GUAVA ->
           table(field(map, "segments"), 1, at -> bins(field(field(at[0], "table"), "array")));
       default -> false;

@@ -18,6 +18,9 @@ final class Entries {
   /** Negative if the containers are of no known kind. */
   long count;
 
+  /** The count of the fullest. */
+  long most;
+
   /** The elements, or a map's keys. Any may be 0. */
   final IntArrayList keys = new IntArrayList();
 
@@ -37,7 +40,9 @@ final class Entries {
     Entries entries = new Entries(scene);
     Heap heap = scene.heap();
     for (int container : containers.toIntArray()) {
-      entries.count += scene.containers().size(container);
+      long size = scene.containers().size(container);
+      entries.count += size;
+      entries.most = Math.max(entries.most, size);
     }
     int[] sample = Finding.spread(containers, MOST_CONTAINERS).toIntArray();
     for (int container : sample) {
@@ -84,7 +89,7 @@ final class Entries {
     }
     // A set is a map whose values are one plain object.
     return value == null || value.equals("java.lang.Object")
-        ? Words.number(count) + " " + Words.objects(key)
+        ? Words.number(count) + (areAlike(key) ? " " : " elements, most often ") + Words.objects(key)
         : Words.number(count)
             + (count == 1 ? " entry, from " : " entries, most often from ")
             + Words.objects(key)
@@ -113,6 +118,15 @@ final class Entries {
       }
     }
     return Words.commonest(names);
+  }
+
+  private boolean areAlike(String className) {
+    for (int key : keys.toIntArray()) {
+      if (key != 0 && !heap.type(key).name.equals(className)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private int applicationObject(int element) {

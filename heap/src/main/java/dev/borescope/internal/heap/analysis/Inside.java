@@ -45,6 +45,21 @@ record Inside(
     return new Inside(types, counts(types, histogram), rows(heap, types, histogram), 0, new IntArrayList(), 0);
   }
 
+  /** The first objects of a type in a finding. */
+  static IntArrayList first(Heap heap, Finding finding, int type, int most) {
+    IntArrayList found = new IntArrayList();
+    finding.forEachRange(
+        heap.tree,
+        (from, to) -> {
+          for (int at = from; at < to && found.size() < most; at++) {
+            if (heap.tree.type(at) == type) {
+              found.add(heap.tree.object(at));
+            }
+          }
+        });
+    return found;
+  }
+
   private static Inside scan(Heap heap, Finding finding) {
     Tree tree = heap.tree;
     Histogram histogram = new Histogram(heap.types.size());

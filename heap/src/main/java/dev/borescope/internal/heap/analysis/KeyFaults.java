@@ -7,12 +7,13 @@ import dev.borescope.internal.heap.graph.Tree;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Explains a map that cannot lose its keys. Keys are compared, and never printed. */
+/** Explains a map or a cleaner that cannot lose its keys. Keys are compared, and never printed. */
 final class KeyFaults {
   private static final int SAMPLE = 4000;
   private static final int LEAST_SAMPLE = 20;
@@ -45,17 +46,47 @@ final class KeyFaults {
     }
   }
 
+  /** An action that refers to the object that it is to clean up after never runs. */
+  static void explainCleaners(LeakScene scene, Finding finding) {
+    Heap heap = scene.heap();
+    Type type = heap.types.find("jdk.internal.ref.CleanerImpl$PhantomCleanableRef");
+    if (type == null || !Inside.of(heap, finding).types().contains(type.index)) {
+      return;
+    }
+    IntArrayList selfKept = new IntArrayList();
+    for (int cleanable : Inside.first(heap, finding, type.index, 2 * LEAST_SAMPLE).toIntArray()) {
+      int referent = heap.follow(cleanable, "referent");
+      if (isSelfKept(heap, cleanable, referent)) {
+        selfKept.add(referent);
+      }
+    }
+    if (selfKept.size() > LEAST_SAMPLE) {
+      finding.cause = Suspect.Cause.WEAK_KEYS;
+      finding.isCertain = true;
+      finding.description =
+          "The cleaning action of each "
+              + heap.type(selfKept.getInt(0)).name
+              + " refers to that object, so it never becomes unreachable and the action never runs. "
+              + finding.description;
+    }
+  }
+
+  /** Whether only the node that has a weak reference to a key leads to it, and strongly. */
+  static boolean isSelfKept(Heap heap, int node, int key) {
+    Tree tree = heap.tree;
+    int position = tree.position(node);
+    return heap.paths.isStrong(key) && tree.position(key) > position && tree.position(key) < tree.end(position);
+  }
+
   private static void explainWeak(LeakScene scene, Finding finding, Entries entries) {
     Heap heap = scene.heap();
-    Tree tree = heap.tree;
     IntArrayList selfKept = new IntArrayList();
     IntArrayList keptElsewhere = new IntArrayList();
     for (int at = 0; at < entries.keys.size(); at++) {
       int key = entries.keys.getInt(at);
-      int node = tree.position(entries.nodes.getInt(at));
+      
       if (key != 0 && heap.paths.isStrong(key)) {
-        boolean isInEntry = tree.position(key) > node && tree.position(key) < tree.end(node);
-        (isInEntry ? selfKept : keptElsewhere).add(key);
+        (isSelfKept(heap, entries.nodes.getInt(at), key) ? selfKept : keptElsewhere).add(key);
       }
     }
     if (2 * selfKept.size() > entries.keys.size()) {
@@ -76,6 +107,8 @@ final class KeyFaults {
       Places.Place place = scene.places().of(keptElsewhere);
       finding.say("Its keys are weak, but are kept " + place.phrase() + ".");
       finding.heldBy.add(place.name());
+    } else if (2 * Collections.frequency(entries.keys, 0) > entries.keys.size()) {
+      finding.say("Its weak keys are gone, but it drops their values only when it is next used.");
     }
   }
 

@@ -26,6 +26,11 @@ record LeakScene(
         new Places(heap, containers, threads));
   }
 
+  /** Takes the name of a place, which may also be a phrase such as "a root (JNI global)". */
+  boolean isApplicationField(String place) {
+    return place.indexOf(' ') < 0 && isApplicationClass(place);
+  }
+
   /** A lambda belongs to the class that has its code. */
   boolean isApplicationClass(String className) {
     return !className.endsWith("[]")

@@ -188,7 +188,9 @@ final class LiveThreads {
     String entry = null;
     for (String frame : group.stack()) {
       String className = frame.substring(0, Math.max(0, frame.lastIndexOf('.', frame.indexOf('('))));
-      entry = heap.opening.ownership().isApplication(className) ? frame : entry;
+      if (heap.opening.ownership().isApplication(className) && !frame.contains(".lambda$")) {
+        entry = frame;
+      }
     }
     return (of == 1 ? "it is " : group.threads() == of ? "all are " : some(group.threads()))
         + group.state()

@@ -86,7 +86,7 @@ final class LoaderLeaks {
     Finding all = measure(copies, loaders);
     if (!closed.isEmpty()) {
       findings.add(describe(measure(closed, loaders), loaders, "closed, and cannot be unloaded"));
-    } else if (strays.size() >= LEAST_STRAY_COPIES || stray.bytes >= scene.least()) {
+    } else if (!strays.isEmpty() && areTooMany(stray)) {
       findings.add(describe(stray, loaders, "defining the same classes as others" + unlessMeant));
     } else if (copies.size() >= LEAST_COPIES
         || (copies.size() >= LEAST_STRAY_COPIES
@@ -112,16 +112,29 @@ final class LoaderLeaks {
     return balance > 0;
   }
 
+  /** An application may well keep a few plug-ins by their objects alone. */
+  private boolean areTooMany(Finding strays) {
+    return scene.isApplicationField(way(strays.subjects.getInt(0)))
+        ? strays.subjects.size() > LEAST_STRAY_COPIES + 1 || strays.bytes >= LEAST_COPIES_BYTES
+        : strays.subjects.size() >= LEAST_STRAY_COPIES || strays.bytes >= scene.least();
+  }
+
   /** A loader in use is in a field. A stray one is reached through its classes, or by a thread. */
   private boolean isStray(int loader) {
     int owner = heap.paths.before(loader);
-    if (owner == 0) {
+    if (owner == 0 || scene.containers().isPartType(heap.graph.type(owner))) {
       return false;
     }
-    return heap.described(owner) != null
-        ? Labels.link(heap, owner, loader) == Type.LOADER_SLOT
-        : heap.type(owner).isA("java.lang.Thread")
-            || heap.type(owner).name.equals("java.security.ProtectionDomain");
+    for (int referrer : heap.referrers().of(loader).toIntArray()) {
+      Type type = scene.places().ownerType(referrer);
+      int link = Labels.link(heap, referrer, loader);
+      if (heap.paths.isStrong(referrer)
+          && heap.loaderOf(type) != loader
+          && (link == Labels.LOCAL || (link >= 0 && !Ownership.isJdk(type.name) && !Labels.isWeak(heap, referrer, link) && !type.isA("java.lang.Thread")))) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private boolean isClosed(int loader) {

@@ -152,7 +152,7 @@ final class OffHeapLeaks {
               + buffers
               + ".");
       Places.Place each = scene.places().of(group.buffers);
-      if (!each.name().equals(place.name()) && scene.isApplicationClass(each.name())) {
+      if (!each.name().equals(place.name()) && scene.isApplicationField(each.name())) {
         finding.say("They are " + each.phrase() + ".");
         finding.heldBy.add(each.name());
       }

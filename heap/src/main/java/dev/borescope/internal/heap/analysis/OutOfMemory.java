@@ -30,6 +30,7 @@ public record OutOfMemory(
   private static final long HUMONGOUS_BYTES = 1 << 19;
 
   private static final int LEAST_HUMONGOUS = 8;
+  private static final int MANY_LOADERS = 10;
   private static final int MOST_PROPERTIES = 1000;
 
   static @Nullable OutOfMemory of(LeakScene scene) {
@@ -78,7 +79,7 @@ public record OutOfMemory(
           finding.bytes >= heap.usedBytes() / 5
               && (finding.subjects.intStream().anyMatch(locals::contains)
                   || isWithin(heap.tree, finding, heap.tree.position(failing)));
-      if (isAtHand || (finding.kind == Suspect.Kind.CLASS_LOADER && isLoading())) {
+      if (isAtHand || (finding.kind == Suspect.Kind.CLASS_LOADER && (isLoading() || finding.subjects.size() >= MANY_LOADERS))) {
         cleared.remove(finding);
         suspects.remove(finding);
         suspects.add(0, finding);
@@ -89,11 +90,11 @@ public record OutOfMemory(
     request.subjects.add(failing);
     request.say(
         (thread.name() == null ? "A thread" : "Thread \"" + thread.name() + "\"")
-            + (isLoading() ? " was loading a class" : " asked for too much at once")
+            + (isLoading() ? " was loading a class" : " probably asked for one huge array")
             + (line == null ? "" : " in " + line)
             + (isLoading()
                 ? ", so it was probably Metaspace that ran out."
-                : ": the heap had room, but not for that one array."));
+                : ", since the heap was far from full."));
     if (line != null) {
       request.heldBy.add(line);
     }

@@ -2,7 +2,7 @@ package dev.borescope.internal.heap.analysis;
 
 import dev.borescope.internal.heap.dump.Type;
 import dev.borescope.internal.heap.graph.Heap;
-import dev.borescope.internal.model.code.Ownership;
+
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 final class PileStory {
   /** A framework's tables and caches reach this size, or a tenth of the heap. */
   private static final long LIBRARY_BYTES = 8_000_000;
+
+  /** The same for its state as a whole, such as a compiler's, or a quarter of the heap. */
+  private static final long TANGLE_BYTES = 32_000_000;
 
   /** A table, a ring or an embedded database that is larger is worth a look all the same. */
   private static final long FIXED_BYTES = 64_000_000;
@@ -24,6 +27,8 @@ final class PileStory {
   private static final int CACHED_FACTOR = 20;
 
   private static final int MOST_HOLDERS = 3;
+  private static final int MOST_KEPT_TYPES = 10;
+  private static final int DATABASE_REACH = 8;
 
   /** They keep their tables, or a cache of their pages, on the heap. */
   private static final List<String> DATABASES =
@@ -34,6 +39,9 @@ final class PileStory {
   private final Containers containers;
   private final Finding finding;
   private final Inside inside;
+
+  /** Whether it is objects that refer to each other, with no collection or chain to name. */
+  private boolean isTangle;
 
   PileStory(LeakScene scene, Finding finding) {
     this.scene = scene;
@@ -49,19 +57,29 @@ final class PileStory {
     boolean isApplications;
     if (!holders.isEmpty()) {
       isApplications = tellShared(holders.subList(0, Math.min(holders.size(), MOST_HOLDERS)));
-    } else if (finding.kind == Suspect.Kind.HOLDER && containers.around(first) == first && containers.size(first) >= 0) {
+    } else if (finding.kind == Suspect.Kind.HOLDER && isReadable(first)) {
       isApplications = tellContainers();
     } else {
       isApplications = tellObjects();
     }
+    KeyFaults.explainCleaners(scene, finding);
     finding.isLibrarys = !isApplications && !finding.isCertain;
     if (isDatabases()) {
       finding.isLibrarys = true;
       finding.ordinaryBytes = Math.max(FIXED_BYTES, heap.usedBytes() / 2);
       finding.say("This is an embedded database's data.");
     } else if (finding.isLibrarys) {
-      finding.ordinaryBytes = Math.max(finding.ordinaryBytes, Math.max(LIBRARY_BYTES, heap.usedBytes() / 10));
+      long share = isTangle ? heap.usedBytes() / 4 : heap.usedBytes() / 10;
+      long least = isTangle ? TANGLE_BYTES : LIBRARY_BYTES;
+      finding.ordinaryBytes = Math.max(finding.ordinaryBytes, Math.max(least, share));
     }
+  }
+
+  /** Of a container that keeps only a count, the pile in the tree says more, if there is one. */
+  private boolean isReadable(int object) {
+    return containers.around(object) == object
+        && containers.size(object) >= 0
+        && (inside.piled() < 2 || Contents.first(heap, object, 0) != null);
   }
 
   /** Each of these returns whether the pile is the application's, by its holder or its objects. */
@@ -77,7 +95,7 @@ final class PileStory {
         new Bounds(scene).of(largest, size, finding.bytes / Math.max(1, entries.count) * size);
     IntArrayList kept = entries.applicationObjects();
     boolean isApplications = 2 * kept.size() > entries.keys.size() || scene.places().isApplications(largest);
-    if (Backlog.explain(scene, finding, entries, place)) {
+    if (Backlog.explain(scene, finding, entries)) {
       apply(bound);
       return true;
     }
@@ -98,6 +116,7 @@ final class PileStory {
       Finished.explain(heap, finding, kept.isEmpty() ? withoutNull(entries) : kept);
     }
     if (!tellNested(subjects, bound)) {
+      tellKept(2 * LEAST_NESTED_ENTRIES * entries.count);
       apply(bound);
     }
     return isApplications;
@@ -182,12 +201,34 @@ final class PileStory {
       bound = new Bounds(scene).of(largest, inside.piled(), finding.bytes);
       Finished.explain(heap, finding, inside.pileSample());
     }
+    isTangle = piled == null || !piled.equals(type);
+    if (piled != null) {
+      tellKept(inside.piled());
+    }
     if (!tellNested(new IntArrayList(), bound)) {
       apply(bound);
     }
+    isTangle &= finding.cause == null;
     return scene.isApplicationClass(type.name)
         || (piled != null && scene.isApplicationClass(piled.name))
-        || (finding.kind == Suspect.Kind.HOLDER && !type.name.startsWith("com.sun.") && Ownership.isJdk(type.name) && scene.places().isApplications(largest));
+        || (finding.kind == Suspect.Kind.HOLDER && type.name.startsWith("java.") && scene.places().isApplications(largest));
+  }
+
+  /** Names the application's class that takes most, if there are about so many of it. */
+  private void tellKept(long least) {
+    for (int at = 0; at < Math.min(inside.types().size(), MOST_KEPT_TYPES); at++) {
+      String name = heap.types.get(inside.types().getInt(at)).name;
+      long count = inside.counts().getLong(at);
+      if (2 * count >= least && scene.isApplicationClass(name) && Words.host(name).equals(name)) {
+        if (inside.types().getInt(at) != finding.pileType) {
+          int first = Inside.first(heap, finding, inside.types().getInt(at), 1).getInt(0);
+          String field = new Paths(heap, heap.paths).routeTo(first).holder();
+          boolean isNews = !finding.heldBy.contains(field) && scene.isApplicationField(field);
+          finding.say("Among what is kept are " + Words.number(count) + " " + name + (isNews ? ", through " + field : "") + ".");
+        }
+        return;
+      }
+    }
   }
 
   /** The field by which the objects of a linked structure most often lead to each other. */
@@ -231,7 +272,7 @@ final class PileStory {
             + (field == null ? " inside" : ", in " + field + ",")
             + (count == 1 ? " holds " : " hold ")
             + entries.phrase()
-            + (count == 1 ? "." : ": " + Words.number(entries.count / count) + " each on average, and up to " + Words.number(size) + ".");
+            + (count == 1 ? "." : ": " + Words.number(entries.count / count) + " each on average, and up to " + Words.number(entries.most) + ".");
     if (!areLong || inner.isFixed() || finding.cause == Suspect.Cause.FINISHED) {
       if (field != null && scene.isApplicationClass(field)) {
         finding.say("Most of that is in " + field + ".");
@@ -239,7 +280,7 @@ final class PileStory {
       return false;
     }
     finding.cause = Suspect.Cause.SPREAD;
-    if (field == null) {
+    if (field == null || !scene.isApplicationClass(field)) {
       finding.say(contents);
       return true;
     }
@@ -277,15 +318,14 @@ final class PileStory {
   }
 
   private boolean isDatabases() {
-    int owner = heap.paths.before(finding.subjects.getInt(0));
-    String name = heap.type(finding.subjects.getInt(0)).name;
-    String piled = finding.pileType == Finding.NO_PILE ? name : heap.types.get(finding.pileType).name;
-    for (String database : DATABASES) {
-      if (name.startsWith(database)
-          || piled.startsWith(database)
-          || (owner != 0 && heap.type(owner).name.startsWith(database))) {
-        return true;
+    int object = finding.subjects.getInt(0);
+    for (int step = 0; step < DATABASE_REACH && object != 0; step++) {
+      for (String database : DATABASES) {
+        if (heap.type(object).name.startsWith(database)) {
+          return true;
+        }
       }
+      object = heap.paths.before(object);
     }
     return false;
   }

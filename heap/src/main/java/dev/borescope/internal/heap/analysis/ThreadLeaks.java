@@ -14,12 +14,18 @@ import java.util.Map;
 /** Finds threads that pile up. Their stacks are outside the heap, so they are judged by count. */
 final class ThreadLeaks {
   /** With fewer, what their locals hold is a pile like any other. */
-  private static final int LEAST_THREADS = 32;
+  private static final int LEAST_THREADS = 4;
 
   private static final int LEAST_POOLS = 50;
   private static final int LEAST_UNPOOLED = 200;
   private static final int LEAST_POOLED = 1000;
   private static final int LEAST_VIRTUAL = 5000;
+
+  /** More than a thread's own objects take. */
+  private static final long LEAST_LADEN_BYTES = 4000;
+
+  /** What the threads of a library hold when all is well. */
+  private static final long ORDINARY_BYTES = 16_000_000;
 
   /** A quarter of the usual reservation for a stack. */
   private static final long STACK_BYTES = 1 << 18;
@@ -35,7 +41,7 @@ final class ThreadLeaks {
   }
 
   static List<Finding> find(LeakScene scene) {
-    return scene.threads().all.size() < LEAST_THREADS ? List.of() : new ThreadLeaks(scene).find();
+    return new ThreadLeaks(scene).find();
   }
 
   private List<Finding> find() {
@@ -64,11 +70,15 @@ final class ThreadLeaks {
     int first = family.getInt(0);
     boolean isVirtual = threads.isVirtual(first);
     IntLinkedOpenHashSet pools = new IntLinkedOpenHashSet();
-    IntArrayList positions = new IntArrayList();
-    long ownBytes = 0;
+    IntArrayList laden = new IntArrayList();
+    long ladenBytes = 0;
     for (int thread : family.toIntArray()) {
-      positions.add(heap.tree.position(thread));
-      ownBytes += heap.retained(thread) - heap.retained(heap.follow(thread, "threadLocals"));
+      long bytes = heap.retained(thread) - Threads.threadLocalBytes(heap, thread);
+      // What one thread has much of is a pile, which says more.
+      if (bytes >= LEAST_LADEN_BYTES && bytes < scene.least()) {
+        laden.add(thread);
+        ladenBytes += bytes;
+      }
       pools.add(isVirtual ? 0 : pool(thread));
     }
     pools.remove(0);
@@ -80,10 +90,12 @@ final class ThreadLeaks {
                 || LiveThreads.isIdle(threads.stack(first));
     int least = isVirtual ? LEAST_VIRTUAL : isBounded ? LEAST_POOLED : LEAST_UNPOOLED;
     boolean areMany = family.size() >= least || pools.size() >= LEAST_POOLS;
-    if (areMany || (!isBounded && ownBytes >= scene.least())) {
+    if (areMany || ladenBytes >= scene.least()) {
       Finding finding = new Finding(Suspect.Kind.THREADS);
+      finding.subjects.addAll(areMany ? family : laden);
+      IntArrayList positions = new IntArrayList();
+      finding.subjects.forEach((int thread) -> positions.add(heap.tree.position(thread)));
       finding.addOutermost(heap.tree, positions);
-      finding.subjects.addAll(family);
       finding.unseenBytes = isVirtual || !areMany ? 0 : family.size() * STACK_BYTES;
       finding.isCertain = areMany;
       describe(finding, new IntArrayList(pools));
@@ -123,13 +135,16 @@ final class ThreadLeaks {
         Words.count(family.size(), isVirtual ? "virtual thread" : "thread")
             + (pattern.isEmpty() ? "" : " named like \"" + pattern + "\"")
             + (Ownership.isJdk(task) ? "" : ", which run " + Words.objects(task) + ",")
-            + " have not ended: "
+            + (finding.isCertain ? " have not ended: " : " hold this between them: ")
             + threads.doing(finding.threads.get(0), family.size())
             + ".");
     String line = finding.threads.get(0).line();
     if (line != null && !Ownership.isJdk(line)) {
       finding.heldBy.add(line);
     }
+    finding.isLibrarys = !finding.isCertain && !scene.isApplicationClass(task) && (line == null || !scene.isApplicationClass(line));
+    finding.ordinaryBytes = finding.isLibrarys ? ORDINARY_BYTES : 0;
+    describeLocals(finding);
     if (pools.size() >= LEAST_POOLS) {
       describePools(finding, pools);
     } else if (pools.size() == 1) {
@@ -141,8 +156,21 @@ final class ThreadLeaks {
     if (blocker != 0 && finding.threads.get(0).stack().isEmpty()) {
       finding.say("They wait on a " + heap.type(blocker).name + ".");
     }
-    if (!isVirtual) {
-      finding.say("Each has a stack outside the heap, which is not counted.");
+    if (!isVirtual && finding.isCertain) {
+ finding.say("Each has a stack outside the heap, which is not counted.");
+    }
+  }
+
+  /** Names the largest thing that the largest thread has to itself. */
+  private void describeLocals(Finding finding) {
+    int thread = heap.tree.position(Suspects.largest(heap, finding.subjects));
+    IntArrayList own = new IntArrayList();
+    for (int at = thread + 1; at < heap.tree.end(thread); at = heap.tree.end(at)) {
+      own.add(heap.tree.object(at));
+    }
+    int largest = own.isEmpty() ? 0 : Suspects.largest(heap, own);
+    if (heap.retained(largest) >= LEAST_LADEN_BYTES) {
+      finding.say("The largest has " + Words.size(heap.retained(largest)) + " in a " + heap.type(largest).name + ".");
     }
   }
 
@@ -166,7 +194,7 @@ final class ThreadLeaks {
       finding.say("Their thread factories are " + Words.objects(heap.type(factory).name) + ".");
     }
     Places.Place place = isTimer ? null : scene.places().of(pool);
-    if (place != null && scene.isApplicationClass(place.name()) && place.name().indexOf(' ') < 0) {
+    if (place != null && scene.isApplicationField(place.name())) {
       finding.say("One is " + place.phrase() + ".");
       finding.setPlace(place);
     }

@@ -15,7 +15,10 @@ import java.util.TreeMap;
 /** Sums each thread-local's values over all threads, since a pool hides them in small shares. */
 final class ThreadLocalLeaks {
   /** A buffer for each thread is common, and does not grow. */
-  private static final long BUFFER_BYTES = 8_000_000;
+  private static final long BUFFER_BYTES = 140_000;
+
+  private static final long ORDINARY_BYTES = 8_000_000;
+  private static final int MOST_THREADS = 1000;
 
   private static final String GONE = "thread-locals that are gone";
   private static final int LEAST_SELF_KEPT = 100;
@@ -87,16 +90,16 @@ final class ThreadLocalLeaks {
             + (isContainer ? " of " + Entries.of(scene, IntArrayList.of(largest)).phrase() : "")
             + ".");
     int key = scene.places().threadLocal(largest);
-    int entry = heap.tree.dominator(heap.tree.position(largest));
-    int keyPosition = heap.tree.position(key);
-    if (heap.paths.isStrong(key) && keyPosition > entry && keyPosition < heap.tree.end(entry)) {
+    if (KeyFaults.isSelfKept(heap, heap.paths.before(largest), key)) {
       finding.cause = Suspect.Cause.WEAK_KEYS;
       finding.isCertain = keys.size() >= LEAST_SELF_KEPT;
       finding.say("Each value leads back to its thread-local, so none is ever dropped.");
     }
-    finding.isLibrarys = !scene.isApplicationClass(className) && !place.equals(GONE) && !scene.isApplicationClass(place);
-    finding.ordinaryBytes =
-        finding.isLibrarys || heap.type(largest).isArray() || scene.containers().isBuffer(largest) ? BUFFER_BYTES : 0;
+    finding.isLibrarys = !finding.isCertain && !scene.isApplicationClass(className) && !place.equals(GONE) && !scene.isApplicationField(place);
+    boolean isBuffer = keys.size() == 1 && !place.equals(GONE) && (heap.type(largest).isArray() || scene.containers().isBuffer(largest));
+    if (isBuffer || finding.isLibrarys) {
+      finding.ordinaryBytes = Math.max(ORDINARY_BYTES, Math.min(count, MOST_THREADS) * (keys.size() == 1 ? BUFFER_BYTES : 0));
+    }
     Piles.excuseIfWeak(heap, finding);
   }
 

@@ -72,17 +72,19 @@ public record Threads(
       int row = rows.getOrDefault(thread, -1);
       List<Frame> frames =
           row < 0 ? List.of() : frames(heap, row, localRows.get(roots.threadSerial(row)));
-      long threadLocals =
-          heap.retained(heap.follow(thread, "threadLocals"))
-              + heap.retained(heap.follow(thread, "inheritableThreadLocals"));
+      
       threads.add(
           new JavaThread(
               item(heap, thread, row),
               heap.type(thread).name.equals(VIRTUAL),
-              threadLocals,
-              frames));
+              threadLocalBytes(heap, thread), frames));
     }
     return new Threads(all.length - virtual, virtual, outermost.bytes, threads);
+  }
+
+  static long threadLocalBytes(Heap heap, int thread) {
+    return heap.retained(heap.follow(thread, "threadLocals"))
+        + heap.retained(heap.follow(thread, "inheritableThreadLocals"));
   }
 
   static boolean isOutOfMemory(Heap heap) {

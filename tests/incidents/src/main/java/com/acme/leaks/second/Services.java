@@ -165,7 +165,7 @@ final class Services {
     }
   }
 
-  @Leak({"Callbacks.SHUTDOWN", "$Call"})
+  @Leak({"Callbacks.SHUTDOWN", "Callbacks$Call"})
   static class Callbacks {
     record Call(byte[] body) {}
     static final CompletableFuture<Void> SHUTDOWN = new CompletableFuture<>();
