@@ -91,7 +91,7 @@ public final class HeapDump {
     return HeapObject.children(heap, Tree.TOP);
   }
 
-  /** What holds much of the heap or should be gone, the largest first. Scans their objects. */
+  /** What holds much of the heap or should be gone, the likeliest cause first. */
   public List<LeakSuspect> leakSuspects() {
     return Leaks.of(heap, Integer.MAX_VALUE).suspects().stream()
         .map(suspect -> new LeakSuspect(heap, suspect))

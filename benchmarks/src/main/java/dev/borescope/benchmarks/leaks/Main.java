@@ -22,8 +22,8 @@ import java.util.stream.Stream;
 
 /**
  * Scores the first suspect of {@code borescope heap leaks} on the programs of {@code
- * com.acme.leaks}, on each JDK that suits them. Usage: {@code benchmarks/run leaks [PATTERN [DIR]]}.
- * The pattern is found in a program's class name, and the directory keeps the dumps.
+ * com.acme.leaks}, on each JDK that suits them. Usage: {@code benchmarks/run leaks [PATTERN
+ * [DIR]]}. The pattern is found in a program's class name, and the directory keeps the dumps.
  */
 public final class Main {
   private static final Path TARGET = Project.ROOT.resolve("tests/incidents/target");

@@ -70,7 +70,8 @@ public final class Dump {
   /** Sends requests, with no cookies, to a server of this JVM's. Each path ends in a number. */
   public static void get(int port, String path, int times) throws IOException {
     for (int each = 0; each < times; each++) {
-      try (InputStream body = URI.create("http://127.0.0.1:" + port + path + each).toURL().openStream()) {
+      try (InputStream body =
+          URI.create("http://127.0.0.1:" + port + path + each).toURL().openStream()) {
         body.readAllBytes();
       }
     }

@@ -94,8 +94,8 @@ class OriginsTest extends HeapTestBase {
   void anHprofAgentsDumpHasItsOwnTraces(String format) {
     List<String> agent = List.of("-agentlib:hprof=heap=dump,file=a.hprof,format=" + format);
     succeed(Hprof.java(Jdk.current(), directory, agent, Growing.class, "5000"));
-    assertThat(heap("leaks a.hprof").list("suspects").subList(0, 2))
+    assertThat(heap("leaks a.hprof --threshold 5").list("suspects").subList(0, 2))
         .extracting(suspect -> suspect.get("allocation").text("line").replaceFirst(":\\d+", ""))
-        .containsExactly(GROWING + ".load(Growing.java)", GROWING + ".leak(Growing.java)");
+        .containsExactly(GROWING + ".leak(Growing.java)", GROWING + ".load(Growing.java)");
   }
 }

@@ -110,7 +110,7 @@ final class HeapQuestions {
   }
 
   @Command(
-      description = "Names what holds the memory, through which fields, and what piles up.",
+      description = "Names what leaks, the fields that hold it, and why.",
       footer = {
         "%nExamples:",
         "  borescope heap leaks app.hprof --threshold 2",
@@ -121,7 +121,8 @@ final class HeapQuestions {
         names = "--threshold",
         paramLabel = "PERCENT",
         converter = Percent.class,
-        description = "The share of the used heap that makes a suspect. Default: 5.")
+        description =
+            "The share of the used heap that makes a suspect, however small. Default: 5, and 5 MB.")
     @Nullable Double percent;
 
     @Parameters(index = "1..*", paramLabel = "RECORDING", description = HeapRecordings.HELP)

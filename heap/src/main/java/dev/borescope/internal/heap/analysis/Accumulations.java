@@ -126,11 +126,15 @@ final class Accumulations {
    */
   private boolean isMeetingPoint(int position, Children children) {
     long[] pile = children.groups.get(children.commonType);
-    if (pile == null || children.commonBytes < least || children.commonType == tree.type(position)) {
+    if (pile == null
+        || children.commonBytes < least
+        || children.commonType == tree.type(position)) {
       return false;
     }
     int container = scene.holders().from(heap.paths.before(tree.object((int) pile[2])));
-    return container != 0 && tree.position(container) > position && tree.position(container) < tree.end(position);
+    return container != 0
+        && tree.position(container) > position
+        && tree.position(container) < tree.end(position);
   }
 
   /** Where most is one pile, only a child that stands out from it is a matter of its own. */

@@ -35,7 +35,10 @@ final class Backlog {
         long state = heap.number(element, "state", 0);
         boolean isTimers = heap.type(element).isA("java.util.TimerTask");
         boolean isFuture = heap.type(element).isA("java.util.concurrent.FutureTask");
-        cancelled += isTimers ? state == TIMER_CANCELLED ? 1 : 0 : isFuture && state >= FUTURE_CANCELLED ? 1 : 0;
+        cancelled +=
+            isTimers
+                ? state == TIMER_CANCELLED ? 1 : 0
+                : isFuture && state >= FUTURE_CANCELLED ? 1 : 0;
         if (isTimers || (isFuture && heap.type(element).field("period") != null)) {
           scheduled++;
           periodic += heap.number(element, "period", 0) != 0 ? 1 : 0;
@@ -52,12 +55,15 @@ final class Backlog {
     finding.isCertain = entries.count >= Finding.SAMPLE;
     finding.say(
         (isTimer ? "The timer " : "The executor ")
-            + "in "
-            + finding.heldBy.get(0)
+            + (finding.heldBy.get(0).matches("java\\..*(Thread|Worker).*") && !workers.isEmpty()
+                ? "of the threads named like \"" + scene.threads().pattern(workers.getInt(0)) + "\""
+                : "in " + finding.heldBy.get(0))
             + " has "
             + Words.count(entries.count, "task")
             + " in its queue"
-            + (task == null || task.contains("FutureTask") ? "" : ", most often " + Words.objects(task))
+            + (task == null || task.contains("FutureTask")
+                ? ""
+                : ", most often " + Words.objects(task))
             + ".");
     String kept = entries.commonestClass(entries.applicationObjects());
     if (kept != null && !kept.equals(task)) {

@@ -22,11 +22,34 @@ final class Bounds {
   private static final long SHORT_EXPIRY_NANOS = TimeUnit.MINUTES.toNanos(15);
 
   private static final List<String> LIMIT_WORDS =
-      List.of("max", "maximum", "limit", "capacity", "cap", "bound", "keep", "kept", "retain", "retained", "window", "budget");
+      List.of(
+          "max",
+          "maximum",
+          "limit",
+          "capacity",
+          "cap",
+          "bound",
+          "keep",
+          "kept",
+          "retain",
+          "retained",
+          "window",
+          "budget");
 
   /** Of times, and of records that only follow the size. */
   private static final List<String> OTHER_WORDS =
-      List.of("ms", "millis", "nanos", "seconds", "time", "age", "interval", "seen", "active", "id", "fill");
+      List.of(
+          "ms",
+          "millis",
+          "nanos",
+          "seconds",
+          "time",
+          "age",
+          "interval",
+          "seen",
+          "active",
+          "id",
+          "fill");
 
   /**
    * What was found.
@@ -64,7 +87,8 @@ final class Bounds {
     Type type = heap.type(core);
     if (type.isA("java.util.concurrent.ArrayBlockingQueue")) {
       int items = heap.follow(core, "items");
-      return limited("Its capacity", heap.isObjectArray(items) ? heap.arrayLength(items) : 0, entries, bytes);
+      return limited(
+          "Its capacity", heap.isObjectArray(items) ? heap.arrayLength(items) : 0, entries, bytes);
     }
     if (type.isA("java.util.concurrent.LinkedBlockingQueue")
         || type.isA("java.util.concurrent.LinkedBlockingDeque")) {
@@ -105,7 +129,8 @@ final class Bounds {
             : limited("Its maximum", limit, weight, bytes);
     long expiry = Long.MAX_VALUE;
     for (String event : List.of("Write", "Access")) {
-      long nanos = heap.number(cache, (isGuava ? "expireAfter" : "expiresAfter") + event + "Nanos", 0);
+      long nanos =
+          heap.number(cache, (isGuava ? "expireAfter" : "expiresAfter") + event + "Nanos", 0);
       expiry = nanos > 0 ? Math.min(expiry, nanos) : expiry;
     }
     if (bound.excuse != null || expiry == Long.MAX_VALUE) {
@@ -131,7 +156,8 @@ final class Bounds {
     String text = subject + " is " + Words.number(limit);
     return atLimit <= Math.max(2.0 * bytes, MODEST_BYTES)
         ? new Bound(text + ".", null, false)
-        : new Bound(null, text + ", at which it would take " + Words.size((long) atLimit) + ".", false);
+        : new Bound(
+            null, text + ", at which it would take " + Words.size((long) atLimit) + ".", false);
   }
 
   /** An array that grows by copying has spare room, or an owner that counts what is in it. */
@@ -170,8 +196,11 @@ final class Bounds {
       List<String> words = words(field.substring(field.lastIndexOf('.') + 1));
       boolean isLimit =
           !Collections.disjoint(words, LIMIT_WORDS) && Collections.disjoint(words, OTHER_WORDS);
-      // A field that is only called "size" counts, but CACHE_SIZE limits.
-      boolean mayBeLimit = isLimit || (words.size() > 1 && words.contains("size") && !words.contains("initial"));
+      // CACHE_SIZE is a limit. "size" is a count, unless a map that has its own adds one.
+      boolean mayBeLimit =
+          isLimit
+              || (mayEvict && own.containsKey(field))
+              || (words.size() > 1 && words.contains("size") && !words.contains("initial"));
       boolean isAt = entries > 1 && Math.abs(limit - entries) <= 1;
       boolean isNear =
           (entries <= limit && entries >= 0.9 * limit)
@@ -184,7 +213,15 @@ final class Bounds {
       if (isLimit && mayEvict && limit > entries && own.containsKey(field)) {
         return limited("Its limit, " + field + ",", limit, entries, bytes);
       }
-      passed = isLimit && isLru && limit > 0 && entries > 2 * limit && (own.containsKey(field) || !Collections.disjoint(words, List.of("entries", "size", "capacity"))) ? field : passed;
+      passed =
+          isLimit
+                  && isLru
+                  && limit > 0
+                  && entries > 2 * limit
+                  && (own.containsKey(field)
+                      || !Collections.disjoint(words, List.of("entries", "size", "capacity")))
+              ? field
+              : passed;
     }
     if (passed != null) {
       return new Bound(null, "It is far past " + passed + ", so it evicts too little.", false);
@@ -196,7 +233,8 @@ final class Bounds {
 
   /** Of a name such as maxEntries or MAX_ENTRIES. */
   private static List<String> words(String name) {
-    return List.of(name.replaceAll("([a-z])([A-Z])", "$1_$2").toLowerCase(Locale.ROOT).split("[_$]", -1));
+    return List.of(
+        name.replaceAll("([a-z])([A-Z])", "$1_$2").toLowerCase(Locale.ROOT).split("[_$]", -1));
   }
 
   /** As a programmer would write it, such as 2,500 or 4,096, give or take one. */

@@ -89,10 +89,15 @@ final class ClassValueLeaks {
       finding.setPlace(scene.places().of(owner));
       subject = "The ClassValue in " + finding.heldBy.get(0);
     }
-    long size = scene.containers().isContainerType(heap.graph.type(value)) ? scene.containers().size(value) : -1;
+    long size =
+        scene.containers().isContainerType(heap.graph.type(value))
+            ? scene.containers().size(value)
+            : -1;
     finding.say(
         subject
-            + (pairs.size() == 2 ? " keeps one value, a " : " keeps " + Words.number(pairs.size() / 2) + " values, the largest a ")
+            + (pairs.size() == 2
+                ? " keeps one value, a "
+                : " keeps " + Words.number(pairs.size() / 2) + " values, the largest a ")
             + heap.type(value).name
             + (size < 0 ? "" : " of " + Words.number(size))
             + ". A value lives as long as the class that it was computed for. The dump lacks that"

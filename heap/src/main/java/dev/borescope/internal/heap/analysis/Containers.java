@@ -26,7 +26,7 @@ final class Containers {
           "java.util.AbstractMap",
           "java.util.Hashtable",
           "java.util.TaskQueue",
-"com.google.common.collect.ImmutableMap",
+          "com.google.common.collect.ImmutableMap",
           "java.util.concurrent.CopyOnWriteArrayList");
 
   private enum Role {
@@ -164,7 +164,9 @@ final class Containers {
     IntArrayList passed = new IntArrayList();
     int part = start;
     for (int above;
-        (above = heap.paths.before(part)) != 0 && isPartType(heap.graph.type(above)) && !isElement(part, above);
+        (above = heap.paths.before(part)) != 0
+            && isPartType(heap.graph.type(above))
+            && !isElement(part, above);
         part = above) {
       if (part % REMEMBERED == 0) {
         if (tops.containsKey(part)) {
@@ -183,7 +185,10 @@ final class Containers {
   /** An array of objects in a node or in another array is the application's, and no table. */
   private boolean isElement(int part, int above) {
     String name = heap.type(above).name;
-    return heap.isObjectArray(part) && !name.endsWith("ReferenceArray") && !name.endsWith("$ForwardingNode") && !name.startsWith("com.github.benmanes.caffeine.");
+    return heap.isObjectArray(part)
+        && !name.endsWith("ReferenceArray")
+        && !name.endsWith("$ForwardingNode")
+        && !name.startsWith("com.github.benmanes.caffeine.");
   }
 
   private Role role(int type) {
@@ -202,7 +207,9 @@ final class Containers {
     if (Contents.wrappedField(type) != null) {
       return Role.WRAPPER;
     }
-    if (name.startsWith(Contents.GUAVA + "$") || name.startsWith("com.google.common.collect.ImmutableMapEntry") || name.startsWith("com.github.benmanes.caffeine.")) {
+    if (name.startsWith(Contents.GUAVA + "$")
+        || name.startsWith("com.google.common.collect.ImmutableMapEntry")
+        || name.startsWith("com.github.benmanes.caffeine.")) {
       return Role.PART;
     }
     for (String collection : COLLECTIONS) {

@@ -10,8 +10,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the JDK's collections, Guava's immutable ones, and the caches of Guava and Caffeine. It knows their fields, and
- * gives up on any that lacks them.
+ * Reads the JDK's collections, Guava's immutable ones, and the caches of Guava and Caffeine. It
+ * knows their fields, and gives up on any that lacks them.
  */
 public final class Contents {
   static final String GUAVA = "com.google.common.cache.LocalCache";
@@ -160,8 +160,10 @@ public final class Contents {
           "java.util.concurrent.PriorityBlockingQueue",
           "java.util.concurrent.ScheduledThreadPoolExecutor$DelayedWorkQueue" ->
           range(field(list, "queue"), 0, number(list, "size"));
-      case "com.google.common.collect.RegularImmutableList" -> range(field(list, "array"), 0, Long.MAX_VALUE);
-      case "com.google.common.collect.RegularImmutableSet" -> range(field(list, "elements"), 0, Long.MAX_VALUE);
+      case "com.google.common.collect.RegularImmutableList" ->
+          range(field(list, "array"), 0, Long.MAX_VALUE);
+      case "com.google.common.collect.RegularImmutableSet" ->
+          range(field(list, "elements"), 0, Long.MAX_VALUE);
       case "java.util.TaskQueue" -> range(field(list, "queue"), 1, number(list, "size"));
       case "java.util.concurrent.ArrayBlockingQueue" ->
           range(field(list, "items"), number(list, "takeIndex"), number(list, "count"));
@@ -219,7 +221,8 @@ public final class Contents {
       case "java.util.concurrent.ConcurrentSkipListMap" ->
           chain(field(field(field(map, "head"), "node"), "next"), "next", this::entry);
       case "com.google.common.collect.RegularImmutableMap" ->
-          heap.type(map).field("entries") != null && table(field(map, "entries"), 1, at -> entry(at[0]));
+          heap.type(map).field("entries") != null
+              && table(field(map, "entries"), 1, at -> entry(at[0]));
       case GUAVA ->
           table(field(map, "segments"), 1, at -> bins(field(field(at[0], "table"), "array")));
       default -> false;
@@ -252,7 +255,9 @@ public final class Contents {
       return array == 0;
     }
     int[] group = new int[width];
-    for (long at = 0, length = heap.arrayLength(array); at + width <= length && wantsMore(); at += width) {
+    for (long at = 0, length = heap.arrayLength(array);
+        at + width <= length && wantsMore();
+        at += width) {
       group[0] = heap.slot(array, at);
       group[width - 1] = heap.slot(array, at + width - 1);
       if (group[0] != 0 && !action.test(group)) {

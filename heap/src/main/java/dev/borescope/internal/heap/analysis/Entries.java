@@ -89,7 +89,9 @@ final class Entries {
     }
     // A set is a map whose values are one plain object.
     return value == null || value.equals("java.lang.Object")
-        ? Words.number(count) + (areAlike(key) ? " " : " elements, most often ") + Words.objects(key)
+        ? Words.number(count)
+            + (areAlike(key) ? " " : " elements, most often ")
+            + Words.objects(key)
         : Words.number(count)
             + (count == 1 ? " entry, from " : " entries, most often from ")
             + Words.objects(key)

@@ -1,5 +1,6 @@
 package dev.borescope.internal.heap.analysis;
 
+import dev.borescope.internal.heap.graph.Heap;
 import dev.borescope.internal.heap.graph.Tree;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
@@ -35,6 +36,9 @@ final class Finding {
 
   /** The objects that the description is about. */
   final IntArrayList subjects = new IntArrayList();
+
+  /** The subject that retains most, or 0 until that is known. */
+  int largest;
 
   String description = "";
   final List<String> heldBy = new ArrayList<>();
@@ -80,12 +84,17 @@ final class Finding {
     return sample;
   }
 
-  /** Takes in another that shares no bytes with it. Either may be in a gap of the other. */
+  /** Takes in another that shares no bytes with it. */
   void addAll(Finding other) {
     positions.addAll(other.positions);
     positions.unstableSort(null);
     excluded.addAll(other.excluded);
     bytes += other.bytes;
+  }
+
+  int largest(Heap heap) {
+    largest = largest != 0 ? largest : Suspects.largest(heap, subjects);
+    return largest;
   }
 
   void setPlace(Places.Place place) {

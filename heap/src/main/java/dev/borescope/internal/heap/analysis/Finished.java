@@ -34,7 +34,8 @@ final class Finished {
 
   /** Such as "closed is set" or "state is DESTROYED", or null. */
   static @Nullable String sign(Heap heap, int object) {
-    for (Field field : heap.described(object) == null ? heap.type(object).fields() : List.<Field>of()) {
+    for (Field field :
+        heap.described(object) == null ? heap.type(object).fields() : List.<Field>of()) {
       String name = field.name();
       if (field.type() == ValueType.BOOLEAN) {
         String word = (name.startsWith("is") ? name.substring(2) : name).toLowerCase(Locale.ROOT);
@@ -44,7 +45,8 @@ final class Finished {
       } else if (field.slot() >= 0 && (name.equals("state") || name.equals("status"))) {
         int state = heap.slot(object, field.slot());
         boolean isEnum = state != 0 && heap.type(state).isA("java.lang.Enum");
-        String constant = isEnum ? Strings.text(heap, heap.follow(state, "name"), NAME_LENGTH) : null;
+        String constant =
+            isEnum ? Strings.text(heap, heap.follow(state, "name"), NAME_LENGTH) : null;
         if (constant != null && WORDS.contains(constant.toLowerCase(Locale.ROOT))) {
           return name + " " + constant;
         }

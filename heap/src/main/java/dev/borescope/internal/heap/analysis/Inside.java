@@ -42,7 +42,8 @@ record Inside(
   /** Sums up a histogram of objects that are not in the tree. */
   static Inside of(Heap heap, Histogram histogram) {
     IntArrayList types = heaviest(histogram);
-    return new Inside(types, counts(types, histogram), rows(heap, types, histogram), 0, new IntArrayList(), 0);
+    return new Inside(
+        types, counts(types, histogram), rows(heap, types, histogram), 0, new IntArrayList(), 0);
   }
 
   /** The first objects of a type in a finding. */
@@ -96,11 +97,13 @@ record Inside(
     IntArrayList types = heaviest(histogram);
     double weak = 0;
     for (int type : types.toIntArray()) {
-      weak += (double) histogram.shallow(type) * sampled.retained(type) / (1 + sampled.shallow(type));
+      weak +=
+          (double) histogram.shallow(type) * sampled.retained(type) / (1 + sampled.shallow(type));
     }
     return new Inside(
         types,
-        counts(types, histogram), rows(heap, types, histogram),
+        counts(types, histogram),
+        rows(heap, types, histogram),
         finding.pileType == Finding.NO_PILE ? 0 : histogram.count(finding.pileType),
         pile,
         weak / Math.max(1, finding.bytes));

@@ -2,6 +2,7 @@ package dev.borescope.internal.heap.analysis;
 
 import dev.borescope.internal.heap.dump.Field;
 import dev.borescope.internal.heap.dump.Type;
+import dev.borescope.internal.heap.dump.ValueType;
 import dev.borescope.internal.heap.graph.Heap;
 import dev.borescope.internal.heap.graph.Tree;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
@@ -18,6 +19,7 @@ final class KeyFaults {
   private static final int SAMPLE = 4000;
   private static final int LEAST_SAMPLE = 20;
   private static final int MOST_DEPTH = 3;
+  private static final int VALUE_REACH = 16;
   private static final int MOST_TEXT = 1000;
   private static final int MOST_ARRAY_BYTES = 64;
 
@@ -28,15 +30,19 @@ final class KeyFaults {
     if (entries.nodes.size() < LEAST_SAMPLE || entries.nodes.size() != entries.keys.size()) {
       return;
     }
-    if (heap.graph.weakSlot(heap.graph.type(entries.nodes.getInt(0))) >= 0) {
-      explainWeak(scene, finding, entries);
+    int node = entries.nodes.getInt(0);
+    // Caffeine's keys are the references, where other maps' nodes are.
+    if (isReference(heap, node)
+        || (isReference(heap, heap.follow(node, "key"))
+            && heap.follow(node, "key") != entries.keys.getInt(0))) {
+      explainWeak(scene, finding, map, entries);
       return;
     }
     String keyClass = entries.keyClass();
     boolean isSuspectClass =
         keyClass != null
             && !keyClass.startsWith("java.lang.")
-            && heap.type(entries.nodes.getInt(0)).field("hash") != null;
+            && heap.type(node).field("hash") != null;
     Contents sample = isSuspectClass ? Contents.first(heap, map, SAMPLE) : null;
     String fault = sample == null ? null : fault(scene, sample, String.valueOf(keyClass));
     if (fault != null) {
@@ -71,28 +77,44 @@ final class KeyFaults {
     }
   }
 
-  /** Whether only the node that has a weak reference to a key leads to it, and strongly. */
+  /** Whether only what has a weak reference to a key leads to it, and strongly. */
   static boolean isSelfKept(Heap heap, int node, int key) {
     Tree tree = heap.tree;
     int position = tree.position(node);
-    return heap.paths.isStrong(key) && tree.position(key) > position && tree.position(key) < tree.end(position);
+    return heap.paths.isStrong(key)
+        && tree.position(key) > position
+        && tree.position(key) < tree.end(position);
   }
 
-  private static void explainWeak(LeakScene scene, Finding finding, Entries entries) {
+  private static boolean isReference(Heap heap, int object) {
+    return object != 0 && heap.graph.weakSlot(heap.graph.type(object)) >= 0;
+  }
+
+  private static boolean leadsTo(Heap heap, int value, int key) {
+    int at = key;
+    for (int step = 0; step < VALUE_REACH && at != value && at != 0; step++) {
+      at = heap.paths.before(at);
+    }
+    return at == value && at != 0;
+  }
+
+  private static void explainWeak(LeakScene scene, Finding finding, int map, Entries entries) {
     Heap heap = scene.heap();
     IntArrayList selfKept = new IntArrayList();
     IntArrayList keptElsewhere = new IntArrayList();
     for (int at = 0; at < entries.keys.size(); at++) {
       int key = entries.keys.getInt(at);
-      
+
       if (key != 0 && heap.paths.isStrong(key)) {
-        (isSelfKept(heap, entries.nodes.getInt(at), key) ? selfKept : keptElsewhere).add(key);
+        (isSelfKept(heap, map, key) && leadsTo(heap, entries.values.getInt(at), key)
+                ? selfKept
+                : keptElsewhere)
+            .add(key);
       }
     }
     if (2 * selfKept.size() > entries.keys.size()) {
       int key = selfKept.getInt(0);
-      int owner = heap.paths.before(key);
-      boolean isValue = entries.nodes.contains(owner);
+      boolean isValue = entries.values.contains(key);
       String field = isValue ? "" : new Paths(heap, heap.paths).routeTo(key).holder();
       finding.cause = Suspect.Cause.WEAK_KEYS;
       finding.isCertain = true;
@@ -133,8 +155,9 @@ final class KeyFaults {
         sameHash += earlier != null && earlier == hash ? 1 : 0;
       }
     }
-    // A set of listeners or connections goes by identity, and rightly.
-    boolean mayBeByIdentity = !sample.isMap() && hashes.size() == 1 && areRandom(stored);
+    // Listeners and connections go by identity, and rightly.
+    boolean mayBeByIdentity =
+        areRandom(stored) && keys.intStream().noneMatch(key -> isValue(heap, key));
     if (repeated < Math.max(LEAST_SAMPLE, keys.size() / 50) || mayBeByIdentity) {
       return KeyHashes.haveChanged(heap, keys, stored)
           ? "Its keys have probably changed since they were put: the stored hashes do not fit the"
@@ -146,15 +169,40 @@ final class KeyFaults {
     String equal =
         hashes.size() == 1
             ? "The keys in a sample are all equal, field by field"
-            : "Of " + Words.number(keys.size()) + " sampled keys, " + Words.number(repeated) + " are equal to another, field by field";
+            : "Of "
+                + Words.number(keys.size())
+                + " sampled keys, "
+                + Words.number(repeated)
+                + " are equal to another, field by field";
     if (2 * sameHash > repeated) {
       return equal + ", and have one hash: " + keyClass + " lacks a matching equals.";
+    }
+    if (keyClass.endsWith("[]")) {
+      return equal + ", but arrays are compared by identity, so get and remove miss them.";
     }
     return equal
         + ", but were stored under different hashes, so get and remove miss them: "
         + (areRandom(stored)
-            ? keyClass + " probably lacks hashCode and equals, or else its objects changed after put."
+            ? keyClass
+                + " probably lacks hashCode and equals, or else its objects changed after put."
             : "the " + keyClass + " keys changed after they were put.");
+  }
+
+  /** Whether it has a text or a number to be known by. */
+  private static boolean isValue(Heap heap, int key) {
+    Type type = heap.type(key);
+    if (type.isArray() || type.name.contains("$$Lambda") || heap.described(key) != null) {
+      return type.isArray();
+    }
+    for (Field field : type.fields()) {
+      int target = field.slot() < 0 ? 0 : heap.slot(key, field.slot());
+      if (target != 0
+          ? heap.type(target).isA("java.lang.String") || heap.type(target).isA("java.lang.Number")
+          : field.type() != ValueType.BOOLEAN && heap.number(key, field, 0) != 0) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** As identity hashes are: of 31 bits, of which the top four take most of their values. */

@@ -13,20 +13,26 @@ import org.jspecify.annotations.Nullable;
 /**
  * Tells whether keys have changed since they were hashed, though a dump has no {@code hashCode} to
  * run. Records, {@code Objects.hash} and IDEs all sum the fields' hashes by powers of 31. If such a
- * sum of some fields gives the stored hashes but for a constant, the formula is found. If no seed
- * and no other field can account for that constant, a field had another value when it was hashed.
+ * sum of some fields gives the stored hashes but for a constant, the formula is found. If no seed,
+ * other multiplier or other field can account for that constant, a field had another value when it
+ * was hashed.
  */
 final class KeyHashes {
   private static final int KEYS = 24;
   private static final int MOST_FIELDS = 5;
   private static final int MOST_SEED = 127;
   private static final int MOST_TEXT = 1000;
-  private static final int MULTIPLIER = 31;
+  private static final int USUAL_MULTIPLIER = 31;
+  private static final int MOST_MULTIPLIER = 101;
+
+  /** Lombok's hashes of true, false and null, after the JDK's. */
+  private static final int[][] LOMBOK = {{1231, 79}, {1237, 97}, {0, 43}};
 
   /** For each field, the hash that it has in each key. */
   private final List<int[]> columns = new ArrayList<>();
 
   private final int[] stored;
+  private int multiplier = USUAL_MULTIPLIER;
   private boolean fits;
   private boolean isOff;
 
@@ -65,7 +71,23 @@ final class KeyHashes {
       }
     }
     search.extend(new int[KEYS], 0, 1);
-    return hasConstant && search.isOff && !search.fits;
+    return hasConstant && search.isOff && !search.fitsAnotherFormula();
+  }
+
+  private boolean fitsAnotherFormula() {
+    for (int pass = 0; pass < 2; pass++) {
+      for (multiplier = 1; multiplier <= MOST_MULTIPLIER && !fits; multiplier += 2) {
+        extend(new int[KEYS], 0, 1);
+      }
+      for (int[] column : columns) {
+        for (int[] pair : LOMBOK) {
+          if (Arrays.stream(column).allMatch(hash -> hash == pair[0])) {
+            Arrays.fill(column, pair[1]);
+          }
+        }
+      }
+    }
+    return fits;
   }
 
   /** Tries each order of each choice of the columns that are not in the set {@code used}. */
@@ -74,10 +96,10 @@ final class KeyHashes {
       if ((used & (1 << column)) == 0) {
         int[] next = new int[KEYS];
         for (int at = 0; at < KEYS; at++) {
-          next[at] = sums[at] * MULTIPLIER + columns.get(column)[at];
+          next[at] = sums[at] * multiplier + columns.get(column)[at];
         }
-        compare(next, power * MULTIPLIER);
-        extend(next, used | (1 << column), power * MULTIPLIER);
+        compare(next, power * multiplier);
+        extend(next, used | (1 << column), power * multiplier);
       }
     }
   }
@@ -103,7 +125,10 @@ final class KeyHashes {
     if (field.slot() < 0) {
       return heap.record(object) < 0
           ? null
-          : field.type().read(heap.body.bytes, heap.body.values(heap.record(object)) + field.offset()).hashCode();
+          : field
+              .type()
+              .read(heap.body.bytes, heap.body.values(heap.record(object)) + field.offset())
+              .hashCode();
     }
     int target = heap.slot(object, field.slot());
     if (target == 0) {

@@ -83,14 +83,15 @@ public record Leaks(
     List<Finding> shown = suspects.subList(0, Math.min(suspects.size(), limit));
     List<Cleared> cleared = new ArrayList<>();
     for (Finding finding : verdict.cleared()) {
-      if (cleared.size() < MOST_CLEARED && !(finding.isLibrarys && finding.totalBytes() < LEAST_CLEARED_BYTES)) {
+      if (cleared.size() < MOST_CLEARED
+          && !(finding.isLibrarys && finding.totalBytes() < LEAST_CLEARED_BYTES)) {
         cleared.add(
             new Cleared(
                 finding.description,
                 String.valueOf(finding.excuse),
                 finding.bytes,
                 finding.offHeapBytes,
-                Labels.id(heap, Suspects.largest(heap, finding.subjects))));
+                Labels.id(heap, finding.largest(heap))));
       }
     }
     return new Leaks(

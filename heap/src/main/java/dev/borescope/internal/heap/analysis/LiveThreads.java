@@ -187,7 +187,8 @@ final class LiveThreads {
   String doing(Suspect.ThreadGroup group, long of) {
     String entry = null;
     for (String frame : group.stack()) {
-      String className = frame.substring(0, Math.max(0, frame.lastIndexOf('.', frame.indexOf('('))));
+      String className =
+          frame.substring(0, Math.max(0, frame.lastIndexOf('.', frame.indexOf('('))));
       if (heap.opening.ownership().isApplication(className) && !frame.contains(".lambda$")) {
         entry = frame;
       }
@@ -195,7 +196,9 @@ final class LiveThreads {
     return (of == 1 ? "it is " : group.threads() == of ? "all are " : some(group.threads()))
         + group.state()
         + (group.line() == null ? "" : " in " + group.line())
-        + (group.line() == null || entry == null || entry.equals(group.line()) ? "" : ", under " + entry);
+        + (group.line() == null || entry == null || entry.equals(group.line())
+            ? ""
+            : ", under " + entry);
   }
 
   private static String some(long count) {

@@ -32,6 +32,7 @@ final class LoaderLeaks {
 
   private static final int MOST_WAYS = 3;
   private static final int REACH = 64;
+  private static final int SAMPLE = 50;
 
   private final LeakScene scene;
   private final Heap heap;
@@ -96,7 +97,8 @@ final class LoaderLeaks {
       IntArrayList every = new IntArrayList(loaders.keySet());
       // Before JDK 18, reflection makes a loader for each method that is called often.
       if (!heap.type(every.getInt(0)).name.endsWith(".DelegatingClassLoader")) {
-        findings.add(describe(measure(every, loaders), loaders, "kept, each with its own classes"));
+        findings.add(
+            describe(measure(every, loaders), loaders, "alive, each with its own classes"));
       }
     }
   }
@@ -130,7 +132,11 @@ final class LoaderLeaks {
       int link = Labels.link(heap, referrer, loader);
       if (heap.paths.isStrong(referrer)
           && heap.loaderOf(type) != loader
-          && (link == Labels.LOCAL || (link >= 0 && !Ownership.isJdk(type.name) && !Labels.isWeak(heap, referrer, link) && !type.isA("java.lang.Thread")))) {
+          && (link == Labels.LOCAL
+              || (link >= 0
+                  && !Ownership.isJdk(type.name)
+                  && !Labels.isWeak(heap, referrer, link)
+                  && !type.isA("java.lang.Thread")))) {
         return false;
       }
     }
@@ -163,11 +169,12 @@ final class LoaderLeaks {
     int count = finding.subjects.size();
     int first = finding.subjects.getInt(0);
     Map<String, Integer> ways = new LinkedHashMap<>();
-    for (int loader : Finding.spread(finding.subjects, Finding.SAMPLE).toIntArray()) {
-      ways.merge(way(loader), 1, Integer::sum);
-    }
     finding.setPlace(scene.places().of(finding.subjects));
-    finding.heldBy.clear();
+    String field = finding.heldBy.remove(0);
+    for (int loader : Finding.spread(finding.subjects, SAMPLE).toIntArray()) {
+      boolean isAtHand = holder(loader).startsWith("a local") && scene.isApplicationField(field);
+      ways.merge(isAtHand ? field : way(loader), 1, Integer::sum);
+    }
     ways.entrySet().stream()
         .sorted((one, other) -> other.getValue() - one.getValue())
         .limit(MOST_WAYS)
@@ -176,7 +183,12 @@ final class LoaderLeaks {
     finding.say(
         Words.many(count, heap.type(first).name)
             + ", with classes such as "
-            + Words.host(Collections.max(loaders.getOrDefault(first, List.of()), Comparator.comparingLong(type -> heap.retained(heap.graph.classObject(type.index)))).name)
+            + Words.host(
+                Collections.max(
+                        loaders.getOrDefault(first, List.of()),
+                        Comparator.comparingLong(
+                            type -> heap.retained(heap.graph.classObject(type.index))))
+                    .name)
             + (count == 1 ? ", is " : ", are ")
             + state
             + (count == 1 ? ". It is kept by " : ". They are kept by ")
@@ -202,7 +214,7 @@ final class LoaderLeaks {
           return "the context class loader of " + thread + (isAlive ? "" : " in " + holder(owner));
         }
         String holder = holder(loader);
-        if (isAlive && (Ownership.isJdk(holder) || holder.startsWith("a "))) {
+        if (isAlive && (Ownership.isJdk(holder) || holder.startsWith("a root"))) {
           return "the running " + thread;
         }
       }

@@ -42,7 +42,9 @@ final class Nested {
     int[] ranges = hasAny ? finding.ranges(tree).toIntArray() : new int[0];
     for (int range = 0; range < ranges.length; range += 2) {
       for (int at = ranges[range]; at < ranges[range + 1]; at++) {
-        if (isWanted[tree.type(at)] && tree.end(at) <= ranges[range + 1] && !own.contains(tree.object(at))) {
+        if (isWanted[tree.type(at)]
+            && tree.end(at) <= ranges[range + 1]
+            && !own.contains(tree.object(at))) {
           Nested nested =
               byField.computeIfAbsent(
                   scene.holders().field(tree.object(at)), (long field) -> new Nested());

@@ -17,7 +17,7 @@ final class OffHeapLeaks {
   /** So few are an arena or an index, and no pile. */
   private static final int FEW = 4;
 
-  /** What the pools of network libraries take when all is well. */
+  /** What the pools of network libraries, or a buffer in each thread, take when all is well. */
   private static final long POOL_BYTES = 128_000_000;
 
   private static final long LEAST_BYTES = 4_000_000;
@@ -73,14 +73,23 @@ final class OffHeapLeaks {
     }
     boolean isStrong = heap.paths.isStrong(buffer);
     int container = isStrong ? scene.holders().from(owner) : 0;
-    Group group =
-        groups.computeIfAbsent(
-            List.of(
-                container == 0 ? 0 : scene.holders().field(container),
-                !isStrong || container != 0 && scene.containers().around(owner) == container
-                    ? 0
-                    : scene.holders().field(buffer)),
-            key -> new Group());
+    if (container != 0 && heap.type(container).name.startsWith("java.lang.ThreadLocal$")) {
+      // A thread's table has the values of all thread-locals.
+      add(buffer, 0, List.of(scene.holders().field(scene.places().threadLocal(buffer))));
+      return;
+    }
+    boolean isInField =
+        isStrong && (container == 0 || scene.containers().around(owner) != container);
+    add(
+        buffer,
+        container,
+        List.of(
+            container == 0 ? 0 : scene.holders().field(container),
+            isInField ? scene.holders().field(buffer) : 0));
+  }
+
+  private void add(int buffer, int container, List<Long> place) {
+    Group group = groups.computeIfAbsent(place, key -> new Group());
     group.buffers.add(buffer);
     group.bytes += Math.max(0, heap.number(buffer, "capacity", 0));
     group.mapped += heap.follow(buffer, "fd") != 0 ? 1 : 0;
@@ -101,7 +110,8 @@ final class OffHeapLeaks {
       int attachment = heap.follow(buffer, "att");
       return attachment == 0 && heap.follow(buffer, "viewedBuffer") == 0;
     }
-    for (Field field : heap.described(cleaner) == null ? heap.type(cleaner).references() : List.<Field>of()) {
+    for (Field field :
+        heap.described(cleaner) == null ? heap.type(cleaner).references() : List.<Field>of()) {
       if (field.name().equals("prev") && heap.slot(cleaner, field.slot()) == cleaner) {
         return false;
       }
@@ -113,8 +123,14 @@ final class OffHeapLeaks {
     int count = group.buffers.size();
     int first = group.buffers.getInt(0);
     String buffers =
-        Words.count(count, group.mapped == 0 ? "direct buffer" : group.mapped == count ? "mapped buffer" : "direct or mapped buffer")
-            + " of " + Words.size(group.bytes) + (count == 1 ? "" : " in all");
+        Words.count(
+                count,
+                group.mapped == 0
+                    ? "direct buffer"
+                    : group.mapped == count ? "mapped buffer" : "direct or mapped buffer")
+            + " of "
+            + Words.size(group.bytes)
+            + (count == 1 ? "" : " in all");
     IntArrayList containers = count > 1 ? new IntArrayList(group.containers) : new IntArrayList();
     for (Finding finding : earlier) {
       if (isBehind(finding, containers, first)) {
@@ -156,15 +172,19 @@ final class OffHeapLeaks {
         finding.say("They are " + each.phrase() + ".");
         finding.heldBy.add(each.name());
       }
-      finding.excuse = new Bounds(scene).of(container, scene.containers().size(container), group.bytes / containers.size()).excuse();
+      finding.excuse =
+          new Bounds(scene)
+              .of(container, scene.containers().size(container), group.bytes / containers.size())
+              .excuse();
     }
     if (count <= FEW && finding.excuse == null) {
       finding.excuse = "So few buffers look like a fixed arena or an index.";
     }
+    int key = scene.places().threadLocal(first);
     finding.isLibrarys =
         !scene.places().isApplications(first)
-            && !scene.places().isApplications(finding.subjects.getInt(0));
-    finding.ordinaryBytes = finding.isLibrarys ? POOL_BYTES : 0;
+            && !scene.places().isApplications(key != 0 ? key : finding.subjects.getInt(0));
+    finding.ordinaryBytes = finding.isLibrarys || key != 0 ? POOL_BYTES : 0;
   }
 
   /** Whether a finding is about these containers, or about what is on the way to a buffer. */
@@ -177,6 +197,8 @@ final class OffHeapLeaks {
       }
       return way.stream().anyMatch(at -> subjects.contains((int) at));
     }
-    return containers.size() == 1 && !finding.isLibrarys && finding.subjects.contains(containers.getInt(0));
+    return containers.size() == 1
+        && !finding.isLibrarys
+        && finding.subjects.contains(containers.getInt(0));
   }
 }

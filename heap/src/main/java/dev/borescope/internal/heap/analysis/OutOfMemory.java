@@ -51,7 +51,9 @@ public record OutOfMemory(
         heap.facts.bytes() + wastedRegions(heap) >= FULL_SHARE * max);
   }
 
-  /** HotSpot marks that thread by a frame of the error's constructor. Returns 0 if there is none. */
+  /**
+   * HotSpot marks that thread by a frame of the error's constructor. Returns 0 if there is none.
+   */
   static int failingThread(Heap heap, LiveThreads threads) {
     for (int thread : threads.all.toIntArray()) {
       if (!threads.isVirtual(thread) || heap.follow(thread, "carrierThread") != 0) {
@@ -79,7 +81,9 @@ public record OutOfMemory(
           finding.bytes >= heap.usedBytes() / 5
               && (finding.subjects.intStream().anyMatch(locals::contains)
                   || isWithin(heap.tree, finding, heap.tree.position(failing)));
-      if (isAtHand || (finding.kind == Suspect.Kind.CLASS_LOADER && (isLoading() || finding.subjects.size() >= MANY_LOADERS))) {
+      if (isAtHand
+          || (finding.kind == Suspect.Kind.CLASS_LOADER
+              && (isLoading() || finding.subjects.size() >= MANY_LOADERS))) {
         cleared.remove(finding);
         suspects.remove(finding);
         suspects.add(0, finding);
@@ -103,7 +107,9 @@ public record OutOfMemory(
 
   private boolean isLoading() {
     return !stack.isEmpty()
-        && stack.get(0).matches("(java\\.lang|jdk\\.internal|sun\\.misc)\\..*(define\\w*Class|forName).*");
+        && stack
+            .get(0)
+            .matches("(java\\.lang|jdk\\.internal|sun\\.misc)\\..*(define\\w*Class|forName).*");
   }
 
   private static boolean isWithin(Tree tree, Finding finding, int position) {

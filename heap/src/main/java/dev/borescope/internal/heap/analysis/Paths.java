@@ -26,7 +26,12 @@ public final class Paths {
    * @param moreRoutes how many were found and are not listed
    */
   public record Result(
-      @Nullable Item target, long objects, long weaklyHeld, long shared, List<Route> routes, long moreRoutes) {}
+      @Nullable Item target,
+      long objects,
+      long weaklyHeld,
+      long shared,
+      List<Route> routes,
+      long moreRoutes) {}
 
   private final Heap heap;
   private final ShortestPaths paths;
@@ -83,7 +88,9 @@ public final class Paths {
     return new Result(item, 1, 0, 0, routes, chains.size() - routes.size() + untried);
   }
 
-  /** Merges the paths to all instances of the classes with a name, through each of their holders. */
+  /**
+   * Merges the paths to all instances of the classes with a name, through each of their holders.
+   */
   public static Result toClass(Heap heap, String name, boolean followsWeak, int limit) {
     boolean[] wanted = Selection.types(heap, name);
     ShortestPaths paths = followsWeak ? heap.pathsThroughWeakReferences() : heap.paths;

@@ -2,7 +2,6 @@ package dev.borescope.internal.heap.analysis;
 
 import dev.borescope.internal.heap.dump.Type;
 import dev.borescope.internal.heap.graph.Heap;
-
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,7 +31,8 @@ final class PileStory {
 
   /** They keep their tables, or a cache of their pages, on the heap. */
   private static final List<String> DATABASES =
-      List.of("org.h2.mvstore.", "org.hsqldb.index.", "org.hsqldb.Row", "org.apache.derby.impl.store.");
+      List.of(
+          "org.h2.mvstore.", "org.hsqldb.index.", "org.hsqldb.Row", "org.apache.derby.impl.store.");
 
   private final LeakScene scene;
   private final Heap heap;
@@ -67,7 +67,11 @@ final class PileStory {
     if (isDatabases()) {
       finding.isLibrarys = true;
       finding.ordinaryBytes = Math.max(FIXED_BYTES, heap.usedBytes() / 2);
-      finding.say("This is an embedded database's data.");
+      if (finding.bytes < finding.ordinaryBytes) {
+        finding.excuse = "It is an embedded database's data.";
+      } else {
+        finding.say("It is an embedded database's data.");
+      }
     } else if (finding.isLibrarys) {
       long share = isTangle ? heap.usedBytes() / 4 : heap.usedBytes() / 10;
       long least = isTangle ? TANGLE_BYTES : LIBRARY_BYTES;
@@ -85,7 +89,7 @@ final class PileStory {
   /** Each of these returns whether the pile is the application's, by its holder or its objects. */
   private boolean tellContainers() {
     IntArrayList subjects = finding.subjects;
-    int largest = Suspects.largest(heap, subjects);
+    int largest = finding.largest(heap);
     Entries entries = Entries.of(scene, subjects);
     Places.Place place = scene.places().of(subjects);
     finding.setPlace(place);
@@ -94,7 +98,8 @@ final class PileStory {
     Bounds.Bound bound =
         new Bounds(scene).of(largest, size, finding.bytes / Math.max(1, entries.count) * size);
     IntArrayList kept = entries.applicationObjects();
-    boolean isApplications = 2 * kept.size() > entries.keys.size() || scene.places().isApplications(largest);
+    boolean isApplications =
+        2 * kept.size() > entries.keys.size() || scene.places().isApplications(largest);
     if (Backlog.explain(scene, finding, entries)) {
       apply(bound);
       return true;
@@ -108,7 +113,9 @@ final class PileStory {
             + entries.phrase()
             + ".");
     String keptClass = entries.commonestClass(kept);
-    if (2 * kept.size() > entries.keys.size() && keptClass != null && !finding.description.contains(keptClass)) {
+    if (2 * kept.size() > entries.keys.size()
+        && keptClass != null
+        && !finding.description.contains(keptClass)) {
       finding.say("They keep " + keptClass + " objects.");
     }
     KeyFaults.explain(scene, finding, largest, entries);
@@ -144,9 +151,15 @@ final class PileStory {
           at,
           place.name()
               + " ("
-              + (own.size() == 1 ? "a " + containers.className(container) + (size < 0 ? "" : " of " + Words.number(size)) : "several " + containers.className(container))
+              + (own.size() == 1
+                  ? "a "
+                      + containers.className(container)
+                      + (size < 0 ? "" : " of " + Words.number(size))
+                  : "several " + containers.className(container))
               + (isBounded ? ", bounded" : "")
-              + (holder.held() * 10 >= holder.sampled() * 9 ? "" : ", with " + Words.share(holder.held(), holder.sampled()) + " of them")
+              + (holder.held() * 10 >= holder.sampled() * 9
+                  ? ""
+                  : ", with " + Words.share(holder.held(), holder.sampled()) + " of them")
               + ")");
       bounded += isBounded ? 1 : 0;
       excuse = bounded == holders.size() ? "What holds them is bounded." : null;
@@ -174,7 +187,7 @@ final class PileStory {
 
   private boolean tellObjects() {
     IntArrayList subjects = finding.subjects;
-    int largest = Suspects.largest(heap, subjects);
+    int largest = finding.largest(heap);
     Type type = heap.type(largest);
     Places.Place place = scene.places().of(subjects);
     finding.setPlace(place);
@@ -183,7 +196,8 @@ final class PileStory {
     Type piled = inside.piled() < 2 ? null : heap.types.get(finding.pileType);
     Bounds.Bound bound = Bounds.Bound.NONE;
     if (finding.kind == Suspect.Kind.MANY) {
-      finding.say(subject + "add up. No single object keeps them all.");
+      finding.say(
+          subject + "add up. No single object keeps them all; 'heap paths' shows each holder.");
     } else if (piled == null) {
       finding.say(subject + (subjects.size() == 1 ? "is large." : "are large."));
     } else {
@@ -192,8 +206,18 @@ final class PileStory {
       finding.say(
           subject
               + (piled.equals(type)
-                  ? "lead" + s + " a linked structure of " + Words.number(inside.piled()) + " of them" + (link == null ? "" : ", through " + link)
-                  : "hold" + s + " " + Words.number(inside.piled()) + " " + Words.objects(piled.name))
+                  ? "lead"
+                      + s
+                      + " a linked structure of "
+                      + Words.number(inside.piled())
+                      + " of them"
+                      + (link == null ? "" : ", through " + link)
+                  : "hold"
+                      + s
+                      + " "
+                      + Words.number(inside.piled())
+                      + " "
+                      + Words.objects(piled.name))
               + ".");
       if (link != null) {
         finding.heldBy.add(link);
@@ -211,7 +235,9 @@ final class PileStory {
     isTangle &= finding.cause == null;
     return scene.isApplicationClass(type.name)
         || (piled != null && scene.isApplicationClass(piled.name))
-        || (finding.kind == Suspect.Kind.HOLDER && type.name.startsWith("java.") && scene.places().isApplications(largest));
+        || (finding.kind == Suspect.Kind.HOLDER
+            && type.name.startsWith("java.")
+            && scene.places().isApplications(largest));
   }
 
   /** Names the application's class that takes most, if there are about so many of it. */
@@ -224,7 +250,13 @@ final class PileStory {
           int first = Inside.first(heap, finding, inside.types().getInt(at), 1).getInt(0);
           String field = new Paths(heap, heap.paths).routeTo(first).holder();
           boolean isNews = !finding.heldBy.contains(field) && scene.isApplicationField(field);
-          finding.say("Among what is kept are " + Words.number(count) + " " + name + (isNews ? ", through " + field : "") + ".");
+          finding.say(
+              "Among what is kept are "
+                  + Words.number(count)
+                  + " "
+                  + name
+                  + (isNews ? ", through " + field : "")
+                  + ".");
         }
         return;
       }
@@ -256,7 +288,10 @@ final class PileStory {
     int owner = heap.paths.before(largest);
     int link = owner == 0 ? Labels.NONE : Labels.link(heap, owner, largest);
     boolean hasField = link >= 0 && !containers.isPartType(heap.graph.type(owner));
-    String field = hasField ? scene.places().ownerType(owner).name + "." + Labels.linkName(heap, owner, link) : null;
+    String field =
+        hasField
+            ? scene.places().ownerType(owner).name + "." + Labels.linkName(heap, owner, link)
+            : null;
     long size = containers.size(largest);
     Bounds.Bound inner = new Bounds(scene).of(largest, size, heap.retained(largest));
     long least =
@@ -272,9 +307,15 @@ final class PileStory {
             + (field == null ? " inside" : ", in " + field + ",")
             + (count == 1 ? " holds " : " hold ")
             + entries.phrase()
-            + (count == 1 ? "." : ": " + Words.number(entries.count / count) + " each on average, and up to " + Words.number(entries.most) + ".");
+            + (count == 1
+                ? "."
+                : ": "
+                    + Words.number(entries.count / count)
+                    + " each on average, and up to "
+                    + Words.number(entries.most)
+                    + ".");
     if (!areLong || inner.isFixed() || finding.cause == Suspect.Cause.FINISHED) {
-      if (field != null && scene.isApplicationClass(field)) {
+      if (field != null && scene.isApplicationClass(field) && !finding.heldBy.contains(field)) {
         finding.say("Most of that is in " + field + ".");
       }
       return false;
@@ -285,7 +326,9 @@ final class PileStory {
       return true;
     }
     finding.description =
-        contents + (count == 1 ? " " : " Either that field grows, or their owners should be gone. ") + finding.description;
+        contents
+            + (count == 1 ? " " : " Either that field grows, or their owners should be gone. ")
+            + finding.description;
     finding.heldBy.add(0, field);
     finding.pile = pile(entries);
     return true;
@@ -295,7 +338,7 @@ final class PileStory {
     if (bound.remark() != null) {
       finding.say(bound.remark());
     }
-    finding.excuse = finding.cause == Suspect.Cause.KEYS && !bound.isFixed() ? null : bound.excuse();
+    finding.excuse = bound.excuse();
     finding.ordinaryBytes = bound.isFixed() && !finding.isCertain ? FIXED_BYTES : 0;
   }
 

@@ -2,7 +2,6 @@ package dev.borescope.internal.heap.analysis;
 
 import dev.borescope.internal.heap.graph.Heap;
 import dev.borescope.internal.heap.store.Workers;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntLinkedOpenHashSet;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,6 +15,9 @@ import java.util.TreeSet;
 final class Piles {
   /** From this share of its bytes, a finding is the collector's to free. */
   private static final double WEAK_SHARE = 0.6;
+
+  /** With more, indexing referrers takes seconds, which a lesser suspect is not worth. */
+  private static final int QUICK_OBJECTS = 5_000_000;
 
   private final LeakScene scene;
   private final Heap heap;
@@ -33,7 +35,7 @@ final class Piles {
     largestFirst.sort((one, other) -> Long.compare(other.bytes, one.bytes));
     Map<Object, Finding> merged = new LinkedHashMap<>();
     for (Finding finding : largestFirst) {
-      Finding first = merged.putIfAbsent(attribute(finding), finding);
+      Finding first = merged.putIfAbsent(attribute(finding, largestFirst.get(0)), finding);
       if (first != null) {
         join(first, finding);
       }
@@ -68,7 +70,7 @@ final class Piles {
 
   private void join(Finding first, Finding other) {
     first.addAll(other);
-    if (!holders.containsKey(first)) {
+    if (first.kind == Suspect.Kind.HOLDER) {
       IntLinkedOpenHashSet subjects = new IntLinkedOpenHashSet(first.subjects);
       subjects.addAll(other.subjects);
       first.subjects.clear();
@@ -77,25 +79,37 @@ final class Piles {
   }
 
   /** Sets a finding's subjects. Returns a key that is equal for findings about the same place. */
-  private Object attribute(Finding finding) {
+  private Object attribute(Finding finding, Finding largest) {
     if (finding.kind == Suspect.Kind.HOLDER) {
       int object = heap.tree.object(finding.positions.getInt(0));
       int container = scene.containers().around(object);
       finding.subjects.add(container == 0 ? object : container);
       return key(finding.subjects.getInt(0));
     }
-    for (int position : finding.positions.toIntArray()) {
-      finding.subjects.add(heap.tree.object(position));
+    int[] objects = finding.positions.toIntArray();
+    long most = -1;
+    for (int at = 0; at < objects.length; at++) {
+      long bytes = heap.tree.retained(objects[at]);
+      objects[at] = heap.tree.object(objects[at]);
+      if (bytes > most) {
+        most = bytes;
+        finding.largest = objects[at];
+      }
     }
+    finding.subjects.addElements(0, objects);
     int first = finding.subjects.getInt(0);
     finding.pileType = heap.graph.type(first);
+    boolean isWorthSearch = heap.graph.size < QUICK_OBJECTS || 3 * finding.bytes >= largest.bytes;
     List<Holders.Holder> found =
-        heap.paths.isStrong(first) && !Holders.isJunction(heap, first)
+        isWorthSearch && heap.paths.isStrong(first) && !Holders.isJunction(heap, first)
             ? scene.holders().of(finding.subjects)
             : List.of();
-    if (found.size() == 1 && found.get(0).containers().size() == 1 && 4 * found.get(0).held() > 3 * found.get(0).sampled()) {
+    if (found.size() == 1
+        && found.get(0).containers().size() == 1
+        && 4 * found.get(0).held() > 3 * found.get(0).sampled()) {
       // The other references to them are weak, or from among themselves.
       finding.kind = Suspect.Kind.HOLDER;
+      finding.largest = 0;
       finding.subjects.clear();
       finding.subjects.addAll(found.get(0).containers());
       return key(finding.subjects.getInt(0));
@@ -111,7 +125,6 @@ final class Piles {
 
   /** Holders of one class in one place, such as a buffer in each worker, are one suspect. */
   private Object key(int object) {
-    return List.of(
-        heap.type(object).name, new Paths(heap, heap.paths).routeTo(object).holder());
+    return List.of(heap.type(object).name, new Paths(heap, heap.paths).routeTo(object).holder());
   }
 }

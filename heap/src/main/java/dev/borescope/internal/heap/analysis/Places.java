@@ -17,7 +17,7 @@ final class Places {
   /** From a queue to its executor, to a wrapper of that, to the application's object. */
   private static final int OWNER_REACH = 3;
 
-  private static final int MOST_REFERRERS = 1 << 12;
+  private static final int MOST_REFERRERS = 1 << 8;
   private static final int PATH_REACH = 32;
 
   /**
@@ -25,8 +25,14 @@ final class Places {
    *
    * @param name the field or local variable
    * @param through the field that has them directly, if that is another
+   * @param under the field before, if the named one is in an object of which there are others
    */
-  record Place(String name, @Nullable String through, List<Route> routes, int routed) {
+  record Place(
+      String name,
+      @Nullable String through,
+      @Nullable String under,
+      List<Route> routes,
+      int routed) {
     /** Such as "in Shop.carts". */
     String phrase() {
       long reached = 0;
@@ -35,7 +41,8 @@ final class Places {
       }
       return (reached == routed ? "in " : 2 * reached > routed ? "most in " : "some in ")
           + name
-          + (through == null ? "" : " (through " + through + ")");
+          + (through == null ? "" : " (through " + through + ")")
+          + (under == null ? "" : " (under " + under + ")");
     }
   }
 
@@ -66,14 +73,15 @@ final class Places {
     Route route = found.get(0);
     String name = route.holder();
     if (name.startsWith("a local variable") && sample.size() == 1) {
-      name = local(first, name);
+      name = local(route, name);
     } else if (Ownership.isJdk(name)) {
       int key = threadLocal(first);
-      name = key == 0 ? name : "the thread-local " + new Paths(heap, heap.paths).routeTo(key).holder();
+      name =
+          key == 0 ? name : "the thread-local " + new Paths(heap, heap.paths).routeTo(key).holder();
     }
     String direct = lastField(route);
     boolean isNews = direct != null && !direct.equals(name) && !isInPart(first);
-    return new Place(name, isNews ? direct : null, found, sample.size());
+    return new Place(name, isNews ? direct : null, under(route, name), found, sample.size());
   }
 
   /** Whether an object is in a field of the application's, or in a local of one of its methods. */
@@ -82,8 +90,7 @@ final class Places {
     // The JDK's own classes, such as an executor or a stream, only stand between.
     for (int step = 0, at = object; step < PATH_REACH && owner != 0; step++) {
       if (Labels.link(heap, owner, at) == Labels.LOCAL) {
-        StackFrame frame = threads.line(threads.framesWith(owner, at));
-        return frame != null && heap.opening.ownership().isApplication(frame.className());
+        return isInApplicationsFrame(owner, at);
       }
       String name = Words.host(ownerType(owner).name);
       if (!(Ownership.isJdk(name) || heap.type(owner).isArray()) || heap.described(owner) != null) {
@@ -129,17 +136,44 @@ final class Places {
   }
 
   /** The JDK's methods have a list in a local too, while they add to it. */
-  private String local(int object, String fallback) {
-    for (int at = object, owner; (owner = heap.paths.before(at)) != 0; at = owner) {
-      if (Labels.link(heap, owner, at) == Labels.LOCAL) {
-        StackFrame frame = threads.line(threads.framesWith(owner, at));
-        String name = Labels.name(heap, owner);
+  private String local(Route route, String fallback) {
+    List<Route.Step> steps = route.steps();
+    for (int at = steps.size() - 1; at > 0; at--) {
+      if (steps.get(at).field().startsWith("<local")) {
+        StackFrame frame =
+            threads.line(threads.framesWith(object(steps.get(at - 1)), object(steps.get(at))));
+        String name = steps.get(at - 1).name();
         return frame == null
             ? fallback
             : "a local variable in " + frame + (name == null ? "" : " of thread \"" + name + "\"");
       }
     }
     return fallback;
+  }
+
+  /** Null unless the last field's owner is one of several objects of an application's class. */
+  private @Nullable String under(Route route, String name) {
+    List<Route.Step> steps = route.steps();
+    for (int at = 1; at < steps.size(); at++) {
+      Route.Step owner = steps.get(at - 1);
+      if (name.equals(owner.className() + "." + steps.get(at).field())) {
+        int object = object(owner);
+        String before = Route.holder(steps.subList(0, at), heap.opening.ownership()).orElse(name);
+        boolean isOneOfSeveral = object != 0 && heap.histogram.count(heap.graph.type(object)) > 1;
+        return isOneOfSeveral
+                && heap.opening.ownership().isApplication(before)
+                && !before.equals(name)
+            ? before
+            : null;
+      }
+    }
+    return null;
+  }
+
+  /** Returns 0 if several objects are at the step. */
+  private int object(Route.Step step) {
+    String id = step.id();
+    return id == null ? 0 : heap.find(Long.parseUnsignedLong(id.substring(2), 16));
   }
 
   /** A pool's own threads are nearer to its queue than the application is. */
@@ -156,7 +190,7 @@ final class Places {
     return true;
   }
 
-  /** Searches against the references, for a field of the application's that is near. */
+  /** Searches against the references, for a field of the application's, or else a local. */
   private @Nullable Route fromApplication(int object) {
     Deque<IntArrayList> chains = new ArrayDeque<>(List.of(IntArrayList.of(object)));
     int position = heap.tree.position(object);
@@ -167,6 +201,7 @@ final class Places {
       return null;
     }
     Referrers referrers = heap.referrers();
+    IntArrayList inLocal = null;
     for (int budget = MOST_REFERRERS; !chains.isEmpty() && budget > 0; ) {
       IntArrayList chain = chains.remove();
       int head = chain.getInt(0);
@@ -174,13 +209,21 @@ final class Places {
         int referrer = referrers.get(head, at);
         int from = heap.tree.position(referrer);
         if (!heap.paths.isStrong(referrer)
-            || (from >= position && from < heap.tree.end(position))
-            || Labels.link(heap, referrer, head) < 0
-            || Labels.isWeak(heap, referrer, Labels.link(heap, referrer, head))) {
+            || (from >= position && from < heap.tree.end(position))) {
           continue;
         }
+        int link = Labels.link(heap, referrer, head);
         IntArrayList longer = new IntArrayList(chain);
         longer.add(0, referrer);
+        if (link == Labels.LOCAL
+            && inLocal == null
+            && budget-- > 0
+            && isInApplicationsFrame(referrer, head)) {
+          inLocal = longer;
+        }
+        if (link < 0 || Labels.isWeak(heap, referrer, link)) {
+          continue;
+        }
         if (heap.opening.ownership().isApplication(ownerType(referrer).name)) {
           return new Paths(heap, heap.paths).routeAlong(longer);
         }
@@ -189,7 +232,12 @@ final class Places {
         }
       }
     }
-    return null;
+    return inLocal == null ? null : new Paths(heap, heap.paths).routeAlong(inLocal);
+  }
+
+  private boolean isInApplicationsFrame(int thread, int object) {
+    StackFrame frame = threads.line(threads.framesWith(thread, object));
+    return frame != null && heap.opening.ownership().isApplication(frame.className());
   }
 
   /** The first route of each. */

@@ -35,11 +35,15 @@ final class Routes {
    */
   List<Route> to(IntArrayList holders) {
     List<Route> shortest = routes(holders, heap.paths);
-    boolean mayHaveField =
-        shortest.get(0).steps().stream().anyMatch(step -> step.field().startsWith("<local"))
-            && holders.intStream().noneMatch(this::isOneThreads);
-    ShortestPaths lasting = mayHaveField ? heap.pathsWithoutLocals(holders) : null;
-    return lasting == null ? shortest : routes(holders, lasting);
+    if (shortest.get(0).steps().stream().noneMatch(step -> step.field().startsWith("<local"))) {
+      return shortest;
+    }
+    // The one that the thread was making is not in the field yet.
+    IntArrayList shared = new IntArrayList(holders);
+    shared.removeIf((int holder) -> isOneThreads(holder));
+    ShortestPaths lasting =
+        2 * shared.size() > holders.size() ? heap.pathsWithoutLocals(shared) : null;
+    return lasting == null ? shortest : routes(shared, lasting);
   }
 
   private boolean isOneThreads(int object) {

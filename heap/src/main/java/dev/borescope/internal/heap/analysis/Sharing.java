@@ -19,19 +19,21 @@ final class Sharing {
 
   private final Heap heap;
   private final Tree tree;
+  private final Containers containers;
   private final ShortestPaths paths;
   private final boolean followsWeak;
 
   Sharing(Heap heap, ShortestPaths paths, boolean followsWeak) {
     this.heap = heap;
     this.tree = heap.tree;
+    containers = new Containers(heap);
     this.paths = paths;
     this.followsWeak = followsWeak;
   }
 
   /**
    * The object if several ways meet at it, or else the owner of it at which they do, or else 0. It
-   * stops below an array or a class: what holds those is another matter.
+   * stops below a collection or a class: what holds those is another matter.
    */
   int fork(int object) {
     int at = object;
@@ -43,7 +45,8 @@ final class Sharing {
       if (tree.dominator(tree.position(at)) != tree.position(before)) {
         return at;
       }
-      if (heap.type(before).isArray() || heap.graph.type(before) == heap.graph.type(at)) {
+      if (containers.isPartType(heap.graph.type(before))
+          || heap.graph.type(before) == heap.graph.type(at)) {
         return 0;
       }
       at = before;
@@ -51,7 +54,9 @@ final class Sharing {
     return 0;
   }
 
-  /** The first of the referrers that keep an object too, other than the one on its shortest path. */
+  /**
+   * The first of the referrers that keep an object too, other than the one on its shortest path.
+   */
   IntArrayList otherReferrers(int object) {
     IntArrayList others = new IntArrayList();
     Referrers referrers = heap.referrers();

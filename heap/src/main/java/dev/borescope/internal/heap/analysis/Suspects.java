@@ -31,7 +31,7 @@ final class Suspects {
               finding.offHeapBytes,
               overlaps(heap, finding, findings.subList(0, suspects.size())),
               finding.subjects.size(),
-              Item.of(heap, largest(heap, finding.subjects)),
+              Item.of(heap, finding.largest(heap)),
               finding.pile,
               inside.contents(),
               finding.routed,

@@ -115,14 +115,13 @@ final class ThreadLeaks {
 
   private boolean isInLibrarysPool(int thread) {
     for (StackFrame frame : threads.stack(thread)) {
-      if (threads.owner(frame) == Owner.LIBRARY && frame.className().matches(".*(Pool|Executor).*")) {
+      if (threads.owner(frame) == Owner.LIBRARY
+          && frame.className().matches(".*(Pool|Executor).*")) {
         return !frame.className().contains("SimpleAsync");
       }
     }
     return false;
   }
-
-  
 
   private void describe(Finding finding, IntArrayList pools) {
     IntArrayList family = finding.subjects;
@@ -142,22 +141,27 @@ final class ThreadLeaks {
     if (line != null && !Ownership.isJdk(line)) {
       finding.heldBy.add(line);
     }
-    finding.isLibrarys = !finding.isCertain && !scene.isApplicationClass(task) && (line == null || !scene.isApplicationClass(line));
+    finding.isLibrarys =
+        !finding.isCertain
+            && !scene.isApplicationClass(task)
+            && (line == null || !scene.isApplicationClass(line));
     finding.ordinaryBytes = finding.isLibrarys ? ORDINARY_BYTES : 0;
     describeLocals(finding);
     if (pools.size() >= LEAST_POOLS) {
       describePools(finding, pools);
     } else if (pools.size() == 1) {
       Places.Place place = scene.places().of(pools);
-      finding.say("Their pool is " + place.phrase() + ".");
-      finding.setPlace(place);
+      if (!Ownership.isJdk(place.name())) {
+        finding.say("Their pool is " + place.phrase() + ".");
+        finding.setPlace(place);
+      }
     }
     int blocker = heap.follow(first, "parkBlocker");
     if (blocker != 0 && finding.threads.get(0).stack().isEmpty()) {
       finding.say("They wait on a " + heap.type(blocker).name + ".");
     }
     if (!isVirtual && finding.isCertain) {
- finding.say("Each has a stack outside the heap, which is not counted.");
+      finding.say("Each has a stack outside the heap, which is not counted.");
     }
   }
 
@@ -170,7 +174,12 @@ final class ThreadLeaks {
     }
     int largest = own.isEmpty() ? 0 : Suspects.largest(heap, own);
     if (heap.retained(largest) >= LEAST_LADEN_BYTES) {
-      finding.say("The largest has " + Words.size(heap.retained(largest)) + " in a " + heap.type(largest).name + ".");
+      finding.say(
+          "The largest has "
+              + Words.size(heap.retained(largest))
+              + " in a "
+              + heap.type(largest).name
+              + ".");
     }
   }
 

@@ -85,7 +85,9 @@ final class ThreadLocalLeaks {
     boolean isContainer = scene.containers().isContainerType(heap.graph.type(largest));
     finding.say(
         subject
-            + (count == 1 ? " one value, a " : " " + Words.number(count) + " values, the largest a ")
+            + (count == 1
+                ? " one value, a "
+                : " " + Words.number(count) + " values, the largest a ")
             + className
             + (isContainer ? " of " + Entries.of(scene, IntArrayList.of(largest)).phrase() : "")
             + ".");
@@ -95,10 +97,20 @@ final class ThreadLocalLeaks {
       finding.isCertain = keys.size() >= LEAST_SELF_KEPT;
       finding.say("Each value leads back to its thread-local, so none is ever dropped.");
     }
-    finding.isLibrarys = !finding.isCertain && !scene.isApplicationClass(className) && !place.equals(GONE) && !scene.isApplicationField(place);
-    boolean isBuffer = keys.size() == 1 && !place.equals(GONE) && (heap.type(largest).isArray() || scene.containers().isBuffer(largest));
+    finding.isLibrarys =
+        !finding.isCertain
+            && !scene.isApplicationClass(className)
+            && !place.equals(GONE)
+            && !scene.isApplicationField(place);
+    boolean isBuffer =
+        keys.size() == 1
+            && !place.equals(GONE)
+            && (heap.type(largest).isArray() || scene.containers().isBuffer(largest));
     if (isBuffer || finding.isLibrarys) {
-      finding.ordinaryBytes = Math.max(ORDINARY_BYTES, Math.min(count, MOST_THREADS) * (keys.size() == 1 ? BUFFER_BYTES : 0));
+      finding.ordinaryBytes =
+          Math.max(
+              ORDINARY_BYTES,
+              Math.min(count, MOST_THREADS) * (keys.size() == 1 ? BUFFER_BYTES : 0));
     }
     Piles.excuseIfWeak(heap, finding);
   }

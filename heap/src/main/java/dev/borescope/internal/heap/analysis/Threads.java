@@ -72,12 +72,13 @@ public record Threads(
       int row = rows.getOrDefault(thread, -1);
       List<Frame> frames =
           row < 0 ? List.of() : frames(heap, row, localRows.get(roots.threadSerial(row)));
-      
+
       threads.add(
           new JavaThread(
               item(heap, thread, row),
               heap.type(thread).name.equals(VIRTUAL),
-              threadLocalBytes(heap, thread), frames));
+              threadLocalBytes(heap, thread),
+              frames));
     }
     return new Threads(all.length - virtual, virtual, outermost.bytes, threads);
   }

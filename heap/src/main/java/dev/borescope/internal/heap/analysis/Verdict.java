@@ -54,10 +54,14 @@ record Verdict(List<Finding> suspects, List<Finding> cleared) {
     return finding.totalBytes() < finding.ordinaryBytes;
   }
 
-  /** What is outside the heap cannot have filled it. */
+  /** A table of a fixed size comes last. What is outside the heap cannot have filled it. */
   private static double weight(Finding finding, boolean isFull) {
     double bytes = isFull ? finding.bytes : finding.totalBytes() + finding.unseenBytes;
-    if (finding.excuse != null || (isOrdinary(finding) && !finding.isLibrarys)) {
+    boolean isFixed = finding.ordinaryBytes > 0 && !finding.isLibrarys;
+    if (isFixed && isOrdinary(finding) && finding.kind == Suspect.Kind.HOLDER && !isFull) {
+      return bytes / finding.ordinaryBytes;
+    }
+    if (finding.excuse != null || (isFixed && finding.kind == Suspect.Kind.HOLDER)) {
       return bytes / CAUSE_WEIGHT;
     }
     return finding.isCertain ? bytes * CAUSE_WEIGHT : bytes;

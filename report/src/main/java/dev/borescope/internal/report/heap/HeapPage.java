@@ -84,11 +84,7 @@ public final class HeapPage {
         .limit(3)
         .forEach(
             suspect ->
-                lines.add(
-                    "  "
-                        + LeaksText.amount(suspect, leaks)
-                        + ": "
-                        + suspect.description()));
+                lines.add("  " + LeaksText.amount(suspect, leaks) + ": " + suspect.description()));
     return lines.toString();
   }
 

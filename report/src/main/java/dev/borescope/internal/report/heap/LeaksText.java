@@ -54,13 +54,7 @@ public final class LeaksText {
     for (int at = 0; at < leaks.suspects().size(); at++) {
       Suspect suspect = leaks.suspects().get(at);
       lines.add("");
-      wrap(
-          lines,
-          (at + 1)
-              + ". "
-              + amount(suspect, leaks)
-              + ": "
-              + suspect.description());
+      wrap(lines, (at + 1) + ". " + amount(suspect, leaks) + ": " + suspect.description());
       details(suspect, lines, INDENT);
     }
     lines.more("", leaks.moreSuspects());
@@ -71,9 +65,15 @@ public final class LeaksText {
       }
     }
     if (leaks.suspects().isEmpty()) {
-      lines.gap("A small leak shows only by growing: take another dump later, and use 'heap diff'.");
+      lines.gap(
+          "A small leak shows only by growing: take another dump later, and use 'heap diff'.");
     } else {
-      lines.gap("Look inside:  " + command + " " + leaks.suspects().get(0).largest().id());
+      Item largest = leaks.suspects().get(0).largest();
+      lines.add("");
+      // The values of a ClassValue are not in the tree.
+      if (largest.retainedBytes() > 0) {
+        lines.add("Look inside:  " + command + " " + largest.id());
+      }
       lines.add(
           "One dump shows what is large. To see what grows, take another and use 'heap diff'.");
       if (leaks.suspects().stream()
@@ -101,7 +101,8 @@ public final class LeaksText {
           "Only weak, soft or finalizer references lead to " + which + "; --weak shows those.");
     }
     if (result.shared() > 0) {
-      lines.add(number(result.shared()) + " of them are held in more than one way, and count for each.");
+      lines.add(
+          number(result.shared()) + " of them are held in more than one way, and count for each.");
     }
     for (Route route : result.routes()) {
       String count =

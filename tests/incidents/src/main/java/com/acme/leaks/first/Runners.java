@@ -27,9 +27,18 @@ final class Runners {
   static class Backlog {
     static final ExecutorService POOL = Executors.newFixedThreadPool(2);
     static final CountDownLatch STUCK = new CountDownLatch(2);
-    record SendMail(byte[] body) implements Runnable { @Override public void run() { Dump.hang(STUCK); } }
+
+    record SendMail(byte[] body) implements Runnable {
+      @Override
+      public void run() {
+        Dump.hang(STUCK);
+      }
+    }
+
     static void run() throws InterruptedException {
-      for (int i = 0; i < 20_000; i++) { POOL.submit(new SendMail(new byte[300])); }
+      for (int i = 0; i < 20_000; i++) {
+        POOL.submit(new SendMail(new byte[300]));
+      }
       STUCK.await();
     }
   }
@@ -37,28 +46,46 @@ final class Runners {
   @Leak({"Timeouts.TIMER", "cancelled"})
   static class Timeouts {
     static final ScheduledExecutorService TIMER = Executors.newSingleThreadScheduledExecutor();
+
     static void run() {
       // The first stays, so that the worker does not come to the others.
       TIMER.schedule(() -> {}, 1, TimeUnit.HOURS);
-      for (int i = 0; i < 100_000; i++) { TIMER.schedule(() -> {}, 1, TimeUnit.DAYS).cancel(false); }
+      for (int i = 0; i < 100_000; i++) {
+        TIMER.schedule(() -> {}, 1, TimeUnit.DAYS).cancel(false);
+      }
     }
   }
 
   @Leak({"Link.finalize", "$Image"})
   static class Finalizers {
     static final CountDownLatch STUCK = new CountDownLatch(1);
-    static class Link { @Override protected void finalize() { Dump.hang(STUCK); } }
+
+    static class Link {
+      @Override
+      protected void finalize() {
+        Dump.hang(STUCK);
+      }
+    }
+
     static class Image {
       byte[] pixels = new byte[1000];
-      @Override protected void finalize() { pixels = new byte[0]; }
+
+      @Override
+      protected void finalize() {
+        pixels = new byte[0];
+      }
     }
+
     static void run() throws InterruptedException {
       new Link();
       System.gc();
       STUCK.await();
-      for (int i = 0; i < 8000; i++) { new Image(); }
+      for (int i = 0; i < 8000; i++) {
+        new Image();
+      }
       System.gc();
-      Dump.await(() -> ManagementFactory.getMemoryMXBean().getObjectPendingFinalizationCount() >= 8000);
+      Dump.await(
+          () -> ManagementFactory.getMemoryMXBean().getObjectPendingFinalizationCount() >= 8000);
     }
   }
 
@@ -72,31 +99,66 @@ final class Runners {
     }
   }
 
-  @Leak(value = {"6,000 virtual threads", "Virtual.handle"}, jdk = 22)
+  @Leak(
+      value = {"6,000 virtual threads", "Virtual.handle"},
+      jdk = 22)
   static class Virtual {
     static final CompletableFuture<Void> REPLY = new CompletableFuture<>();
-    static int handle(byte[] request) { REPLY.join(); return request.length; }
+
+    static int handle(byte[] request) {
+      REPLY.join();
+      return request.length;
+    }
+
     static void run() throws ReflectiveOperationException {
-      ExecutorService pool = (ExecutorService) Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
-      for (int i = 0; i < 6000; i++) { pool.execute(() -> handle(new byte[1000])); }
+      ExecutorService pool =
+          (ExecutorService)
+              Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
+      for (int i = 0; i < 6000; i++) {
+        pool.execute(() -> handle(new byte[1000]));
+      }
       Dump.await(() -> REPLY.getNumberOfDependents() == 6000);
+    }
+  }
+
+  @Leak({"250 threads", "LadenThreads.listen"})
+  static class LadenThreads {
+    static final ThreadLocal<List<byte[]>> SEEN = ThreadLocal.withInitial(ArrayList::new);
+    static final CountDownLatch STARTED = new CountDownLatch(250);
+
+    static void listen() {
+      SEEN.get().add(new byte[40_000]);
+      Dump.hang(STARTED);
+    }
+
+    static void run() throws InterruptedException {
+      for (int i = 0; i < 250; i++) {
+        new Thread(LadenThreads::listen).start();
+      }
+      STARTED.await();
     }
   }
 
   @Leak({"PoolLocals.TRAIL", "$Event"})
   static class PoolLocals {
     record Event(byte[] body) {}
+
     static final ThreadLocal<List<Event>> TRAIL = ThreadLocal.withInitial(ArrayList::new);
+
     static void run() throws Exception {
       ExecutorService pool = Executors.newFixedThreadPool(100);
-      for (int i = 0; i < 10_000; i++) { pool.submit(() -> TRAIL.get().add(new Event(new byte[1000]))).get(); }
+      for (int i = 0; i < 10_000; i++) {
+        pool.submit(() -> TRAIL.get().add(new Event(new byte[1000]))).get();
+      }
     }
   }
 
   @Leak({"Formatter.buffer", "leads back"})
   static class InstanceLocals {
     record Buffer(Formatter owner, byte[] bytes) {}
+
     record Formatter(ThreadLocal<Buffer> buffer) {}
+
     static void run() {
       for (int i = 0; i < 5000; i++) {
         Formatter formatter = new Formatter(new ThreadLocal<>());
@@ -109,16 +171,25 @@ final class Runners {
   public static class WebApp implements Consumer<String> {
     static final List<byte[]> TEMPLATES = new ArrayList<>();
     static final ThreadLocal<Object> CONTEXT = new ThreadLocal<>();
-    @Override public void accept(String mistake) {
-      for (int i = 0; i < 3000; i++) { TEMPLATES.add(new byte[1000]); }
+
+    @Override
+    public void accept(String mistake) {
+      for (int i = 0; i < 3000; i++) {
+        TEMPLATES.add(new byte[1000]);
+      }
       switch (mistake) {
         case "local" -> CONTEXT.set(this);
         case "thread" -> new Timer("library-cleaner", true).schedule(new Tick(), 0, 3_600_000);
-        case "pool" -> ((ThreadPoolExecutor) Executors.newFixedThreadPool(1)).prestartAllCoreThreads();
+        case "pool" ->
+            ((ThreadPoolExecutor) Executors.newFixedThreadPool(1)).prestartAllCoreThreads();
         default -> Runtime.getRuntime().addShutdownHook(new Thread(this::hashCode));
       }
     }
-    static class Tick extends TimerTask { @Override public void run() {} }
+
+    static class Tick extends TimerTask {
+      @Override
+      public void run() {}
+    }
   }
 
   /** Deploys six times, and returns the loader that is in use. */
@@ -126,7 +197,9 @@ final class Runners {
     URLClassLoader loader = Dump.deployment();
     ClassLoader own = Thread.currentThread().getContextClassLoader();
     for (int i = 0; i < 6; i++) {
-      if (closes) { loader.close(); }
+      if (closes) {
+        loader.close();
+      }
       loader = Dump.deployment();
       Thread.currentThread().setContextClassLoader(loader);
       ((Consumer<String>) Dump.create(loader, WebApp.class)).accept(mistakes[i % mistakes.length]);
@@ -138,18 +211,32 @@ final class Runners {
   @Leak({"5 java.net.URLClassLoader", "WebApp.CONTEXT"})
   static class RedeployLocal {
     static @Nullable ClassLoader current;
-    static void run() throws Exception { current = redeploy(true, "local"); }
+
+    static void run() throws Exception {
+      current = redeploy(true, "local");
+    }
   }
 
   @Leak({"5 java.net.URLClassLoader", "context class loader"})
   static class RedeployContext {
     static @Nullable ClassLoader current;
-    static void run() throws Exception { current = redeploy(true, "pool"); }
+
+    static void run() throws Exception {
+      current = redeploy(true, "pool");
+    }
   }
 
-  @Leak({"5 java.net.URLClassLoader", "WebApp.CONTEXT", "library-cleaner", "ApplicationShutdownHooks"})
+  @Leak({
+    "5 java.net.URLClassLoader",
+    "WebApp.CONTEXT",
+    "library-cleaner",
+    "ApplicationShutdownHooks"
+  })
   static class RedeployMixed {
     static @Nullable ClassLoader current;
-    static void run() throws Exception { current = redeploy(false, "local", "thread", "hook"); }
+
+    static void run() throws Exception {
+      current = redeploy(false, "local", "thread", "hook");
+    }
   }
 }
