@@ -45,7 +45,7 @@ final class Finding {
   Suspect.@Nullable Pile pile;
   List<Route> routes = List.of();
   long routed;
-  List<Suspect.ThreadGroup> threads = List.of();
+  List<Suspect.LikeThreads> threads = List.of();
 
   /** Why it is no leak, as a sentence, if something shows that. */
   @Nullable String excuse;

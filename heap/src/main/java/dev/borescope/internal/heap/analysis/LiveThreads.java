@@ -158,7 +158,7 @@ final class LiveThreads {
   }
 
   /** Groups threads by stack and state. Returns the commonest few, the commonest first. */
-  List<Suspect.ThreadGroup> groups(IntArrayList threads) {
+  List<Suspect.LikeThreads> groups(IntArrayList threads) {
     Map<List<Object>, IntArrayList> byStack = new LinkedHashMap<>();
     for (int thread : threads.toIntArray()) {
       byStack
@@ -167,13 +167,13 @@ final class LiveThreads {
     }
     List<IntArrayList> alike = new ArrayList<>(byStack.values());
     alike.sort((one, other) -> other.size() - one.size());
-    List<Suspect.ThreadGroup> groups = new ArrayList<>();
+    List<Suspect.LikeThreads> groups = new ArrayList<>();
     for (IntArrayList members : alike.subList(0, Math.min(alike.size(), MOST_STACKS))) {
       int thread = members.getInt(0);
       List<StackFrame> stack = stack(thread);
       StackFrame line = line(stack);
       groups.add(
-          new Suspect.ThreadGroup(
+          new Suspect.LikeThreads(
               members.size(),
               Labels.name(heap, thread),
               isIdle(stack) ? "idle" : state(thread),
@@ -184,7 +184,7 @@ final class LiveThreads {
   }
 
   /** Such as "all are waiting in Smtp.send(Smtp.java:12), under Mail.run(Mail.java:7)". */
-  String doing(Suspect.ThreadGroup group, long of) {
+  String doing(Suspect.LikeThreads group, long of) {
     String entry = null;
     for (String frame : group.stack()) {
       String className =

@@ -35,7 +35,7 @@ public record Suspect(
     List<Classes.Row> contents,
     long routedHolders,
     List<Route> routes,
-    List<ThreadGroup> threads,
+    List<LikeThreads> threads,
     @Nullable Site allocation,
     @Nullable List<Origin> origins) {
   /** How the memory is held. */
@@ -100,7 +100,7 @@ public record Suspect(
    * @param line the innermost frame of the application's, or else of a library's
    * @param stack innermost frame first, and empty if the dump lacks it
    */
-  public record ThreadGroup(
+  public record LikeThreads(
       long threads,
       @Nullable String name,
       String state,

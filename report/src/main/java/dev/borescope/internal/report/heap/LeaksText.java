@@ -195,7 +195,7 @@ public final class LeaksText {
               + ": both count the same "
               + Text.size(overlap.bytes()));
     }
-    for (Suspect.ThreadGroup group : suspect.threads()) {
+    for (Suspect.LikeThreads group : suspect.threads()) {
       lines.add(
           indent
               + Text.count(group.threads(), "thread")
