@@ -19,7 +19,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Leaks through threads, executors and class loaders. */
-@SuppressWarnings("all") // The faults are meant.
+@SuppressWarnings({"all", "deprecation", "unchecked"}) // The faults are meant.
 final class Runners {
   private Runners() {}
 
