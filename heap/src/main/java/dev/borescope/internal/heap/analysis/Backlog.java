@@ -9,6 +9,8 @@ final class Backlog {
   private static final int FUTURE_CANCELLED = 4;
   private static final int TIMER_CANCELLED = 3;
 
+  private static final int LEAST_CERTAIN = 1000;
+
   private Backlog() {}
 
   /** Describes the finding if its first subject is such a queue, and returns whether it is. */
@@ -52,7 +54,9 @@ final class Backlog {
       finding.heldBy.set(0, scene.places().of(forkJoinPool).name());
     }
     finding.cause = Suspect.Cause.BACKLOG;
-    finding.isCertain = entries.count >= Finding.SAMPLE;
+    // Tasks that are not due yet are meant to wait.
+    finding.isCertain =
+        entries.count >= LEAST_CERTAIN && 2 * (scheduled - cancelled) <= tasks.size();
     finding.say(
         (isTimer ? "The timer " : "The executor ")
             + (finding.heldBy.get(0).matches("java\\..*(Thread|Worker).*") && !workers.isEmpty()

@@ -2,6 +2,7 @@ package dev.borescope.internal.heap.analysis;
 
 import dev.borescope.internal.heap.dump.Field;
 import dev.borescope.internal.heap.dump.StackFrame;
+import dev.borescope.internal.heap.dump.Type;
 import dev.borescope.internal.heap.graph.Heap;
 import dev.borescope.internal.heap.graph.RootRecords;
 import dev.borescope.internal.model.code.Owner;
@@ -24,6 +25,9 @@ final class LiveThreads {
   private static final int WAITING = 0x80;
   private static final int SLEEPING = 0x40;
 
+  /** Of more threads, only so many stacks are read. */
+  static final int SAMPLE = 10_000;
+
   private static final int MOST_STACKS = 3;
   private static final int MOST_WRAPPERS = 8;
 
@@ -36,6 +40,7 @@ final class LiveThreads {
   private final Heap heap;
   private final Int2IntOpenHashMap rows;
   private final Int2ObjectOpenHashMap<String> virtualStates = new Int2ObjectOpenHashMap<>();
+  private final Int2ObjectOpenHashMap<int[]> taskSlots = new Int2ObjectOpenHashMap<>();
   private final Pattern numbers = Pattern.compile("\\p{XDigit}{8}[-\\p{XDigit}]*|\\d+");
 
   LiveThreads(Heap heap) {
@@ -141,13 +146,11 @@ final class LiveThreads {
   /** What a thread, a future or an adapter of the JDK's runs in the end. */
   int task(int wrapper) {
     int task = wrapper;
-    for (int depth = 0; depth < MOST_WRAPPERS && isJdks(task); depth++) {
+    for (int depth = 0; depth < MOST_WRAPPERS && heap.described(task) == null; depth++) {
       int inner = 0;
-      // A virtual thread's own "cont" comes before the one that it inherits.
-      for (Field field : heap.type(task).references()) {
-        if (inner == 0 && TASK_FIELDS.contains(field.name())) {
-          inner = heap.slot(task, field.slot());
-        }
+      for (int slot :
+          taskSlots.computeIfAbsent(heap.graph.type(task), (int type) -> taskSlots(type))) {
+        inner = inner != 0 ? inner : heap.slot(task, slot);
       }
       if (inner == 0) {
         break;
@@ -157,10 +160,20 @@ final class LiveThreads {
     return task;
   }
 
+  /** A virtual thread's own "cont" comes before the one that it inherits. */
+  private int[] taskSlots(int index) {
+    Type type = heap.types.get(index);
+    return type.references().stream()
+        .filter(field -> TASK_FIELDS.contains(field.name()) && Ownership.isJdk(type.name))
+        .mapToInt(Field::slot)
+        .toArray();
+  }
+
   /** Groups threads by stack and state. Returns the commonest few, the commonest first. */
   List<Suspect.LikeThreads> groups(IntArrayList threads) {
     Map<List<Object>, IntArrayList> byStack = new LinkedHashMap<>();
-    for (int thread : threads.toIntArray()) {
+    IntArrayList sample = Finding.spread(threads, SAMPLE);
+    for (int thread : sample.toIntArray()) {
       byStack
           .computeIfAbsent(List.of(state(thread), stack(thread)), key -> new IntArrayList())
           .add(thread);
@@ -174,7 +187,7 @@ final class LiveThreads {
       StackFrame line = line(stack);
       groups.add(
           new Suspect.LikeThreads(
-              members.size(),
+              (long) members.size() * threads.size() / sample.size(),
               Labels.name(heap, thread),
               isIdle(stack) ? "idle" : state(thread),
               line == null || isIdle(stack) ? null : line.toString(),
@@ -203,10 +216,6 @@ final class LiveThreads {
 
   private static String some(long count) {
     return count == 1 ? "one is " : Words.number(count) + " are ";
-  }
-
-  private boolean isJdks(int object) {
-    return heap.described(object) == null && Ownership.isJdk(heap.type(object).name);
   }
 
   private String state(int thread) {

@@ -135,6 +135,9 @@ final class ThreadLeaks {
             + (pattern.isEmpty() ? "" : " named like \"" + pattern + "\"")
             + (Ownership.isJdk(task) ? "" : ", which run " + Words.objects(task) + ",")
             + (finding.isCertain ? " have not ended: " : " hold this between them: ")
+            + (family.size() > LiveThreads.SAMPLE
+                ? "by a sample of " + Words.number(LiveThreads.SAMPLE) + ", "
+                : "")
             + threads.doing(finding.threads.get(0), family.size())
             + ".");
     String line = finding.threads.get(0).line();

@@ -141,15 +141,23 @@ public final class LeaksText {
 
   /** What to know before reading the suspects. */
   static List<String> notes(Leaks leaks) {
+    List<String> notes = new ArrayList<>();
+    OutOfMemory error = leaks.outOfMemory();
+    if (error != null && error.maxHeapBytes() == null) {
+      notes.add(
+          "The dump does not show the heap's limit. If that is far above what is used, the line"
+              + " that threw asked for one huge array, and the suspects may be innocent.");
+    }
     long all = leaks.usedBytes() + leaks.unreachableBytes();
-    return leaks.unreachableBytes() < Math.max(all * MUCH_UNREACHABLE, LEAST_UNREACHABLE_BYTES)
-        ? List.of()
-        : List.of(
-            Text.size(leaks.unreachableBytes())
-                + " more ("
-                + Text.percent(leaks.unreachableBytes(), all)
-                + " of the dump) is unreachable, and left out: garbage, unless a warning says"
-                + " otherwise. 'heap classes --no-retained' counts it too.");
+    if (leaks.unreachableBytes() >= Math.max(all * MUCH_UNREACHABLE, LEAST_UNREACHABLE_BYTES)) {
+      notes.add(
+          Text.size(leaks.unreachableBytes())
+              + " more ("
+              + Text.percent(leaks.unreachableBytes(), all)
+              + " of the dump) is unreachable, and left out: garbage, unless a warning says"
+              + " otherwise. 'heap classes --no-retained' counts it too.");
+    }
+    return notes;
   }
 
   static String amount(Suspect suspect, Leaks leaks) {
