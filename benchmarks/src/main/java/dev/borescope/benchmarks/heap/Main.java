@@ -72,6 +72,7 @@ public final class Main {
     boolean isRepeated = Files.size(dump) < REPEATED_BYTES;
     int runs = isRepeated ? RUNS : 1;
     measure("classes --no-retained", false, runs);
+    print("leaks, in a heap of 2 GB", run(inSmallHeap()));
     measure("leaks", false, runs);
     measure("summary", true, runs);
     measure("leaks", true, runs);
@@ -129,6 +130,16 @@ public final class Main {
     command.addAll(List.of(question.split(" ", question.startsWith("query") ? 2 : -1)));
     command.addAll(3, List.of(dump.toString(), "--index-dir", directory.toString()));
     return command;
+  }
+
+  /** The launcher takes no size for the heap. There must be no index yet. */
+  private ProcessBuilder inSmallHeap() {
+    List<String> command = new ArrayList<>(List.of(Jdk.current().tool("java")));
+    command.addAll(List.of("-Xms2g", "-Xmx2g", "-Xmn32m"));
+    command.addAll(List.of("-XX:+UseSerialGC", "-XX:+UseTransparentHugePages"));
+    command.addAll(List.of("-jar", Project.ROOT.resolve("cli/target/borescope.jar").toString()));
+    command.addAll(List.of("heap", "leaks", dump.toString(), "--index-dir", directory.toString()));
+    return Fork.command(directory, command);
   }
 
   /** With what the launcher gives a large dump. */

@@ -40,7 +40,8 @@ final class KeyFaults {
     }
     String keyClass = entries.keyClass();
     boolean isSuspectClass =
-        keyClass != null
+        !heap.outline.isRedacted()
+            && keyClass != null
             && !keyClass.startsWith("java.lang.")
             && heap.type(node).field("hash") != null;
     Contents sample = isSuspectClass ? Contents.first(heap, map, SAMPLE) : null;

@@ -179,6 +179,10 @@ public final class Values {
   }
 
   private Reader readerOf(Type type) {
+    // Its zeros would read as values, such as a date in 1970.
+    if (heap.outline.isRedacted() && !Strings.isText(type)) {
+      return NONE;
+    }
     return switch (type.name) {
       case "java.lang.String", "java.lang.StringBuilder", "java.lang.StringBuffer" ->
           new Strings(heap, type)::text;
