@@ -198,15 +198,7 @@ class CausesTest {
     survivorsPileUp();
     for (long second : List.of(2L, 5L, 8L)) {
       found(1000 * second - 500, 1000 * second);
-      add(
-          JvmKinds.KEPT,
-          "(JVM)",
-          1000 * second,
-          0,
-          "",
-          JvmKinds.KEPT.labelled("shop.Cart.items"),
-          1,
-          (30 + megabytes * second) * 1_000_000);
+      kept(second, 30 + megabytes * second);
     }
 
     assertThat(String.join("", findings().all().stream().map(Finding::text).toList()))
@@ -222,6 +214,25 @@ class CausesTest {
     }
 
     assertThat(String.join("", types())).isEqualTo(type);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"2000, 200, ''", "8000, 200, heap", "2000, 10, heap"})
+  void aFieldThatTurnsOverLeaksOnlyIfItGrowsByHalf(long lifeMillis, long megabytes, String type) {
+    survivorsPileUp();
+    for (int sample = 1; sample <= 20; sample++) {
+      found(8000 - lifeMillis * sample / 20, 8000);
+    }
+    for (long second : List.of(2L, 5L, 8L)) {
+      kept(second, megabytes + 5 * second);
+    }
+
+    assertThat(String.join("", types())).isEqualTo(type);
+  }
+
+  private void kept(long second, long megabytes) {
+    LabelSet field = JvmKinds.KEPT.labelled("shop.Cart.items");
+    add(JvmKinds.KEPT, "(JVM)", 1000 * second, 0, "", field, 1, megabytes * 1_000_000);
   }
 
   private void survivorsPileUp() {
@@ -279,6 +290,17 @@ class CausesTest {
     for (String stack : List.of(SERVE.strip(), SERVE + "shop.Cart.show" + QUERY)) {
       add(Kind.CPU, "http-0", 0, 0, stack, LabelSet.EMPTY, 100, 1000 * MILLIS);
     }
+
+    assertThat(String.join("", types())).isEqualTo(type);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0, ''", "8000, slow-statement"})
+  void aShortStatementIsSlowIfItsDatabaseRunsInTheProcess(long cpuMillis, String type) {
+    String stack = SERVE + "shop.Parcel.find org.h2.jdbc.JdbcPreparedStatement.executeQuery";
+    LabelSet statement = Kind.SQL.labelled("select * from parcel where code = ?");
+    add(Kind.SQL, "http-0", 0, 10_000, stack, statement, 1000, 8000 * MILLIS);
+    add(Kind.CPU, "http-0", 0, 0, stack, LabelSet.EMPTY, cpuMillis / 10, cpuMillis * MILLIS);
 
     assertThat(String.join("", types())).isEqualTo(type);
   }

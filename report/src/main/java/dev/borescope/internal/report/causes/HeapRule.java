@@ -128,6 +128,7 @@ final class HeapRule {
   private boolean grows(Keeper keeper, boolean heapRises) {
     double bytes = keeper.rate() * (run.to() - run.from()) / 1e9;
     return secondsLeft(keeper.rate()) < SLOWEST_SECONDS
+        && !keepers.turnsOver(keeper)
         && (heapRises
             ? 4 * bytes >= Math.min(grown, Math.max(LEAST_BYTES, live.net.value()))
             : !isWhole

@@ -96,13 +96,24 @@ final class Keepers {
     return of(survivors.name)
         .filter(
             it ->
-                it.isMeasured()
-                    ? 4 * it.rate() < scene.perSecond(survivors.value())
-                    : areAllYoung(survivors.name))
+                (it.isMeasured() && 4 * it.rate() < scene.perSecond(survivors.value()))
+                    || turnsOver(it, survivors.name))
         .isPresent();
   }
 
-  /** For a keeper too large to measure: whether it lacks the method's older objects. */
+  /**
+   * Whether it lets its objects go after a while. Its size then follows the load, so it takes a
+   * large growth to show a backlog.
+   */
+  boolean turnsOver(Keeper keeper) {
+    return turnsOver(keeper, keeper.found.largest(scene::method).name);
+  }
+
+  private boolean turnsOver(Keeper keeper, String method) {
+    return areAllYoung(method) && !(keeper.isMeasured() && 2 * keeper.last() >= 3 * keeper.first());
+  }
+
+  /** Whether the last walk found none of the method's older objects. */
   private boolean areAllYoung(String method) {
     Events found = scene.eventsOf(JvmKinds.FOUND);
     Map<Long, LongSummaryStatistics> birthsByWalk = new HashMap<>();

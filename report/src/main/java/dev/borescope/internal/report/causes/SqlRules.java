@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 final class SqlRules {
   private static final int REPEATS = 10;
   private static final long SLOW_NANOS = 20_000_000;
+  private static final long SLOW_IN_PROCESS_NANOS = 5_000_000;
   private static final double LEAST_THREADS = 0.3;
   private static final int STATEMENTS = 20;
 
@@ -91,7 +92,7 @@ final class SqlRules {
                   + statement.name,
               own,
               site);
-    } else if (each >= SLOW_NANOS
+    } else if (each >= (burnsCpu(site) ? SLOW_IN_PROCESS_NANOS : SLOW_NANOS)
         && own.count() != 1
         && (matters || scene.threads(statement.value()) >= LEAST_THREADS)) {
       cause =
@@ -111,6 +112,16 @@ final class SqlRules {
                 .say("It ran " + Text.count(own.count(), "time") + site.inFull() + ".")
                 .say(Words.perRequest(own, scene))
                 .shownBy(Kind.SQL, statement.name)));
+  }
+
+  /** As a database in this process does. The method would otherwise be blamed as a hot one. */
+  private boolean burnsCpu(Site site) {
+    Amounts cpu =
+        scene
+            .javaCpu()
+            .where(
+                part -> scene.is(part, Doing.EXECUTING) && scene.method(part).equals(site.method));
+    return scene.threads(cpu.value()) >= LEAST_THREADS;
   }
 
   /**
