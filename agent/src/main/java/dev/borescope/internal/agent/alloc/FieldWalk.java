@@ -11,7 +11,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +48,7 @@ final class FieldWalk {
   private final Jvmti jvmti;
   private final Ownership ownership;
   private final Visitor visitor;
-  private final Map<Class<?>, List<Field>> layouts = new IdentityHashMap<>();
+  private final IdentityHashMap<Class<?>, List<Field>> layouts = new IdentityHashMap<>();
   private final ArrayDeque<Block> queue = new ArrayDeque<>();
   private final Queue<Class<?>> roots;
   private final Queue<Class<?>> libraries = new ArrayDeque<>();
