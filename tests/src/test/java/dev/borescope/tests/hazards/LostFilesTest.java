@@ -167,6 +167,10 @@ class LostFilesTest {
   void recordingResumesWhenAFullDiskHasRoom(String options) throws IOException {
     try (Fork jvm = Commands.ready(onSmallDisk("", "cpu,wall,interval=1ms," + options))) {
       Path disk = diskOf(jvm);
+      // After a black box, even the first chunk needs a new page.
+      while (!hasBegun(disk.resolve("app.bore"))) {
+        round(jvm);
+      }
       assertThat(Fork.run(Fork.command(disk, List.of("cp", "/dev/zero", "filler"))).err())
           .isNotEmpty();
       // Enough work for the recording to need another page.
