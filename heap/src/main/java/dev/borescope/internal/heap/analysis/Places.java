@@ -111,12 +111,16 @@ final class Places {
   /** The thread-local whose value leads to an object, or 0. */
   int threadLocal(int object) {
     for (int step = 0, at = object; step < PATH_REACH && at != 0; step++) {
-      if (heap.type(at).name.equals("java.lang.ThreadLocal$ThreadLocalMap$Entry")) {
+      if (isThreadLocalEntry(at)) {
         return heap.follow(at, "referent");
       }
       at = heap.paths.before(at);
     }
     return 0;
+  }
+
+  private boolean isThreadLocalEntry(int object) {
+    return heap.type(object).name.equals("java.lang.ThreadLocal$ThreadLocalMap$Entry");
   }
 
   private boolean isInPart(int object) {
@@ -195,9 +199,11 @@ final class Places {
     Deque<IntArrayList> chains = new ArrayDeque<>(List.of(IntArrayList.of(object)));
     int position = heap.tree.position(object);
     int owner = heap.paths.before(object);
+    // Nothing else can have these, and the index of referrers takes a third as long as all the
+    // rest.
     if (owner != 0
         && heap.tree.dominator(position) == heap.tree.position(owner)
-        && Labels.link(heap, owner, object) == Labels.LOCAL) {
+        && (Labels.link(heap, owner, object) == Labels.LOCAL || isThreadLocalEntry(owner))) {
       return null;
     }
     Referrers referrers = heap.referrers();

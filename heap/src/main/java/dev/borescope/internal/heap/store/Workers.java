@@ -36,7 +36,7 @@ public final class Workers {
     Thread[] threads = new Thread[count];
     for (int each = 0; each < count; each++) {
       int number = each;
-      threads[number] = new Thread(() -> task.accept(number), "borescope heap " + number);
+      threads[number] = new Thread(() -> task.accept(number), "heap worker " + number);
       threads[number].setUncaughtExceptionHandler((thread, thrown) -> failures[number] = thrown);
       threads[number].start();
     }
