@@ -26,5 +26,10 @@
       <artifactId>commons-io</artifactId>
       <version>2.22.0</version>
     </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+      <version>2.22.3</version>
+    </dependency>
   </dependencies>
 </project>

@@ -98,6 +98,19 @@
       <version>9.1.2</version>
       <scope>test</scope>
     </dependency>
+    <!-- OpenTelemetry's own reader of the profiles that we write and push. -->
+    <dependency>
+      <groupId>io.opentelemetry.proto</groupId>
+      <artifactId>opentelemetry-proto</artifactId>
+      <version>1.11.0-alpha</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <!-- With JMH itself. A test compiles its benchmark, and forks it. -->
     <dependency>
       <groupId>org.openjdk.jmh</groupId>

@@ -9,13 +9,16 @@ import dev.borescope.internal.cli.input.KindNames;
 import dev.borescope.internal.cli.inspect.PsCommand;
 import dev.borescope.internal.cli.inspect.ThreadsCommand;
 import dev.borescope.internal.cli.output.Terminal;
+import dev.borescope.internal.cli.push.PushCommand;
 import dev.borescope.internal.cli.record.AttachCommand;
 import dev.borescope.internal.cli.record.DiagnoseCommand;
 import dev.borescope.internal.cli.record.RunCommand;
 import dev.borescope.internal.cli.record.TraceCommand;
+import dev.borescope.internal.cli.record.WatchCommand;
 import dev.borescope.internal.cli.report.DiffCommand;
 import dev.borescope.internal.cli.report.LastCommand;
 import dev.borescope.internal.cli.report.ReportCommand;
+import dev.borescope.internal.cli.top.TopCommand;
 import dev.borescope.internal.model.BadInputException;
 import dev.borescope.internal.model.Kind;
 import dev.borescope.internal.report.text.Text;
@@ -49,13 +52,16 @@ final class Commands {
           RunCommand.class,
           AttachCommand.class,
           PsCommand.class,
+          TopCommand.class,
           ThreadsCommand.class,
+          WatchCommand.class,
           TraceCommand.class,
           ReportCommand.class,
           DiffCommand.class,
           LastCommand.class,
           HeapCommand.class,
           ConvertCommand.class,
+          PushCommand.class,
           TraceFormatCommand.class,
           LibCommand.class,
           CompletionCommand.class);

@@ -19,7 +19,7 @@ import java.util.OptionalInt;
 final class Relaunch {
   /** Those that hold paths which a command uses or passes on. */
   private static final List<String> VARIABLES =
-      List.of("HOME", "TMPDIR", "XDG_CACHE_HOME", "JAVA_TOOL_OPTIONS");
+      List.of("HOME", "TMPDIR", "XDG_CACHE_HOME", "XDG_STATE_HOME", "JAVA_TOOL_OPTIONS");
 
   private Relaunch() {}
 

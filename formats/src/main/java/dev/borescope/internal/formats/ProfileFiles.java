@@ -2,6 +2,7 @@ package dev.borescope.internal.formats;
 
 import dev.borescope.internal.codecs.trc.TrcFile;
 import dev.borescope.internal.formats.collapsed.CollapsedReader;
+import dev.borescope.internal.formats.gclog.GcLogs;
 import dev.borescope.internal.formats.hprof.HprofReader;
 import dev.borescope.internal.formats.jfr.read.JfrReader;
 import dev.borescope.internal.formats.pprof.PprofReader;
@@ -12,9 +13,7 @@ import dev.borescope.internal.model.Profiles;
 import dev.borescope.internal.recording.InputFiles;
 import dev.borescope.internal.recording.bore.BoreReader;
 import java.io.BufferedInputStream;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.StringWriter;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -48,21 +47,24 @@ public final class ProfileFiles {
         HprofReader.readInto(profiles, file.toString(), in);
       } else if (PprofReader.startsLikePprof(start)) {
         PprofReader.readInto(profiles, kind, file.toString(), in);
-      } else if (CollapsedReader.startsLikeCollapsed(asText(start))) {
+      } else if (GcLogs.startsLikeGcLog(asText(start))) {
+        GcLogs.readInto(profiles, file.toString(), in);
+      } else if (CollapsedReader.startsLikeCollapsed(asText(start))
+          && !FileGuess.isKnownText(start)) {
         CollapsedReader.readInto(profiles, kind == null ? Kind.CPU : kind, file.toString(), in);
       } else {
-        throw new BadInputException(
-            file
-                + " is not a Borescope recording; give a .bore, JFR, pprof, HPROF, .trc or collapsed file");
+        throw FileGuess.refusal(
+            file.toString(),
+            start,
+            "a Borescope recording",
+            "give a .bore, JFR, pprof, HPROF, .trc or collapsed file, or a GC log");
       }
     } catch (IOException e) {
       throw InputFiles.unreadable(file, e);
     }
   }
 
-  private static String asText(byte[] start) throws IOException {
-    StringWriter text = new StringWriter();
-    TextFiles.reader(new ByteArrayInputStream(start)).transferTo(text);
-    return text.toString();
+  private static String asText(byte[] start) {
+    return TextFiles.decoded(start);
   }
 }

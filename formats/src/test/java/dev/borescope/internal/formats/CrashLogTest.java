@@ -14,6 +14,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class CrashLogTest {
   private static final String LOG =
       """
+      # A fatal error has been detected by the Java Runtime Environment:
       #
       #  Internal Error (debug.cpp:7), pid=7, tid=9
       #  fatal error: OutOfMemory encountered: Java heap space
@@ -32,11 +33,12 @@ class CrashLogTest {
     Instant end = Instant.parse("2026-12-04T09:59:59Z");
 
     assertThat(CrashLog.find(recording, 7, end))
-        .contains(
-            new Crash(
-                log.toString(),
-                "Internal Error (debug.cpp:7), fatal error: OutOfMemory encountered: Java heap space",
-                "the \"last\" one"));
+        .get()
+        .extracting(Crash::log, Crash::cause, Crash::thread)
+        .containsExactly(
+            log.toString(),
+            "Internal Error (debug.cpp:7), fatal error: OutOfMemory encountered: Java heap space",
+            "the \"last\" one");
     assertThat(CrashLog.find(recording, 8, end)).isEmpty();
     assertThat(CrashLog.find(recording, 7, end.plusSeconds(60))).isEmpty();
     assertThat(CrashLog.find(recording, 7, end.minusSeconds(60))).isEmpty();

@@ -122,7 +122,7 @@ public final class Events {
     return partWithin(starts[event], lengths[event], from, to);
   }
 
-  static double partWithin(long start, long nanos, long from, long to) {
+  public static double partWithin(long start, long nanos, long from, long to) {
     if (nanos == 0) {
       return start >= from && start < to ? 1 : 0;
     }

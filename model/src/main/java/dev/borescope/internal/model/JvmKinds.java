@@ -10,6 +10,9 @@ public final class JvmKinds {
   /** The label of what the JVM stopped for. */
   public static final String OPERATION = "operation";
 
+  /** Its value where a log does not say, so that collections are among them. */
+  public static final String ANY_OPERATION = "any operation";
+
   public static final String CAUSE = "cause";
 
   /** The label with the name of the thread that has the lock. */

@@ -121,6 +121,11 @@ public record Kind(
   public static final Kind NATIVE =
       new Kind("native", "native memory", Unit.BYTES, Shape.LEVEL, "block", "library");
 
+  /** What a GC log has in place of a profile. A recording has its pauses beside its kinds. */
+  public static final Kind PAUSES =
+      new Kind("pauses", "GC pauses", Unit.NANOS, Shape.INTERVAL, "pause", "collection", "cause")
+          .withoutStacks();
+
   /** Those that this release records, in order of preference. */
   public static final List<Kind> BUILT_IN =
       List.of(

@@ -137,6 +137,27 @@ public record Source(
         labels);
   }
 
+  /** All of it, with another start and other labels. */
+  public Source restated(Instant otherStart, Map<String, String> otherLabels) {
+    return new Source(
+        name,
+        pid,
+        program,
+        jvm,
+        otherStart,
+        durationNanos,
+        intervalNanos,
+        safepointBiased,
+        samples,
+        walks,
+        processCpuNanos,
+        ownCpuNanos,
+        estimatedNanos,
+        complete,
+        warnings,
+        otherLabels);
+  }
+
   /** Its start in nanoseconds since 1970, or the nearest that fits. */
   public long startNanos() {
     long seconds = Math.max(0, Math.min(Long.MAX_VALUE / 2_000_000_000L, start.getEpochSecond()));

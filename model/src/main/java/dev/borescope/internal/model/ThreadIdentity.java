@@ -26,6 +26,12 @@ public record ThreadIdentity(String name, long javaId, long kernelId, boolean vi
 
   /** The name of a thread's pool: its own, without the number at its end. */
   public static String poolOf(String threadName) {
+    int end = poolLength(threadName);
+    return end == 0 ? UNNAMED : threadName.substring(0, end);
+  }
+
+  /** How much of a thread's name is its pool's. */
+  public static int poolLength(String threadName) {
     int end = threadName.length();
     while (end > 0 && Character.isDigit(threadName.charAt(end - 1))) {
       end--;
@@ -33,7 +39,7 @@ public record ThreadIdentity(String name, long javaId, long kernelId, boolean vi
     while (end > 0 && "-_ #".indexOf(threadName.charAt(end - 1)) >= 0) {
       end--;
     }
-    return end == 0 ? UNNAMED : threadName.substring(0, end);
+    return end;
   }
 
   // A record's own would cost the agent's start an invokedynamic.

@@ -205,6 +205,11 @@ public final class AgentOptions {
     return word(Option.CPU);
   }
 
+  /** Whether virtual threads are to be spared, even if none has run yet. */
+  public boolean isLight() {
+    return sampler().equals("light");
+  }
+
   /** Whether the user asked for the fallback sampler, which needs no signal. */
   public boolean jvmtiSampler() {
     return sampler().equals("jvmti");

@@ -28,7 +28,7 @@ enum OptionRule {
     TraceOptions trace = all.trace();
     return switch (this) {
       case LIGHT_GOES_ALONE ->
-          all.sampler().equals("light") && !all.recordsCpuAlone()
+          all.isLight() && !all.recordsCpuAlone()
               ? "cpu=light records CPU alone; drop the rest, or use cpu"
               : "";
       case NEEDS_CPU ->

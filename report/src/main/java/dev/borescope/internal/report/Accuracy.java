@@ -1,5 +1,8 @@
 package dev.borescope.internal.report;
 
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+
 import dev.borescope.internal.model.Kind;
 import dev.borescope.internal.model.Source;
 import dev.borescope.internal.model.stacks.FrameKind;
@@ -7,9 +10,11 @@ import dev.borescope.internal.report.Summary.HotMethod;
 import dev.borescope.internal.report.text.Text;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.ToLongFunction;
 
 /**
@@ -151,9 +156,25 @@ public record Accuracy(
         names.computeIfAbsent(warning, absent -> new ArrayList<>()).add(source.name());
       }
     }
+    Map<String, Long> alike =
+        names.keySet().stream().collect(groupingBy(Accuracy::withoutFigures, counting()));
+    Set<String> folded = new HashSet<>();
     List<String> warnings = new ArrayList<>();
     names.forEach(
         (warning, files) -> {
+          long variants = alike.getOrDefault(withoutFigures(warning), 0L);
+          if (variants > NAMES_SHOWN && sources.size() > NAMES_SHOWN) {
+            if (folded.add(withoutFigures(warning))) {
+              warnings.add(
+                  files.get(0)
+                      + ": "
+                      + warning
+                      + " There are "
+                      + (variants - 1)
+                      + " more like this, with other figures.");
+            }
+            return;
+          }
           String which =
               files.size() <= NAMES_SHOWN
                   ? String.join(", ", files)
@@ -161,6 +182,11 @@ public record Accuracy(
           warnings.add(files.size() == sources.size() ? warning : which + ": " + warning);
         });
     return warnings;
+  }
+
+  /** Only a count at the start, as of the events that a file's reader left out. */
+  private static String withoutFigures(String warning) {
+    return warning.replaceFirst("^[\\d,]+ ", "0 ");
   }
 
   private static String reasonOf(String marker) {

@@ -17,6 +17,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** A summary as plain text. Names come last on their lines and are never cut. */
@@ -85,18 +86,10 @@ public final class TerminalReport {
     for (int tables = summaries.size() - 1; lines.size() > maxLines && tables > 0; tables--) {
       lines = briefWithTables(summaries, tables).lines().toList();
     }
-    List<String> needed = briefWithTables(summaries, 0).lines().toList();
-    List<String> kept = new ArrayList<>(lines);
-    for (int at = kept.size() - 1; at >= 0; at--) {
-      boolean isRow = kept.get(at).startsWith(" ");
-      boolean hasRows = at + 1 < kept.size() && !needed.contains(kept.get(at + 1));
-      boolean isLeftOver =
-          kept.size() < lines.size() && !hasRows && (!isRow || kept.get(at - 1).isEmpty());
-      if (!needed.contains(kept.get(at)) && (kept.size() > maxLines || isLeftOver)) {
-        kept.remove(at);
-      }
-    }
-    return kept.stream().map(line -> line + "\n").collect(Collectors.joining());
+    Set<String> needed = briefWithTables(summaries, 0).lines().collect(Collectors.toSet());
+    return TableTrimmer.trim(lines, needed, maxLines).stream()
+        .map(line -> line + "\n")
+        .collect(Collectors.joining());
   }
 
   /** What was recorded, and what the recordings warn of. */
@@ -385,6 +378,7 @@ public final class TerminalReport {
     List<HotThread> threads = summary.threads();
     if (!Wording.isSampled(summary.kind())
         || Wording.isMeasured(summary.kind())
+        || Kind.PAUSES.equals(summary.kind())
         || (!summary.hasThreads() && threads.size() == 1)) {
       return;
     }

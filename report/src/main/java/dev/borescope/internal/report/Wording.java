@@ -30,6 +30,9 @@ public final class Wording {
 
   private static final int MAX_LABEL_VALUES = 5;
 
+  /** A log without dates counts from its JVM's start, as if that were in 1970. */
+  private static final Instant EARLIEST_DATE = Instant.EPOCH.plus(Duration.ofDays(20 * 365));
+
   private Wording() {}
 
   static String title(Summary summary) {
@@ -45,7 +48,9 @@ public final class Wording {
     long elapsed = kind.shape() == Kind.Shape.LEVEL ? 0 : elapsedNanos(summary.sources());
     String count =
         kind.hasInterval()
-            ? ", " + Text.count(summary.count(), "sample")
+            ? summary.count() == 0 && summary.total() > 0
+                ? ""
+                : ", " + Text.count(summary.count(), "sample")
             : counted(kind, summary.count());
     return Text.amount(kind, summary.total())
         + ofAmount(summary)
@@ -53,7 +58,9 @@ public final class Wording {
             ? " in " + Text.duration(elapsed) + rate(kind, (double) summary.total() / elapsed)
             : "")
         + count
-        + (summary.hasThreads() ? ", " + Text.count(summary.threads().size(), "thread") : "");
+        + (summary.hasThreads() && !Kind.PAUSES.equals(kind)
+            ? ", " + Text.count(summary.threads().size(), "thread")
+            : "");
   }
 
   private static String ofAmount(Summary summary) {
@@ -102,7 +109,9 @@ public final class Wording {
     String noun = Terms.of(kind).counted();
     return noun.isEmpty()
         ? ""
-        : isMeasured(kind) ? ", " + Text.count(count, noun) : andAbout(count, noun);
+        : isMeasured(kind) || Kind.PAUSES.equals(kind)
+            ? ", " + Text.count(count, noun)
+            : andAbout(count, noun);
   }
 
   /** The same as {@link #about}, after a comma. Empty for zero, as from a file without counts. */
@@ -142,7 +151,7 @@ public final class Wording {
 
   /** Other tools' files leave some of this unsaid, and OpenJ9 takes several lines for its name. */
   private static String origin(Source source) {
-    boolean isDated = !source.isForeign() || !source.start().equals(Instant.EPOCH);
+    boolean isDated = !source.isForeign() || source.start().isAfter(EARLIEST_DATE);
     return Stream.of(
             source.name() + ": " + program(source),
             source.pid() > 0 ? "pid " + source.pid() : "",
@@ -201,10 +210,16 @@ public final class Wording {
               : summary.kind().equals(Kind.TRAFFIC)
                   ? ""
                   : "; CPU and locks are sampled, and percentiles are within 3.2%";
-      facts.add(new Fact("Sampling error", "none in counts and totals" + sampled));
+      // Another tool may have kept only some of the calls, and a warning then says which.
+      boolean mayLack = summary.isForeign() && !accuracy.warnings().isEmpty();
+      facts.add(
+          new Fact(
+              "Sampling error",
+              mayLack ? "see the warnings" : "none in counts and totals" + sampled));
     } else if (accuracy.walks() > 0 && (isSampled(summary.kind()) || summary.isSampledTime())) {
       facts.add(new Fact("Sampling error", samplingError(accuracy, summary.kind())));
-      if (summary.kind().hasInterval() || summary.isSampledTime()) {
+      if ((summary.kind().hasInterval() || summary.isSampledTime())
+          && !interval(summary).isEmpty()) {
         facts.add(new Fact("Interval", interval(summary)));
       }
       facts.addAll(broken);

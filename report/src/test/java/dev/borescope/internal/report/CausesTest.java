@@ -109,6 +109,25 @@ class CausesTest {
   }
 
   @Test
+  void poolsThatAreBusyInOneMethodAreOneFinding() {
+    for (String pool : List.of("east", "west")) {
+      waits(pool, 2, 200, SLEEPING, "shop.Mail.send java.lang.Thread.sleep");
+      add(
+          JvmKinds.BACKLOG,
+          pool,
+          0,
+          10_000,
+          "",
+          JvmKinds.BACKLOG.labelled(pool),
+          1,
+          20_000 * MILLIS);
+    }
+
+    assertThat(types()).containsExactly("executor");
+    assertThat(findings().all().get(0).victims()).singleElement().asString().contains("20 s");
+  }
+
+  @Test
   void aBatchThatKeepsItsPoolBusyIsNoFinding() {
     for (String step : List.of("parse", "check", "price", "save")) {
       waits("batch", 1, 2500, RUNNING, "shop.Batch." + step);

@@ -62,6 +62,12 @@ class GuidesTest extends CommandTestBase {
         .containsPattern("The JVM crashed in \"http-nio.*\": SIGSEGV")
         .containsPattern(
             "\\A(.+\n)+\n.+\n  Inside, innermost first:\n.*Covers.countView\\(9780000000002\\)");
+    assertThat(shell.borescope("last hs_err_pid*.log").assertDone().out())
+        .startsWith("a.bore: ")
+        // Once the JIT has inlined Unsafe, the log has no frame of it.
+        .containsPattern(
+            "(Unsafe was given a bad address|Java code failed, in \\S+),"
+                + " called from bookshop.Covers.countView");
   }
 
   private void whileServing(String trouble, String commands) throws Exception {

@@ -178,7 +178,7 @@ class ExportTest extends FormatsTestBase {
   }
 
   @Test
-  void perfettosSchemaFindsThreadsStatesPausesCallsAndSamples() throws IOException {
+  void perfettoFindsThreadsStatesPausesCallsAndSamples() throws IOException {
     PerfettoTrace trace = perfetto("a.bore b.bore");
 
     assertThat(trace.processLabels).containsExactly("zone=a", "zone=b");

@@ -8,7 +8,6 @@ import dev.borescope.tests.SharesMachine;
 import dev.borescope.tests.attach.Commands;
 import dev.borescope.tests.harness.Fork;
 import dev.borescope.tests.harness.Jdk;
-import dev.borescope.tests.harness.Project;
 import dev.borescope.tests.harness.Samples;
 import dev.borescope.tests.harness.Tools;
 import dev.borescope.tests.workloads.Steady;
@@ -71,16 +70,14 @@ abstract class FormatsTestBase {
     return sums;
   }
 
-  /** Converts recordings and decodes the trace, or skips the test without Perfetto's schema. */
+  /** Converts recordings and opens the trace in Perfetto, or skips the test without that. */
   PerfettoTrace perfetto(String recordings) throws IOException {
-    needs("protoc");
-    Path schema = Project.ROOT.resolve("../shared/formats/samples/perfetto_trace.proto");
-    if (!Files.exists(schema)) {
-      skip("this test needs " + schema);
-    }
+    needs("node");
+    String installed = System.getenv().getOrDefault("BORESCOPE_PERFETTO", "");
+    needs("Perfetto's web page, under BORESCOPE_PERFETTO", !installed.isEmpty());
     borescope("convert " + recordings + " -o out.pftrace");
-    tool("protoc", "-I" + schema.getParent(), "-otypes.pb", schema.toString());
-    return new PerfettoTrace(directory.resolve("types.pb"), directory.resolve("out.pftrace"));
+    return new PerfettoTrace(
+        new TraceProcessor(Path.of(installed)), directory.resolve("out.pftrace"));
   }
 
   static Map<String, Long> sums(
@@ -98,9 +95,13 @@ abstract class FormatsTestBase {
 
   /** Skips the test without it. CI must not skip. */
   static void needs(String program) {
-    if (!Tools.isOnPath(program)) {
-      assertThat(System.getenv("CI")).as("this test needs " + program).isNotEqualTo("true");
-      skip("this test needs " + program);
+    needs(program, Tools.isOnPath(program));
+  }
+
+  private static void needs(String what, boolean isThere) {
+    if (!isThere) {
+      assertThat(System.getenv("CI")).as("this test needs " + what).isNotEqualTo("true");
+      skip("this test needs " + what);
     }
   }
 

@@ -6,13 +6,12 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.borescope.internal.formats.ProfileFiles;
+import dev.borescope.internal.formats.foreign.ForeignKinds;
 import dev.borescope.internal.model.Kind;
 import dev.borescope.internal.model.Profiles;
 import dev.borescope.internal.model.Timeline;
 import dev.borescope.internal.model.stacks.FrameKind;
 import dev.borescope.tests.OnEachJdk;
-import dev.borescope.tests.attach.Commands;
-import dev.borescope.tests.harness.Fork;
 import dev.borescope.tests.harness.Jdk;
 import dev.borescope.tests.harness.Project;
 import dev.borescope.tests.harness.Samples;
@@ -85,8 +84,19 @@ class ImportTest extends FormatsTestBase {
       skip("this test needs " + file);
     }
 
-    assertThat(Fork.run(Commands.borescope(directory, "report", file)).err())
-        .contains("has no samples of");
+    assertThat(borescope("report " + file)).contains("57 blocks").doesNotContain("damaged");
+  }
+
+  @Test
+  void itsCallsOfMallocAndFreeAgreeToo() throws IOException {
+    steady(Jdk.current(), 100, asyncProfiler + "nativemem,file=malloc.jfr");
+
+    assertThat(read("malloc.jfr", ForeignKinds.MALLOC).value())
+        .isEqualTo(total(converted("malloc.jfr", "--nativemem", "--total")));
+    assertThat(read("malloc.jfr", Kind.NATIVE).value())
+        .isPositive()
+        .isEqualTo(
+            total(converted("malloc.jfr", "--nativemem", "--total", "--leak", "--tail", "0")));
   }
 
   @Test

@@ -118,8 +118,7 @@ class LabelledExportTest extends FormatsTestBase {
     PerfettoTrace trace = perfetto("a.bore");
 
     assertThat(trace.descriptions)
-        .containsExactly(
-            "worker: Java thread #21", "worker: Java thread #22", "worker #23: Java thread #23");
+        .containsExactly("Java thread #21", "Java thread #22", "Java thread #23");
     assertThat(
             trace.slices.stream()
                 .map(it -> it.track() + " " + it.name() + " " + it.nanos())
@@ -127,7 +126,7 @@ class LabelledExportTest extends FormatsTestBase {
         .containsExactlyInAnyOrder(
             "worker/SQL select 1 1000", "worker/SQL select 2 1000", "worker #23/SQL select 3 1000");
     assertThat(trace.counters)
-        .containsExactly(entry("app/Native memory UNIT_SIZE_BYTES", List.of(100L, 300L, 200L)));
+        .containsExactly(entry("Native memory bytes", List.of(100L, 300L, 200L)));
     assertThat(trace.samples).hasSize(3);
     assertThat(trace.instants)
         .filteredOn(it -> it.track().endsWith("/CPU samples"))

@@ -1,187 +1,135 @@
 package dev.borescope.tests.formats;
 
+import static dev.borescope.tests.formats.TraceProcessor.AND;
+import static dev.borescope.tests.formats.TraceProcessor.messages;
+import static dev.borescope.tests.formats.TraceProcessor.texts;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.protobuf.ByteString;
-import com.google.protobuf.DescriptorProtos.FileDescriptorSet;
-import com.google.protobuf.Descriptors.DescriptorValidationException;
-import com.google.protobuf.Descriptors.FileDescriptor;
-import com.google.protobuf.DynamicMessage;
-import com.google.protobuf.Message;
+import com.google.protobuf.UnknownFieldSet;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Set;
 
 /**
- * A trace, decoded by Perfetto's own schema and by field name. Reading fails on a field that the
- * schema lacks, a reference to nothing, or a track whose slices are out of order or left open.
+ * A trace as Perfetto's trace processor has it. Reading fails if that counts an error or a loss, or
+ * finds a slice left open. Its release 47 is older than tracks' descriptions and events' stacks, so
+ * those are read by their field numbers.
  */
 final class PerfettoTrace {
+  // From perfetto_trace.proto.
+  private static final int PACKET = 1;
+  private static final int TRACK_EVENT = 11;
+  private static final int EVENT_STACK = 56;
+  private static final int INTERNED_DATA = 12;
+  private static final int STACKS = 7;
+  private static final int IID = 1;
+  private static final int TRACK_DESCRIPTOR = 60;
+  private static final int DESCRIPTION = 14;
+  private static final int PROCESS = 3;
+  private static final int PROCESS_LABEL = 8;
+
+  private static final String PATHS =
+      """
+      with recursive path(id, text) as (
+        select track.id, coalesce(track.name, thread.name, process.name) from track
+          left join thread_track using (id) left join thread using (utid)
+          left join process_track using (id) left join process on process.upid = process_track.upid
+          where track.parent_id is null
+        union all
+        select track.id, path.text || '/' || coalesce(track.name, '') from track
+          join path on track.parent_id = path.id)
+      """;
+
   final List<String> processLabels = new ArrayList<>();
   final List<Slice> slices = new ArrayList<>();
   final List<Slice> instants = new ArrayList<>();
   final List<String> descriptions = new ArrayList<>();
 
-  /** The values of each, by its track, whose name ends in its unit. */
+  /** The values of each, by its name and unit. */
   final Map<String, List<Long>> counters = new HashMap<>();
 
   /** Each as its thread's name and its innermost function. */
   final List<String> samples = new ArrayList<>();
 
-  private final Map<String, Message> interned = new HashMap<>();
-  private final Map<Object, String> tracks = new HashMap<>();
-  private final Map<String, String> threads = new HashMap<>();
-  private final Map<Object, Deque<Message>> open = new HashMap<>();
-  private final Map<Object, Long> lastTimes = new HashMap<>();
-
   /** Its track is named after those above it, with slashes. */
   record Slice(String track, int depth, String name, long nanos, Map<String, String> arguments) {}
 
-  PerfettoTrace(Path descriptors, Path file) throws IOException {
-    FileDescriptor schema;
-    try {
-      schema =
-          FileDescriptor.buildFrom(
-              FileDescriptorSet.parseFrom(Files.readAllBytes(descriptors)).getFile(0),
-              new FileDescriptor[0]);
-    } catch (DescriptorValidationException e) {
-      throw new IOException(e);
+  PerfettoTrace(TraceProcessor perfetto, Path file) throws IOException {
+    List<List<List<String>>> results =
+        perfetto.query(
+            file,
+            "select name" + AND + "value from stats where value > 0 and severity != 'info'",
+            "select arg_set_id"
+                + AND
+                + "substr(key, 7)"
+                + AND
+                + "display_value from args where key like 'debug.%'",
+            PATHS
+                + "select "
+                + String.join(AND, "text", "depth", "name", "dur", "arg_set_id")
+                + " from slice join path on path.id = track_id order by ts",
+            "select name || ' ' || unit"
+                + AND
+                + "cast(value as int) from counter join counter_track on counter_track.id = track_id order by ts",
+            """
+            select thread.name || ' ' || frame.name from perf_sample join thread using (utid)
+              join stack_profile_callsite site on site.id = callsite_id
+              join stack_profile_frame frame on frame.id = frame_id
+            """);
+    Map<String, Map<String, String>> arguments = new HashMap<>();
+    results
+        .get(1)
+        .forEach(
+            row ->
+                arguments
+                    .computeIfAbsent(row.get(0), absent -> new HashMap<>())
+                    .put(row.get(1), row.get(2)));
+    for (List<String> row : results.get(2)) {
+      long nanos = Long.parseLong(row.get(3));
+      assertThat(nanos).isNotNegative();
+      (nanos == 0 ? instants : slices)
+          .add(
+              new Slice(
+                  row.get(0),
+                  Integer.parseInt(row.get(1)),
+                  row.get(2),
+                  nanos,
+                  arguments.getOrDefault(row.get(4), Map.of())));
     }
-    Message trace =
-        DynamicMessage.parseFrom(schema.findMessageTypeByName("Trace"), Files.readAllBytes(file));
-    assertAllKnown(trace);
-    all(trace, "packet", Message.class).forEach(this::read);
-    assertThat(open.values()).allMatch(Deque::isEmpty);
+    results
+        .get(3)
+        .forEach(
+            row ->
+                counters
+                    .computeIfAbsent(row.get(0), absent -> new ArrayList<>())
+                    .add(Long.valueOf(row.get(1))));
+    results.get(4).forEach(row -> samples.add(row.get(0)));
+
+    long eventStacks = readByNumber(UnknownFieldSet.parseFrom(Files.readAllBytes(file)));
+    assertThat(results.get(0))
+        .isSubsetOf(List.of(List.of("unknown_extension_fields", Long.toString(eventStacks))));
   }
 
-  private void read(Message packet) {
-    for (var table : part(packet, "interned_data").getAllFields().keySet()) {
-      for (Message entry : all(part(packet, "interned_data"), table.getName(), Message.class)) {
-        assertThat(interned.put(table.getName() + get(entry, "iid"), entry)).isNull();
-      }
-    }
-    if (has(packet, "track_descriptor")) {
-      addTrack(part(packet, "track_descriptor"));
-    } else if (has(packet, "track_event")) {
-      addEvent(packet);
-    } else if (has(packet, "perf_sample")) {
-      Message sample = part(packet, "perf_sample");
-      samples.add(
-          threads.get(get(sample, "pid") + "/" + get(sample, "tid"))
-              + " "
-              + innermost(get(sample, "callstack_iid")));
-    }
+  /** Returns how many events have a stack. */
+  private long readByNumber(UnknownFieldSet trace) throws IOException {
+    messages(trace, PACKET, TRACK_DESCRIPTOR)
+        .forEach(it -> descriptions.addAll(texts(it, DESCRIPTION)));
+    messages(trace, PACKET, TRACK_DESCRIPTOR, PROCESS)
+        .forEach(it -> processLabels.addAll(texts(it, PROCESS_LABEL)));
+    List<Long> used = numbers(messages(trace, PACKET, TRACK_EVENT), EVENT_STACK);
+    assertThat(
+            Set.copyOf(numbers(messages(trace, PACKET, INTERNED_DATA, STACKS), IID))
+                .containsAll(used))
+        .isTrue();
+    return used.size();
   }
 
-  private void addTrack(Message track) {
-    String name;
-    if (has(track, "process")) {
-      name = (String) get(part(track, "process"), "process_name");
-      processLabels.addAll(all(part(track, "process"), "process_labels", String.class));
-    } else if (has(track, "thread")) {
-      Message thread = part(track, "thread");
-      name = (String) get(thread, "thread_name");
-      assertThat(threads.put(get(thread, "pid") + "/" + get(thread, "tid"), name)).isNull();
-    } else {
-      name =
-          Objects.requireNonNull(tracks.get(get(track, "parent_uuid"))) + "/" + get(track, "name");
-    }
-    if (has(track, "counter")) {
-      name += " " + get(part(track, "counter"), "unit");
-      counters.put(name, new ArrayList<>());
-    }
-    if (has(track, "description")) {
-      descriptions.add(name + ": " + get(track, "description"));
-    }
-    assertThat(tracks.put(get(track, "uuid"), name)).isNull();
-  }
-
-  private void addEvent(Message packet) {
-    Message event = part(packet, "track_event");
-    Object track = get(event, "track_uuid");
-    String type = get(event, "type").toString();
-    long time = (Long) get(packet, "timestamp");
-    assertThat(tracks).containsKey(track);
-    if (has(event, "callstack_iid")) {
-      assertThat(innermost(get(event, "callstack_iid"))).isNotEmpty();
-    }
-    if (type.equals("TYPE_INSTANT")) {
-      instants.add(slice(packet, 0, time));
-      return;
-    }
-    if (type.equals("TYPE_COUNTER")) {
-      assertThat(counters.get(tracks.get(track))).isNotNull();
-      counters.get(tracks.get(track)).add((Long) get(event, "counter_value"));
-      return;
-    }
-    assertThat(time).isGreaterThanOrEqualTo(lastTimes.getOrDefault(track, 0L));
-    lastTimes.put(track, time);
-    Deque<Message> begun = open.computeIfAbsent(track, absent -> new ArrayDeque<>());
-    if (type.equals("TYPE_SLICE_BEGIN")) {
-      begun.push(packet);
-      return;
-    }
-    Message first = begun.pop();
-    slices.add(slice(first, begun.size(), time));
-  }
-
-  private Slice slice(Message first, int depth, long end) {
-    Map<String, String> arguments = new HashMap<>();
-    for (Message argument : all(part(first, "track_event"), "debug_annotations", Message.class)) {
-      arguments.put((String) get(argument, "name"), (String) get(argument, "string_value"));
-    }
-    String name =
-        (String) get(interned("event_names", get(part(first, "track_event"), "name_iid")), "name");
-    String track = tracks.get(get(part(first, "track_event"), "track_uuid"));
-    return new Slice(track, depth, name, end - (Long) get(first, "timestamp"), arguments);
-  }
-
-  private String innermost(Object stack) {
-    String name = "";
-    for (Long id : all(interned("callstacks", stack), "frame_ids", Long.class)) {
-      Message frame = interned("frames", id);
-      all(interned("mappings", get(frame, "mapping_id")), "path_string_ids", Long.class)
-          .forEach(path -> interned("mapping_paths", path));
-      name =
-          ((ByteString) get(interned("function_names", get(frame, "function_name_id")), "str"))
-              .toStringUtf8();
-    }
-    return name;
-  }
-
-  private Message interned(String table, Object id) {
-    return Objects.requireNonNull(interned.get(table + id), table + " lacks " + id);
-  }
-
-  private static void assertAllKnown(Object value) {
-    if (value instanceof Message message) {
-      assertThat(message.getUnknownFields().asMap()).isEmpty();
-      message.getAllFields().values().forEach(PerfettoTrace::assertAllKnown);
-    } else if (value instanceof List<?> list) {
-      list.forEach(PerfettoTrace::assertAllKnown);
-    }
-  }
-
-  private static boolean has(Message message, String field) {
-    return message.hasField(message.getDescriptorForType().findFieldByName(field));
-  }
-
-  private static Object get(Message message, String field) {
-    return message.getField(message.getDescriptorForType().findFieldByName(field));
-  }
-
-  private static Message part(Message message, String field) {
-    return (Message) get(message, field);
-  }
-
-  private static <T> List<T> all(Message message, String field, Class<T> type) {
-    return ((List<?>) get(message, field)).stream().map(type::cast).toList();
+  private static List<Long> numbers(List<UnknownFieldSet> messages, int field) {
+    return messages.stream().flatMap(it -> it.getField(field).getVarintList().stream()).toList();
   }
 }

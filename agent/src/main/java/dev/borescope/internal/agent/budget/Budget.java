@@ -33,6 +33,9 @@ public final class Budget implements Runnable {
     }
   }
 
+  /** Those that are published and not closed. Guarded by itself. */
+  private static final List<Budget> RUNNING = new ArrayList<>();
+
   private final long partsPerMillion;
   private long startNanoTime;
   private final List<Probes> owners = new ArrayList<>();
@@ -43,6 +46,17 @@ public final class Budget implements Runnable {
 
   public Budget(long partsPerMillion) {
     this.partsPerMillion = partsPerMillion;
+  }
+
+  /** The smallest share that is being kept to now, or zero if there is none. */
+  public static long strictest() {
+    long least = 0;
+    synchronized (RUNNING) {
+      for (Budget budget : RUNNING) {
+        least = least == 0 ? budget.partsPerMillion : Math.min(least, budget.partsPerMillion);
+      }
+    }
+    return least;
   }
 
   /** Comes before {@link #start}. */
@@ -56,7 +70,17 @@ public final class Budget implements Runnable {
     thread.start();
   }
 
+  /** Makes it one that others in this JVM keep to, unless they have their own. */
+  public void publish() {
+    synchronized (RUNNING) {
+      RUNNING.add(this);
+    }
+  }
+
   public void close() {
+    synchronized (RUNNING) {
+      RUNNING.remove(this);
+    }
     closed = true;
     LockSupport.unpark(thread);
   }

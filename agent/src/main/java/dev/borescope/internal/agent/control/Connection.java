@@ -16,6 +16,7 @@ final class Connection extends OutputStream {
   /** The descriptor, and what tells whether the application has closed it. */
   private final long socket;
 
+  private final byte[] signal = new byte[1];
   private volatile boolean lost;
 
   Connection(int socket) {
@@ -47,6 +48,19 @@ final class Connection extends OutputStream {
         return;
       }
     }
+  }
+
+  /** Takes one byte, however late it comes, or returns false at the end. It allocates nothing. */
+  boolean awaitByte() throws IOException {
+    while (!hasInput(socket, LONGEST_POLL_MILLIS)) {
+      // A command that is suspended asks for nothing, and so costs nothing.
+    }
+    return receive(socket, signal, 0, 1) > 0;
+  }
+
+  /** Waits for so many milliseconds at most, and returns whether the command has hung up. */
+  boolean awaitHangUp(int millis) {
+    return hasInput(socket, millis);
   }
 
   /**

@@ -1,7 +1,9 @@
 package dev.borescope.internal.agent.control;
 
+import static dev.borescope.internal.model.threads.ThreadDump.NOBODY;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.borescope.internal.agent.core.Outbox;
 import dev.borescope.internal.agent.feed.DryRun;
 import dev.borescope.internal.agent.feed.Recording;
 import dev.borescope.internal.agent.platform.Linux;
@@ -9,9 +11,13 @@ import dev.borescope.internal.agent.platform.PlainName;
 import dev.borescope.internal.agent.platform.PlatformThreads;
 import dev.borescope.internal.agent.plugin.Plugin;
 import dev.borescope.internal.agent.threads.ThreadDumper;
+import dev.borescope.internal.agent.threads.ThreadPoller;
+import dev.borescope.internal.agent.trace.RunningTrace;
 import dev.borescope.internal.agent.trace.TraceRecorder;
+import dev.borescope.internal.agent.watch.Watch;
 import dev.borescope.internal.model.BadInputException;
 import dev.borescope.internal.options.AgentOptions;
+import dev.borescope.internal.options.watch.WatchOptions;
 import dev.borescope.internal.recording.control.Protocol;
 import dev.borescope.jvmti.Jvmti;
 import java.io.BufferedOutputStream;
@@ -61,11 +67,43 @@ final class Control {
       case Protocol.RECORD -> run(new AgentOptions(options, Linux.pid()), durationNanos);
       case Protocol.THREADS -> {
         accept();
-        ThreadDumper.dump(new Answer(true));
+        ThreadDumper.dump(new Answer(true), options.isEmpty() ? NOBODY : Long.parseLong(options));
       }
+      case Protocol.POLL_THREADS -> pollThreads();
       case Protocol.CONFIGURE_TRACE ->
           new Answer(true).write(TraceRecorder.configureRunning(options).getBytes(UTF_8));
+      case Protocol.WATCH -> watch(WatchOptions.parse(options), durationNanos);
+      case Protocol.PRINTED -> sendPrinted();
       default -> throw new BadInputException("the agent knows no such request; update it");
+    }
+  }
+
+  private void pollThreads() throws IOException {
+    ThreadPoller poller;
+    try {
+      poller = new ThreadPoller(new Answer(true));
+    } catch (ReflectiveOperationException e) {
+      throw new BadInputException("this JDK keeps its threads in an unknown way; update Borescope");
+    }
+    connection.bePatient();
+    accept();
+    while (connection.awaitByte()) {
+      poller.poll();
+    }
+  }
+
+  private void watch(WatchOptions options, long durationNanos) throws IOException {
+    connection.bePatient();
+    new Watch(options).run(new Answer(true), durationNanos, connection::awaitHangUp);
+  }
+
+  private void sendPrinted() throws IOException {
+    RunningTrace trace = TraceRecorder.running();
+    Outbox printed = trace == null ? null : trace.printed();
+    connection.bePatient();
+    accept();
+    if (printed != null) {
+      printed.deliverTo(new Answer(true));
     }
   }
 
@@ -95,7 +133,7 @@ final class Control {
   }
 
   private void record(AgentOptions options, long durationNanos) throws IOException {
-    if (PlatformThreads.haveCarriers()) {
+    if (options.isLight() ? PlatformThreads.hasVirtualThreads() : PlatformThreads.haveCarriers()) {
       options = options.withVirtualThreads();
     }
     Recording recording = start(options);

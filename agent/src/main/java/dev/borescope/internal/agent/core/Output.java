@@ -175,6 +175,11 @@ public final class Output {
     note(new Note(Kind.LIVE, sentence, true));
   }
 
+  /** Keeps a note that is no longer true from later files. */
+  public void withdrawNote(Kind kind, String sentence) {
+    notes.remove(kind.id() + sentence);
+  }
+
   private void note(Note note) {
     String key = note.kind().id() + note.sentence();
     if (!notes.containsKey(key)) {

@@ -45,6 +45,10 @@ public final class CpuRecorder implements Recorder, Listener<DirectEvent>, RingR
    */
   private static final boolean ENDS_SLOW_VIRTUAL_THREADS = Runtime.version().feature() == 21;
 
+  private static final String WITHOUT_JVMTI =
+      "To keep virtual threads fast, platform threads were looked for a few times a second, so"
+          + " the time of those that came and went in between shows as not sampled.";
+
   // Threads are heard of through the first, or else looked for through the second.
   private final @Nullable Jvmti jvmti;
   private final @Nullable PlatformThreads platformThreads;
@@ -75,31 +79,47 @@ public final class CpuRecorder implements Recorder, Listener<DirectEvent>, RingR
   /** Earlier samples are from that one's timers. */
   private long ownSamplesFrom = System.nanoTime();
 
+  /**
+   * A replacement takes over the environment, since a new one would have the JVM report each mount
+   * of a virtual thread again, for good.
+   */
+  private volatile boolean ownsJvmti;
+
+  private @Nullable Subscription threadStarts;
   private @Nullable Subscription threadEnds;
   private volatile boolean hasCarriers;
   private volatile boolean stopped;
 
   /** Starts to sample the calling thread and any that start from now on. */
-  public CpuRecorder(long intervalNanos, boolean wantsKernel, Measurements measurements) {
-    this(intervalNanos, measurements, null);
-    this.wantsKernel = wantsKernel;
+  public CpuRecorder(AgentOptions options, Measurements measurements) {
+    this(options.intervalNanos(), measurements, wantsJvmti(options, measurements), null);
+    wantsKernel = options.has(Option.KERNEL);
     startTimers();
   }
 
   private CpuRecorder(
-      long intervalNanos, Measurements measurements, @Nullable CpuRecorder replaced) {
+      long intervalNanos,
+      Measurements measurements,
+      boolean usesJvmti,
+      @Nullable CpuRecorder replaced) {
     this.replaced = replaced;
     this.measurements = measurements;
     this.intervalNanos = intervalNanos;
     usesTimers = measurements.usesWalker();
     threads = new ThreadTable(intervalNanos);
-    jvmti = measurements.hasJvmti() ? Environment.open("borescope") : null;
+    Jvmti inherited = replaced == null ? null : replaced.jvmti;
+    ownsJvmti = inherited == null;
+    jvmti = inherited == null && usesJvmti ? Environment.open("borescope") : inherited;
     platformThreads = jvmti == null ? new PlatformThreads() : null;
     if (jvmti != null) {
-      jvmti.events().subscribe(DirectEvent.ThreadStart.class, this);
+      threadStarts = jvmti.events().subscribe(DirectEvent.ThreadStart.class, this);
       threadEnds = jvmti.events().subscribe(DirectEvent.ThreadEnd.class, this);
     }
     addCurrentThread(Thread.currentThread(), true);
+  }
+
+  private static boolean wantsJvmti(AgentOptions options, Measurements measurements) {
+    return measurements.hasJvmti() && !(options.sparesJvmti() && measurements.usesWalker());
   }
 
   /** Runs on the application's threads as they start and end. */
@@ -131,10 +151,9 @@ public final class CpuRecorder implements Recorder, Listener<DirectEvent>, RingR
     discover(true);
     unseen = new UnseenTime(threads, output, intervalNanos);
     if (jvmti == null) {
-      note(
-          "To keep virtual threads fast, platform threads were looked for a few times a second, so"
-              + " the time of those that came and went in between shows as not sampled.");
+      note(WITHOUT_JVMTI);
     } else {
+
       findJavaThreads(jvmti, true);
     }
     // Only now, so that while the heap is full the files know the interval of the timers that run.
@@ -241,19 +260,24 @@ public final class CpuRecorder implements Recorder, Listener<DirectEvent>, RingR
     }
   }
 
-  /** Every account is kept in intervals, so another interval takes another recorder. */
+  /**
+   * Every account is kept in intervals, so another interval takes another recorder. So does a
+   * subscriber that wants JVMTI, and would have heard of every thread if it had come first.
+   */
   @Override
   public Recorder adapt(List<AgentOptions> wishes) {
     long wanted = Recorder.finestInterval(wishes);
     wantsKernel = false;
+    boolean usesJvmti = false;
     for (AgentOptions wish : wishes) {
       wantsKernel |= wish.has(Option.KERNEL);
+      usesJvmti |= wantsJvmti(wish, measurements);
     }
-    if (wanted == intervalNanos) {
+    if (wanted == intervalNanos && (jvmti != null || !usesJvmti)) {
       updateKernelStacks();
       return this;
     }
-    CpuRecorder next = new CpuRecorder(wanted, measurements, this);
+    CpuRecorder next = new CpuRecorder(wanted, measurements, usesJvmti, this);
     next.wantsKernel = wantsKernel;
     try {
       requireNonNull(output).collect();
@@ -261,12 +285,17 @@ public final class CpuRecorder implements Recorder, Listener<DirectEvent>, RingR
       // Its accounts begin where these have ended.
       next.output = output;
       next.discover(true);
+      if (next.jvmti != null) {
+        output.withdrawNote(Kind.CPU, WITHOUT_JVMTI);
+      }
     } catch (RuntimeException | Error e) {
       next.replaced = null;
       next.stop();
       throw e;
     }
     output.ring.sendCpuSamplesTo(null);
+    ownsJvmti = false;
+    next.ownsJvmti = true;
     return next;
   }
 
@@ -289,8 +318,21 @@ public final class CpuRecorder implements Recorder, Listener<DirectEvent>, RingR
     if (current != null) {
       current.stop();
     }
-    if (jvmti != null) {
+    if (jvmti != null && ownsJvmti) {
       jvmti.close();
+    } else {
+      unsubscribe();
+    }
+  }
+
+  private void unsubscribe() {
+    if (threadStarts != null) {
+      threadStarts.close();
+      threadStarts = null;
+    }
+    if (threadEnds != null) {
+      threadEnds.close();
+      threadEnds = null;
     }
   }
 

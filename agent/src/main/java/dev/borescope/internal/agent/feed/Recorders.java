@@ -4,6 +4,7 @@ import dev.borescope.internal.agent.alloc.AllocRecorder;
 import dev.borescope.internal.agent.blockers.BlockerRecorder;
 import dev.borescope.internal.agent.budget.Budget;
 import dev.borescope.internal.agent.core.Measurements;
+import dev.borescope.internal.agent.core.Outbox;
 import dev.borescope.internal.agent.core.Recorder;
 import dev.borescope.internal.agent.core.StartTime;
 import dev.borescope.internal.agent.cpu.CpuRecorder;
@@ -84,9 +85,7 @@ final class Recorders {
       measurements.keepPreciseDebugInfo(!StartUp.isInProgress());
     }
     if (samplesCpu(options) && lacks("cpu")) {
-      add(
-          "cpu",
-          new CpuRecorder(options.intervalNanos(), options.has(Option.KERNEL), measurements));
+      add("cpu", new CpuRecorder(options, measurements));
     }
     if (options.has(Option.WALL) && lacks("wall")) {
       add("wall", new WallRecorder(options.intervalNanos(), measurements));
@@ -150,14 +149,16 @@ final class Recorders {
    */
   StartTime startTrace(TraceOptions trace, OutputStream out, int descriptor, StartTime start) {
     Map<String, String> identity = RecordingProperties.identity(options);
+    // A stream that is no file of the JVM's own leads to a command.
+    Outbox printed = out instanceof RecordingFiles ? null : new Outbox();
     TraceRecorder tracer;
     try {
-      tracer = new TraceRecorder(trace, descriptor, start, identity, budget);
+      tracer = new TraceRecorder(trace, descriptor, start, identity, budget, printed);
     } catch (BadInputException e) {
       if (!(out instanceof RecordingFiles files && files.beginAgainIfEmptied())) {
         throw e;
       }
-      tracer = new TraceRecorder(trace, -1, start, identity, budget);
+      tracer = new TraceRecorder(trace, -1, start, identity, budget, printed);
       Messages.print(e.getMessage() + " next time; this one stays in memory until the JVM exits");
     }
     add(TRACE, null, tracer);

@@ -198,6 +198,7 @@ public final class Recording implements Runnable {
     exitWatch.start(measurements);
     if (budget != null) {
       budget.start(start);
+      budget.publish();
     }
     thread.start();
     if (isFirst) {

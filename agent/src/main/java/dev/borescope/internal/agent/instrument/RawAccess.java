@@ -41,6 +41,10 @@ public abstract class RawAccess {
 
   public abstract int getInt(Object object, long offset);
 
+  public abstract short getShort(Object object, long offset);
+
+  public abstract byte getByte(Object object, long offset);
+
   public abstract boolean getBoolean(Object object, long offset);
 
   public abstract @Nullable Object getReference(Object object, long offset);

@@ -5,10 +5,12 @@ import static dev.borescope.internal.agent.platform.Internals.ABSENT;
 import dev.borescope.internal.model.threads.ThreadDump;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The platform threads at one moment, and what HotSpot's structures say of them. It uses no JVMTI,
@@ -26,21 +28,26 @@ public final class HotSpotThreads {
   private final long stackSize = threadOffset("_stack_size");
   private final long pendingMonitor = threadOffset("_current_pending_monitor");
   private final long monitorOwner = Internals.offsetOf("ObjectMonitor", "_owner");
-  private final List<Thread> all;
+  private final Method list =
+      Internals.method(THREAD, Runtime.version().feature() < 19 ? "getThreads" : "getAllThreads");
+  private @Nullable List<Thread> all;
 
   /** The ranges of addresses that can stand for a monitor's owner, by their starts. */
   private final TreeMap<Long, Range> ownerRanges = new TreeMap<>();
 
   private record Range(long end, long thread) {}
 
-  public HotSpotThreads() throws ReflectiveOperationException {
-    Method list =
-        Internals.method(THREAD, Runtime.version().feature() < 19 ? "getThreads" : "getAllThreads");
-    all = List.of((Thread[]) Objects.requireNonNull(Internals.call(list, null)));
+  public HotSpotThreads() throws ReflectiveOperationException {}
+
+  /** Those that there were at the first call. */
+  public List<Thread> all() {
+    all = all == null ? listNow() : all;
+    return all;
   }
 
-  public List<Thread> all() {
-    return all;
+  /** Lists them afresh, and keeps none. */
+  public List<Thread> listNow() {
+    return Arrays.asList((Thread[]) Objects.requireNonNull(Internals.call(list, null)));
   }
 
   /** Of any thread. A subclass can override {@code getId}, and its code must not run here. */
@@ -63,7 +70,7 @@ public final class HotSpotThreads {
   public long ownerOf(long monitor) {
     long owner = monitorOwner == ABSENT ? 0 : Internals.longAt(monitor + monitorOwner);
     if (ownerRanges.isEmpty()) {
-      all.forEach(this::addOwnerRanges);
+      all().forEach(this::addOwnerRanges);
     }
     Map.Entry<Long, Range> below = ownerRanges.floorEntry(owner);
     return below != null && owner < below.getValue().end()

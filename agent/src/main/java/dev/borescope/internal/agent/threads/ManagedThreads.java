@@ -22,10 +22,22 @@ final class ManagedThreads {
   private ManagedThreads() {}
 
   static List<ScannedThread> sightAll() {
-    List<ScannedThread> sightings = new ArrayList<>();
     // Asking for owned synchronizers as well would walk the whole heap inside the pause.
-    for (ThreadInfo info :
-        ManagementFactory.getThreadMXBean().dumpAllThreads(true, false, ScannedThread.MAX_FRAMES)) {
+    return sightings(
+        ManagementFactory.getThreadMXBean().dumpAllThreads(true, false, ScannedThread.MAX_FRAMES));
+  }
+
+  /** Empty if it has ended. */
+  static List<ScannedThread> sight(long id) {
+    ThreadInfo[] found =
+        ManagementFactory.getThreadMXBean()
+            .getThreadInfo(new long[] {id}, true, false, ScannedThread.MAX_FRAMES);
+    return found[0] == null ? List.of() : sightings(found);
+  }
+
+  private static List<ScannedThread> sightings(ThreadInfo[] threads) {
+    List<ScannedThread> sightings = new ArrayList<>();
+    for (ThreadInfo info : threads) {
       List<Held> monitors = new ArrayList<>();
       for (MonitorInfo monitor : info.getLockedMonitors()) {
         monitors.add(new Held(lockOf(monitor), monitor.getLockedStackDepth()));

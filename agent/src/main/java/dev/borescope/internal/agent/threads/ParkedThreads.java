@@ -7,6 +7,7 @@ import dev.borescope.internal.model.threads.ThreadDump.Lock;
 import dev.borescope.internal.model.threads.ThreadDump.Wait;
 import java.lang.reflect.Field;
 import java.util.concurrent.locks.AbstractOwnableSynchronizer;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** Tells a thread that is parked on a lock from one that waits for work. */
@@ -17,6 +18,12 @@ final class ParkedThreads {
 
   ParkedThreads(HotSpotThreads threads) throws ReflectiveOperationException {
     this.threads = threads;
+  }
+
+  /** Whether a thread is parked on one of the JDK's locks. It allocates nothing. */
+  static boolean isOnLock(Thread thread) {
+    Object blocker = LockSupport.getBlocker(thread);
+    return blocker != null && Wait.isLock(blocker.getClass().getName(), ThreadDump.NOBODY);
   }
 
   @Nullable Wait waitOf(Thread.State state, @Nullable Object blocker) {

@@ -36,9 +36,14 @@ public final class ThreadDumper {
     this.writer = writer;
   }
 
-  public static void dump(OutputStream out) throws IOException {
+  /** Dumps one thread, or for {@link ThreadDump#NOBODY} all. */
+  public static void dump(OutputStream out, long id) throws IOException {
     ThreadDumpWriter writer = new ThreadDumpWriter(out);
     try {
+      if (id != ThreadDump.NOBODY) {
+        new ThreadDumper(writer).dumpOne(id);
+        return;
+      }
       // First, so that the compilers and the collector are not shown busy with our own work.
       CpuWindow window = new CpuWindow(CPU_WINDOW_NANOS);
       new ThreadDumper(writer).dump(window);
@@ -78,6 +83,14 @@ public final class ThreadDumper {
     writer.end(
         System.getProperty("java.vm.name", "") + ' ' + System.getProperty("java.vm.version", ""),
         window.nanos());
+  }
+
+  private void dumpOne(long id) throws IOException {
+    look.atOne(id);
+    for (Map.Entry<Long, Wait> entry : look.waits().entrySet()) {
+      writer.waits(entry.getKey(), entry.getValue());
+    }
+    writer.end("", 0);
   }
 
   private List<List<Long>> deadlocks(Map<Long, Wait> waits) throws ReflectiveOperationException {

@@ -3,6 +3,7 @@ package dev.borescope.internal.agent.threads;
 import static dev.borescope.internal.model.threads.ThreadDump.NOBODY;
 
 import dev.borescope.internal.agent.platform.HotSpotThreads;
+import dev.borescope.internal.agent.platform.PlatformThreads;
 import dev.borescope.internal.memory.Headroom;
 import dev.borescope.internal.model.threads.ThreadDump.Held;
 import dev.borescope.internal.model.threads.ThreadDump.Lock;
@@ -93,6 +94,36 @@ final class ThreadScan {
     }
   }
 
+  /**
+   * Looks at one thread, and first at the virtual thread that it carries. It makes no JVMTI
+   * environment, and so sees no virtual thread's monitors.
+   */
+  void atOne(long id) {
+    Thread found =
+        platform.all().stream().filter(it -> platform.idOf(it) == id).findAny().orElse(null);
+    VirtualThreads all = virtual;
+    if (all != null && (found == null || PlatformThreads.isCarrier(found))) {
+      all.forEach(
+          platform.all(),
+          thread -> {
+            if (found == null ? platform.idOf(thread) == id : found.equals(all.carrierOf(thread))) {
+              add(sightPlainly(thread, true, all.carrierOf(thread)));
+            }
+          });
+    }
+    if (found != null) {
+      List<ScannedThread> sightings =
+          new ArrayList<>(
+              hasManagement()
+                  ? ManagedThreads.sight(id)
+                  : List.of(sightPlainly(found, false, null)));
+      if (snapshots != null) {
+        correctBlockedThreads(sightings, snapshots);
+      }
+      sightings.forEach(this::add);
+    }
+  }
+
   /** Looks at every platform thread, and at those of these threads that were virtual waiters. */
   void again(ThreadScan earlier, Collection<Long> ids) {
     atPlatformThreads();
@@ -152,7 +183,7 @@ final class ThreadScan {
 
   private void atPlatformThreads() {
     List<ScannedThread> sightings = new ArrayList<>();
-    if (ModuleLayer.boot().findModule("java.management").isPresent()) {
+    if (hasManagement()) {
       sightings = ManagedThreads.sightAll();
     } else {
       for (Thread thread : platform.all()) {
@@ -240,6 +271,10 @@ final class ThreadScan {
     }
     return new ScannedThread(
         platform.idOf(thread), thread.getName(), isVirtual, state, carrier, stack, List.of(), wait);
+  }
+
+  private static boolean hasManagement() {
+    return ModuleLayer.boot().findModule("java.management").isPresent();
   }
 
   private boolean readsMonitors() {

@@ -4,14 +4,14 @@ import java.util.Arrays;
 import java.util.List;
 
 /** The current thread's stack as the JVM has it, seen from inside a probe. */
-final class CurrentStack {
+public final class CurrentStack {
   /** The JVM's default limit on the length of a trace. */
   private static final int MAX_FRAMES = 1024;
 
   private CurrentStack() {}
 
   /** The innermost first, without the agent's own or anything that the agent called. */
-  static List<StackTraceElement> ofApplication() {
+  public static List<StackTraceElement> ofApplication() {
     StackTraceElement[] frames = new Throwable().getStackTrace();
     int first = 0;
     for (int index = 0; index < frames.length; index++) {
@@ -36,7 +36,7 @@ final class CurrentStack {
   }
 
   /** As J9 has it: without the module. */
-  static String textOf(StackTraceElement frame) {
+  public static String textOf(StackTraceElement frame) {
     String file = frame.getFileName() == null ? "Unknown Source" : frame.getFileName();
     String place =
         frame.isNativeMethod()

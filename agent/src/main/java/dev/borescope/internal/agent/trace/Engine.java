@@ -4,6 +4,7 @@ import static dev.borescope.internal.agent.instrument.RawAccess.RAW;
 import static java.util.Objects.requireNonNull;
 
 import dev.borescope.internal.agent.budget.Meter;
+import dev.borescope.internal.agent.core.Outbox;
 import dev.borescope.internal.agent.core.Output;
 import dev.borescope.internal.agent.instrument.RawAccess;
 import dev.borescope.internal.agent.platform.ThreadIds;
@@ -85,7 +86,14 @@ final class Engine extends TraceProbe {
   final Blocks blocks;
   final NameTable names;
   final TracedThreads threads;
-  final Masks masks;
+  final Masks masks = new Masks();
+
+  /** The id of the class {@link String}. */
+  final int stringClass;
+
+  /** Where {@code print} goes under {@code attach}. Null for the process's standard error. */
+  final @Nullable Outbox printed;
+
   final Dispatch dispatch = new Dispatch(this);
   final Actions actions;
   final List<TraceLink.Listener> listeners = new CopyOnWriteArrayList<>();
@@ -125,11 +133,17 @@ final class Engine extends TraceProbe {
   private boolean installed;
   private @Nullable Printer printer;
 
-  Engine(BoxMemory box, TraceOptions options, DeferredTasks errands, @Nullable Meter meter) {
+  Engine(
+      BoxMemory box,
+      TraceOptions options,
+      DeferredTasks errands,
+      @Nullable Meter meter,
+      @Nullable Outbox printed) {
     this.box = box;
     blocks = new Blocks(box);
     names = new NameTable(box);
-    masks = new Masks(names);
+    stringClass = names.idOf(String.class);
+    this.printed = printed;
     front = meter == null ? this : new MeteredProbe(this, meter);
     coarse = options.hasCoarseClock();
     suspended = options.suspends();

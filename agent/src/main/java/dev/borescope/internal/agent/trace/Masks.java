@@ -4,27 +4,25 @@ import dev.borescope.internal.options.trace.TextMask;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which strings and messages are masked, wherever they turn up. Thread-safe. */
-final class Masks {
+public final class Masks {
   /** Identity hashes, which keep nothing alive. A later one can take the place of an earlier. */
   private final int[] remembered = new int[4096];
 
-  /** The id of the class {@link String}. */
-  final int stringClass;
-
-  Masks(NameTable names) {
-    stringClass = names.idOf(String.class);
-  }
+  /** The same of other objects, which only a watch opens. They push out no string. */
+  private final int[] rememberedObjects = new int[4096];
 
   /** Takes an argument, the result or the exception of a masked method. */
-  void remember(@Nullable Object value) {
-    if (value instanceof String || value instanceof Throwable) {
+  public void remember(@Nullable Object value) {
+    if (value != null) {
       int hash = System.identityHashCode(value);
-      remembered[hash & (remembered.length - 1)] = hash;
+      int[] table =
+          value instanceof String || value instanceof Throwable ? remembered : rememberedObjects;
+      table[hash & (table.length - 1)] = hash;
     }
   }
 
   /** The thread must be marked as busy. */
-  boolean hides(@Nullable Object value, TextMask[] textMasks) {
+  public boolean hides(@Nullable Object value, TextMask[] textMasks) {
     Object text = value instanceof Throwable throwable ? Values.messageOf(throwable) : value;
     if (!(text instanceof String string)) {
       return false;
@@ -35,6 +33,12 @@ final class Masks {
       }
     }
     return remembers(value) || remembers(string);
+  }
+
+  /** Whether an object that is no string and no throwable went into a masked call or came out. */
+  public boolean hidesInside(Object value) {
+    int hash = System.identityHashCode(value);
+    return rememberedObjects[hash & (rememberedObjects.length - 1)] == hash;
   }
 
   private boolean remembers(@Nullable Object value) {

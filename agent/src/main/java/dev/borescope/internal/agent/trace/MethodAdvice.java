@@ -68,6 +68,11 @@ final class MethodAdvice implements Advice {
     return wanted.isWatched(method.className(), method.name());
   }
 
+  /** Whether a mask names the method, or every method is masked for want of one. */
+  boolean masks(String className, String methodName) {
+    return masksAll || wanted.masks(className, methodName);
+  }
+
   /** Leaves a method out when its class is next rewritten. Takes its id without flags. */
   void switchOff(int id) {
     switchedOff.add(id);

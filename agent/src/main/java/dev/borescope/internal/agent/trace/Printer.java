@@ -2,6 +2,7 @@ package dev.borescope.internal.agent.trace;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.borescope.internal.agent.core.Outbox;
 import dev.borescope.internal.agent.core.StartTime;
 import dev.borescope.internal.boot.TraceLink;
 import dev.borescope.internal.codecs.trace.Packer;
@@ -52,8 +53,17 @@ final class Printer {
       return;
     }
     Declaration point = engine.names.names.tracepoint(detail ? record.detail() : record.head());
+    Outbox outbox = engine.printed;
+    boolean prints = (routes & (Route.PRINT | Route.IPRINT)) != 0;
+    if (prints && outbox != null && !outbox.hasRoom()) {
+      engine.box.add(Box.NOT_PRINTED, 1);
+      prints = false;
+    }
+    if (!prints && (routes & Route.EXTERNAL) == 0) {
+      return;
+    }
     String text = packer.text(record, detail, Style.PRINTF);
-    if ((routes & (Route.PRINT | Route.IPRINT)) != 0) {
+    if (prints) {
       print(thread, point, record.time(), (routes & Route.IPRINT) != 0, text);
     }
     if ((routes & Route.EXTERNAL) != 0) {
@@ -94,7 +104,17 @@ final class Printer {
       char c = text.charAt(at);
       line.append(Character.isISOControl(c) || Character.getType(c) == Character.FORMAT ? '?' : c);
     }
-    write(line.append('\n').toString());
+    send(line.append('\n').toString());
+  }
+
+  private void send(String line) {
+    Outbox outbox = engine.printed;
+    if (outbox == null) {
+      write(line);
+    } else {
+      outbox.add(line.getBytes(UTF_8));
+    }
+    engine.box.add(Box.PRINTED, 1);
   }
 
   /** In one call, so that the lines of threads do not mix. */

@@ -6,8 +6,8 @@ import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
-/** Writes calls of {@link TraceProbe}, for both kinds of advice. */
-final class ProbeCode {
+/** Writes calls of {@link TraceProbe}, for the advices of a trace and of a watch. */
+public final class ProbeCode {
   private static final String PROBE = Type.getInternalName(TraceProbe.class);
   private static final String OBJECT = "Ljava/lang/Object;";
 
@@ -30,16 +30,16 @@ final class ProbeCode {
   }
 
   /** Takes the token and a value, and leaves the token. */
-  static void value(Type type, MethodVisitor code) {
+  public static void value(Type type, MethodVisitor code) {
     call("value", '(' + OBJECT + widen(type, false, code) + ')' + OBJECT, code);
   }
 
-  static void commit(MethodVisitor code) {
+  public static void commit(MethodVisitor code) {
     call("commit", '(' + OBJECT + ')' + OBJECT, code);
   }
 
   /** Takes the token, and passes on a copy of the result that lies under it, unless it is void. */
-  static void exit(Type result, MethodVisitor code) {
+  public static void exit(Type result, MethodVisitor code) {
     if (result.getSize() == 2) {
       code.visitInsn(Opcodes.DUP_X2);
       code.visitInsn(Opcodes.POP);
@@ -53,7 +53,7 @@ final class ProbeCode {
         code);
   }
 
-  static void thrown(MethodVisitor code) {
+  public static void thrown(MethodVisitor code) {
     copyUnderToken(code);
     call("thrown", '(' + OBJECT + OBJECT + ")V", code);
   }
@@ -73,7 +73,7 @@ final class ProbeCode {
   }
 
   /** Converts the top of the stack to a type that the probe takes, and returns that. */
-  private static String widen(Type type, boolean toLong, MethodVisitor code) {
+  public static String widen(Type type, boolean toLong, MethodVisitor code) {
     int sort = type.getSort();
     if (sort == Type.FLOAT) {
       code.visitInsn(Opcodes.F2D);

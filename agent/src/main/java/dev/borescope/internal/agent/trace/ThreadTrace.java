@@ -244,16 +244,20 @@ final class ThreadTrace extends ThreadStateTable.Entry {
    * worst.
    */
   void applyMask(Plan plan, int kind, int callId) {
-    if (maskedAt != UNMASKED || (detached && plan.masksMethods)) {
+    if (isInsideMask(plan)) {
       int first = top + FIRST_VALUE;
       boolean keepsClass =
           cursor > first
               && (kind == Box.THROWN || (kind == Box.ENTRY && (callId & Box.IS_STATIC) == 0));
       cursor = keepsClass ? first + 1 : first;
       if (keepsClass) {
-        words[first] = Values.withoutContent(words[first], engine.masks.stringClass);
+        words[first] = Values.withoutContent(words[first], engine.stringClass);
       }
     }
+  }
+
+  boolean isInsideMask(Plan plan) {
+    return maskedAt != UNMASKED || (detached && plan.masksMethods);
   }
 
   /** Adds to the count of {@code suspendthis}. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.borescope.internal.agent.budget.Budget;
 import dev.borescope.internal.agent.budget.Meter;
+import dev.borescope.internal.agent.core.Outbox;
 import dev.borescope.internal.agent.core.Output;
 import dev.borescope.internal.agent.core.Recorder;
 import dev.borescope.internal.agent.core.StartTime;
@@ -53,6 +54,7 @@ public final class TraceRecorder implements Recorder, Runnable, Listener<DirectE
   private final Engine engine;
   private final @Nullable Meter meter;
   private final MethodAdvice methods;
+  private final RunningTrace view;
   private final HookAdvice hooks;
   private final Applications applications;
   private final Housekeeper housekeeper;
@@ -71,19 +73,21 @@ public final class TraceRecorder implements Recorder, Runnable, Listener<DirectE
   /**
    * Returns when the classes that are loaded have their probes.
    *
-   * @param descriptor the recording's file, which has only a header; -1 if it goes to a command
+   * @param descriptor the recording's file, which has only a header; -1 if it has none
+   * @param printed takes the lines of {@code print} for a command, and is closed at the end
    */
   public TraceRecorder(
       TraceOptions options,
       int descriptor,
       StartTime start,
       Map<String, String> properties,
-      @Nullable Budget budget) {
+      @Nullable Budget budget,
+      @Nullable Outbox printed) {
     meter = budget == null ? null : new Meter();
     DeferredTasks errands = new DeferredTasks();
     box = new BoxMemory(descriptor, options, start);
     try {
-      engine = new Engine(box, options, errands, meter);
+      engine = new Engine(box, options, errands, meter, printed);
       for (Map.Entry<String, String> property : properties.entrySet()) {
         engine.names.property(property.getKey(), property.getValue());
       }
@@ -99,6 +103,7 @@ public final class TraceRecorder implements Recorder, Runnable, Listener<DirectE
       throw e;
     }
     methods = new MethodAdvice(engine);
+    view = new RunningTrace(engine, methods);
     hooks = new HookAdvice(engine);
     applications = new Applications(engine, this, descriptor >= 0);
     events = new JvmEvents(engine, this);
@@ -122,6 +127,12 @@ public final class TraceRecorder implements Recorder, Runnable, Listener<DirectE
           "this JVM is not being traced; start with 'borescope attach PID --trace OPTIONS'");
     }
     return recorder.configure(text, false);
+  }
+
+  /** Null if no trace is running. */
+  public static @Nullable RunningTrace running() {
+    TraceRecorder recorder = running;
+    return recorder == null ? null : recorder.view;
   }
 
   /**
@@ -355,6 +366,7 @@ public final class TraceRecorder implements Recorder, Runnable, Listener<DirectE
       return;
     }
     stopped = true;
+    view.hasEnded = true;
     running = null;
     try {
 
@@ -371,9 +383,20 @@ public final class TraceRecorder implements Recorder, Runnable, Listener<DirectE
       box.set(Box.HEARTBEAT, System.nanoTime());
       engine.names.property(Box.ENDED, exiting ? "exit" : "stop");
     } finally {
+      closePrinted(exiting);
       box.close();
       events.close();
       closeInstrumenters(exiting);
+    }
+  }
+
+  private void closePrinted(boolean exiting) {
+    Outbox printed = engine.printed;
+    if (printed != null) {
+      printed.close();
+      if (exiting) {
+        printed.awaitDeliveryAtExit();
+      }
     }
   }
 

@@ -12,7 +12,7 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** Turns objects into words of a record. It runs none of the application's code. */
-final class Values {
+public final class Values {
   /** The longest string in any record but a method's. */
   static final int MAX_CHARS = 256;
 
@@ -55,7 +55,7 @@ final class Values {
     return at + 2;
   }
 
-  static @Nullable Object messageOf(Throwable throwable) {
+  public static @Nullable Object messageOf(Throwable throwable) {
     return RAW.getReferenceVolatile(throwable, MESSAGE);
   }
 
@@ -102,7 +102,8 @@ final class Values {
         : value;
   }
 
-  private static int tagOf(Object value) {
+  /** For a boxed primitive, the letter of its descriptor. */
+  public static int tagOf(Object value) {
     Class<?> type = value.getClass();
     if (type == Integer.class) {
       return 'I';
@@ -120,7 +121,8 @@ final class Values {
     return value instanceof Enum<?> || value instanceof Throwable ? Box.LABELLED : Box.OBJECT;
   }
 
-  private static long bitsOf(Object boxed) {
+  /** A float gives the bits of a double. */
+  public static long bitsOf(Object boxed) {
     if (boxed instanceof Boolean truth) {
       return truth ? 1 : 0;
     } else if (boxed instanceof Character c) {

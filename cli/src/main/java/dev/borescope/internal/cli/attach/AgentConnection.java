@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.borescope.internal.model.BadInputException;
 import dev.borescope.internal.model.threads.ThreadDump;
+import dev.borescope.internal.options.AgentArguments;
+import dev.borescope.internal.options.watch.WatchOptions;
 import dev.borescope.internal.recording.control.Protocol;
 import dev.borescope.internal.recording.control.ThreadDumpReader;
 import java.io.ByteArrayOutputStream;
@@ -11,6 +13,7 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UTFDataFormatException;
 import java.net.ConnectException;
 import java.net.SocketTimeoutException;
@@ -53,6 +56,31 @@ public final class AgentConnection implements AutoCloseable {
     return connection;
   }
 
+  /** Starts a watch, whose stream {@link #input} then gives. */
+  public static AgentConnection watch(
+      Target target, Path library, WatchOptions options, long durationNanos) {
+    String timed = "time=" + AgentArguments.escape(options.methods.toString());
+    RoomCheck.require(target, library, Need.WATCH, timed);
+    AgentConnection connection = open(target, library);
+    connection.request(Protocol.WATCH, durationNanos, options.text());
+    return connection;
+  }
+
+  /** Asks for what an attached trace prints. Null if the JVM's agent is too old to send it. */
+  public static @Nullable AgentConnection printed(Target target, Path library) {
+    AgentConnection connection = open(target, library);
+    try {
+      if (connection.send(Protocol.PRINTED, 0, "") == null) {
+        return connection;
+      }
+      connection.close();
+      return null;
+    } catch (IOException e) {
+      connection.close();
+      throw explained(target, e);
+    }
+  }
+
   /** {@link ThreadDumps} has checked the room. */
   static ThreadDump dumpThreads(Target target, Path library) {
     try (AgentConnection connection = open(target, library)) {
@@ -61,6 +89,49 @@ public final class AgentConnection implements AutoCloseable {
     } catch (IOException e) {
       throw explained(target, e);
     }
+  }
+
+  /** Its threads are the one with that id, if it lives, and any virtual thread that it carries. */
+  public static ThreadDump dumpThread(Target target, Path library, long id) {
+    RoomCheck.require(target, library, Need.SAMPLERS, "");
+    try (AgentConnection connection = open(target, library)) {
+      connection.request(Protocol.THREADS, 0, Long.toString(id));
+      return ThreadDumpReader.read(connection.socket);
+    } catch (IOException e) {
+      throw explained(target, e);
+    }
+  }
+
+  /** Opens a connection on which each {@link #prompt} brings one poll of the threads. */
+  public static AgentConnection pollThreads(Target target, Path library) {
+    RoomCheck.require(target, library, Need.of("", target.threadCount()), "");
+    AgentConnection connection = open(target, library);
+    connection.request(Protocol.POLL_THREADS, 0, "");
+    return connection;
+  }
+
+  public void prompt() throws IOException {
+    socket.send(new byte[1]);
+  }
+
+  /** What {@link #receive} gives, as a stream that waits for as long as the JVM lives. */
+  public InputStream answer() {
+    return new InputStream() {
+      @Override
+      public int read() {
+        byte[] one = new byte[1];
+        return read(one, 0, 1) < 0 ? END : one[0] & 0xFF;
+      }
+
+      @Override
+      public int read(byte[] bytes, int offset, int length) {
+        int count;
+        do {
+          count = receive(ByteBuffer.wrap(bytes, offset, length), PATIENCE);
+        } while (count == 0 && length > 0);
+        return count;
+      }
+    };
   }
 
   /** Returns the lines of a dry run. */
@@ -141,6 +212,31 @@ public final class AgentConnection implements AutoCloseable {
     }
   }
 
+  /**
+   * The rest of the answer. A read gives up only on a JVM that is silent well past the duration.
+   */
+  public InputStream input(long durationNanos) {
+    return new InputStream() {
+      @Override
+      public int read() {
+        byte[] one = new byte[1];
+        return read(one, 0, 1) < 0 ? END : one[0] & 0xFF;
+      }
+
+      @Override
+      public int read(byte[] bytes, int offset, int length) {
+        int count = 0;
+        while (count == 0 && length > 0) {
+          count = receive(ByteBuffer.wrap(bytes, offset, length), PATIENCE);
+          if (count == 0 && elapsedNanos() - PATIENCE.toNanos() > durationNanos) {
+            throw silent(target);
+          }
+        }
+        return count;
+      }
+    };
+  }
+
   /** Asks the agent to end the recording. What it still has to say follows. */
   public void stop() {
     try {
@@ -163,7 +259,7 @@ public final class AgentConnection implements AutoCloseable {
     return Protocol.socketName(target.innerPid(), target.pidNamespace());
   }
 
-  static BadInputException silent(Target target) {
+  public static BadInputException silent(Target target) {
     return new BadInputException(
         "JVM "
             + target.pid()
@@ -217,7 +313,7 @@ public final class AgentConnection implements AutoCloseable {
     return in.readByte() == Protocol.ACCEPTED ? null : in.readUTF();
   }
 
-  static BadInputException explained(Target target, IOException failure) {
+  public static BadInputException explained(Target target, IOException failure) {
     String jvm = "JVM " + target.pid();
     if (failure instanceof SocketTimeoutException) {
       target.again();

@@ -18,6 +18,7 @@ record Need(long heap, long metaspace, long classSpace) {
   static final Need PROBES = new Need(MB, 4 * MB, MB / 2);
   static final Need TRACE = new Need(2 * MB, 5 * MB, MB / 2);
 
+  static final Need WATCH = new Need(4 * MB, 5 * MB, MB / 2);
   private static final Need NOTHING = new Need(0, 0, 0);
 
   /** With two new versions of each of some hundred classes. */

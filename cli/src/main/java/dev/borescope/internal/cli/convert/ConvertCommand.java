@@ -7,6 +7,7 @@ import dev.borescope.internal.cli.output.Terminal;
 import dev.borescope.internal.formats.collapsed.CollapsedWriter;
 import dev.borescope.internal.formats.hprof.ProfileExport;
 import dev.borescope.internal.formats.jfr.write.JfrWriter;
+import dev.borescope.internal.formats.otlp.OtlpWriter;
 import dev.borescope.internal.formats.perfetto.PerfettoWriter;
 import dev.borescope.internal.formats.pprof.PprofWriter;
 import dev.borescope.internal.model.BadInputException;
@@ -41,12 +42,14 @@ import picocli.CommandLine.TypeConversionException;
       "  borescope convert app.bore -o app.jfr"
     })
 public final class ConvertCommand implements Runnable {
-  private static final String ENDINGS = ".collapsed, .pb.gz, .jfr, .pftrace, .hprof.txt or .trc";
+  private static final String ENDINGS =
+      ".collapsed, .pb.gz, .jfr, .otlp, .pftrace, .hprof.txt or .trc";
 
   private enum Format {
     COLLAPSED(".collapsed"),
     PPROF(".pb.gz"),
     JFR(".jfr"),
+    OTLP(".otlp"),
     PERFETTO(".pftrace"),
     HPROF_TEXT(".hprof.txt"),
     TRACE(".trc");
@@ -121,9 +124,11 @@ public final class ConvertCommand implements Runnable {
 
   private List<Source> write(Format format, OutputStream out) throws IOException {
     return switch (format) {
-      case PPROF -> Exports.write(inputs, new PprofWriter(out), false);
-      case JFR -> Exports.write(inputs, new JfrWriter(out), true);
-      case PERFETTO -> Exports.write(inputs, new PerfettoWriter(out), true);
+      case PPROF -> Exports.write(inputs, new PprofWriter(out), Exports.Holds.ONE_KIND);
+      case JFR -> Exports.write(inputs, new JfrWriter(out), Exports.Holds.EVERY_KIND_AND_TIMES);
+      case OTLP -> Exports.write(inputs, new OtlpWriter(out), Exports.Holds.EVERY_KIND);
+      case PERFETTO ->
+          Exports.write(inputs, new PerfettoWriter(out), Exports.Holds.EVERY_KIND_AND_TIMES);
       default -> writeMerged(format, out);
     };
   }

@@ -21,15 +21,19 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /** Hands files one by one to a format that keeps each recording's labels or times. */
-final class Exports {
+public final class Exports {
+  /** What a format can take. */
+  enum Holds {
+    ONE_KIND,
+    EVERY_KIND,
+    EVERY_KIND_AND_TIMES
+  }
+
   private Exports() {}
 
-  /**
-   * Returns the sources of what was written.
-   *
-   * @param timed whether the format has times, and then every kind unless the user names one
-   */
-  static List<Source> write(Inputs inputs, Export export, boolean timed) throws IOException {
+  /** Returns the sources of what was written. */
+  static List<Source> write(Inputs inputs, Export export, Holds holds) throws IOException {
+    boolean timed = holds == Holds.EVERY_KIND_AND_TIMES;
     List<Source> sources = new ArrayList<>();
     Set<Kind> present = new TreeSet<>();
     Kind wanted = inputs.kind;
@@ -44,7 +48,7 @@ final class Exports {
       merge.traces.clear();
       List<Kind> kinds = one.kinds();
       present.addAll(kinds);
-      wanted = wanted != null || timed || kinds.isEmpty() ? wanted : kinds.get(0);
+      wanted = wanted != null || holds != Holds.ONE_KIND || kinds.isEmpty() ? wanted : kinds.get(0);
       if (kinds.isEmpty() || (wanted != null && !kinds.contains(wanted))) {
         without++;
         continue;
@@ -70,7 +74,7 @@ final class Exports {
    * A recording's spans are kept only by a timeline, which costs memory for each sample. Other
    * files give theirs as labels too.
    */
-  private static boolean mayHaveSpans(Path file) {
+  public static boolean mayHaveSpans(Path file) {
     boolean[] found = {!Files.isRegularFile(file)};
     if (!found[0] && BoreReader.isRecording(file)) {
       BoreReader.read(

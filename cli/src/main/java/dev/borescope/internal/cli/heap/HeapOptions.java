@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.borescope.internal.cli.input.AppFlag;
 import dev.borescope.internal.cli.output.OutputFile;
 import dev.borescope.internal.cli.output.Terminal;
+import dev.borescope.internal.formats.FileGuess;
 import dev.borescope.internal.heap.graph.OpenOptions;
 import dev.borescope.internal.model.BadInputException;
 import dev.borescope.internal.model.code.Ownership;
@@ -24,6 +25,8 @@ import picocli.CommandLine.TypeConversionException;
 
 /** What all commands that read heap dumps share: opening them, and printing a result. */
 public final class HeapOptions {
+  static final String WANTED = "an HPROF heap dump";
+
   @Option(
       names = "--index-dir",
       paramLabel = "DIR",
@@ -39,6 +42,7 @@ public final class HeapOptions {
   private final HeapProgress progress = new HeapProgress();
 
   OpenOptions opening(Path file, int number) {
+    FileGuess.refuseOthers(file, WANTED);
     return new OpenOptions(
         file, number, indexDirectory, progress, -1, new Ownership(app.packages, List.of()));
   }

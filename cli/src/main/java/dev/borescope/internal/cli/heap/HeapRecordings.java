@@ -2,6 +2,7 @@ package dev.borescope.internal.cli.heap;
 
 import dev.borescope.internal.cli.input.Inputs;
 import dev.borescope.internal.cli.input.RotatedFiles;
+import dev.borescope.internal.formats.FileGuess;
 import dev.borescope.internal.formats.ProfileFiles;
 import dev.borescope.internal.heap.analysis.Survivors;
 import dev.borescope.internal.heap.dump.DumpFile;
@@ -32,6 +33,7 @@ final class HeapRecordings {
   /** Reads them. That comes before opening the dump, so a wrong name does not cost its indexing. */
   HeapRecordings(Path dump, List<Path> files) {
     // If the names are the wrong way round, this has the better message.
+    FileGuess.refuseOthers(dump, HeapOptions.WANTED);
     DumpFile unused = new DumpFile(dump);
     Set<Object> seen = new HashSet<>();
     RotatedFiles rotated = new RotatedFiles(files);

@@ -31,7 +31,7 @@ public final class Inputs {
       paramLabel = "FILE",
       arity = "1..*",
       description =
-          "A recording, or a JFR, pprof, HPROF, .trc or collapsed file, plain or gzipped. Several are merged.")
+          "A recording, a GC log, or a JFR, pprof, HPROF, .trc or collapsed file, plain or gzipped. Several are merged.")
   public List<Path> files = new ArrayList<>();
 
   @Option(

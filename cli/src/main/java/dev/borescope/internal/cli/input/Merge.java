@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
 import dev.borescope.internal.cli.output.Terminal;
+import dev.borescope.internal.formats.gclog.GcLogs;
 import dev.borescope.internal.model.BadInputException;
 import dev.borescope.internal.model.Kind;
 import dev.borescope.internal.model.LabelQuery;
@@ -23,6 +24,7 @@ import dev.borescope.internal.report.text.Text;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -54,6 +56,9 @@ public final class Merge {
 
   private final RotatedFiles rotated;
 
+  /** Each rotated set of GC logs is read as one file, in the place of its first. */
+  private final Map<Path, List<Path>> rotatedLogs = new HashMap<>();
+
   /** Those of samples and recordings, kept or not. */
   private final SeenLabels labels = new SeenLabels();
 
@@ -75,7 +80,12 @@ public final class Merge {
   }
 
   private Merge(List<Path> given, Filter filter, @Nullable Kind kind, Profiles profiles) {
-    this.files = BuildTools.leaveOut(given);
+    List<Path> kept = new ArrayList<>(BuildTools.leaveOut(given));
+    for (List<Path> set : GcLogs.rotatedSets(kept)) {
+      rotatedLogs.put(set.get(0), set);
+      kept.removeAll(new HashSet<>(set.subList(1, set.size())));
+    }
+    this.files = kept;
     this.filter = filter;
     this.kind = kind;
     this.profiles = profiles;
@@ -195,7 +205,7 @@ public final class Merge {
               + " is not a regular file, and a range over several reads each twice; save it first");
     }
     Profiles one = new Profiles(null, filter.query(false));
-    Traces.readInto(one, file, kind);
+    readInto(one, file);
     cover(FilteredCopy.keptSources(one));
   }
 
@@ -207,7 +217,7 @@ public final class Merge {
   private List<History> read(Path file, Profiles into) {
     Map<Kind, Integer> before =
         into.kinds().stream().collect(toMap(it -> it, it -> into.of(it).sources().size()));
-    History trace = Traces.readInto(into, file, kind);
+    History trace = readInto(into, file);
     if (filter.by() != null || !filter.where().isEmpty()) {
       labels.addAll(into.seenLabels());
       into.kinds().stream()
@@ -215,6 +225,15 @@ public final class Merge {
           .forEach(source -> source.labels().forEach(labels::add));
     }
     return trace == null ? List.of() : List.of(trace);
+  }
+
+  private @Nullable History readInto(Profiles into, Path file) {
+    List<Path> set = rotatedLogs.get(file);
+    if (set == null) {
+      return Traces.readInto(into, file, kind);
+    }
+    GcLogs.readInto(into, set);
+    return null;
   }
 
   private void readFiltered(Path file, Profiles into) {

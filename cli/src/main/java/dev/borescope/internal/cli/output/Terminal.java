@@ -14,23 +14,28 @@ import picocli.CommandLine.Help.Ansi;
 public final class Terminal {
   private static final Pattern PLAIN_WORD = Pattern.compile("[\\p{L}\\p{N}_@%+=:,./-]+");
 
+  /** A descriptor keeps every stream that was ever made for it. */
+  private static final FileOutputStream OUT = new FileOutputStream(FileDescriptor.out);
+
   private Terminal() {}
 
   /** Prints text that is already safe to show, coloured if it goes to a terminal. */
-  public static void result(String text) {
-    plainResult(Ansi.AUTO.enabled() ? Colours.added(text) : text);
+  public static boolean result(String text) {
+    return plainResult(Ansi.AUTO.enabled() ? Colours.added(text) : text);
   }
 
-  /** A result that cannot be written is a failure. */
-  public static void plainResult(String text) {
+  /** A result that cannot be written is a failure. Returns false if its reader has left. */
+  public static boolean plainResult(String text) {
     try {
-      new FileOutputStream(FileDescriptor.out).write(text.getBytes(UTF_8));
+      OUT.write(text.getBytes(UTF_8));
+      return true;
     } catch (IOException e) {
       // A reader such as head closes the pipe when it has seen enough.
       if (!"Broken pipe".equals(e.getMessage())) {
         throw new BadInputException(
             "cannot write the result (" + e.getMessage() + "); send it somewhere else");
       }
+      return false;
     }
   }
 

@@ -52,7 +52,8 @@ public final class AttachCommand implements Runnable {
       }
       return;
     }
-    List<Path> files = new Attachment(target, options, flags.output(), durationNanos).record();
+    List<Path> files =
+        new Attachment(target, options, flags.output(), durationNanos).forJson(json).record();
     Json.Fields first = fields -> fields.writeStringField("output", files.get(0).toString());
     Terminal.result(json ? RecordingSummary.json(files, first) : RecordingSummary.text(files));
   }

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Follows a recording to its end: copies its stream, shows progress, and stops it on a signal. */
 final class AttachSession {
@@ -28,10 +29,12 @@ final class AttachSession {
   private final AgentConnection agent;
   private final long durationNanos;
   private final AtomicInteger signals = new AtomicInteger();
-  private final boolean showsProgress = errorIsTerminal();
+  private final @Nullable PrintedLines printed;
+  private boolean showsProgress = errorIsTerminal();
   private String progress = "";
 
-  AttachSession(AgentConnection agent, long durationNanos) {
+  AttachSession(AgentConnection agent, long durationNanos, @Nullable PrintedLines printed) {
+    this.printed = printed;
     this.agent = agent;
     this.durationNanos = durationNanos;
   }
@@ -46,7 +49,13 @@ final class AttachSession {
     Terminal.remark(Text.printable(subject) + until);
     boolean agentEnded;
     try {
+      if (printed != null) {
+        printed.start(this::hideProgress, this::onSignal);
+      }
       agentEnded = copy(out);
+      if (printed != null && agentEnded) {
+        printed.awaitEnd(() -> signals.get() > 1);
+      }
     } finally {
       show("");
       traps.forEach(SignalTrap::close);
@@ -91,7 +100,12 @@ final class AttachSession {
     return signals.get() > 0 || agent.elapsedNanos() >= durationNanos;
   }
 
-  private void show(String line) {
+  private synchronized void hideProgress() {
+    show("");
+    showsProgress = false;
+  }
+
+  private synchronized void show(String line) {
     if (showsProgress && !line.equals(progress)) {
       progress = line;
       Terminal.remark(ERASE_LINE + line);

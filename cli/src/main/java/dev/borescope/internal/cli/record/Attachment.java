@@ -31,12 +31,20 @@ final class Attachment {
   private final AgentOptions options;
   private final @Nullable Path output;
   private final long durationNanos;
+  private boolean json;
+  private @Nullable PrintedLines printed;
 
   Attachment(Target target, AgentOptions options, @Nullable Path output, long durationNanos) {
     this.target = target;
     this.options = options;
     this.output = output;
     this.durationNanos = durationNanos;
+  }
+
+  /** Leaves standard output to a summary in JSON, so a trace prints on standard error. */
+  Attachment forJson(boolean isJson) {
+    json = isJson;
+    return this;
   }
 
   /** Returns the files. */
@@ -91,7 +99,9 @@ final class Attachment {
 
   /** What has arrived has a visible name, so that it can be found if we are killed. */
   private void record(Path file) {
-    try (AgentConnection agent = connect()) {
+    try (AgentConnection agent = connect();
+        PrintedLines lines = options.trace() == null ? null : new PrintedLines(target, json)) {
+      printed = lines;
       ByteBuffer box = options.trace() != null ? RemoteBox.map(target, agent) : null;
       Path partial =
           Files.createTempFile(OutputFile.directoryOf(file), "borescope-partial-", ".bore");
@@ -132,7 +142,7 @@ final class Attachment {
 
   private void follow(AgentConnection agent, String verb, OutputStream out) throws IOException {
     String subject = verb + " " + new JvmFacts(target).program() + ", pid " + target.pid();
-    new AttachSession(agent, durationNanos).copyTo(out, subject);
+    new AttachSession(agent, durationNanos, printed).copyTo(out, subject);
   }
 
   /** Only a name that the user gave is ever replaced. */

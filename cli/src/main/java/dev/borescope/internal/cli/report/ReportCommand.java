@@ -8,13 +8,16 @@ import dev.borescope.internal.cli.input.Merge;
 import dev.borescope.internal.cli.output.OutputFile;
 import dev.borescope.internal.cli.output.PageName;
 import dev.borescope.internal.cli.output.Terminal;
+import dev.borescope.internal.formats.CrashLog;
 import dev.borescope.internal.model.BadInputException;
+import dev.borescope.internal.model.Crash;
 import dev.borescope.internal.model.Kind;
 import dev.borescope.internal.model.Profile;
 import dev.borescope.internal.report.HtmlReport;
 import dev.borescope.internal.report.JsonReport;
 import dev.borescope.internal.report.Summary;
 import dev.borescope.internal.report.TerminalReport;
+import dev.borescope.internal.report.crash.CrashReport;
 import dev.borescope.internal.report.findings.Findings;
 import dev.borescope.internal.report.findings.FindingsJson;
 import dev.borescope.internal.report.findings.FindingsText;
@@ -40,7 +43,9 @@ import picocli.CommandLine.Option;
       "  borescope report app.bore --kind locks",
       "  borescope report app.bore --thread exec --from 30s --to 45s",
       "  borescope report fleet/*.bore --where zone=east --by host",
-      "  borescope report fleet/*.bore -o fleet.html"
+      "  borescope report fleet/*.bore -o fleet.html",
+      "  borescope report gc.log*",
+      "  borescope report hs_err_pid4242.log"
     })
 public final class ReportCommand implements Runnable {
   private static final int TRACE_ROWS = 20;
@@ -76,6 +81,24 @@ public final class ReportCommand implements Runnable {
   @Override
   public void run() {
     if (output != null) {
+      inputs.checkOutput(output);
+    }
+    List<Path> logs = inputs.files.stream().filter(CrashLog::isCrashLog).distinct().toList();
+    List<Crash> crashes = logs.stream().map(CrashLog::read).toList();
+    String crashText = crashes.stream().map(CrashReport::text).collect(joining("\n"));
+    inputs.files.removeAll(logs);
+    if (inputs.files.isEmpty()) {
+      if (output != null) {
+        throw new BadInputException("a crash log has nothing for a page; leave out -o");
+      }
+      Terminal.result(
+          json ? Json.object(fields -> CrashReport.writeAll(crashes, fields)) + "\n" : crashText);
+      return;
+    }
+    if (!json && !crashes.isEmpty()) {
+      Terminal.result(crashText + "\n");
+    }
+    if (output != null) {
       writePage(output);
       return;
     }
@@ -100,6 +123,7 @@ public final class ReportCommand implements Runnable {
           JsonReport.writeFields(summary, fields);
           FindingsJson.writeFields(findings, fields);
           TraceSummary.writeAll(inputs.traces, fields);
+          CrashReport.writeAll(crashes, fields);
         };
     Terminal.result(json ? Json.object(result) + "\n" : text(summary, findings));
   }
@@ -142,7 +166,6 @@ public final class ReportCommand implements Runnable {
   }
 
   private void writePage(Path page) {
-    inputs.checkOutput(page);
     Profile profile = inputs.read(Merge.boundedTimeline());
     app.applyTo(profile.family());
     HtmlReport report = new HtmlReport(profile);

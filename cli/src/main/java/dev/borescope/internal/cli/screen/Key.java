@@ -15,9 +15,12 @@ public record Key(Kind kind, char character) {
 
   private static final char ESCAPE = '\u001b';
 
+  public static final Key NONE = of(Kind.NONE);
+
   public enum Kind {
     CHARACTER,
     ENTER,
+    TAB,
     BACKSPACE,
     ESCAPE,
     UP,
@@ -42,6 +45,7 @@ public record Key(Kind kind, char character) {
       case NonBlockingReader.EOF -> throw new EOFException("it was closed");
       case '\r', '\n' -> of(Kind.ENTER);
       case '\b', '\u007f' -> of(Kind.BACKSPACE);
+      case '\t' -> of(Kind.TAB);
       case ESCAPE -> of(afterEscape(in));
       default -> first < ' ' ? of(Kind.NONE) : new Key(Kind.CHARACTER, (char) first);
     };

@@ -8,6 +8,7 @@ import dev.borescope.internal.model.stacks.Method;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -25,6 +26,14 @@ public final class FrameNames {
   private static final Pattern JAVA_NAME =
       Pattern.compile("([^\\s:()]+)\\.(?!(?:so|cold)$|\\d)([^\\s.:/()]++)(\\([^\\s()]*+\\)\\S+)?");
 
+  /** A line after a name: async-profiler's, or as in a printed stack trace. */
+  private static final Pattern LINE =
+      Pattern.compile("(?::(\\d{1,9})|\\(([\\w$-]++\\.[a-z]++):(\\d{1,9})\\))$");
+
+  /** What FlameGraph's scripts make of a class and a method in the symbols that perf gets. */
+  private static final Pattern PERF_NAME =
+      Pattern.compile("(?:L(?=[a-z]\\w*+/))?([^\\s:]++):(?:\\.|::)([^\\s:]++)");
+
   /** async-profiler's endings for the ways a frame ran. */
   private static final Map<String, FrameKind> ENDINGS =
       Map.of(
@@ -35,6 +44,10 @@ public final class FrameNames {
           "_[k]", FrameKind.NATIVE);
 
   private static final int ENDING_LENGTH = 4;
+
+  /** Other languages' profilers name a frame as {@code file.c:12}. */
+  private static final Set<String> SOURCE_ENDINGS =
+      Set.of("c", "cc", "cpp", "h", "go", "js", "py", "rb", "rs");
 
   /** What async-profiler puts at the root when its walk fails. Only some formats add brackets. */
   private static final Pattern FAILURE =
@@ -62,9 +75,35 @@ public final class FrameNames {
     }
     FrameKind stated = ENDINGS.get(endingOf(text));
     String name = stated == null ? text : text.substring(0, text.length() - ENDING_LENGTH);
-    Matcher java = JAVA_NAME.matcher(name);
-    if (stated == FrameKind.NATIVE || !java.matches()) {
+    if (stated == FrameKind.NATIVE) {
       return new Frame(new Method("", name, "", file), line, FrameKind.NATIVE);
+    }
+    Matcher perf = PERF_NAME.matcher(name);
+    if (perf.matches()) {
+      // Its _[j] does not tell the compilers apart.
+      return new Frame(
+          DisplayNames.of(new Method(perf.group(1), perf.group(2), "", file)),
+          line,
+          stated == FrameKind.INLINED ? stated : FrameKind.JAVA);
+    }
+    Matcher place = LINE.matcher(name);
+    boolean hasLine = place.find();
+    Matcher java = JAVA_NAME.matcher(hasLine ? name.substring(0, place.start()) : name);
+    if (!java.matches() && stated == FrameKind.C2 && name.contains("/")) {
+      // perf's scripts cut some names short.
+      return new Frame(
+          DisplayNames.of(new Method(name, "(unknown method)", "", file)), line, FrameKind.JAVA);
+    }
+    if (!java.matches() || (hasLine && stated == null && SOURCE_ENDINGS.contains(java.group(2)))) {
+      // The JVM generated what is marked as Java and has no class, such as its interpreter.
+      return new Frame(
+          new Method("", name, "", file),
+          line,
+          stated == FrameKind.C2 ? FrameKind.STUB : FrameKind.NATIVE);
+    }
+    if (hasLine) {
+      line = Integer.parseInt(place.group(place.group(1) != null ? 1 : 3));
+      file = Objects.requireNonNullElse(place.group(2), file);
     }
     String descriptor = java.group(3) == null ? "" : java.group(3).replace('|', ';');
     Method method = DisplayNames.of(new Method(java.group(1), java.group(2), descriptor, file));
@@ -103,6 +142,8 @@ public final class FrameNames {
     boolean known = !thread.equals(Profile.UNKNOWN_THREAD);
     if (root.kind().isJava() || root.kind().isMarker()) {
       return frames;
+    } else if (failure.matches() && isWholeNativeThread(frames.subList(1, frames.size()))) {
+      marked.set(0, Frame.thread(known ? thread : "no Java frame"));
     } else if (failure.matches()) {
       marked.set(0, Frame.broken(failure.group(1)));
     } else if (name.startsWith(BROKEN) && name.endsWith("]")) {
@@ -118,6 +159,13 @@ public final class FrameNames {
       marked.add(0, Frame.thread(known ? thread : "no Java frame"));
     }
     return marked;
+  }
+
+  /** Datadog's walker reports a failure beneath the start of each of the JVM's own threads. */
+  private static boolean isWholeNativeThread(List<Frame> frames) {
+    return !frames.isEmpty()
+        && frames.get(0).method().name().equals("thread_native_entry")
+        && frames.stream().noneMatch(frame -> frame.kind().isJava());
   }
 
   private static String endingOf(String text) {

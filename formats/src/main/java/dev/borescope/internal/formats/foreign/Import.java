@@ -26,9 +26,13 @@ public final class Import {
   public long durationNanos;
   public boolean complete = true;
 
+  /** Those that hold for every kind. */
+  public final Set<String> warnings = new LinkedHashSet<>();
+
   private final Map<Kind, Part> parts = new TreeMap<>();
   private final List<Map<String, String>> recordings = new ArrayList<>();
   private SampleSink sink;
+  private boolean isAdding;
 
   /** What the file has of one kind. */
   public static final class Part {
@@ -101,12 +105,19 @@ public final class Import {
     Part part = part(sample.kind());
     double amount = Math.abs((double) sample.value());
     part.wholeAmount += amount;
+    isAdding = true;
     boolean kept = sink.add(SpanLabels.read(sample, profiles.query()));
+    isAdding = false;
     if (kept && amount > 0) {
       part.keptAmount += amount;
       part.rows++;
     }
     return kept;
+  }
+
+  /** Whether {@link #add} failed half way, and left a sum that is too large or negative. */
+  public boolean isSpoilt() {
+    return isAdding;
   }
 
   /**
@@ -132,6 +143,7 @@ public final class Import {
         .forEach(label -> profiles.seenLabels().add(label.getKey(), label.getValue()));
     parts.forEach(
         (kind, part) -> {
+          part.warnings.addAll(warnings);
           part.warnings.addAll(part.tallies.get(0).warnings());
           profiles
               .of(kind)

@@ -47,7 +47,7 @@ public final class SpanLabels {
         it.value());
   }
 
-  private static @Nullable Span spanIn(LabelSet labels) {
+  public static @Nullable Span spanIn(LabelSet labels) {
     String trace = labels.get(TRACE);
     Span span = trace.isEmpty() ? null : Span.parse(trace, labels.get(SPAN));
     return span == null || span.equals(new Span(0, 0, 0)) ? null : span;

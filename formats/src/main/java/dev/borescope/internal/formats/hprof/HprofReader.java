@@ -3,6 +3,7 @@ package dev.borescope.internal.formats.hprof;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.borescope.internal.formats.foreign.Import;
+import dev.borescope.internal.formats.text.Lines;
 import dev.borescope.internal.formats.text.TextFiles;
 import dev.borescope.internal.model.BadInputException;
 import dev.borescope.internal.model.Profiles;

@@ -5,6 +5,7 @@ import dev.borescope.internal.formats.hprof.Contents.Row;
 import dev.borescope.internal.formats.hprof.Contents.Sites;
 import dev.borescope.internal.formats.hprof.Contents.Table;
 import dev.borescope.internal.formats.hprof.Contents.Trace;
+import dev.borescope.internal.formats.text.Lines;
 import dev.borescope.internal.model.stacks.Frame;
 import java.io.IOException;
 import java.time.Instant;

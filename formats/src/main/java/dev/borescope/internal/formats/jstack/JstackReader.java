@@ -2,57 +2,72 @@ package dev.borescope.internal.formats.jstack;
 
 import static dev.borescope.internal.model.threads.ThreadDump.NOBODY;
 
+import dev.borescope.internal.formats.text.Match;
 import dev.borescope.internal.model.BadInputException;
-import dev.borescope.internal.model.threads.Cycles;
 import dev.borescope.internal.model.threads.ThreadDump;
 import dev.borescope.internal.model.threads.ThreadDump.Cpu;
 import dev.borescope.internal.model.threads.ThreadDump.Lock;
 import dev.borescope.internal.model.threads.ThreadDump.Wait;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.BiPredicate;
-import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the text in which HotSpot prints its threads: that of {@code jstack}, {@code jcmd
- * Thread.print} and SIGQUIT. Lines around and within the dump that are not its own are passed over.
- * A lock's identity is its address, and no thread has recent CPU time.
+ * Thread.print} and SIGQUIT, and its likeness from VisualVM and Spring's actuator. A lock's
+ * identity is its address, and no thread has recent CPU time.
  */
-public final class JstackReader {
-  private static final String START = "Full thread dump ";
+public final class JstackReader implements DumpReader {
+  static final String TITLE = "Full thread dump ";
+
   private static final int MAX_NAME_LINES = 10;
+  private static final String INITIALISER = "- waiting on the Class initialization monitor for ";
 
-  private static final Pattern HEADER =
+  /** What follows a thread's name. */
+  private static final Pattern FIELDS =
       Pattern.compile(
-          "(?s)\"(?<name>.*)\" (?:#(?<id>\\d{1,18}) )?(?:\\[(?<tid>\\d{1,9})] )?(?:daemon )?"
-              + "(?:prio=\\d+ )?(?:os_prio=-?\\d+ )?(?:cpu=(?<cpu>\\d+[.,]\\d+)ms )?[^\"]*"
-              + "tid=0x\\p{XDigit}+(?: nid=(?<nid>0x\\p{XDigit}{1,7}|\\d{1,9}))?[^\"]*");
-  private static final Pattern MOUNTED = Pattern.compile("Mounted virtual thread .*#(\\d{1,18})");
-  private static final Pattern AWAITED_SYNCHRONIZER =
-      Pattern.compile("waiting for ownable synchronizer 0x(\\p{XDigit}{1,16}),.*");
-  private static final Pattern HELD_BY = Pattern.compile("which is held by \"(.*)\"");
+          "- Thread t@(?<beanId>\\d{1,18})\\b|(?:#(?<id>\\d{1,18}) )?(?:\\[(?<tid>\\d{1,9})] )?"
+              + "[^\"]{0,300}?\\btid=(?<address>(?:0x)?\\p{XDigit}++)"
+              + "(?: nid=(?:0x(?<hexNid>\\p{XDigit}{1,16})|(?<nid>\\d{1,18}))\\b)?");
 
-  private final Iterator<String> lines;
-  private final BiPredicate<String, String> mayExtend;
-  private final List<PrintedThread> threads = new ArrayList<>();
-  private final List<Cpu> cpu = new ArrayList<>();
+  private static final Pattern TIMES =
+      Pattern.compile("cpu=(\\d{1,12}[.,]\\d+)ms(?: elapsed=(\\d{1,9}[.,]\\d+)s)?");
+  private static final Pattern STATE =
+      Pattern.compile("java\\.lang\\.Thread\\.State: (RUNNABLE|BLOCKED|(?:TIMED_)?WAITING)\\b");
+  private static final Pattern LOCK =
+      Pattern.compile(
+          "- ([a-z ()-]{0,40}?) {0,4}<(?:0x)?(\\p{XDigit}{1,16})> \\(a ([^ )]++)(?: for \\S+?)?\\)"
+              + "(?: owned by \".*\" t@(\\d{1,18}))?");
 
-  /** By the lock's address. */
-  private final Map<Long, Long> holders = new HashMap<>();
+  /** As {@code jhsdb jstack} prints one. */
+  private static final Pattern DEBUGGERS_FRAME =
+      Pattern.compile("- ([^ (]++)\\([^)]*+\\) @bci=\\d+(?:, line=(\\d+))?");
 
-  private boolean isWhole;
+  private static final Pattern THROWN =
+      Pattern.compile("(Caused by: |Exception in thread )|[\\w.$]{1,300}(Exception|Error)(:|$)");
+  private static final Pattern MOUNTED = Pattern.compile("#(\\d{1,18})$");
 
-  private JstackReader(Iterator<String> lines, BiPredicate<String, String> mayExtend) {
-    this.lines = lines;
-    this.mayExtend = mayExtend;
+  private final PrintedDump dump;
+  private final DeadlockReports reports = new DeadlockReports();
+  private @Nullable PrintedThread current;
+
+  /** Before JDK 8, only its lines tell a Java thread from one of the JVM's own. */
+  private boolean isAdded;
+
+  private boolean hasForeignFrames;
+  private boolean listsSynchronizers;
+  private boolean hasEnded;
+  private String header = "";
+  private int headerLines;
+
+  /** The title is empty for threads that were copied out of a dump. */
+  JstackReader(PrintedDump dump, String title) {
+    this.dump = dump;
+    // Gives "OpenJDK 64-Bit Server VM 21.0.4+7", without the mode.
+    dump.jvm = title.strip().replaceFirst(" \\((\\d[^ )]*+).*|:$", " $1").strip();
   }
 
   /** Reads the first dump in a text. Throws {@link BadInputException} if there is none. */
@@ -67,183 +82,179 @@ public final class JstackReader {
    *     initialiser
    */
   public static ThreadDump read(String text, BiPredicate<String, String> mayExtend) {
-    return new JstackReader(text.lines().iterator(), mayExtend).read();
-  }
-
-  private ThreadDump read() {
-    String jvm = readTitle();
-    readThreads();
-    threads.forEach(thread -> thread.owned().forEach(lock -> holders.put(lock, thread.id)));
-    if (isWhole) {
-      readDeadlockReports();
+    Iterator<String> lines = text.lines().dropWhile(line -> !line.startsWith(TITLE)).iterator();
+    if (!lines.hasNext()) {
+      throw new BadInputException("this is not a thread dump; give what jstack prints");
     }
-    Map<Long, Wait> waits = new LinkedHashMap<>();
-    for (PrintedThread thread : threads) {
-      Wait wait = waitOf(thread);
-      if (wait != null) {
-        waits.put(thread.id, wait);
-      }
-    }
-    // All were seen in one pause, so a cycle needs no second look.
-    List<List<Long>> deadlocks = Cycles.in(waits);
-    deadlocks.removeIf(cycle -> cycle.stream().map(waits::get).anyMatch(Wait::timed));
-    threads.sort(Comparator.comparingLong(thread -> thread.id));
-    return new ThreadDump(
-        jvm,
-        0,
-        threads.stream().map(PrintedThread::toJavaThread).toList(),
-        cpu,
-        waits,
-        deadlocks,
-        notes(jvm, waits));
-  }
-
-  /** Gives "OpenJDK 64-Bit Server VM 21.0.4+7", without the mode. */
-  private String readTitle() {
+    PrintedDump dump = new PrintedDump(new PrintedDump.Stacks());
+    dump.mayExtend = mayExtend;
+    JstackReader reader = new JstackReader(dump, lines.next().substring(TITLE.length()));
     while (lines.hasNext()) {
       String line = lines.next();
-      if (line.startsWith(START)) {
-        return line.substring(START.length()).replaceFirst(" \\((\\d\\S*) .*", " $1");
+      if (line.startsWith(TITLE)) {
+        break;
       }
+      reader.add(line);
     }
-    throw new BadInputException("this is not a thread dump; give what jstack prints");
+    return reader.finish();
   }
 
-  private void readThreads() {
-    PrintedThread current = null;
-    String header = "";
-    int headerLines = 0;
-    while (lines.hasNext()) {
-      String line = lines.next();
-      isWhole = line.startsWith("JNI global ref");
-      if (isWhole || line.startsWith(START)) {
-        return;
-      }
+  /** Whether a line ends with a thread's name and fields. */
+  static boolean isHeader(String line) {
+    int end = line.lastIndexOf("\" ");
+    return end > line.indexOf('"') && line.contains("prio=") && fieldsOf(line) != null;
+  }
+
+  private static @Nullable Matcher fieldsOf(String header) {
+    int end = header.lastIndexOf("\" ");
+    Matcher fields = end < 1 ? null : FIELDS.matcher(header.substring(end + 2));
+    return fields != null && fields.lookingAt() ? fields : null;
+  }
+
+  /** Whether the JVM has said that no thread follows. */
+  boolean hasEnded() {
+    return hasEnded;
+  }
+
+  @Override
+  public void add(String line) {
+    String text = line.strip();
+    if (hasEnded) {
+      reports.add(text);
+    } else if (text.startsWith("JNI global ref") || text.startsWith("Found one Java-level")) {
+      hasEnded = true;
+      dump.isWhole = true;
+    } else if (text.startsWith("\"") && (headerLines == 0 || isHeader(text))) {
+      header = line.stripLeading();
+      headerLines = 1;
+      tryHeader();
+    } else if (headerLines > 0 && !(current != null && line.startsWith("\tat "))) {
       // A name may have line breaks.
-      if (line.startsWith("\"") && (headerLines == 0 || HEADER.matcher(line).matches())) {
-        header = line;
-        headerLines = 1;
-      } else if (headerLines > 0) {
-        header += '\n' + line;
-        headerLines = (headerLines + 1) % MAX_NAME_LINES;
-      } else if (current != null) {
-        current = readDetail(current, line.strip());
+      header += '\n' + line;
+      headerLines = (headerLines + 1) % MAX_NAME_LINES;
+      tryHeader();
+    } else if (current != null) {
+      headerLines = 0;
+      readDetail(current, text);
+    }
+  }
+
+  private void tryHeader() {
+    Matcher fields = fieldsOf(header);
+    if (fields != null) {
+      int end = header.lastIndexOf("\" ");
+      beginThread(header.substring(1, end), fields, header.substring(end + 2));
+      headerLines = 0;
+    }
+  }
+
+  private void beginThread(String name, Matcher fields, String rest) {
+    String number = fields.group(fields.group("id") == null ? "beanId" : "id");
+    long id = number == null ? NOBODY : Long.parseLong(number);
+    long tid = kernelIdOf(fields);
+    Matcher times = TIMES.matcher(rest);
+    boolean hasTimes = times.find();
+    if (hasTimes && tid > 0) {
+      dump.cpu.add(new Cpu((int) tid, id, name, PrintedDump.nanos(times.group(1), 1_000_000), 0));
+    }
+    // This thread lasts as long as its JVM.
+    if (name.equals("Reference Handler") && fields.group("address") != null) {
+      dump.process = fields.group("address") + ' ' + tid;
+      if (hasTimes && times.group(2) != null) {
+        dump.uptimeNanos = PrintedDump.nanos(times.group(2), 1_000_000_000);
       }
-      Matcher fields = HEADER.matcher(header);
-      if (headerLines > 0 && fields.matches()) {
-        current = beginThread(fields);
-        headerLines = 0;
+    }
+    // The JVM's own threads come last, and the other tools' dumps have no mark at their end.
+    dump.isWhole |= (id == NOBODY && name.equals("VM Thread")) || fields.group("beanId") != null;
+
+    current = new PrintedThread(id == NOBODY ? tid : id, name);
+    hasForeignFrames = false;
+    isAdded = id != NOBODY;
+    if (isAdded) {
+      dump.add(current);
+    } else if (rest.contains("os_prio=")) {
+      current = null;
+    } else {
+      current.state = rest.contains("waiting for monitor entry") ? Thread.State.BLOCKED : null;
+      if (rest.contains(" [") || rest.startsWith("daemon ")) {
+        addWithoutId(current);
       }
     }
   }
 
-  /** Null for one of the JVM's own threads, which runs no Java. */
-  private @Nullable PrintedThread beginThread(Matcher header) {
-    long id = header.group("id") == null ? NOBODY : Long.parseLong(header.group("id"));
-    String tid = header.group("nid") == null ? header.group("tid") : header.group("nid");
-    if (header.group("cpu") != null && tid != null) {
-      long nanos = Math.round(Double.parseDouble(header.group("cpu").replace(',', '.')) * 1e6);
-      cpu.add(new Cpu(Integer.decode(tid), id, header.group("name"), nanos, 0));
+  private static long kernelIdOf(Matcher fields) {
+    if (fields.group("hexNid") != null) {
+      return Long.parseUnsignedLong(fields.group("hexNid"), 16) & Long.MAX_VALUE;
     }
-    return id == NOBODY ? null : add(new PrintedThread(id, header.group("name"), null));
+    String decimal = fields.group(fields.group("nid") == null ? "tid" : "nid");
+    return decimal == null ? 0 : Long.parseLong(decimal);
   }
 
-  /** Returns the thread that the next line belongs to. */
-  private PrintedThread readDetail(PrintedThread thread, String line) {
-    Matcher mounted = MOUNTED.matcher(line);
-    if (mounted.matches()) {
-      return add(new PrintedThread(Long.parseLong(mounted.group(1)), "", thread));
+  private void addWithoutId(PrintedThread thread) {
+    if (!isAdded) {
+      isAdded = true;
+      dump.lacksIds();
+      dump.add(thread);
     }
-    thread.read(line);
-    return thread;
   }
 
-  private PrintedThread add(PrintedThread thread) {
-    threads.add(thread);
-    return thread;
-  }
-
-  /** Without {@code -l}, only these tell who holds a lock that is no monitor. */
-  private void readDeadlockReports() {
-    long awaited = 0;
-    while (lines.hasNext()) {
-      String line = lines.next().strip();
-      if (line.startsWith(START)) {
-        return;
+  private void readDetail(PrintedThread thread, String line) {
+    Match match = new Match(line);
+    if (line.startsWith("at ")) {
+      if (!hasForeignFrames && (isAdded || !dump.isWhole)) {
+        addWithoutId(thread);
+        thread.addFrame(line.substring("at ".length()));
       }
-      Matcher heldBy = HELD_BY.matcher(line);
-      if (awaited != 0 && heldBy.matches()) {
-        String name = heldBy.group(1);
-        holders.putIfAbsent(
-            awaited,
-            onlyOne(
-                threads.stream()
-                    .filter(thread -> thread.awaited != null && thread.name.equals(name))
-                    .toList()));
+    } else if (line.startsWith("- ")) {
+      readLock(thread, line);
+    } else if (match.startsWith(STATE)) {
+      addWithoutId(thread);
+      thread.state = Thread.State.valueOf(match.group(1));
+    } else if (line.startsWith("Locked ownable synchronizers")) {
+      listsSynchronizers = true;
+    } else if (line.startsWith("Mounted virtual thread ") && match.has(MOUNTED)) {
+      current = dump.add(new PrintedThread(Long.parseLong(match.group(1)), ""));
+      current.virtual = true;
+      current.carrier = thread.id;
+    } else if (isAdded && THROWN.matcher(line).lookingAt()) {
+      // The application's stack trace follows, and no line tells where that ends.
+      hasForeignFrames = true;
+      dump.notes.add("An exception was logged amid the dump, so some stack may lack outer frames.");
+    }
+  }
+
+  private void readLock(PrintedThread thread, String line) {
+    Match match = new Match(line);
+    if (match.startsWith(LOCK)) {
+      Lock lock = PrintedThread.lock(match.group(3), match.group(2));
+      if (match.group(4) != null) {
+        dump.holders.put(lock, Long.parseLong(match.group(4)));
       }
-      Matcher synchronizer = AWAITED_SYNCHRONIZER.matcher(line);
-      awaited = synchronizer.matches() ? Long.parseUnsignedLong(synchronizer.group(1), 16) : 0;
+      // Dumps from a ThreadMXBean have these words for a lock of either kind.
+      boolean isParked =
+          match.group(4) != null && thread.state != null && thread.state != Thread.State.BLOCKED;
+      thread.addLock(isParked ? "parking to wait for" : match.group(1), lock);
+    } else if (line.startsWith(INITIALISER)) {
+      thread.await(Wait.Type.INITIALISER, new Lock(line.substring(INITIALISER.length()), 0));
+    } else if (match.startsWith(DEBUGGERS_FRAME)) {
+      String place = match.group(2) == null ? "Unknown Source" : "line " + match.group(2);
+      thread.addFrame(match.group(1) + '(' + place + ')');
     }
   }
 
-  private @Nullable Wait waitOf(PrintedThread thread) {
-    Lock lock = thread.awaited;
-    if (lock == null) {
-      return null;
-    }
-    long holder =
-        thread.waitType == Wait.Type.INITIALISER
-            ? initialiserOf(lock)
-            : holders.getOrDefault(lock.identity(), NOBODY);
-    if (thread.waitType == Wait.Type.LOCK) {
-      return Wait.ofParked(thread.state(), lock, holder);
-    }
-    return new Wait(lock, thread.waitType, false, holder == thread.id ? NOBODY : holder);
-  }
-
-  /**
-   * A thread claims a class before it initialises its supertypes. So if the class's initialiser is
-   * on no stack, the holder is one that runs a supertype's, or waits for that.
-   */
-  private long initialiserOf(Lock type) {
-    List<PrintedThread> others =
-        threads.stream().filter(thread -> !type.equals(thread.awaited)).toList();
-    List<PrintedThread> running =
-        others.stream().filter(thread -> thread.initialising.contains(type.className())).toList();
-    if (!running.isEmpty()) {
-      return onlyOne(running);
-    }
-    Predicate<String> isSupertype = name -> mayExtend.test(type.className(), name);
-    return onlyOne(
-        others.stream().filter(thread -> thread.initialisersMet().anyMatch(isSupertype)).toList());
-  }
-
-  private static long onlyOne(List<PrintedThread> candidates) {
-    return candidates.size() == 1 ? candidates.get(0).id : NOBODY;
-  }
-
-  private List<String> notes(String jvm, Map<Long, Wait> waits) {
-    List<String> notes = new ArrayList<>();
-    if (!isWhole) {
-      notes.add("The dump is cut off, so threads may be missing.");
-    }
-    if (jvm.matches(".* (2[1-9]|[3-9]\\d)([.+-][^ ]*)?") && !jvm.matches(".*-b\\d+")) {
-      notes.add(
+  @Override
+  public ThreadDump finish() {
+    reports.addHolders(dump);
+    Map<Long, Wait> waits = dump.waits();
+    if (dump.jvm.matches(".* (2[1-9]|[3-9]\\d)([.+-][^ ]*)?") && !dump.jvm.matches(".*-b\\d+")) {
+      dump.notes.add(
           "The JVM's own dump leaves out virtual threads, or all but those that are mounted.");
     }
-    if (threads.stream().noneMatch(thread -> thread.listsSynchronizers)
-        && waits.values().stream()
-            .anyMatch(wait -> wait.type() == Wait.Type.LOCK && wait.holder() == NOBODY)) {
-      notes.add(
+    if (!listsSynchronizers && PrintedDump.hidesAHolder(waits)) {
+      dump.notes.add(
           "This dump names the holder of a java.util.concurrent lock only in a deadlock; jstack -l"
               + " names all, in a longer pause.");
     }
-    if (waits.values().stream()
-        .anyMatch(wait -> wait.type() == Wait.Type.INITIALISER && wait.holder() == NOBODY)) {
-      notes.add(
-          "This dump does not tell which thread is initialising a class that others wait for, so a"
-              + " deadlock through that class is not found.");
-    }
-    return notes;
+    return dump.toDump(waits);
   }
 }

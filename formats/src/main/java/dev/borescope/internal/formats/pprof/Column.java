@@ -1,5 +1,6 @@
 package dev.borescope.internal.formats.pprof;
 
+import dev.borescope.internal.formats.foreign.ForeignKinds;
 import dev.borescope.internal.formats.foreign.KindText;
 import dev.borescope.internal.formats.pprof.Tables.ValueType;
 import dev.borescope.internal.model.Kind;
@@ -9,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,9 +33,20 @@ record Column(Kind kind, int count, int value, long scale, boolean assumed) {
           "seconds",
           1_000_000_000L);
 
-  /** The names that async-profiler and Google's Java agents use. */
+  /** The names that async-profiler, Pyroscope and Google's Java agents use. */
   private static final Map<String, Kind> OTHER_NAMES =
-      Map.of("allocations", Kind.ALLOC, "locks", Kind.LOCKS, "space", Kind.LIVE);
+      Map.of(
+          "allocations", Kind.ALLOC,
+          "alloc_in_new_tlab_bytes", Kind.ALLOC,
+          "alloc_outside_tlab_bytes", Kind.ALLOC,
+          "alloc_sample_bytes", Kind.ALLOC,
+          "alloc_size", Kind.ALLOC,
+          "malloc_bytes", ForeignKinds.MALLOC,
+          "locks", Kind.LOCKS,
+          "space", Kind.LIVE);
+
+  /** A part of all allocation, which the other part adds to. */
+  private static final String TLAB = "_tlab_";
 
   /**
    * Finds the kinds that a file has.
@@ -48,16 +61,15 @@ record Column(Kind kind, int count, int value, long scale, boolean assumed) {
         tables.comments().stream().filter(it -> it.startsWith(Pprof.KIND)).distinct().toList();
     List<Kind> kinds =
         described.isEmpty()
-            ? Kind.BUILT_IN
+            ? Stream.concat(Kind.BUILT_IN.stream(), Stream.of(ForeignKinds.MALLOC)).toList()
             : described.stream()
                 .map(it -> KindText.parse(it.substring(Pprof.KIND.length())))
                 .filter(Objects::nonNull)
                 .toList();
     for (Kind kind : kinds) {
       // async-profiler calls samples of any kind "cpu", and with --total "nanoseconds" too.
-      Column column = fromAsyncProfiler && Kind.CPU.equals(kind) ? null : find(kind, types, asked);
-      if (column != null) {
-        columns.add(column);
+      if (!fromAsyncProfiler || !Kind.CPU.equals(kind)) {
+        columns.addAll(find(kind, types, asked));
       }
     }
     int samples = indexOf(fromAsyncProfiler ? "cpu" : "samples", types);
@@ -76,22 +88,36 @@ record Column(Kind kind, int count, int value, long scale, boolean assumed) {
         Math.max(0, tables.period), NANOS.getOrDefault(tables.periodUnit(), 0L));
   }
 
-  private static @Nullable Column find(Kind kind, List<ValueType> types, @Nullable Kind asked) {
+  private static List<Column> find(Kind kind, List<ValueType> types, @Nullable Kind asked) {
     Pprof.Types own = Pprof.typesOf(kind);
+    List<Column> found = new ArrayList<>();
     for (int index = 0; index < types.size(); index++) {
       ValueType type = types.get(index);
       // async-profiler's live objects are "allocations" too.
       Kind named = OTHER_NAMES.get(type.type());
-      named = Kind.ALLOC.equals(named) && Kind.LIVE.equals(asked) ? asked : named;
+      named = type.type().equals("allocations") && Kind.LIVE.equals(asked) ? asked : named;
       long scale =
           kind.unit() == Kind.Unit.NANOS
               ? NANOS.getOrDefault(type.unit(), 0L)
               : type.unit().equals(Pprof.unitOf(kind)) ? 1 : 0;
       if (scale > 0 && (type.type().equals(own.value()) || kind.equals(named))) {
-        return new Column(kind, indexOf(own.count(), types), index, scale, false);
+        int count =
+            indexOf(
+                type.type().endsWith("_bytes")
+                    ? type.type().replace("_bytes", "_objects")
+                    : own.count(),
+                types);
+        if (found.isEmpty()
+            || (found.size() == 1 && found.get(0).isOfTlabs(types) && type.type().contains(TLAB))) {
+          found.add(new Column(kind, count, index, scale, false));
+        }
       }
     }
-    return null;
+    return found;
+  }
+
+  boolean isOfTlabs(List<ValueType> types) {
+    return types.get(value).type().contains(TLAB);
   }
 
   private static int indexOf(String type, List<ValueType> types) {

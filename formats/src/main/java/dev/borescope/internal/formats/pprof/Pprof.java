@@ -6,7 +6,7 @@ import java.util.Locale;
 import java.util.Map;
 
 /** The field numbers of pprof's {@code profile.proto}, and the words that we put in them. */
-final class Pprof {
+public final class Pprof {
   // Profile
   static final int SAMPLE_TYPE = 1;
   static final int SAMPLE = 2;
@@ -53,9 +53,9 @@ final class Pprof {
   static final String WARNING = "Warning: ";
   static final String WALKS = "# stacks taken: ";
   static final String KIND = "# kind: ";
-  static final String BIASED = "Stacks were taken at safepoints.";
+  public static final String BIASED = "Stacks were taken at safepoints.";
 
-  static final String COUNT = "count";
+  public static final String COUNT = "count";
   static final String NANOSECONDS = "nanoseconds";
 
   /** The sample types that need no description, which are Go's where it has that kind. */
@@ -73,13 +73,13 @@ final class Pprof {
   private Pprof() {}
 
   /** The names of a kind's two columns. */
-  record Types(String count, String value) {}
+  public record Types(String count, String value) {}
 
-  static Types typesOf(Kind kind) {
+  public static Types typesOf(Kind kind) {
     return KNOWN.getOrDefault(kind, new Types(kind.id() + "_count", kind.id()));
   }
 
-  static String unitOf(Kind kind) {
+  public static String unitOf(Kind kind) {
     return switch (kind.unit()) {
       case NANOS -> NANOSECONDS;
       case BYTES -> "bytes";

@@ -21,6 +21,7 @@ import dev.borescope.internal.options.Labels;
 import dev.borescope.internal.recording.InputFiles;
 import java.io.BufferedInputStream;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -30,12 +31,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads pprof's profiles. The whole file is held, unpacked, since names may follow their uses. */
 public final class PprofReader {
   private static final int MAX_BYTES = 256 << 20;
+  private static final long MAX_DURATION_NANOS = Duration.ofDays(10 * 365).toNanos();
   private static final String ASYNC_PROFILER = "Produced by async-profiler";
 
   private final Import imported;
@@ -118,9 +121,39 @@ public final class PprofReader {
     }
     imported.program = fromAsyncProfiler ? "" : tables.text(Math.max(0, tables.firstMappingFile));
     imported.start = Instant.EPOCH.plusNanos(Math.max(0, tables.time));
-    imported.durationNanos = Math.max(0, tables.duration);
+    // Some of Pyroscope's files have a date for their duration.
+    imported.durationNanos =
+        tables.duration > MAX_DURATION_NANOS ? 0 : Math.max(0, tables.duration);
+    warnOfUnread();
     imported.complete = complete;
     imported.finish();
+  }
+
+  private void warnOfUnread() throws IOException {
+    List<Tables.ValueType> types = tables.sampleTypes();
+    String unread =
+        IntStream.range(0, valueCount)
+            .filter(
+                index ->
+                    columns.stream().noneMatch(it -> it.count() == index || it.value() == index))
+            .mapToObj(types::get)
+            // async-profiler gives the number of samples of every kind this name.
+            .filter(type -> !fromAsyncProfiler || !type.type().equals("cpu"))
+            .map(type -> type.type() + "/" + type.unit())
+            .collect(joining(", "));
+    if (!unread.isEmpty()) {
+      imported.warnings.add("The file's values of " + unread + " are left out.");
+    }
+    List<Column> tlabs = columns.stream().filter(it -> it.isOfTlabs(types)).toList();
+    if (tlabs.size() == 1) {
+      imported
+          .part(tlabs.get(0).kind())
+          .warnings
+          .add(
+              "Pyroscope keeps allocations in and outside TLABs apart, and the file has only "
+                  + types.get(tlabs.get(0).value()).type()
+                  + ". Give the other file too, if there is one.");
+    }
   }
 
   /** A label that every sample has is taken as the recording's, unless it is a kind's own. */

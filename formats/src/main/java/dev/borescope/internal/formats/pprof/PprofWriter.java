@@ -2,17 +2,14 @@ package dev.borescope.internal.formats.pprof;
 
 import dev.borescope.internal.formats.foreign.Export;
 import dev.borescope.internal.formats.foreign.KindText;
-import dev.borescope.internal.formats.foreign.SpanLabels;
-import dev.borescope.internal.formats.foreign.TimedAmount;
+import dev.borescope.internal.formats.foreign.Sum;
 import dev.borescope.internal.formats.proto.Message;
 import dev.borescope.internal.model.Kind;
-import dev.borescope.internal.model.LabelQuery;
 import dev.borescope.internal.model.LabelSet;
 import dev.borescope.internal.model.LabelSet.Label;
 import dev.borescope.internal.model.Profile;
 import dev.borescope.internal.model.Profiles;
 import dev.borescope.internal.model.Source;
-import dev.borescope.internal.model.Timeline;
 import dev.borescope.internal.model.stacks.Frame;
 import dev.borescope.internal.model.stacks.FrameKind;
 import dev.borescope.internal.model.stacks.Method;
@@ -59,6 +56,7 @@ public final class PprofWriter implements Export {
   private long[] sums = new long[512];
 
   private Kind kind = Kind.CPU;
+  private boolean isForPyroscope;
 
   /** A library, or else a kind of frame. */
   private record Mapping(String file, String buildId) {}
@@ -67,44 +65,39 @@ public final class PprofWriter implements Export {
     this.stream = stream;
   }
 
+  /** Pyroscope files a profile under its period's type too, and refuses a type with a hyphen. */
+  public static PprofWriter forPyroscope(OutputStream stream) {
+    PprofWriter writer = new PprofWriter(stream);
+    writer.isForPyroscope = true;
+    return writer;
+  }
+
   /** Takes the first of the kinds, which must be the same each time. */
   @Override
   public void add(Profiles recording, List<Kind> kinds) {
-    kind = kinds.get(0);
-    Profile profile = recording.of(kind);
-    sources.addAll(profile.sources());
-    Map<String, String> shared = profile.sources().get(0).labels();
-    List<LabelSet> sets = profile.groups().stream().map(group -> labelsOf(group, shared)).toList();
-    int[] copies = new int[profile.stacks().size()];
-    for (TimedAmount part : partsOf(profile)) {
-      int stack = profile.stack(part.row());
-      if (copies[stack] == StackTree.ROOT) {
-        copies[stack] = stacks.add(profile.stacks().path(stack));
-      }
-      LabelSet labels = SpanLabels.with(sets.get(profile.group(part.row())), part.span());
+    Profile profile = recording.of(kinds.get(0));
+    add(profile, profile.sources(), Sum.of(profile, profile.sources().get(0).labels()));
+  }
+
+  /** Adds some of a profile's sums, as those of a source. */
+  public void add(Profile profile, Source source, List<Sum> some) {
+    add(profile, List.of(source), some);
+  }
+
+  private void add(Profile profile, List<Source> from, List<Sum> some) {
+    kind = profile.kind();
+    sources.addAll(from);
+    Map<Integer, Integer> copies = new HashMap<>();
+    for (Sum sum : some) {
+      int stack = copies.computeIfAbsent(sum.stack(), it -> stacks.add(profile.stacks().path(it)));
       int at =
-          2
-              * rows.add(
-                  copies[stack], labelSets.computeIfAbsent(labels, absent -> labelSets.size()));
+          2 * rows.add(stack, labelSets.computeIfAbsent(sum.labels(), absent -> labelSets.size()));
       if (at == sums.length) {
         sums = Arrays.copyOf(sums, 2 * at);
       }
-      sums[at] += part.count();
-      sums[at + 1] += part.value();
+      sums[at] += sum.count();
+      sums[at + 1] += sum.value();
     }
-  }
-
-  /** A level may fall in another span than the one in which it rose, so it is not split by span. */
-  private static List<TimedAmount> partsOf(Profile profile) {
-    Timeline timeline = profile.family().timeline();
-    List<TimedAmount> parts = new ArrayList<>();
-    if (timeline != null && profile.kind().shape() != Kind.Shape.LEVEL) {
-      TimedAmount.all(timeline.of(profile)).stream()
-          .filter(it -> it.span() != null)
-          .forEach(parts::add);
-    }
-    parts.addAll(TimedAmount.rest(profile, parts));
-    return parts;
   }
 
   /** Samples come last, so that a file that is cut off still gives some. */
@@ -131,17 +124,6 @@ public final class PprofWriter implements Export {
     gzip.finish();
   }
 
-  private static LabelSet labelsOf(Profile.Group group, Map<String, String> shared) {
-    Map<String, String> implied = new HashMap<>(shared);
-    if (!group.thread().equals(Profile.UNKNOWN_THREAD)) {
-      implied.put(LabelQuery.THREAD, group.thread());
-    }
-    List<Label> labels = new ArrayList<>(group.labels().labels());
-    labels.forEach(label -> implied.remove(label.key()));
-    implied.forEach((key, value) -> labels.add(new Label(key, value)));
-    return LabelSet.of(labels);
-  }
-
   private Message heading() throws IOException {
     Pprof.Types types = Pprof.typesOf(kind);
     Message heading =
@@ -153,6 +135,12 @@ public final class PprofWriter implements Export {
     if (interval > 0) {
       heading.message(Pprof.PERIOD_TYPE, valueType(types.value(), Pprof.NANOSECONDS));
       heading.number(Pprof.PERIOD, interval);
+    } else if (isForPyroscope) {
+      heading.message(
+          Pprof.PERIOD_TYPE,
+          kind.unit() == Kind.Unit.BYTES
+              ? valueType("space", "bytes")
+              : valueType(types.count(), Pprof.COUNT));
     }
     List<Source> dated = sources.stream().filter(it -> it.start().isAfter(Instant.EPOCH)).toList();
     if (!dated.isEmpty()) {
@@ -266,7 +254,9 @@ public final class PprofWriter implements Export {
   }
 
   private Message valueType(String type, String unit) throws IOException {
-    return new Message().number(Pprof.TYPE, indexOf(type)).number(Pprof.UNIT, indexOf(unit));
+    return new Message()
+        .number(Pprof.TYPE, indexOf(isForPyroscope ? type.replace('-', '_') : type))
+        .number(Pprof.UNIT, indexOf(unit));
   }
 
   private int indexOf(String text) {

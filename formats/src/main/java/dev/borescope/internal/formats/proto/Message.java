@@ -35,10 +35,24 @@ public final class Message {
     return this;
   }
 
-  public Message message(int field, Message value) throws IOException {
-    value.out.flush();
-    out.writeByteArray(field, value.bytes.toByteArray());
+  /** For a {@code fixed64}. */
+  public Message fixed(int field, long value) throws IOException {
+    out.writeFixed64(field, value);
     return this;
+  }
+
+  public Message bytes(int field, byte[] value) throws IOException {
+    out.writeByteArray(field, value);
+    return this;
+  }
+
+  public Message message(int field, Message value) throws IOException {
+    return bytes(field, value.toBytes());
+  }
+
+  public byte[] toBytes() throws IOException {
+    out.flush();
+    return bytes.toByteArray();
   }
 
   public boolean isEmpty() {

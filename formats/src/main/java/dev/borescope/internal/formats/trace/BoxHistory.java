@@ -210,6 +210,7 @@ public final class BoxHistory {
             ended,
             box.warnings(),
             Labels.among(names.properties()));
+    history.setPrinted(new History.Printed(box.header(Box.PRINTED), box.header(Box.NOT_PRINTED)));
     History.Losses losses =
         new History.Losses(box.overwritten(), box.header(Box.DROPPED), box.header(Box.NOT_OUTPUT));
     history.finish(

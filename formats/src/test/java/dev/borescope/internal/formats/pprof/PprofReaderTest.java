@@ -3,6 +3,8 @@ package dev.borescope.internal.formats.pprof;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.borescope.internal.formats.proto.Message;
+import dev.borescope.internal.model.Kind;
+import dev.borescope.internal.model.Profile;
 import dev.borescope.internal.model.Profiles;
 import dev.borescope.internal.model.Source;
 import java.io.BufferedInputStream;
@@ -10,11 +12,46 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Files that other tools could have written, with one value for each sample. */
 class PprofReaderTest {
+  @Test
+  void pyroscopesTwoHalvesOfAllocationAddUpAndOtherTypesAreNamed() throws IOException {
+    List<String> types =
+        List.of(
+            "alloc_in_new_tlab_objects",
+            "alloc_in_new_tlab_bytes",
+            "alloc_outside_tlab_objects",
+            "alloc_outside_tlab_bytes",
+            "live");
+    Message file =
+        new Message()
+            .text(Pprof.STRING, "")
+            .text(Pprof.STRING, "count")
+            .text(Pprof.STRING, "bytes");
+    for (String type : types) {
+      file.text(Pprof.STRING, type);
+      file.message(
+          Pprof.SAMPLE_TYPE,
+          new Message()
+              .number(Pprof.TYPE, 3L + types.indexOf(type))
+              .number(Pprof.UNIT, type.endsWith("bytes") ? 2 : 1));
+    }
+    file.message(Pprof.SAMPLE, new Message().numbers(Pprof.SAMPLE_VALUES, 1, 200, 3, 4000, 5));
+
+    Profiles read = new Profiles();
+    PprofReader.readInto(
+        read, null, "x", new BufferedInputStream(new ByteArrayInputStream(file.toBytes())));
+
+    Profile allocated = read.of(Kind.ALLOC);
+    assertThat(List.of(allocated.count(0), allocated.value(0))).containsExactly(4L, 4200L);
+    assertThat(allocated.sources().get(0).warnings())
+        .contains("The file's values of live/count are left out.");
+  }
+
   @ParameterizedTest
   @CsvSource({
     "samples, count, 0, 5000, true",

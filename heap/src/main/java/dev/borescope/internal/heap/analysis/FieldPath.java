@@ -5,6 +5,7 @@ import dev.borescope.internal.heap.dump.Type;
 import dev.borescope.internal.heap.dump.ValueType;
 import dev.borescope.internal.heap.graph.Heap;
 import dev.borescope.internal.model.BadInputException;
+import dev.borescope.internal.model.Spelling;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.borescope.internal.heap.dump.Type;
 import dev.borescope.internal.heap.graph.Heap;
 import dev.borescope.internal.model.BadInputException;
+import dev.borescope.internal.model.Spelling;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;

@@ -1,7 +1,7 @@
 package dev.borescope.internal.heap.query;
 
-import dev.borescope.internal.heap.analysis.Spelling;
 import dev.borescope.internal.model.BadInputException;
+import dev.borescope.internal.model.Spelling;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.h2.api.ErrorCode;

@@ -1,7 +1,7 @@
 package dev.borescope.internal.heap.query;
 
 import dev.borescope.internal.heap.analysis.Selection;
-import dev.borescope.internal.heap.analysis.Spelling;
+import dev.borescope.internal.model.Spelling;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;

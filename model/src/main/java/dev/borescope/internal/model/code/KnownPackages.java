@@ -42,8 +42,8 @@ final class KnownPackages {
         org.codehaus.groovy org.codehaus.mojo org.codehaus.plexus org.eclipse.equinox
         org.eclipse.jdt.internal.junit org.eclipse.jetty org.gradle org.jboss.as org.jboss.modules
         org.jruby org.junit org.mvndaemon org.openjdk.jmh org.python org.scalatest
-        org.spockframework org.springframework.boot org.testng org.wildfly play.core sbt scala weblogic
-        worker.org.gradle xsbt
+        org.spockframework org.springframework.boot org.testng org.vertx org.wildfly play.core sbt scala
+        weblogic worker.org.gradle xsbt
         """);
     add(
         Sort.LIBRARY,

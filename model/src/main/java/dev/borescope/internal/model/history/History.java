@@ -29,6 +29,9 @@ public final class History {
     public static final Losses NONE = new Losses(0, 0, 0);
   }
 
+  /** The events that {@code print} showed as they came, and those that it had to leave out. */
+  public record Printed(long shown, long missed) {}
+
   /**
    * How often one tracepoint occurs.
    *
@@ -58,6 +61,7 @@ public final class History {
   private final List<SwitchedOff> switchedOff = new ArrayList<>();
   private @Nullable Source source;
   private Losses losses = Losses.NONE;
+  private Printed printed = new Printed(0, 0);
   private long firstTime = Long.MAX_VALUE;
   private long endTime;
 
@@ -163,6 +167,14 @@ public final class History {
 
   public List<Track> tracks() {
     return Collections.unmodifiableList(tracks);
+  }
+
+  public void setPrinted(Printed counts) {
+    printed = counts;
+  }
+
+  public Printed printed() {
+    return printed;
   }
 
   public Losses losses() {

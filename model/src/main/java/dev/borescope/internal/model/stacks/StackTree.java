@@ -99,6 +99,17 @@ public final class StackTree {
   }
 
   /** The index in {@link #frames()} of a stack's leaf frame. */
+  /** A stack without the constructors of a new object, the outermost of which is its class's. */
+  public int beforeConstructors(int stack, String className) {
+    int made = stack;
+    for (int node = stack;
+        parent(node) != ROOT && leaf(node).method().name().equals("<init>");
+        node = parent(node)) {
+      made = leaf(node).method().className().equals(className) ? parent(node) : made;
+    }
+    return made;
+  }
+
   public int frameId(int stack) {
     return pages[stack >>> PAGE_BITS][2 * (stack & PAGE_MASK) + 1];
   }

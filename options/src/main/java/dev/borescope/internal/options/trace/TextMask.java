@@ -13,7 +13,7 @@ public final class TextMask {
   private final char[] pattern;
 
   /** Its messages leave the text out, since that may be the secret. */
-  TextMask(String text) {
+  public TextMask(String text) {
     if (text.isEmpty() || text.length() > MAX_CHARS) {
       throw Syntax.wrong(
           "masktext",

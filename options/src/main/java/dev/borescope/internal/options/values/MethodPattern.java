@@ -69,6 +69,16 @@ public final class MethodPattern {
     return namesClass(wholeClass, className) || namesClass(classPart, className);
   }
 
+  /** The class in its likelier reading, for a message. */
+  public String classText() {
+    return methodText().isEmpty() ? wholeClass : classPart;
+  }
+
+  /** The method in that reading; empty if it names a whole class. */
+  public String methodText() {
+    return wholeClass.isEmpty() || methodPart.startsWith("*") ? methodPart : "";
+  }
+
   /** Whether it spells out this method's name. */
   public boolean spells(String methodName) {
     return methodPart.equals(methodName);

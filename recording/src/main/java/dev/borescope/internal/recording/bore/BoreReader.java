@@ -64,6 +64,11 @@ public final class BoreReader {
     }
   }
 
+  /** The same from a stream, as each chunk arrives. */
+  public static void read(InputStream in, String name, BoreRecords records) throws IOException {
+    read(in, name, records, Long.MAX_VALUE);
+  }
+
   /** Returns the properties that a recording in a regular file starts with. Reads one chunk. */
   public static Map<String, String> properties(Path file) {
     Map<String, String> properties = new HashMap<>();

@@ -14,7 +14,6 @@ import dev.borescope.internal.model.ThreadIdentity;
 import dev.borescope.internal.model.history.Sighting;
 import dev.borescope.internal.model.stacks.FrameKind;
 import dev.borescope.internal.model.stacks.Method;
-import dev.borescope.internal.model.stacks.StackTree;
 import dev.borescope.internal.model.timing.CallTimes;
 import dev.borescope.internal.options.Labels;
 import dev.borescope.internal.recording.box.BlackBox;
@@ -149,7 +148,9 @@ final class ProfileBuilder implements BoreRecords {
       lateThreads.add(sample);
     }
     if (kind.equals(Kind.EXCEPTIONS)) {
-      sample = sample.at(sample.time(), whereMade(sample));
+      sample =
+          sample.at(
+              sample.time(), profiles.stacks().beforeConstructors(sample.stack(), sample.label()));
     }
     if (sampledTimes != null && sink.keeps(sample)) {
       sampledTimes.add(sample);
@@ -179,21 +180,6 @@ final class ProfileBuilder implements BoreRecords {
       sink.add(sample.kind().equals(JvmKinds.REACHING) ? lateThreads.blame(sample) : sample);
       ofJvm.add(sample.kind());
     }
-  }
-
-  /** An exception's stack without its own constructors, the outermost of which is its class's. */
-  private int whereMade(Sample exception) {
-    StackTree stacks = profiles.stacks();
-    int made = exception.stack();
-    for (int node = made;
-        stacks.parent(node) != StackTree.ROOT && stacks.leaf(node).method().name().equals("<init>");
-        node = stacks.parent(node)) {
-      made =
-          stacks.leaf(node).method().className().equals(exception.label())
-              ? stacks.parent(node)
-              : made;
-    }
-    return made;
   }
 
   private void changeState(Sample written) {

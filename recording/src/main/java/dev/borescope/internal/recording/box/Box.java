@@ -35,6 +35,10 @@ public final class Box {
   /** A time at which the JVM was still running Java. */
   public static final int HEARTBEAT = 10;
 
+  // The lines of print and iprint, and those that an attached command was too slow for.
+  public static final int PRINTED = 11;
+  public static final int NOT_PRINTED = 12;
+
   public static final int HEADER_WORDS = 16;
   public static final int MAX_BYTES = TraceOptions.MAX_BOX_BYTES;
 

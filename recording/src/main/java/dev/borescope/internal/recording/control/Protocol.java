@@ -19,10 +19,21 @@ public final class Protocol {
   public static final int VERSION = 1;
 
   public static final byte RECORD = 'R';
+
+  /** A thread dump; of one thread, if its id stands in place of the options. */
   public static final byte THREADS = 'T';
+
+  /** Each further byte asks for one poll, which {@link ThreadPollWriter} writes. */
+  public static final byte POLL_THREADS = 'L';
 
   /** Changes a running trace's options. The answer is text in UTF-8. */
   public static final byte CONFIGURE_TRACE = 'C';
+
+  /** Watches calls, by the text of {@code WatchOptions}. The answer is a {@link WatchStream}. */
+  public static final byte WATCH = 'W';
+
+  /** The answer is the lines that an attached trace prints, in UTF-8, until that trace ends. */
+  public static final byte PRINTED = 'P';
 
   /**
    * Runs a command of {@code jcmd}. {@code connection.c} answers it and loads no class. The answer

@@ -54,7 +54,9 @@ public final class Causes {
     }
     putEffectsUnderCauses();
     ranked.sort(Comparator.comparingLong(Causes::rankOf).reversed());
-    workNanos = Math.max(work, ranked.stream().mapToLong(Cause::costNanos).sum());
+    // A log has no samples of the work.
+    workNanos =
+        Math.max(work == 0 ? whole : work, ranked.stream().mapToLong(Cause::costNanos).sum());
   }
 
   /** The costliest first. */

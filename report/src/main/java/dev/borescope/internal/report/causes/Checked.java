@@ -29,9 +29,12 @@ public final class Checked {
     checks.put("exceptions", has.test(Kind.EXCEPTIONS) || has.test(Kind.CPU));
     checks.put("allocation", has.test(Kind.ALLOC));
     checks.put("collections", !profiles.pauses().isEmpty());
+    // In a GC log, only old collections tell growth from garbage.
+    Gauge left = has.test(Kind.PAUSES) ? Gauge.HEAP_LIVE : Gauge.HEAP_AFTER_GC;
     checks.put(
         "heap growth",
-        profiles.gauges().values().stream().anyMatch(it -> it.of(Gauge.HEAP_AFTER_GC).size() > 1));
+        profiles.gauges().values().stream().anyMatch(it -> it.of(left).size() > 1)
+            && profiles.of(Kind.PAUSES).sources().stream().allMatch(it -> it.durationNanos() > 0));
     checks.put("native memory", has.test(Kind.NATIVE));
     checks.put("safepoints", hasGauges && !profiles.pauses().isEmpty());
     for (String check : List.of("threads", "the JIT", "throttling")) {

@@ -1,6 +1,7 @@
 package dev.borescope.internal.report.causes;
 
 import dev.borescope.internal.model.Kind;
+import dev.borescope.internal.model.Profile;
 import dev.borescope.internal.model.Source;
 import dev.borescope.internal.model.ThreadIdentity;
 import dev.borescope.internal.model.ThreadStates;
@@ -82,11 +83,15 @@ final class CpuRules {
     Amounts loop = method.where(part -> scene.is(part, Doing.EVENT_LOOP));
     String pool = loop.largest(part -> ThreadIdentity.poolOf(part.thread())).name;
     Cause cause =
-        2 * loop.value() > method.value()
+        scene.has(Kind.WALL) && 2 * loop.value() > method.value()
             ? new Cause(
                     Type.EVENT_LOOP,
                     method.value(),
-                    uses + ", and blocks the event loop " + pool + " with it.",
+                    uses
+                        + (pool.equals(Profile.UNKNOWN_THREAD)
+                            ? ", and blocks an event loop"
+                            : ", and blocks the event loop " + pool)
+                        + " with it.",
                     method,
                     site)
                 .of(pool)

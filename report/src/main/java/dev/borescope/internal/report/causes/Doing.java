@@ -1,9 +1,11 @@
 package dev.borescope.internal.report.causes;
 
+import java.util.EnumSet;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** What a stack shows its thread to be doing, by the names of the JDK's and libraries' methods. */
-enum Doing {
+public enum Doing {
   SQL(
       true,
       ".*Statement[\\w$]*\\.execute.*|.*Connection[\\w$]*\\.(commit|prepareStatement)|.*ResultSet[\\w$]*\\.next"),
@@ -71,6 +73,13 @@ enum Doing {
   Doing(boolean outlastsCallbacks, String methods) {
     this.outlastsCallbacks = outlastsCallbacks;
     this.methods = Pattern.compile(methods);
+  }
+
+  /** What a thread is doing while it is in a method. */
+  public static Set<Doing> in(String method) {
+    Set<Doing> all = EnumSet.allOf(Doing.class);
+    all.removeIf(doing -> !doing.methods.matcher(method).matches());
+    return all;
   }
 
   @SuppressWarnings("EnumOrdinal") // A set for each of a million stacks must be one int.

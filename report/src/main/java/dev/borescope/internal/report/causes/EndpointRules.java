@@ -4,7 +4,6 @@ import dev.borescope.internal.model.Kind;
 import dev.borescope.internal.report.places.Amounts;
 import dev.borescope.internal.report.requests.RequestFigures;
 import dev.borescope.internal.report.requests.SlowRequest;
-import dev.borescope.internal.report.requests.Sum;
 import dev.borescope.internal.report.text.Text;
 import java.util.List;
 import java.util.Objects;
@@ -93,7 +92,7 @@ final class EndpointRules {
   }
 
   private Cause stuck(SlowRequest oldest) {
-    Sum open = Objects.requireNonNull(figures.endpoint(oldest.endpoint())).open();
+    Amounts open = Objects.requireNonNull(figures.endpoint(oldest.endpoint())).open();
     String text =
         oldest.endpoint()
             + " had "

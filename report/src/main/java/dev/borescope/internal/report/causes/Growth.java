@@ -10,33 +10,42 @@ import java.util.function.Predicate;
 /** How a level, such as live memory, changed in the time that is judged. */
 final class Growth {
   /** By row, where it is positive. */
-  final Amounts net = new Amounts();
+  final Amounts net;
 
   /** What was added, whether or not it went again. */
-  final Amounts added = new Amounts();
+  final Amounts added;
 
   // The same in the first two thirds of the time, and in the last. Without times, each is all.
-  private final Amounts early = new Amounts();
-  private final Amounts late = new Amounts();
+  private final Amounts early;
+  private final Amounts late;
 
   Growth(Scene scene, Kind kind) {
     Profile profile = scene.profiles.of(kind);
     Events events = scene.eventsOf(kind);
-    long[][] sums = new long[3][profile.rowCount()];
-    for (int event = 0; events != null && event < events.size(); event++) {
-      if (events.start(event) >= scene.from) {
-        sums[0][events.row(event)] += events.value(event);
-        sums[events.start(event) < scene.timeAt(2 / 3.0) ? 1 : 2][events.row(event)] +=
-            Math.max(0, events.value(event));
-      }
+    if (events == null) {
+      net = Amounts.ofRows(profile, profile::value, row -> 0);
+      added = net;
+      early = net;
+      late = net;
+      return;
     }
-    for (int row = 0; row < profile.rowCount(); row++) {
-      long held = profile.value(row);
-      net.add(Part.of(profile, row, events == null ? held : sums[0][row], 0));
-      added.add(Part.of(profile, row, events == null ? held : sums[1][row] + sums[2][row], 0));
-      early.add(Part.of(profile, row, events == null ? held : sums[1][row], 0));
-      late.add(Part.of(profile, row, events == null ? held : sums[2][row], 0));
-    }
+    long turn = Math.max(scene.from, scene.timeAt(2 / 3.0));
+    net = changes(profile, events, scene.from, Long.MAX_VALUE, Long.MIN_VALUE);
+    added = changes(profile, events, scene.from, Long.MAX_VALUE, 0);
+    early = changes(profile, events, scene.from, turn, 0);
+    late = changes(profile, events, turn, Long.MAX_VALUE, 0);
+  }
+
+  /** Sums those in a range of time that are above {@code least}. */
+  private static Amounts changes(Profile profile, Events events, long from, long to, long least) {
+    return Amounts.ofEvents(
+        profile,
+        events,
+        event ->
+            events.start(event) >= from && events.start(event) < to && events.value(event) > least
+                ? (double) events.value(event)
+                : 0,
+        event -> 0);
   }
 
   /** Whether some parts still grew at the end, as they did before, and kept most of it. */

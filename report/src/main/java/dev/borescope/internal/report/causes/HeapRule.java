@@ -15,8 +15,11 @@ import java.util.Optional;
  * growth is proven only by collections of the whole heap or by a field that grows.
  */
 final class HeapRule {
+  static final double FULL_SHARE = 0.85;
+  static final String UNPROVEN =
+      "Too few collections covered the whole heap to rule out garbage that awaits one.";
+
   private static final long LEAST_BYTES = 8_000_000;
-  private static final double FULL_SHARE = 0.85;
   private static final double CROWDED_SHARE = 0.7;
 
   /** In a short recording, slower growth cannot be told from garbage that awaits its collection. */
@@ -99,10 +102,7 @@ final class HeapRule {
     cause.of(keeper.map(Keeper::name).orElse(kept.largest(Part::label).name));
     sayGrowth(cause, growing, leaks ? ", and at this rate is full in " + span(seconds) : "");
     sayOrigin(cause, growing.isPresent() ? Optional.empty() : keeper);
-    cause.say(
-        isProven
-            ? ""
-            : "Too few collections covered the whole heap to rule out garbage that awaits one.");
+    cause.say(isProven ? "" : UNPROVEN);
     relate(cause, Math.max(0, growing.map(it -> it.last() - it.first()).orElse(grown)));
     return Optional.of(cause);
   }
@@ -264,7 +264,7 @@ final class HeapRule {
     return readings.size() == 0 ? 0 : readings.time(readings.size() - 1) - readings.time(0);
   }
 
-  private static String span(double seconds) {
+  static String span(double seconds) {
     return seconds < 120
         ? Words.number(seconds) + " s"
         : seconds < 7200

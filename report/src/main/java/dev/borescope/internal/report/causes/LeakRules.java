@@ -32,9 +32,7 @@ final class LeakRules {
   List<Cause> find() {
     List<Scene.Run> runs = scene.runs();
     return Stream.of(
-            worst(runs, this::threads),
-            worst(runs, run -> new HeapRule(scene, run, forecast).find()),
-            worst(runs, this::outsideHeap))
+            worst(runs, this::threads), worst(runs, this::heap), worst(runs, this::outsideHeap))
         .flatMap(Optional::stream)
         .toList();
   }
@@ -44,6 +42,12 @@ final class LeakRules {
     return runs.stream()
         .flatMap(run -> rule.apply(run).stream())
         .max(Comparator.comparingLong(it -> it.nanos));
+  }
+
+  private Optional<Cause> heap(Scene.Run run) {
+    return run.isLog()
+        ? new LoggedHeapRule(scene, run, forecast).find()
+        : new HeapRule(scene, run, forecast).find();
   }
 
   private Optional<Cause> outsideHeap(Scene.Run run) {

@@ -228,6 +228,10 @@ final class PoolRules {
         other ->
             (other.is(Type.CPU, Type.WAITING)
                     && 2 * other.parts.where(isOwn).value() > other.parts.value())
+                // A program may make a pool for each job.
+                || (other.is(Type.EXECUTOR)
+                    && other.isIn(site.method)
+                    && other.nanos <= cause.nanos)
                 || (other.is(Type.EXECUTOR, Type.WAITING)
                     && 2
                             * other

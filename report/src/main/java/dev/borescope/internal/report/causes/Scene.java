@@ -20,11 +20,13 @@ import dev.borescope.internal.report.places.Places;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -64,8 +66,8 @@ final class Scene {
   private final Map<Kind, Amounts> amounts = new HashMap<>();
   private final Map<String, Amounts> requests = new HashMap<>();
 
-  /** One JVM's gauges in the time that is judged, over all the files of its recording. */
-  record Run(Gauges gauges, long from, long to) {
+  /** One JVM's gauges in the time that is judged, over all the files of its recording or GC log. */
+  record Run(Gauges gauges, long from, long to, boolean isLog) {
     Series of(Gauge gauge) {
       return gauges.of(gauge);
     }
@@ -109,7 +111,7 @@ final class Scene {
   private long warmUpOf(Source file) {
     Gauges gauges = profiles.gauges().get(file.name());
     Series metaspace =
-        gauges == null || gauges.of(Gauge.UPTIME).first() > YOUNG_NANOS
+        gauges == null || has(Kind.PAUSES) || gauges.of(Gauge.UPTIME).first() > YOUNG_NANOS
             ? new Series()
             : gauges.of(Gauge.METASPACE);
     long nanos = 0;
@@ -128,12 +130,23 @@ final class Scene {
     return !profiles.of(kind).sources().isEmpty();
   }
 
-  private Part partOf(Profile profile, int row, long value, long count) {
-    Part part = Part.of(profile, row, value, count);
-    return profile.kind().equals(Kind.CPU)
-        ? part
-        : new Part(
-            withoutSleeper(part.stack()), part.thread(), part.label(), value, count, part.labels());
+  /** Whether only other tools' files have it. */
+  boolean isForeign(Kind kind) {
+    return has(kind) && profiles.of(kind).sources().stream().allMatch(Source::isForeign);
+  }
+
+  private Amounts withoutSleepers(Kind kind, Amounts all) {
+    return kind.equals(Kind.CPU)
+        ? all
+        : all.map(
+            it ->
+                new Part(
+                    withoutSleeper(it.stack()),
+                    it.thread(),
+                    it.label(),
+                    it.value(),
+                    it.count(),
+                    it.labels()));
   }
 
   /** A helper that only sleeps says nothing of why, and would join all its callers' waits. */
@@ -152,16 +165,13 @@ final class Scene {
   }
 
   private Amounts whole(Profile profile) {
-    Amounts all = new Amounts();
-    for (int row = 0; row < profile.rowCount(); row++) {
-      all.add(
-          partOf(
-              profile,
-              row,
-              profile.value(row),
-              profile.kind().equals(Kind.WALL) ? profile.measurements(row) : profile.count(row)));
-    }
-    return all;
+    Kind kind = profile.kind();
+    return withoutSleepers(
+        kind,
+        Amounts.ofRows(
+            profile,
+            profile::value,
+            kind.equals(Kind.WALL) ? profile::measurements : profile::count));
   }
 
   /**
@@ -182,20 +192,18 @@ final class Scene {
     if (events == null) {
       return whole(profile);
     }
-    double[] values = new double[profile.rowCount()];
-    double[] counts = new double[values.length];
-    for (int event = 0; event < events.size(); event++) {
-      double part =
-          events.partWithin(event, timeAt(first), last == 1 ? Long.MAX_VALUE : timeAt(last));
-      values[events.row(event)] += part * events.value(event);
-      counts[events.row(event)] +=
-          part * (kind.equals(Kind.WALL) ? waitsIn(events, event) : events.count(event));
-    }
-    Amounts kept = new Amounts();
-    for (int row = 0; row < values.length; row++) {
-      kept.add(partOf(profile, row, Math.round(values[row]), Math.round(counts[row])));
-    }
-    return kept;
+    long start = timeAt(first);
+    long end = last == 1 ? Long.MAX_VALUE : timeAt(last);
+    boolean countsWaits = kind.equals(Kind.WALL);
+    return withoutSleepers(
+        kind,
+        Amounts.ofEvents(
+            profile,
+            events,
+            event -> events.partWithin(event, start, end) * events.value(event),
+            event ->
+                events.partWithin(event, start, end)
+                    * (countsWaits ? waitsIn(events, event) : events.count(event))));
   }
 
   /** A virtual thread is only looked at now and then, which does not show where a wait ends. */
@@ -225,6 +233,7 @@ final class Scene {
 
   List<Run> runs() {
     List<Run> runs = new ArrayList<>();
+    Set<Source> logs = new HashSet<>(profiles.of(Kind.PAUSES).sources());
     for (List<Source> run : Runs.of(files)) {
       Gauges joined = new Gauges();
       long start = run.get(0).startNanos() + warmUpNanos;
@@ -234,7 +243,8 @@ final class Scene {
                   profiles.gauges().getOrDefault(file.name(), new Gauges()),
                   start,
                   Long.MAX_VALUE));
-      runs.add(new Run(joined, start, Period.of(run.get(run.size() - 1)).to()));
+      boolean isLog = logs.contains(run.get(0));
+      runs.add(new Run(joined, start, Period.of(run.get(run.size() - 1)).to(), isLog));
     }
     return runs;
   }

@@ -25,6 +25,9 @@ final class StopRules {
 
   private static final double ASKED_SHARE = 0.01;
   private static final double PAUSED_SHARE = 0.05;
+  private static final double BAD_MINUTE_SHARE = 0.25;
+  private static final long LEAST_LOG_NANOS = 1_000_000_000;
+  private static final int LEAST_LOGGED_PAUSES = 5;
   private static final long LONG_PAUSE_NANOS = 300_000_000;
   private static final double BUSY_BYTES_PER_SECOND = 50e6;
   private static final double FLOOD_BYTES_PER_SECOND = 1e9;
@@ -33,7 +36,8 @@ final class StopRules {
   /** Collections, which have rules of their own, and what a recording itself asks for. */
   private static final Pattern OTHERS =
       Pattern.compile(
-          "(G1|Gen|Serial|Parallel|Shenandoah|[XZ][A-Z]|Collect).*|RedefineClasses|GetObjectMonitorUsage|Exit|Halt");
+          "(G1|Gen|Serial|Parallel|Shenandoah|[XZ][A-Z]|Collect).*|RedefineClasses|GetObjectMonitorUsage|Exit|Halt|"
+              + JvmKinds.ANY_OPERATION);
 
   private final Scene scene;
   private final long work;
@@ -46,13 +50,14 @@ final class StopRules {
   }
 
   List<Cause> find() {
+    // A log without times still has the lengths of its pauses.
     return scene.elapsed == 0
-        ? List.of()
+        ? (scene.has(Kind.PAUSES) ? pressure().stream().toList() : List.of())
         : Stream.of(
                 scene.runs().stream()
                     .flatMap(run -> throttling(run).stream())
                     .max(Comparator.comparingLong(it -> it.nanos)),
-                lateThread(),
+                lateThread().or(this::unknownLateThread),
                 operations(),
                 explicit(),
                 pressure())
@@ -138,6 +143,30 @@ final class StopRules {
     return Optional.of(cause);
   }
 
+  /** JFR takes no samples while a safepoint waits, so its files cannot name the thread. */
+  private Optional<Cause> unknownLateThread() {
+    Amounts late =
+        scene.of(JvmKinds.REACHING).where(part -> part.value() >= LATE_NANOS * part.count());
+    if (!scene.isForeign(JvmKinds.REACHING)
+        || late.value() < Math.max(LONG_PAUSE_NANOS, LATE_SHARE * scene.elapsed)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        stop(
+                Type.SAFEPOINT,
+                late.value(),
+                "Some thread is slow to reach safepoints, and so stopped the others for "
+                    + percent(late.value())
+                    + " of the time.",
+                late,
+                scene.siteOf(new Amounts()))
+            .say(
+                Text.count(late.count(), "safepoint")
+                    + " waited "
+                    + Text.duration(Scene.lengthOf(late))
+                    + " each. The file does not say for which thread; borescope diagnose does."));
+  }
+
   private Optional<Cause> operations() {
     Amounts operation =
         scene
@@ -214,8 +243,14 @@ final class StopRules {
   private Optional<Cause> pressure() {
     long paused = pauses.pausedNanos() - pauses.nanosByCause().getOrDefault(ON_REQUEST, 0L);
     long stalled = scene.of(JvmKinds.STALLS).value();
+    // A log ends with its last pause, so a short one overstates their share.
+    boolean isGlimpse =
+        scene.has(Kind.PAUSES)
+            && (scene.elapsed < LEAST_LOG_NANOS
+                || (stalled == 0 && pauses.count() < LEAST_LOGGED_PAUSES));
     boolean isFrequent =
-        paused + stalled >= Math.max(PAUSED_SHARE * scene.elapsed, LONG_PAUSE_NANOS / 3.0);
+        !isGlimpse
+            && paused + stalled >= Math.max(PAUSED_SHARE * scene.elapsed, LONG_PAUSE_NANOS / 3.0);
     Amounts all = scene.of(Kind.ALLOC).where(part -> !scene.is(part, Doing.LOADING));
     Amounts method = all.largest(scene::method);
     double rate = scene.perSecond(method.value());
@@ -240,19 +275,42 @@ final class StopRules {
         longest != null
             && !longest.cause().equals(ON_REQUEST)
             && longest.pausedNanos() >= LONG_PAUSE_NANOS * longest.count();
-    if (!isLong && (!isFrequent || paused + stalled < 2 * PAUSED_SHARE * scene.elapsed)) {
+    boolean isMuch = isFrequent && paused + stalled >= 2 * PAUSED_SHARE * scene.elapsed;
+    // A long recording's average hides a bad few minutes.
+    double worstShare = (double) pauses.worstMinuteNanos() / PauseTotals.MINUTE_NANOS;
+    boolean hasBadMinute = !isGlimpse && worstShare >= BAD_MINUTE_SHARE;
+    if (!isLong && !isMuch && !hasBadMinute) {
       return Optional.empty();
     }
+    String text =
+        stalled > paused && isMuch
+            ? "Threads stalled for "
+                + Text.duration(stalled)
+                + ", since garbage collection could not keep up."
+            : "Garbage collection stopped the application for "
+                + (isMuch || longest == null
+                    ? percent(paused) + " of the time."
+                    : hasBadMinute
+                        ? Amounts.percent(Math.min(1, worstShare)) + " of its worst minute."
+                        : Text.duration(longest.pausedNanos() / longest.count())
+                            + " in one pause.");
     Cause cause =
-        stop(
-                Type.PAUSES,
-                paused,
-                "Garbage collection stopped the application for "
-                    + percent(paused)
-                    + " of the time.",
-                all,
-                scene.siteOf(all))
-            .say(collections);
+        stop(Type.PAUSES, paused, text, all, scene.siteOf(all))
+            .say(collections)
+            .say(
+                isMuch || !hasBadMinute
+                    ? ""
+                    : "That minute began "
+                        + Text.duration(Math.max(0, pauses.worstMinute() - scene.from))
+                        + " in.")
+            .say(
+                longest == null || isMuch || hasBadMinute
+                    ? Triggers.ofMost(pauses)
+                    : Triggers.ofLongest(longest));
+    cause.asVictim =
+        scene.has(Kind.PAUSES)
+            ? Character.toLowerCase(text.charAt(0)) + text.substring(1, text.length() - 1)
+            : "";
     cause.say(cause.site.sentence("the allocation"));
     cause.nanos += stalled;
     return Optional.of(cause);

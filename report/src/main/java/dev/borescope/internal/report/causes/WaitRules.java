@@ -23,6 +23,7 @@ final class WaitRules {
 
   private static final int AWAIT_FACTOR = 4;
   private static final int SHOWN = 3;
+  private static final int FIRST_EPHEMERAL_PORT = 32_768;
 
   /** A peer is meant to keep such a method waiting until it has news. */
   private static final Pattern WATCHING = Pattern.compile(".*\\.(await|watch|poll|longPoll)\\w*");
@@ -60,11 +61,14 @@ final class WaitRules {
             .limit(SHOWN)
             .map(this::otherWait)
             .toList();
+    // If no other rule can see a database, as in a JFR file, it is a peer like any other.
+    boolean seesSql = scene.has(Kind.SQL) || scene.has(Kind.WALL);
     List<Amounts> peers =
         scene.has(Kind.IO)
             ? scene
                 .of(Kind.IO)
-                .where(part -> !scene.is(part, Doing.SQL, Doing.LOADING))
+                .where(part -> !scene.is(part, Doing.LOADING))
+                .where(part -> !seesSql || !scene.is(part, Doing.SQL))
                 .by(part -> part.label() + part.endpoint().isEmpty())
             : waiting
                 .where(part -> scene.is(part, Doing.HTTP, Doing.SOCKET))
@@ -163,6 +167,10 @@ final class WaitRules {
             .say(site.sentence("that"))
             .say(Words.perRequest(calls, scene))
             .say(peer.isEmpty() ? "diagnose --probes has its address." : "")
+            .say(
+                mayBeClient(peer, calls)
+                    ? "The file does not say which side connected. With so high a port, this may be an idle client."
+                    : "")
             .shownBy(scene.has(Kind.IO) ? Kind.IO : Kind.WALL, peer);
     handler.ifPresent(
         it ->
@@ -182,6 +190,14 @@ final class WaitRules {
                     Type.EXECUTOR, Type.CONNECTION_POOL, Type.LOCK, Type.EVENT_LOOP, Type.PINNED)
                 && 2 * other.parts.where(scene::isInRequest).value() > other.parts.value();
     return Optional.of(cause);
+  }
+
+  /** JFR also records a server's reads from its clients, whose ports the kernel picks. */
+  private boolean mayBeClient(String peer, Amounts calls) {
+    return peer.matches(".*:\\d{5}")
+        && Integer.parseInt(peer.substring(peer.length() - 5)) >= FIRST_EPHEMERAL_PORT
+        && scene.isForeign(Kind.IO)
+        && calls.where(part -> scene.is(part, Doing.HTTP)).value() == 0;
   }
 
   private boolean serves(String pool) {

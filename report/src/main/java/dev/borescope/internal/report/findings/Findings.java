@@ -52,7 +52,7 @@ public final class Findings {
         new ArrayList<>(causes.all().stream().limit(SHOWN).map(Finding::of).toList());
     slowest().or(() -> timed(profiles)).ifPresent(all::add);
     profiles.kinds().stream()
-        .filter(kind -> !Kind.BUILT_IN.contains(kind))
+        .filter(kind -> !Kind.BUILT_IN.contains(kind) && !kind.equals(Kind.PAUSES))
         .forEach(kind -> OtherKinds.largest(profiles.of(kind), places).ifPresent(all::add));
     findings = List.copyOf(all);
   }

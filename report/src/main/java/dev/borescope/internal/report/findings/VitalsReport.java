@@ -44,8 +44,7 @@ public final class VitalsReport {
     if (profiles.gauges().size() == 1) {
       profiles.gauges().values().forEach(gauges -> addGauges(gauges, lines));
     }
-    PauseTotals pauses = new PauseTotals();
-    profiles.pauses().values().forEach(pauses::addAll);
+    PauseTotals pauses = pauses();
     Pause longest = pauses.longest();
     if (longest != null) {
       lines.add(
@@ -59,6 +58,16 @@ public final class VitalsReport {
                   + ", "
                   + longest.collector()
                   + (longest.cause().isEmpty() ? "" : " for " + longest.cause())));
+    }
+    Amounts stalls = Amounts.ofRows(profiles.of(JvmKinds.STALLS));
+    if (stalls.count() > 0) {
+      lines.add(
+          row(
+              "Stalls",
+              Text.count(stalls.count(), "wait")
+                  + " for memory, of "
+                  + Text.duration(stalls.value())
+                  + " in all"));
     }
     for (Amounts line : callers().stream().limit(2).toList()) {
       lines.add(row("System.gc()", Text.count(line.value(), "call") + " at " + line.name));
@@ -91,9 +100,16 @@ public final class VitalsReport {
             .collect(Collectors.joining("\n", "\nThe JVM\n", "\n"));
   }
 
+  private PauseTotals pauses() {
+    PauseTotals pauses = new PauseTotals();
+    profiles.pauses().values().forEach(pauses::addAll);
+    return pauses;
+  }
+
   private static void addGauges(Gauges gauges, List<String> lines) {
     Series cpu = gauges.of(Gauge.CPU);
     if (cpu.size() < 2) {
+      addLogged(gauges, lines);
       return;
     }
     Function<Gauge, String> sizes = gauge -> range(gauges.of(gauge), Text::size);
@@ -134,6 +150,27 @@ public final class VitalsReport {
                         Text.duration(throttled.last() - throttled.first())))));
   }
 
+  /** A GC log reads the heap only as it is collected. */
+  private static void addLogged(Gauges gauges, List<String> lines) {
+    Series after = gauges.of(Gauge.HEAP_AFTER_GC);
+    Series live = gauges.of(Gauge.HEAP_LIVE);
+    if (after.size() > 0) {
+      lines.add(
+          row(
+              "Heap",
+              "of "
+                  + Text.size(gauges.of(Gauge.HEAP_LIMIT).last())
+                  + ", after collections "
+                  + range(after, Text::size)
+                  + (live.size() == 0
+                      ? "; no old one tells how much is garbage"
+                      : "; after old ones " + range(live, Text::size))));
+    }
+    if (gauges.of(Gauge.METASPACE).size() > 0) {
+      lines.add(row("Metaspace", range(gauges.of(Gauge.METASPACE), Text::size)));
+    }
+  }
+
   private static String range(Series series, Function<Long, String> words) {
     String first = words.apply(series.first());
     String last = words.apply(series.last());
@@ -146,6 +183,16 @@ public final class VitalsReport {
 
   /** Writes into the object that is open. */
   public void writeFields(JsonGenerator json) throws IOException {
+    PauseTotals pauses = pauses();
+    Pause longest = pauses.longest();
+    if (longest != null) {
+      json.writeObjectFieldStart("collections");
+      json.writeNumberField("pauses", pauses.count());
+      json.writeNumberField("nanos", pauses.pausedNanos());
+      json.writeNumberField("longestNanos", longest.pausedNanos() / longest.count());
+      json.writeNumberField("longestTime", longest.start());
+      json.writeEndObject();
+    }
     json.writeArrayFieldStart("safepoints");
     for (Amounts operation : operations) {
       Amounts late = latestOf(operation);

@@ -1,5 +1,6 @@
 package dev.borescope.internal.report.places;
 
+import dev.borescope.internal.model.Events;
 import dev.borescope.internal.model.LabelSet;
 import dev.borescope.internal.model.Profile;
 import dev.borescope.internal.model.RequestLabels;
@@ -10,6 +11,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.IntToDoubleFunction;
+import java.util.function.IntToLongFunction;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
@@ -54,24 +57,62 @@ public final class Amounts {
     this(UNNAMED);
   }
 
-  private Amounts(String name) {
+  public Amounts(String name) {
     this.name = name;
   }
 
   public static Amounts ofRows(Profile profile) {
+    return ofRows(profile, profile::value, profile::count);
+  }
+
+  /** A profile's rows, with the amounts that these give for each. */
+  public static Amounts ofRows(Profile profile, IntToLongFunction value, IntToLongFunction count) {
     Amounts all = new Amounts();
     for (int row = 0; row < profile.rowCount(); row++) {
-      all.add(Part.of(profile, row, profile.value(row), profile.count(row)));
+      all.add(Part.of(profile, row, value.applyAsLong(row), count.applyAsLong(row)));
     }
     return all;
   }
 
+  /** A profile's rows, each with the sums of what these give for its events. */
+  public static Amounts ofEvents(
+      Profile profile, Events events, IntToDoubleFunction value, IntToDoubleFunction count) {
+    double[] values = new double[profile.rowCount()];
+    double[] counts = new double[values.length];
+    for (int event = 0; event < events.size(); event++) {
+      values[events.row(event)] += value.applyAsDouble(event);
+      counts[events.row(event)] += count.applyAsDouble(event);
+    }
+    return ofRows(profile, row -> Math.round(values[row]), row -> Math.round(counts[row]));
+  }
+
+  /** As {@link #ofRows}, but with each row {@linkplain #addCalls as calls}. */
+  public static Amounts ofCalls(Profile profile) {
+    Amounts all = new Amounts();
+    for (int row = 0; row < profile.rowCount(); row++) {
+      all.addCalls(Part.of(profile, row, profile.value(row), profile.count(row)));
+    }
+    return all;
+  }
+
+  /** Leaves out a part with no value. */
   public void add(Part part) {
     if (part.value() > 0) {
-      parts.add(part);
-      value += part.value();
-      count += part.count();
+      keep(part);
     }
+  }
+
+  /** Calls count even if they took no time. */
+  public void addCalls(Part part) {
+    if (part.value() > 0 || part.count() > 0) {
+      keep(part);
+    }
+  }
+
+  private void keep(Part part) {
+    parts.add(part);
+    value += part.value();
+    count += part.count();
   }
 
   public long value() {
@@ -84,8 +125,12 @@ public final class Amounts {
 
   public Amounts where(Predicate<Part> wanted) {
     Amounts kept = new Amounts(name);
-    parts.stream().filter(wanted).forEach(kept::add);
+    parts.stream().filter(wanted).forEach(kept::keep);
     return kept;
+  }
+
+  public Amounts whereLabel(String key, String wanted) {
+    return where(part -> part.labels().get(key).equals(wanted));
   }
 
   public Amounts map(UnaryOperator<Part> change) {
@@ -100,12 +145,32 @@ public final class Amounts {
 
   /** The groups of parts with one key, the largest first. */
   public List<Amounts> by(Function<Part, String> key) {
-    Map<String, Amounts> groups = new HashMap<>();
-    parts.forEach(
-        part -> groups.computeIfAbsent(key.apply(part), common -> new Amounts(common)).add(part));
-    return groups.values().stream()
+    return index(key).values().stream()
         .sorted(Comparator.comparingLong(Amounts::value).reversed().thenComparing(it -> it.name))
         .toList();
+  }
+
+  public List<Amounts> byLabel(String key) {
+    return by(part -> part.labels().get(key));
+  }
+
+  /** The groups of {@link #byLabel}, by their names. */
+  public Map<String, Amounts> indexByLabel(String key) {
+    return index(part -> part.labels().get(key));
+  }
+
+  private Map<String, Amounts> index(Function<Part, String> key) {
+    Map<String, Amounts> groups = new HashMap<>();
+    parts.forEach(
+        part -> groups.computeIfAbsent(key.apply(part), common -> new Amounts(common)).keep(part));
+    return groups;
+  }
+
+  /** The line with most of it, as {@link Places#line} has it; empty if no stack has one. */
+  public String line(Places places) {
+    return where(part -> places.isJava(part.stack()))
+        .largest(part -> places.line(part.stack()))
+        .name;
   }
 
   public Amounts largest(Function<Part, String> key) {

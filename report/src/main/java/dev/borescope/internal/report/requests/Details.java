@@ -4,6 +4,7 @@ import dev.borescope.internal.model.Kind;
 import dev.borescope.internal.model.LabelSet;
 import dev.borescope.internal.model.RequestLabels;
 import dev.borescope.internal.model.ThreadStates;
+import dev.borescope.internal.report.places.Amounts;
 import dev.borescope.internal.report.places.Places;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -18,16 +19,17 @@ final class Details {
    *
    * @param own their samples of the part's kind
    */
-  static String of(Part part, Sum own, long requests, RequestFigures figures) {
+  static String of(Part part, Amounts own, long requests, RequestFigures figures) {
     Kind kind = part.kind;
-    Sum telling = part == Part.OTHER ? own.where(row -> isOtherWaiting(row, figures.places)) : own;
+    Amounts telling =
+        part == Part.OTHER ? own.where(row -> isOtherWaiting(row, figures.places)) : own;
     if (kind == null || telling.value() == 0) {
       boolean lacksWall = part == Part.OTHER && figures.profiles.of(Kind.WALL).sources().isEmpty();
       return lacksWall
           ? "That may be a sleep, a future or a busy machine; record with --wall to see which."
           : "";
     }
-    Sum most = part == Part.CPU ? telling : telling.by(kind.labelKey()).get(0);
+    Amounts most = part == Part.CPU ? telling : telling.byLabel(kind.labelKey()).get(0);
     String line = most.line(figures.places);
     String at = line.isEmpty() ? "" : " at " + line;
     String lead =
@@ -57,17 +59,18 @@ final class Details {
         : new BigDecimal(count).round(new MathContext(2)).stripTrailingZeros().toPlainString();
   }
 
-  private static boolean isOtherWaiting(Sum.Row row, Places places) {
+  private static boolean isOtherWaiting(Amounts.Part row, Places places) {
     return places.isJava(row.stack())
         && !row.labels().get(LabelSet.STATE).equals(ThreadStates.BLOCKED);
   }
 
   private static String holderOf(String pool, RequestFigures figures) {
-    Sum busy = Sum.of(figures.profiles.of(Kind.BUSY)).where(RequestLabels.POOL, pool);
+    Amounts busy =
+        Amounts.ofCalls(figures.profiles.of(Kind.BUSY)).whereLabel(RequestLabels.POOL, pool);
     if (busy.value() == 0) {
       return "";
     }
-    Sum most = busy.by(RequestLabels.ENDPOINT).get(0);
+    Amounts most = busy.byLabel(RequestLabels.ENDPOINT).get(0);
     String line = most.line(figures.places);
     return most.name.isEmpty() && line.isEmpty()
         ? ""

@@ -7,6 +7,7 @@ import dev.borescope.internal.model.Profile;
 import dev.borescope.internal.model.Profiles;
 import dev.borescope.internal.model.RequestLabels;
 import dev.borescope.internal.model.timing.CallTimes;
+import dev.borescope.internal.report.places.Amounts;
 import dev.borescope.internal.report.places.Places;
 import dev.borescope.internal.report.text.Text;
 import java.util.ArrayList;
@@ -25,7 +26,7 @@ public final class RequestFigures {
   /** The kinds that have tables of their own. */
   public static final List<Kind> KINDS = List.of(Kind.REQUESTS, Kind.SQL, Kind.IO, Kind.QUEUE);
 
-  private static final Sum NOTHING = new Sum("");
+  private static final Amounts NOTHING = new Amounts();
 
   /**
    * One endpoint.
@@ -34,7 +35,13 @@ public final class RequestFigures {
    * @param open those that had not, and their ages
    */
   public record Endpoint(
-      String name, CallTimes times, long count, long nanos, long errors, Sum open, Split split) {
+      String name,
+      CallTimes times,
+      long count,
+      long nanos,
+      long errors,
+      Amounts open,
+      Split split) {
     /** False if it comes from a format that has only sums. */
     public boolean hasPercentiles() {
       return count > 0 && times.ended() == count;
@@ -89,20 +96,20 @@ public final class RequestFigures {
           .computeIfAbsent(groups.get(group).labels().get(ENDPOINT), absent -> new CallTimes())
           .add(requests.durations(group));
     }
-    Map<String, Sum> ended = Sum.of(requests).index(ENDPOINT);
-    Map<String, Sum> open = Sum.of(profiles.of(Kind.OPEN)).index(ENDPOINT);
-    Map<String, Sum> parts = Sum.of(profiles.of(Kind.PARTS)).index(ENDPOINT);
+    Map<String, Amounts> ended = Amounts.ofCalls(requests).indexByLabel(ENDPOINT);
+    Map<String, Amounts> open = Amounts.ofCalls(profiles.of(Kind.OPEN)).indexByLabel(ENDPOINT);
+    Map<String, Amounts> parts = Amounts.ofCalls(profiles.of(Kind.PARTS)).indexByLabel(ENDPOINT);
     Stream.concat(ended.keySet().stream(), open.keySet().stream())
         .distinct()
         .map(
             name -> {
-              Sum own = ended.getOrDefault(name, NOTHING);
+              Amounts own = ended.getOrDefault(name, NOTHING);
               return new Endpoint(
                   name,
                   times.getOrDefault(name, new CallTimes()),
                   own.count(),
                   own.value(),
-                  own.where(RequestLabels.OUTCOME, RequestLabels.FAILED).count(),
+                  own.whereLabel(RequestLabels.OUTCOME, RequestLabels.FAILED).count(),
                   open.getOrDefault(name, NOTHING),
                   splitOf(own.value(), parts.getOrDefault(name, NOTHING)));
             })
@@ -133,30 +140,34 @@ public final class RequestFigures {
   /** Those of {@link Kind#SQL}, {@link Kind#IO} or {@link Kind#QUEUE}, the most time first. */
   public List<Resource> resources(Kind kind) {
     String key = kind.labelKey();
-    Map<String, Sum> traffic =
-        kind.equals(Kind.IO) ? Sum.of(profiles.of(Kind.TRAFFIC)).index(key) : Map.of();
-    Map<String, Sum> busy =
-        kind.equals(Kind.QUEUE) ? Sum.of(profiles.of(Kind.BUSY)).index(key) : Map.of();
-    List<Sum> all = new ArrayList<>(Sum.of(profiles.of(kind)).by(key));
+    Map<String, Amounts> traffic =
+        kind.equals(Kind.IO)
+            ? Amounts.ofCalls(profiles.of(Kind.TRAFFIC)).indexByLabel(key)
+            : Map.of();
+    Map<String, Amounts> busy =
+        kind.equals(Kind.QUEUE)
+            ? Amounts.ofCalls(profiles.of(Kind.BUSY)).indexByLabel(key)
+            : Map.of();
+    List<Amounts> all = new ArrayList<>(Amounts.ofCalls(profiles.of(kind)).byLabel(key));
     // A socket that never blocks has bytes, and outside requests no time.
     Set<String> timed = all.stream().map(it -> it.name).collect(Collectors.toSet());
     traffic.keySet().stream()
         .filter(name -> !timed.contains(name))
         .sorted()
-        .map(Sum::new)
+        .map(Amounts::new)
         .forEach(all::add);
     return all.stream()
         .map(
             sum -> {
-              Sum bytes = traffic.getOrDefault(sum.name, NOTHING);
+              Amounts bytes = traffic.getOrDefault(sum.name, NOTHING);
               return new Resource(
                   sum.name,
                   sum.count(),
                   sum.value(),
                   usesOf(sum),
-                  bytes.where(RequestLabels.DIRECTION, RequestLabels.READ).value(),
-                  bytes.where(RequestLabels.DIRECTION, RequestLabels.WRITTEN).value(),
-                  sum.where(RequestLabels.POOLED, RequestLabels.CONNECTIONS).count() > 0,
+                  bytes.whereLabel(RequestLabels.DIRECTION, RequestLabels.READ).value(),
+                  bytes.whereLabel(RequestLabels.DIRECTION, RequestLabels.WRITTEN).value(),
+                  sum.whereLabel(RequestLabels.POOLED, RequestLabels.CONNECTIONS).count() > 0,
                   usesOf(busy.getOrDefault(sum.name, NOTHING)));
             })
         .toList();
@@ -168,19 +179,20 @@ public final class RequestFigures {
         ? ""
         : Details.of(
             part,
-            Sum.of(profiles.of(part.kind)).where(ENDPOINT, endpoint.name),
+            Amounts.ofCalls(profiles.of(part.kind)).whereLabel(ENDPOINT, endpoint.name),
             endpoint.count() + endpoint.open.count(),
             this);
   }
 
-  static Split splitOf(long nanos, Sum parts) {
+  static Split splitOf(long nanos, Amounts parts) {
     return new Split(
         nanos,
-        parts.by(RequestLabels.PART).stream().collect(Collectors.toMap(it -> it.name, Sum::value)));
+        parts.byLabel(RequestLabels.PART).stream()
+            .collect(Collectors.toMap(it -> it.name, Amounts::value)));
   }
 
-  private List<Use> usesOf(Sum resource) {
-    return resource.by(ENDPOINT).stream()
+  private List<Use> usesOf(Amounts resource) {
+    return resource.byLabel(ENDPOINT).stream()
         .map(
             use -> {
               Endpoint endpoint = endpoints.get(use.name);

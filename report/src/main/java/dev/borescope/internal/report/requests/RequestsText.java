@@ -24,7 +24,7 @@ public final class RequestsText {
     if (kind.equals(Kind.REQUESTS)) {
       return endpoints(figures.endpoints(), figures.hasParts(), rows);
     } else if (kind.equals(Kind.IO)) {
-      return peers(figures.resources(kind), rows);
+      return peers(figures.resources(kind), RequestFigures.areIn(figures.profiles), rows);
     }
     List<Resource> pools = figures.resources(Kind.QUEUE);
     return kind.equals(Kind.QUEUE)
@@ -109,7 +109,7 @@ public final class RequestsText {
         .toString();
   }
 
-  private static String peers(List<Resource> all, int rows) {
+  private static String peers(List<Resource> all, boolean knowsRequests, int rows) {
     Table table =
         new Table(
             "Peers and files, by total time", "Time", "Calls", "Read", "Written", "Peer or file");
@@ -124,7 +124,13 @@ public final class RequestsText {
                   Text.size(it.bytesRead()),
                   Text.size(it.bytesWritten()),
                   it.name());
-              uses(table, "for", it.uses());
+              if (knowsRequests || it.uses().stream().anyMatch(use -> !use.endpoint().isEmpty())) {
+                uses(table, "for", it.uses());
+              } else {
+                it.uses().stream()
+                    .filter(use -> !use.line().isEmpty())
+                    .forEach(use -> table.note("    at " + use.line()));
+              }
             })
         .toString();
   }

@@ -8,6 +8,7 @@ import dev.borescope.internal.model.RequestLabels;
 import dev.borescope.internal.model.Source;
 import dev.borescope.internal.model.Span;
 import dev.borescope.internal.model.Timeline;
+import dev.borescope.internal.report.places.Amounts;
 import dev.borescope.internal.report.places.Places;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -47,7 +48,7 @@ public final class SlowRequests {
       long nanos,
       boolean isOpen,
       @Nullable Span span,
-      Map<Kind, Sum> sums) {
+      Map<Kind, Amounts> sums) {
     String endpoint() {
       return labels.get(RequestLabels.ENDPOINT);
     }
@@ -137,13 +138,13 @@ public final class SlowRequests {
     if (part > 0 && keyOf(events, event).equals(request.key)) {
       request
           .sums
-          .computeIfAbsent(profile.kind(), absent -> new Sum(""))
-          .add(
-              new Sum.Row(
-                  profile.labels(events.row(event)),
-                  events.stack(event),
-                  Math.round(part * events.count(event)),
-                  Math.round(part * events.value(event))));
+          .computeIfAbsent(profile.kind(), absent -> new Amounts())
+          .addCalls(
+              Amounts.Part.of(
+                  profile,
+                  events.row(event),
+                  Math.round(part * events.value(event)),
+                  Math.round(part * events.count(event))));
     }
   }
 
@@ -192,7 +193,7 @@ public final class SlowRequests {
     return new Split(request.nanos, parts);
   }
 
-  private SlowRequest.Section section(Kind kind, Sum sum) {
+  private SlowRequest.Section section(Kind kind, Amounts sum) {
     Places places = figures.places;
     String key = kind.labelKey();
     boolean byLine = !kind.isMadeWith(Kind.REQUESTS);
@@ -204,12 +205,12 @@ public final class SlowRequests {
             .map(
                 it ->
                     new SlowRequest.Item(
-                        it.by(key).get(0).name, it.line(places), it.value(), it.count()))
+                        it.byLabel(key).get(0).name, it.line(places), it.value(), it.count()))
             .toList();
     return new SlowRequest.Section(kind, sum.value(), sum.count(), items);
   }
 
-  private static Sum sumOf(Picked request, Kind kind) {
-    return request.sums.getOrDefault(kind, new Sum(""));
+  private static Amounts sumOf(Picked request, Kind kind) {
+    return request.sums.getOrDefault(kind, new Amounts());
   }
 }

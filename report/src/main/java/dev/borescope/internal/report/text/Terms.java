@@ -108,6 +108,7 @@ public record Terms(
               "Libraries",
               "",
               "block");
+      case "pauses" -> measured(kind, " in GC pauses", "Collections", "");
       case "requests" -> measured(kind, " in requests", "Endpoints", "");
       case "sql" -> measured(kind, " in SQL", "Statements", "In SQL");
       case "io" -> measured(kind, " in I/O", "Peers and files", "In I/O");

@@ -52,11 +52,11 @@ final class Frames {
     return mostTelling(stack).map(this::ownerOf).orElse(Owner.JDK);
   }
 
-  private Owner ownerOf(String frame) {
+  Owner ownerOf(String frame) {
     return ownership.of(methodOf(frame));
   }
 
-  private static String methodOf(String frame) {
+  static String methodOf(String frame) {
     int place = frame.indexOf('(');
     return place < 0 ? frame : frame.substring(0, place);
   }

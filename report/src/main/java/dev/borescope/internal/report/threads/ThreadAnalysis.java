@@ -56,6 +56,9 @@ public final class ThreadAnalysis {
   /** The busiest first. */
   final List<Cpu> cpu;
 
+  /** Null for a running JVM. */
+  final @Nullable DumpSeries series;
+
   private final Map<Long, JavaThread> threadsById = new HashMap<>();
   private final Map<Long, JavaThread> passengersByCarrier = new HashMap<>();
 
@@ -64,6 +67,21 @@ public final class ThreadAnalysis {
   }
 
   public ThreadAnalysis(long pid, String program, ThreadDump dump, List<String> appPackages) {
+    this(pid, program, dump, appPackages, null);
+  }
+
+  /** Of the last of some saved dumps. */
+  public ThreadAnalysis(DumpSeries series, List<String> appPackages) {
+    this(series.last().pid(), series.last().program(), series.withRecentCpu(), appPackages, series);
+  }
+
+  private ThreadAnalysis(
+      long pid,
+      String program,
+      ThreadDump dump,
+      List<String> appPackages,
+      @Nullable DumpSeries series) {
+    this.series = series;
     frames = new Frames(program, dump, appPackages);
     this.pid = pid;
     this.program = program;
@@ -112,7 +130,7 @@ public final class ThreadAnalysis {
           "The JDK records neither the readers of a lock nor the holder of a StampedLock, so a"
               + " deadlock through one of those is not found.");
     }
-    if (dump.threads().stream().anyMatch(JavaThread::virtual)) {
+    if (!cpu.isEmpty() && dump.threads().stream().anyMatch(JavaThread::virtual)) {
       notes.add("The JDK keeps no CPU time for a virtual thread; it counts for the carriers.");
     }
     return notes;

@@ -3,6 +3,7 @@ package dev.borescope.internal.report.threads;
 import static dev.borescope.internal.model.threads.ThreadDump.NOBODY;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.borescope.internal.model.threads.SavedDump;
 import dev.borescope.internal.model.threads.ThreadDump.Cpu;
 import dev.borescope.internal.model.threads.ThreadDump.Held;
 import dev.borescope.internal.model.threads.ThreadDump.JavaThread;
@@ -33,6 +34,19 @@ public final class ThreadsJson {
     return Json.object(json -> new ThreadsJson(threads, json).write());
   }
 
+  /** The first JVM's fields, and the others' under one more. */
+  public static String of(List<ThreadAnalysis> jvms) {
+    return Json.object(
+        json -> {
+          ThreadsJson first = new ThreadsJson(jvms.get(0), json);
+          first.write();
+          if (jvms.size() > 1) {
+            first.objects(
+                "otherJvms", jvms.subList(1, jvms.size()), it -> new ThreadsJson(it, json).write());
+          }
+        });
+  }
+
   private void write() throws IOException {
     List<JavaThread> all = threads.dump.threads();
     long virtual = all.stream().filter(JavaThread::virtual).count();
@@ -47,6 +61,26 @@ public final class ThreadsJson {
     json.writeNumberField("windowNanos", threads.dump.windowNanos());
     objects("cpu", threads.cpu, this::cpu);
     Json.writeTexts("notes", threads.notes(), json);
+    if (threads.series != null) {
+      Progress progress = new Progress(threads, threads.series);
+      objects("dumps", threads.series.dumps, this::saved);
+      objects("stuck", progress.stuck, this::stuck);
+      ids("running", progress.running.stream().map(JavaThread::id).toList());
+    }
+  }
+
+  private void saved(SavedDump dump) throws IOException {
+    json.writeStringField("file", dump.file());
+    json.writeNumberField("line", dump.line());
+    Json.writeIfAny("time", dump.time(), json);
+    json.writeBooleanField("complete", dump.complete());
+    json.writeBooleanField("hasLocks", dump.hasLocks());
+  }
+
+  private void stuck(Progress.Stuck stuck) throws IOException {
+    ids("threads", stuck.group().threads().stream().map(JavaThread::id).toList());
+    json.writeNumberField("dumps", stuck.dumps());
+    json.writeNumberField("nanos", stuck.nanos());
   }
 
   private void deadlock(Jam deadlock) throws IOException {

@@ -52,7 +52,12 @@ public final class ThreadsText {
     each(threads.graph.deadlocks, MAX_FINDINGS, "", "deadlock", this::deadlock);
     each(threads.graph.bottlenecks, MAX_FINDINGS, "", "smaller queue", this::bottleneck);
     pinned();
-    cpu();
+    if (threads.series != null && threads.series.dumps.size() > 1) {
+      progress(new Progress(threads, threads.series), threads.series.dumps.size());
+    }
+    if (!threads.cpu.isEmpty()) {
+      cpu();
+    }
     heading("Stacks");
     each(threads.groups, MAX_GROUPS, "  ", "group", this::group);
     if (!threads.notes().isEmpty()) {
@@ -71,14 +76,22 @@ public final class ThreadsText {
     Map<Activity, Integer> counts = new EnumMap<>(Activity.class);
     threads.groups.forEach(
         group -> counts.merge(group.activity(), group.threads().size(), Integer::sum));
-    line(threads.program + ", pid " + threads.pid + ", " + threads.dump.jvm());
+    DumpSeries series = threads.series;
+    line(
+        series == null
+            ? threads.program + ", pid " + threads.pid + ", " + threads.dump.jvm()
+            : series.origin());
     line(
         Text.count(list.size(), "thread")
             + (virtual == 0 ? "" : " (" + Names.number(virtual) + " virtual)")
             + counts.entrySet().stream()
                 .map(count -> Names.number(count.getValue()) + " " + count.getKey().words)
                 .collect(joining(", ", ": ", "")));
-    if (threads.graph.deadlocks.isEmpty()) {
+    if (series != null && !series.last().hasLocks()) {
+      line("A deadlock cannot be ruled out: this dump shows no locks.");
+    } else if (series != null && !series.last().complete() && threads.graph.deadlocks.isEmpty()) {
+      line("No deadlock found, but one cannot be ruled out: the dump is cut off.");
+    } else if (threads.graph.deadlocks.isEmpty()) {
       boolean isBlind =
           threads.dump.waits().values().stream()
               .anyMatch(
@@ -145,8 +158,12 @@ public final class ThreadsText {
   }
 
   private void waiters(Group group) {
-    String place = threads.frames.mostTelling(group.first().stack()).map(" at "::concat).orElse("");
-    line("      " + Names.of(group.threads()) + place);
+    line("      " + located(group));
+  }
+
+  private String located(Group group) {
+    return Names.of(group.threads())
+        + threads.frames.mostTelling(group.first().stack()).map(" at "::concat).orElse("");
   }
 
   private void pinned() {
@@ -167,9 +184,54 @@ public final class ThreadsText {
     }
   }
 
+  private void progress(Progress progress, int dumps) {
+    int stuck = progress.stuck.stream().mapToInt(it -> it.group().threads().size()).sum();
+    heading(
+        stuck == 0
+            ? "No thread is stuck"
+            : Text.count(stuck, "thread") + (stuck == 1 ? " is stuck" : " are stuck"));
+    each(progress.stuck, MAX_FINDINGS, "  ", "group", it -> stuck(it, dumps));
+    if (progress.idle > 0) {
+      line("  Taken to be idle: " + Text.count(progress.idle, "thread") + " that did not move.");
+    }
+    if (threads.dump.windowNanos() == 0 && !progress.running.isEmpty()) {
+      heading("Running Java code in every dump, and so likely to use CPU");
+      List<Long> ids = progress.running.stream().map(JavaThread::id).toList();
+      each(threads.groupsOf(ids), MAX_CPU_ROWS, "  ", "group", it -> line("  " + located(it)));
+    }
+  }
+
+  private void stuck(Progress.Stuck stuck, int dumps) {
+    Group group = stuck.group();
+    line(
+        "  "
+            + Names.of(group.threads())
+            + ": "
+            + group.activity().words
+            + (dumps == 2
+                ? ", in both"
+                : (stuck.dumps() == dumps ? ", in all " : ", in the last ") + stuck.dumps())
+            + " dumps"
+            + (stuck.nanos() == 0 ? "" : " over " + Text.duration(stuck.nanos())));
+    List<String> stack = group.first().stack();
+    threads
+        .frames
+        .mostTelling(stack)
+        .ifPresent(
+            frame -> {
+              int depth = stack.indexOf(frame);
+              String callee = depth == 0 ? "" : ", in " + Frames.methodOf(stack.get(depth - 1));
+              line("      at " + frame + callee);
+            });
+  }
+
   private void cpu() {
     long window = Math.max(1, threads.dump.windowNanos());
-    heading("CPU: share of a core over " + Text.duration(window) + ", and total");
+    boolean hasWindow = threads.dump.windowNanos() > 0;
+    heading(
+        hasWindow
+            ? "CPU: share of a core over " + Text.duration(window) + ", and total"
+            : "CPU: total since each thread started");
     // Threads below half a percent are ranked by their totals.
     List<Cpu> rows =
         threads.cpu.stream()
@@ -188,11 +250,8 @@ public final class ThreadsText {
           String name = thread == null ? "[" + row.name() + "]" : Names.of(thread);
           JavaThread runner = passenger == null ? thread : passenger;
           line(
-              String.format(
-                      Locale.ROOT,
-                      "  %3d%% %9s  ",
-                      percent(row, window),
-                      Text.duration(row.totalNanos()))
+              (hasWindow ? String.format(Locale.ROOT, "  %3d%%", percent(row, window)) : " ")
+                  + String.format(Locale.ROOT, " %9s  ", Text.duration(row.totalNanos()))
                   + name
                   + (passenger == null ? "" : ", carrying " + Names.of(passenger))
                   + (runner != null && percent(row, window) > 0

@@ -9,6 +9,7 @@ import dev.borescope.internal.model.history.History;
 import dev.borescope.internal.model.history.Sighting;
 import dev.borescope.internal.model.history.Track;
 import dev.borescope.internal.model.stacks.Method;
+import dev.borescope.internal.report.crash.CrashReport;
 import dev.borescope.internal.report.text.Json;
 import dev.borescope.internal.report.text.Terms;
 import java.io.IOException;
@@ -34,11 +35,8 @@ public final class LastJson {
     Json.writeTexts("warnings", moments.warnings(), json);
     Crash crash = moments.crash();
     if (crash != null) {
-      json.writeObjectFieldStart("crash");
-      json.writeStringField("log", crash.log());
-      json.writeStringField("cause", crash.cause());
-      json.writeStringField("thread", crash.thread());
-      json.writeEndObject();
+      json.writeFieldName("crash");
+      CrashReport.write(crash, json);
     }
     History trace = moments.trace();
     if (trace != null) {

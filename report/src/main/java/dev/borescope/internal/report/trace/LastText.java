@@ -11,6 +11,7 @@ import dev.borescope.internal.model.history.Sighting;
 import dev.borescope.internal.model.history.Track;
 import dev.borescope.internal.model.stacks.Method;
 import dev.borescope.internal.report.Wording;
+import dev.borescope.internal.report.crash.CrashReport;
 import dev.borescope.internal.report.text.Terms;
 import dev.borescope.internal.report.text.Text;
 import java.time.Instant;
@@ -22,6 +23,7 @@ public final class LastText {
   private static final int THREADS_SHOWN = 20;
   private static final int CALLS_SHOWN = 30;
   private static final int FRAMES_SHOWN = 4;
+  private static final int CRASH_FRAMES_SHOWN = 6;
   private static final int MAX_INDENT = 20;
   private static final String TIME_OF_DAY = "HH:mm:ss.SSSSSS";
 
@@ -82,8 +84,10 @@ public final class LastText {
     String time = clock.format("uuuu-MM-dd " + TIME_OF_DAY, end) + " " + clock.zoneAt(end) + ".";
     Crash crash = moments.crash();
     if (crash != null) {
-      String thread = crash.thread().isEmpty() ? "" : " in \"" + crash.thread() + '"';
-      line("The JVM crashed" + thread + ": " + crash.cause() + "; see " + crash.log() + ".");
+      line(CrashReport.headline(crash) + "; see " + crash.log() + ".");
+      line(CrashReport.explanation(crash));
+      CrashReport.frames(crash, all ? Integer.MAX_VALUE : CRASH_FRAMES_SHOWN)
+          .forEach(frame -> line("    " + frame));
       line("Last seen at " + time);
     } else if (source.complete()) {
       line("It ends at " + time);

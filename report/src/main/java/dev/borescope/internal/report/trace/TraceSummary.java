@@ -54,6 +54,8 @@ public final class TraceSummary {
     json.writeNumberField("overwrittenEvents", trace.losses().overwritten());
     json.writeNumberField("droppedEvents", trace.losses().dropped());
     json.writeNumberField("eventsMissingFromOutput", trace.losses().notInOutput());
+    json.writeNumberField("printedEvents", trace.printed().shown());
+    json.writeNumberField("eventsNotPrinted", trace.printed().missed());
     writeTallies("held", trace.held(), json);
     writeTallies("counted", trace.counted(), json);
     json.writeArrayFieldStart("switchedOff");
@@ -70,11 +72,18 @@ public final class TraceSummary {
 
   static String headline(History trace) {
     History.Losses losses = trace.losses();
-    return Text.count(trace.events(), "event")
-        + " of "
-        + Text.count(trace.tracks().size(), "thread")
-        + " in "
-        + Text.duration(trace.endTime() - trace.firstTime())
+    History.Printed printed = trace.printed();
+    String held =
+        trace.events() == 0 && printed.shown() > 0
+            ? Text.count(printed.shown(), "event") + " printed, and none kept in the file"
+            : Text.count(trace.events(), "event")
+                + " of "
+                + Text.count(trace.tracks().size(), "thread")
+                + " in "
+                + Text.duration(trace.endTime() - trace.firstTime())
+                + lost(printed.shown(), "printed");
+    return held
+        + lost(printed.missed(), "came faster than they could be printed")
         + lost(losses.overwritten(), "older overwritten")
         + lost(losses.dropped(), "dropped for want of stack, heap or a buffer")
         + lost(losses.notInOutput(), "missing from the output file")

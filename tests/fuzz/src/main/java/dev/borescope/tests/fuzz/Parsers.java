@@ -5,8 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.borescope.internal.codecs.trc.Catalogue;
 import dev.borescope.internal.codecs.trc.Events;
 import dev.borescope.internal.codecs.trc.TrcFile;
+import dev.borescope.internal.formats.CrashLog;
+import dev.borescope.internal.formats.FileGuess;
 import dev.borescope.internal.formats.ProfileFiles;
 import dev.borescope.internal.formats.collapsed.CollapsedWriter;
+import dev.borescope.internal.formats.jstack.DumpFiles;
+import dev.borescope.internal.formats.text.TextFiles;
 import dev.borescope.internal.formats.trace.BoxHistory;
 import dev.borescope.internal.formats.trace.CatalogueFiles;
 import dev.borescope.internal.formats.trace.FormatOptions;
@@ -25,6 +29,13 @@ import dev.borescope.internal.recording.bore.BoxReader;
 import dev.borescope.internal.recording.box.BlackBox;
 import dev.borescope.internal.report.Summary;
 import dev.borescope.internal.report.TerminalReport;
+import dev.borescope.internal.report.crash.CrashReport;
+import dev.borescope.internal.report.findings.Findings;
+import dev.borescope.internal.report.threads.DumpSeries;
+import dev.borescope.internal.report.threads.ThreadAnalysis;
+import dev.borescope.internal.report.threads.ThreadsJson;
+import dev.borescope.internal.report.threads.ThreadsText;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.reflect.Constructor;
@@ -50,6 +61,10 @@ public final class Parsers {
   private static final Path SEED_TRACE = Path.of("seed.trc");
   private static final Path SEED_CATALOGUE = Path.of("seed.trc.dat");
 
+  private static final List<Path> SEED_JFRS =
+      List.of(
+          Path.of("flight/kinds.jfr"), Path.of("flight/events.jfr"), Path.of("flight/datadog.jfr"));
+
   private static String target = "";
 
   private Parsers() {}
@@ -63,8 +78,12 @@ public final class Parsers {
       switch (target) {
         case "options" -> options(new String(input, UTF_8));
         case "catalogue" -> format(SEED_TRACE, CatalogueFiles.read(List.of(file(input))));
+        case "threads" -> threads(input);
+        case "gc-log" -> gcLog(file(input));
+        case "crash-log" -> crashLog(file(input));
         case "trc" -> trace(file(input));
         case "records" -> report(file(withChecksums(input)));
+        case "jfr-changes" -> report(file(changedJfr(input)));
         default -> report(file(input));
       }
     } catch (BadInputException refusal) {
@@ -80,6 +99,31 @@ public final class Parsers {
       BoxHistory.feed(box, "input", new History(10, profiles));
     }
     show(profiles);
+  }
+
+  private static void threads(byte[] input) throws IOException {
+    DumpFiles dumps = new DumpFiles();
+    if (!dumps.read("input", TextFiles.reader(new ByteArrayInputStream(input)))) {
+      throw FileGuess.refusal("input", input, "a thread dump", "give one");
+    }
+    for (DumpSeries series : DumpSeries.of(dumps.found())) {
+      ThreadAnalysis threads = new ThreadAnalysis(series, List.of());
+      ThreadsText.of(threads, false);
+      ThreadsJson.of(threads);
+    }
+  }
+
+  private static void gcLog(Path file) throws IOException {
+    Profiles profiles = new Profiles(new Timeline());
+    ProfileFiles.readInto(profiles, file);
+    new Findings(profiles).vitals().text();
+    show(profiles);
+  }
+
+  private static void crashLog(Path file) {
+    if (CrashLog.isCrashLog(file)) {
+      CrashReport.text(CrashLog.read(file));
+    }
   }
 
   private static void trace(Path file) throws IOException {
@@ -140,6 +184,20 @@ public final class Parsers {
       file.putInt(crcOf(file, at, 2 * Integer.BYTES)).position(at + HEADER_LENGTH + length);
     }
     return file.array();
+  }
+
+  /**
+   * Takes the input as a choice of file and then bytes to put in it. A change of length would get
+   * no further than the check of a chunk's sizes.
+   */
+  private static byte[] changedJfr(byte[] input) throws IOException {
+    ByteBuffer changes = ByteBuffer.wrap(input);
+    int choice = changes.hasRemaining() ? Math.floorMod(changes.get(), SEED_JFRS.size()) : 0;
+    byte[] file = Files.readAllBytes(SEED_JFRS.get(choice));
+    while (changes.remaining() > Integer.BYTES) {
+      file[Math.floorMod(changes.getInt(), file.length)] = changes.get();
+    }
+    return file;
   }
 
   private static int crcOf(ByteBuffer bytes, int offset, int length) {

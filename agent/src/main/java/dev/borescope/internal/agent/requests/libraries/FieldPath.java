@@ -2,6 +2,7 @@ package dev.borescope.internal.agent.requests.libraries;
 
 import static dev.borescope.internal.agent.instrument.RawAccess.RAW;
 
+import dev.borescope.internal.agent.instrument.ClassCache;
 import dev.borescope.jvmti.JvmField;
 import dev.borescope.jvmti.Jvmti;
 import java.lang.reflect.Modifier;
@@ -31,7 +32,7 @@ public final class FieldPath {
     }
 
     @Override
-    Long compute(Class<?> type) {
+    protected Long compute(Class<?> type) {
 
       for (String name : names.split("\\|", 0)) {
         for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {

@@ -2,6 +2,7 @@ package dev.borescope.internal.agent.requests.libraries;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.borescope.internal.agent.instrument.ClassCache;
 import dev.borescope.internal.agent.requests.text.Dialect;
 import dev.borescope.internal.agent.requests.tracking.Name;
 import dev.borescope.internal.agent.requests.tracking.ThreadContext;
@@ -37,7 +38,7 @@ final class Jdbc extends Library {
   private final ClassCache<Dialect> dialects =
       new ClassCache<>() {
         @Override
-        Dialect compute(Class<?> type) {
+        protected Dialect compute(Class<?> type) {
           return Dialect.ofDriver(type.getName());
         }
       };

@@ -1,5 +1,6 @@
 package dev.borescope.internal.agent.requests.libraries;
 
+import dev.borescope.internal.agent.instrument.ClassCache;
 import dev.borescope.internal.agent.requests.tracking.Request;
 import dev.borescope.internal.agent.requests.tracking.Scope;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +29,7 @@ final class Jetty extends Library {
   private final ClassCache<Boolean> endless =
       new ClassCache<>() {
         @Override
-        Boolean compute(Class<?> task) {
+        protected Boolean compute(Class<?> task) {
           for (String name : ENDLESS) {
             if (task.getName().contains(name)) {
               return true;

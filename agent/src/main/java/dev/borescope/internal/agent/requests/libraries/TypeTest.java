@@ -1,5 +1,6 @@
 package dev.borescope.internal.agent.requests.libraries;
 
+import dev.borescope.internal.agent.instrument.ClassCache;
 import org.jspecify.annotations.Nullable;
 
 /** An {@code instanceof} for a type that the agent cannot load. It goes by the end of the name. */
@@ -28,7 +29,7 @@ final class TypeTest extends ClassCache<Boolean> {
   }
 
   @Override
-  Boolean compute(Class<?> type) {
+  protected Boolean compute(Class<?> type) {
     return isAbove(type);
   }
 }

@@ -24,33 +24,53 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the events of one chunk that are of a kind that we have. */
 final class ChunkEvents {
-  private static final String NEW_TLAB = "jdk.ObjectAllocationInNewTLAB";
   private static final String MONITOR_ENTER = "jdk.JavaMonitorEnter";
 
   /** The JDK gives its version in parentheses, within a long sentence. */
   private static final Pattern VERSION = Pattern.compile("\\((\\d[^)]*)\\)");
 
-  private final Path chunk;
+  private final Path path;
+  private final Chunk chunk;
   private final Import file;
   private final TracedCalls calls;
   private final Settings settings;
   private final Places places;
   private final Samples samples;
   private final Pauses pauses;
+  private final Allocations allocations;
+  private final Exceptions exceptions;
+  private final Transfers transfers;
+  private final Safepoints safepoints;
+  private final DatadogEvents datadog;
+  private final NativeBlocks blocks;
 
   /** The kinds that the chunk describes, by the names of their events. */
   private final Map<String, Kind> described = new HashMap<>();
 
   private boolean hasUnknownKind;
 
-  ChunkEvents(Path chunk, Import file, Threads threads, TracedCalls calls) throws IOException {
-    this.chunk = chunk;
+  ChunkEvents(
+      Path path,
+      Import file,
+      Threads threads,
+      TracedCalls calls,
+      NativeBlocks blocks,
+      LeftOut leftOut)
+      throws IOException {
+    this.path = path;
+    this.blocks = blocks;
     this.file = file;
     this.calls = calls;
-    settings = new Settings(chunk);
+    settings = new Settings(path);
     file.label(settings.labels);
     places = new Places(file.profiles, threads, settings);
-    samples = new Samples(file, settings, places);
+    chunk = new Chunk(file, settings, places, leftOut);
+    samples = new Samples(chunk);
+    allocations = new Allocations(chunk);
+    exceptions = new Exceptions(chunk);
+    transfers = new Transfers(chunk);
+    safepoints = new Safepoints(chunk);
+    datadog = new DatadogEvents(chunk);
     pauses = new Pauses(file);
   }
 
@@ -69,11 +89,15 @@ final class ChunkEvents {
   }
 
   void read() throws IOException {
-    try (RecordingFile events = new RecordingFile(chunk)) {
+    try (RecordingFile events = new RecordingFile(path)) {
       while (events.hasMoreEvents()) {
         read(events.readEvent());
       }
     }
+    samples.finish();
+    exceptions.finish();
+    safepoints.finish();
+    blocks.finishChunk();
     pauses.finish(settings.isEnabled("jdk.GarbageCollection"));
     for (Import.Part part : file.parts().values()) {
       part.warnIf(hasUnknownKind, "A kind of a later release is left out; upgrade Borescope.");
@@ -94,15 +118,36 @@ final class ChunkEvents {
           samples.addWall(event, event.getLong("samples"));
         }
       }
-      case NEW_TLAB -> addAllocation(event, event.getLong("tlabSize"));
-      case "jdk.ObjectAllocationOutsideTLAB" ->
-          addAllocation(event, event.getLong("allocationSize"));
-      case "jdk.ObjectAllocationSample" -> addWeighted(event);
+      case "jdk.NativeMethodSample" ->
+          chunk.leftOut().add(Kind.CPU, event, "a thread in native code may be waiting");
+      case Allocations.NEW_TLAB -> allocations.addTlab(event, "tlabSize");
+      case Allocations.OUTSIDE_TLAB -> allocations.addTlab(event, "allocationSize");
+      case Allocations.WEIGHTED -> {
+        if (!isDescribed(Kind.ALLOC)) {
+          allocations.addWeighted(event);
+        }
+      }
+      case "profiler.Malloc" -> blocks.addMalloc(event, chunk);
+      case "profiler.Free" -> blocks.addFree(event);
+      case Exceptions.THROW -> exceptions.addThrow(event);
+      case "jdk.JavaErrorThrow" -> exceptions.addError(event);
+      case "jdk.ExceptionStatistics" -> exceptions.addTotal(event);
+      case "jdk.SocketRead", "jdk.SocketWrite" -> transfers.addSocket(event);
+      case "jdk.FileRead", "jdk.FileWrite", "jdk.FileForce" -> transfers.addFile(event);
+      case Safepoints.BEGIN, Safepoints.SYNCHRONIZATION, Safepoints.OPERATION, "jdk.SafepointEnd" ->
+          safepoints.add(event);
+      case DatadogEvents.CPU -> datadog.addCpu(event);
+      case DatadogEvents.WALL -> datadog.addWall(event);
+      case "datadog.ObjectSample" -> datadog.addObject(Kind.ALLOC, event);
+      case "datadog.HeapLiveObject" -> datadog.addObject(Kind.LIVE, event);
+      case "datadog.QueueTime" -> datadog.addQueueing(event);
+      case "datadog.ExceptionSample" -> exceptions.addSampled(event);
+      case "datadog.ExceptionCount" -> exceptions.addCount(event);
       case "profiler.LiveObject" ->
-          addLive(event, classOf(event, "objectClass"), event.getLong("allocationSize"));
+          addLive(event, chunk.classOf(event, "objectClass"), event.getLong("allocationSize"));
       case "jdk.OldObjectSample" -> addOld(event);
-      case MONITOR_ENTER -> addWait(event, classOf(event, "monitorClass"));
-      case "jdk.ThreadPark" -> addPark(event, classOf(event, "parkedClass"));
+      case MONITOR_ENTER -> addWait(event, chunk.classOf(event, "monitorClass"));
+      case "jdk.ThreadPark" -> addPark(event, chunk.classOf(event, "parkedClass"));
       case "jdk.MethodTrace" -> calls.addTrace(event, places, settings.writer);
       case "jdk.MethodTiming" -> calls.addTiming(event, places);
       case "jdk.GarbageCollection" -> pauses.addCollection(event);
@@ -115,27 +160,11 @@ final class ChunkEvents {
     }
   }
 
-  private void addAllocation(RecordedEvent event, long bytes) {
-    long objects =
-        Math.max(1, Math.round((double) bytes / Math.max(1, event.getLong("allocationSize"))));
-    add(Kind.ALLOC, event, classOf(event, "objectClass"), 0, objects, bytes);
-  }
-
-  /** These are a selection of the events for TLABs, and do not say how large the object was. */
-  private void addWeighted(RecordedEvent event) {
-    if (settings.isEnabled(NEW_TLAB)) {
-      return;
-    }
-    add(Kind.ALLOC, event, classOf(event, "objectClass"), 0, 0, event.getLong("weight"));
-    warn(
-        Kind.ALLOC,
-        Writer.JDK,
-        "JFR can charge a thread's first sample with all that the thread allocated before the recording.");
-  }
-
   private void addOld(RecordedEvent event) {
     if (event.hasField("objectSize") && event.getValue("object") instanceof RecordedObject object) {
-      addLive(event, classOf(object, "type"), event.getLong("objectSize"));
+      addLive(event, chunk.classOf(object, "type"), event.getLong("objectSize"));
+    } else {
+      chunk.leftOut().add(Kind.ALLOC, event, "this JDK does not give the objects' sizes");
     }
   }
 
@@ -191,7 +220,9 @@ final class ChunkEvents {
 
   private void addDescribed(RecordedEvent event) {
     Kind kind = described.get(event.getEventType().getName());
-    if (kind != null) {
+    if (kind == null) {
+      chunk.leftOut().addUnread(event);
+    } else {
       Sample sample =
           kind.hasStacks()
               ? places.sample(kind, event, "")
@@ -246,21 +277,14 @@ final class ChunkEvents {
 
   private void add(
       Kind kind, RecordedEvent event, String label, long nanos, long count, long value) {
-    if (isDescribed(kind)) {
-      return;
+    if (!isDescribed(kind)) {
+      chunk.add(places.sample(kind, event, label).lasting(nanos).worth(count, value));
     }
-    boolean kept = file.add(places.sample(kind, event, label).lasting(nanos).worth(count, value));
-    // Ours states how many stacks were taken.
-    file.part(kind).walks += kept && settings.writer != Writer.BORESCOPE ? 1 : 0;
   }
 
   private void warn(Kind kind, Writer from, String sentence) {
     if (settings.writer == from) {
       file.part(kind).warnings.add(sentence);
     }
-  }
-
-  private String classOf(RecordedObject event, String field) {
-    return places.typeName(event.getClass(field));
   }
 }

@@ -3,6 +3,7 @@ package dev.borescope.internal.formats.jfr.read;
 import dev.borescope.internal.formats.foreign.Import;
 import dev.borescope.internal.formats.jfr.Jfr;
 import dev.borescope.internal.model.BadInputException;
+import dev.borescope.internal.model.JvmKinds;
 import dev.borescope.internal.model.Profiles;
 import java.io.IOException;
 import java.io.InputStream;
@@ -11,6 +12,9 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads Flight Recorder's files, from the JDK, async-profiler or us. The JDK's parser gets one
@@ -33,17 +37,25 @@ public final class JfrReader {
   private final InputStream in;
   private final Import file;
   private final TracedCalls calls;
+  private final NativeBlocks blocks;
   private final Threads threads = new Threads();
+  private final LeftOut leftOut = new LeftOut();
   private long start = Long.MAX_VALUE;
   private long end;
   private long offset;
   private boolean complete = true;
+
+  /** Where the first damage is, and what it is; null if there is none. */
+  private @Nullable String damage;
+
+  private int damagedChunks;
 
   private JfrReader(Profiles profiles, String name, InputStream in) {
     this.name = name;
     this.in = in;
     file = new Import(profiles, name);
     calls = new TracedCalls(file);
+    blocks = new NativeBlocks(file);
   }
 
   public static boolean startsLikeJfr(byte[] start) {
@@ -64,59 +76,83 @@ public final class JfrReader {
   }
 
   private void read(Path chunk) throws IOException {
-    for (byte[] bytes = nextHeader(); bytes.length > 0; bytes = nextHeader()) {
-      ByteBuffer header = ByteBuffer.wrap(bytes);
-      if (bytes.length < Jfr.HEADER_LENGTH || !isUsable(header) || !copy(bytes, chunk)) {
-        complete = false;
-        break;
-      }
-      long from = Math.max(0, header.getLong(START));
-      start = Math.min(start, from);
-      end = Math.max(end, Math.addExact(from, Math.max(0, header.getLong(DURATION))));
-      parse(chunk);
-      offset += header.getLong(SIZE);
-      // What follows an open chunk is what it had yet to take in.
-      if (!complete) {
-        break;
-      }
-    }
-    if (offset == 0) {
-      throw new BadInputException(
-          name
-              + " is cut off in its first chunk, or that was never finished; copy or record it again");
-    }
+    readChunks(chunk);
     calls.finish();
-    if (file.parts().isEmpty()) {
-      throw new BadInputException(
-          name
-              + " has no samples of CPU, wall time, memory or locks; record with settings=profile");
+    blocks.finish();
+    if (file.parts().keySet().stream().allMatch(JvmKinds::includes)) {
+      throw nothingRead();
     }
-    for (Import.Part part : file.parts().values()) {
-      part.warnIf(
-          !complete, "The last chunk is cut off or was never closed. This is what the file holds.");
+    leftOut.warn(file);
+    if (damage != null) {
+      String others =
+          damagedChunks > 1 ? ", and in " + (damagedChunks - 1) + " more of its chunks" : "";
+      file.warnings.add(
+          "The file is damaged "
+              + damage
+              + others
+              + ". The samples that could not be read are left out.");
+    }
+    if (!complete) {
+      file.warnings.add(
+          "The last chunk is cut off or was never closed. This is what the file holds.");
     }
     file.start = Instant.EPOCH.plusNanos(start);
     file.durationNanos = end - start;
-    file.complete = complete;
+    file.complete = complete && damage == null;
     file.finish();
+  }
+
+  private void readChunks(Path chunk) throws IOException {
+    // What follows an open chunk is what it had yet to take in.
+    while (complete) {
+      byte[] bytes = nextHeader();
+      if (bytes.length == 0) {
+        return;
+      }
+      ByteBuffer header = ByteBuffer.wrap(bytes);
+      if (bytes.length == Jfr.HEADER_LENGTH && !isChunk(header)) {
+        noteDamage("no chunk starts there");
+        return;
+      }
+      if (bytes.length < Jfr.HEADER_LENGTH || !isFlushed(header) || !copy(bytes, chunk)) {
+        complete = false;
+        return;
+      }
+      parse(chunk, header);
+      offset += header.getLong(SIZE);
+    }
+  }
+
+  private BadInputException nothingRead() {
+    if (damage != null) {
+      return new BadInputException(name + " is damaged " + damage + "; copy it again");
+    } else if (offset == 0) {
+      return new BadInputException(
+          name
+              + " is cut off in its first chunk, or that was never finished; copy or record it again");
+    }
+    return new BadInputException(
+        name
+            + " has no samples of CPU, wall time, memory, locks, I/O or exceptions; record with settings=profile"
+            + leftOut.sentences().stream().findFirst().map(it -> ". " + it).orElse(""));
   }
 
   private byte[] nextHeader() throws IOException {
     return in.readNBytes(Jfr.HEADER_LENGTH);
   }
 
-  /** False for a chunk that its JVM had yet to flush. */
-  private boolean isUsable(ByteBuffer header) {
-    if (header.getInt(0) != Jfr.MAGIC) {
-      throw damaged("no chunk starts there");
-    }
-    if (header.getShort(VERSION) != Jfr.MAJOR_VERSION) {
+  private boolean isChunk(ByteBuffer header) {
+    if (offset == 0 && header.getShort(VERSION) != Jfr.MAJOR_VERSION) {
       throw new BadInputException(
           name
               + " has version "
               + header.getShort(VERSION)
               + " of JFR's format, and only 2 is read; record with JDK 11 or later");
     }
+    return header.getInt(0) == Jfr.MAGIC && header.getShort(VERSION) == Jfr.MAJOR_VERSION;
+  }
+
+  private static boolean isFlushed(ByteBuffer header) {
     return header.getLong(CONSTANTS) > 0
         && header.getLong(METADATA) > 0
         && header.getLong(SIZE) > Jfr.HEADER_LENGTH;
@@ -139,19 +175,34 @@ public final class JfrReader {
     return left == 0;
   }
 
-  /** The JDK's parser trusts its input, and fails in any way at all. */
-  private void parse(Path chunk) {
+  /** The JDK's parser trusts its input, and fails in any way at all. Other chunks still count. */
+  private void parse(Path chunk, ByteBuffer header) {
     try {
-      new ChunkEvents(chunk, file, threads, calls).read();
+      Framing.check(chunk, header.getLong(CONSTANTS));
+      ChunkEvents events = new ChunkEvents(chunk, file, threads, calls, blocks, leftOut);
+      long from = Math.max(0, header.getLong(START));
+      end = Math.max(end, Math.addExact(from, Math.max(0, header.getLong(DURATION))));
+      start = Math.min(start, from);
+      events.read();
     } catch (BadInputException e) {
       throw e;
     } catch (IOException | RuntimeException | InternalError | StackOverflowError e) {
-      throw damaged(String.valueOf(e.getMessage()).lines().findFirst().orElse(""));
+      noteDamage(
+          Objects.requireNonNullElse(e.getMessage(), "it is malformed")
+              .lines()
+              .findFirst()
+              .orElse("")
+              .strip());
+      // A sum that went wrong cannot be taken back.
+      if (file.isSpoilt()) {
+        throw nothingRead();
+      }
     }
   }
 
-  private BadInputException damaged(String cause) {
-    return new BadInputException(
-        name + " is damaged after byte " + offset + " (" + cause + "); copy it again");
+  private void noteDamage(String cause) {
+    damagedChunks++;
+    damage =
+        damage != null ? damage : String.format(Locale.ROOT, "after byte %,d (%s)", offset, cause);
   }
 }

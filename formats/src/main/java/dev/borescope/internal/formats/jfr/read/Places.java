@@ -6,6 +6,7 @@ import dev.borescope.internal.model.Kind;
 import dev.borescope.internal.model.LabelSet;
 import dev.borescope.internal.model.LabelSet.Label;
 import dev.borescope.internal.model.Profiles;
+import dev.borescope.internal.model.RequestLabels;
 import dev.borescope.internal.model.Sample;
 import dev.borescope.internal.model.ThreadIdentity;
 import dev.borescope.internal.model.stacks.DisplayNames;
@@ -39,6 +40,7 @@ final class Places {
   private final StackTree stacks;
   private final Threads threads;
   private final Settings.Writer writer;
+  private final Map<Long, String> endpoints;
   private final Map<Long, List<ValueDescriptor>> labelFields = new HashMap<>();
   private final Map<Key, Place> places = new HashMap<>();
   private final Map<RecordedStackTrace, List<Frame>> traces = new HashMap<>();
@@ -54,6 +56,7 @@ final class Places {
     this.stacks = profiles.stacks();
     this.threads = threads;
     this.writer = settings.writer;
+    endpoints = settings.endpoints;
     labels = profiles.query().keepsEveryValue() ? settings.labels : Map.of();
   }
 
@@ -116,6 +119,12 @@ final class Places {
         all.add(new Label(Objects.requireNonNullElse(field.getLabel(), ""), value));
       }
     }
+    if (!endpoints.isEmpty() && event.hasField("localRootSpanId")) {
+      all.add(
+          new Label(
+              RequestLabels.ENDPOINT,
+              endpoints.getOrDefault(event.getLong("localRootSpanId"), "")));
+    }
     LabelSet set = LabelSet.of(all);
     for (Map.Entry<String, String> label : labels.entrySet()) {
       set = set.get(label.getKey()).isEmpty() ? set.with(label.getKey(), label.getValue()) : set;
@@ -134,7 +143,10 @@ final class Places {
     for (RecordedFrame frame : trace.getFrames()) {
       frames.add(translate(frame));
     }
-    if (trace.isTruncated()) {
+    // Datadog also marks a stack that merely has no Java frame.
+    if (trace.isTruncated()
+        && (writer != Settings.Writer.DATADOG
+            || frames.stream().anyMatch(it -> it.kind().isJava()))) {
       frames.add(Frame.broken("cut at depth " + frames.size()));
     }
     Collections.reverse(frames);
@@ -154,7 +166,9 @@ final class Places {
           case "JIT compiled" -> writer == Settings.Writer.JDK ? FrameKind.JAVA : FrameKind.C2;
           case "Inlined" -> FrameKind.INLINED;
           case "Native" ->
-              writer == Settings.Writer.ASYNC_PROFILER ? FrameKind.NATIVE : FrameKind.NATIVE_METHOD;
+              writer == Settings.Writer.ASYNC_PROFILER || writer == Settings.Writer.DATADOG
+                  ? FrameKind.NATIVE
+                  : FrameKind.NATIVE_METHOD;
           case "C++", "Kernel" -> FrameKind.NATIVE;
           default -> FrameKind.JAVA;
         };

@@ -27,6 +27,7 @@ final class Samples {
   private static final Set<String> CLOCKS =
       Set.of("", "cpu", "cpu-clock", "ctimer", "itimer", "wall");
 
+  private final Chunk chunk;
   private final Import file;
   private final Places places;
   private final Writer writer;
@@ -39,11 +40,16 @@ final class Samples {
   /** That of the JDK's sampler of CPU time, which may be set as a rate. */
   private long lastPeriodNanos;
 
-  Samples(Import file, Settings settings, Places places) {
-    this.file = file;
-    this.places = places;
+  private long cpuTimeCount;
+  private long biasedCount;
+
+  Samples(Chunk chunk) {
+    this.chunk = chunk;
+    file = chunk.file();
+    places = chunk.places();
+    Settings settings = chunk.settings();
     writer = settings.writer;
-    hasCpuTime = settings.isEnabled(CPU_TIME);
+    hasCpuTime = settings.has(CPU_TIME);
     lastPeriodNanos = settings.nanos(CPU_TIME, "throttle");
     String trigger = settings.text("jdk.ActiveRecording", "event");
     hasWall = trigger.equals("wall") || !settings.text(EXECUTION, "wall").isEmpty();
@@ -70,7 +76,9 @@ final class Samples {
   void addExecution(RecordedEvent event) {
     if (hasWall && !textOf(event, "state").equals(Jfr.CPU_STATE)) {
       addWall(event, 1);
-    } else if (!hasCpuTime) {
+    } else if (hasCpuTime) {
+      chunk.leftOut().add(Kind.CPU, event, CPU_TIME + " covers the same time");
+    } else {
       add(places.sample(Kind.CPU, event, ""), 1, cpuNanos).warnIf(!caveat.isEmpty(), caveat);
     }
   }
@@ -80,6 +88,8 @@ final class Samples {
     long nanos = nanosOf(event, "samplingPeriod");
     // A late sample has a longer period.
     lastPeriodNanos = firstSet(lastPeriodNanos, nanos);
+    cpuTimeCount++;
+    biasedCount += event.hasField("biased") && event.getBoolean("biased") ? 1 : 0;
     Sample sample =
         event.getBoolean("failed")
             ? places.sample(Kind.CPU, event, List.of(Frame.broken("JFR could not walk it")))
@@ -90,6 +100,10 @@ final class Samples {
   }
 
   void addLost(RecordedEvent event) {
+    // The other sampler then stands for that time.
+    if (!hasCpuTime && chunk.settings().has(EXECUTION)) {
+      return;
+    }
     List<Frame> stack = List.of(places.threadMarker(event), Frame.MISSED);
     long count = event.getLong("lostSamples");
     long nanos = Math.multiplyExact(count, firstSet(lastPeriodNanos, cpuNanos));
@@ -108,13 +122,21 @@ final class Samples {
     add(places.sample(Kind.WALL, event, label).lasting(nanos), count, wallNanos);
   }
 
+  void finish() {
+    if (2 * biasedCount > cpuTimeCount) {
+      file.part(Kind.CPU).biased = true;
+    } else if (biasedCount > 0) {
+      file.part(Kind.CPU)
+          .warnings
+          .add(
+              "JFR took some stacks at a safepoint, which may charge their time to a caller or neighbour.");
+    }
+  }
+
   private Import.Part add(Sample sample, long count, long interval) {
-    boolean kept = file.add(sample.worth(count, Math.multiplyExact(count, interval)));
-    Import.Part part = file.part(sample.kind());
+    Import.Part part = chunk.add(sample.worth(count, Math.multiplyExact(count, interval)));
     part.intervalNanos =
         Math.min(firstSet(part.intervalNanos, interval), firstSet(interval, part.intervalNanos));
-    // Ours states how many stacks were taken.
-    part.walks += kept && writer != Writer.BORESCOPE ? 1 : 0;
     return part;
   }
 

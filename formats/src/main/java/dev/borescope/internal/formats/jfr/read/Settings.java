@@ -1,5 +1,6 @@
 package dev.borescope.internal.formats.jfr.read;
 
+import static dev.borescope.internal.formats.jfr.read.ChunkEvents.textOf;
 import static java.util.stream.Collectors.toMap;
 
 import dev.borescope.internal.model.BadInputException;
@@ -7,7 +8,9 @@ import dev.borescope.internal.options.values.Durations;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import jdk.jfr.EventType;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingFile;
@@ -17,6 +20,7 @@ final class Settings {
   enum Writer {
     JDK,
     ASYNC_PROFILER,
+    DATADOG,
     BORESCOPE
   }
 
@@ -28,29 +32,61 @@ final class Settings {
   /** By an event's name, a '#' and the setting's name. */
   private final Map<String, String> values = new HashMap<>();
 
+  /** The types of the events that it has. Not all, unless the JDK or Datadog wrote it. */
+  private final Set<String> present = new HashSet<>();
+
+  /** Datadog's, by the id of a request's outermost span. */
+  final Map<Long, String> endpoints = new HashMap<>();
+
   Settings(Path chunk) throws IOException {
     try (RecordingFile file = new RecordingFile(chunk)) {
       Map<Long, String> names =
           file.readEventTypes().stream()
               .collect(toMap(EventType::getId, EventType::getName, (a, b) -> a));
-      writer =
-          names.containsValue("borescope.Property")
-              ? Writer.BORESCOPE
-              : names.containsValue("profiler.Log") ? Writer.ASYNC_PROFILER : Writer.JDK;
+      writer = writerOf(Set.copyOf(names.values()));
+      boolean comeFirst = writer == Writer.ASYNC_PROFILER || writer == Writer.BORESCOPE;
       while (file.hasMoreEvents()) {
         RecordedEvent event = file.readEvent();
-        if (event.getEventType().getName().equals("jdk.ActiveSetting")) {
-          String value = event.getString("value");
-          values.put(
-              names.get(event.getLong("id")) + "#" + event.getString("name"),
-              value == null ? "" : value);
-        } else if (event.getEventType().getName().equals("borescope.Label")) {
-          labels.put(ChunkEvents.textOf(event, "key"), ChunkEvents.textOf(event, "value"));
-        } else if (writer != Writer.JDK && event.hasField("stackTrace")) {
-          return;
+        String type = event.getEventType().getName();
+        present.add(type);
+        switch (type) {
+          case "jdk.ActiveSetting" ->
+              values.put(
+                  names.get(event.getLong("id")) + "#" + textOf(event, "name"),
+                  textOf(event, "value"));
+          case "borescope.Label" -> labels.put(textOf(event, "key"), textOf(event, "value"));
+          case "datadog.Endpoint" ->
+              endpoints.put(event.getLong("localRootSpanId"), textOf(event, "endpoint"));
+          default -> {
+            if (comeFirst && event.hasField("stackTrace")) {
+              return;
+            }
+          }
         }
       }
     }
+  }
+
+  private static Writer writerOf(Set<String> types) {
+    if (types.contains("borescope.Property")) {
+      return Writer.BORESCOPE;
+    } else if (!types.contains("profiler.Log")) {
+      return Writer.JDK;
+    }
+    return types.contains(DatadogEvents.CPU) ? Writer.DATADOG : Writer.ASYNC_PROFILER;
+  }
+
+  boolean has(String event) {
+    return present.contains(event);
+  }
+
+  /** A file need not have its settings. */
+  boolean isOn(String event) {
+    return isEnabled(event) || has(event);
+  }
+
+  boolean isThrottled(String event) {
+    return text(event, "throttle").contains("/");
   }
 
   /** Empty if it is not set. */

@@ -1,4 +1,4 @@
-package dev.borescope.internal.heap.analysis;
+package dev.borescope.internal.model;
 
 import java.util.Comparator;
 import java.util.List;
@@ -36,7 +36,8 @@ public final class Spelling {
   }
 
   /** Those whose compared part differs in up to a quarter of the letters, the nearest first. */
-  static List<String> nearest(String typed, Stream<String> names, UnaryOperator<String> part) {
+  public static List<String> nearest(
+      String typed, Stream<String> names, UnaryOperator<String> part) {
     String wanted = part.apply(typed).toLowerCase(Locale.ROOT);
     int most = Math.max(1, wanted.length() / 4);
     return names

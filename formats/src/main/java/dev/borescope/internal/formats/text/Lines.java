@@ -1,4 +1,4 @@
-package dev.borescope.internal.formats.hprof;
+package dev.borescope.internal.formats.text;
 
 import java.io.IOException;
 import java.io.Reader;
@@ -6,7 +6,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The lines of a text that are not blank, without the space around them. */
-final class Lines {
+public final class Lines {
   private static final int MAX_LENGTH = 1 << 20;
 
   private final Reader in;
@@ -16,13 +16,14 @@ final class Lines {
   private int limit;
   private long number = 1;
   private boolean partial;
+  private boolean splits;
 
-  Lines(Reader in) {
+  public Lines(Reader in) {
     this.in = in;
   }
 
   /** Throws {@link IllegalArgumentException} at a line of more than a million characters. */
-  @Nullable String next() throws IOException {
+  public @Nullable String next() throws IOException {
     while (advance()) {
       String line = current();
       if (!line.isEmpty()) {
@@ -32,8 +33,19 @@ final class Lines {
     return null;
   }
 
+  /** The next line that is not empty, as it stands. One that is too long comes in pieces. */
+  @Nullable String nextPiece() throws IOException {
+    splits = true;
+    while (advance()) {
+      if (end > start) {
+        return new String(chars, start, end - start);
+      }
+    }
+    return null;
+  }
+
   /** Passes the line that is this text, making no string of those that start otherwise. */
-  boolean skipPast(String text) throws IOException {
+  public boolean skipPast(String text) throws IOException {
     while (advance()) {
       int first = start;
       while (first < end && chars[first] == ' ') {
@@ -47,12 +59,12 @@ final class Lines {
   }
 
   /** The number of the last line given, from 1. */
-  long number() {
+  public long number() {
     return number;
   }
 
   /** Whether the text ended in the last line given, which may so have been cut. */
-  boolean isPartial() {
+  public boolean isPartial() {
     return partial;
   }
 
@@ -64,7 +76,7 @@ final class Lines {
     if (partial) {
       return false;
     }
-    if (limit > 0) {
+    if (end < limit) {
       number += chars[end++] == '\n' ? 1 : 0;
     }
     start = end;
@@ -75,7 +87,7 @@ final class Lines {
         at++;
       }
       end = at;
-      if (end < limit) {
+      if (end < limit || (splits && end - start == MAX_LENGTH)) {
         return true;
       }
       if (!fill()) {

@@ -1,7 +1,6 @@
-package dev.borescope.internal.agent.requests.libraries;
+package dev.borescope.internal.agent.instrument;
 
-import dev.borescope.internal.agent.instrument.RawAccess;
-import dev.borescope.internal.agent.requests.tracking.Room;
+import dev.borescope.internal.memory.FullHeap;
 import java.lang.ref.WeakReference;
 import org.jspecify.annotations.Nullable;
 
@@ -9,11 +8,11 @@ import org.jspecify.annotations.Nullable;
  * A value for each class that was met lately. Unlike a {@link ClassValue} it takes no lock and
  * stores nothing in the class. It keeps no class loaded.
  */
-abstract class ClassCache<V> {
-  private static final int SLOTS = 32;
+public abstract class ClassCache<V> {
+  private static final int USUAL_SLOTS = 32;
   private static final int WAYS = 4;
 
-  private final @Nullable Entry<?>[] entries = new Entry<?>[SLOTS];
+  private final @Nullable Entry<?>[] entries;
 
   /** Most places only ever see one class. */
   private Entry<?> newest = new Entry<>(null, "");
@@ -27,40 +26,55 @@ abstract class ClassCache<V> {
     }
   }
 
-  /** It may be asked about a class again. */
-  abstract V compute(Class<?> type);
+  protected ClassCache() {
+    this(USUAL_SLOTS);
+  }
 
+  /** Takes a power of two. */
+  protected ClassCache(int slots) {
+    entries = new Entry<?>[slots];
+  }
+
+  /** It may be asked about a class again. */
+  protected abstract V compute(Class<?> type);
+
+  public final V get(Class<?> type) {
+    V known = known(type);
+    return known != null ? known : add(type, System.identityHashCode(type));
+  }
+
+  /** Null if it would have to be computed. It calls only intrinsics. */
   @SuppressWarnings("unchecked") // Only add stores entries.
-  final V get(Class<?> type) {
+  public final @Nullable V known(Class<?> type) {
     Entry<?> likely = newest;
     return likely.get() == type ? (V) likely.value : search(type);
   }
 
   @SuppressWarnings("unchecked")
-  private V search(Class<?> type) {
+  private @Nullable V search(Class<?> type) {
     int first = System.identityHashCode(type);
     for (int way = 0; way < WAYS; way++) {
-      Entry<?> entry = entries[(first + way) & (SLOTS - 1)];
+      Entry<?> entry = entries[(first + way) & (entries.length - 1)];
       if (entry != null && entry.get() == type) {
         return (V) entry.value;
       }
     }
-    return add(type, first);
+    return null;
   }
 
   private V add(Class<?> type, int first) {
-    Room.check();
+    FullHeap.check();
     V value = compute(type);
     int slot = first;
     for (int way = 0; way < WAYS; way++) {
-      Entry<?> entry = entries[(first + way) & (SLOTS - 1)];
+      Entry<?> entry = entries[(first + way) & (entries.length - 1)];
       if (entry == null || entry.refersTo(null)) {
         slot = first + way;
         break;
       }
     }
     Entry<V> added = new Entry<>(type, value);
-    RawAccess.release(entries, slot & (SLOTS - 1), added);
+    RawAccess.release(entries, slot & (entries.length - 1), added);
     newest = added;
     return value;
   }
