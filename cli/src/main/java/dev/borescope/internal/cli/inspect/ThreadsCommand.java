@@ -35,7 +35,7 @@ import picocli.CommandLine.Spec;
       "  borescope threads 4242",
       "  borescope threads 4242 --json",
       "  borescope threads dump1.txt dump2.txt dump3.txt",
-      "  kubectl logs shop | borescope threads -"
+      "  borescope threads - < service.log"
     })
 public final class ThreadsCommand implements Runnable {
   @Spec @Nullable CommandSpec command;

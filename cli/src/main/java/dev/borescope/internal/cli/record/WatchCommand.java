@@ -30,8 +30,7 @@ import picocli.CommandLine.Spec;
       "%nExamples:",
       "  borescope watch 4242 Cart.add",
       "  borescope watch 4242 'com.shop.*' --when thrown --stack",
-      "  borescope watch 4242 Checkout.pay \\",
-      "      --when 'arg0.customer.country == \"NZ\" && time > 50ms'"
+      "  borescope watch 4242 Till.pay --when 'arg0.country == \"NZ\" && time > 50ms'"
     })
 public final class WatchCommand implements Runnable {
   @SuppressWarnings("NullAway.Init")
