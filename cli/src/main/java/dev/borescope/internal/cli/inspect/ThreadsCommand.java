@@ -60,13 +60,17 @@ public final class ThreadsCommand implements Runnable {
   public void run() {
     String first = words.get(0).strip();
     // A file's name may be a number too, but then it is among others, or has ./ before it.
-    if (first.matches("\\d+") && (words.size() == 1 || !Files.exists(Path.of(first)))) {
+    boolean isPid =
+        first.matches("\\d+")
+            ? words.size() == 1 || !Files.exists(Path.of(first))
+            : words.size() == 1 && first.matches("\\w+") && !Files.exists(Path.of(first));
+    if (isPid) {
       if (words.size() > 1 || !first.matches("0*[1-9][0-9]{0,9}")) {
         throw new ParameterException(
             requireNonNull(command).commandLine(),
             "PID: '"
                 + String.join(" ", words)
-                + "' is not a process id; 'borescope ps' lists JVMs");
+                + "' is no process id and no file; 'borescope ps' lists JVMs");
       }
       showRunning(PidParameter.targetOf(Long.parseLong(first)));
     } else {
