@@ -115,9 +115,12 @@ class LiveTest {
 
     assertThat(reported(files)).isEqualTo(last.value());
     assertThat(reported(files, "--thread", "*")).isEqualTo(last.value());
-    // Just before the last file begins, the one before it counts.
-    assertThat(reported(files, "--to", start(files.get(0)).toString()))
-        .isCloseTo(Samples.read(files.get(1), Kind.LIVE).value(), withinPercentage(1));
+    // Just before the last file begins, the one before it counts. A start is rounded down to the
+    // millisecond, so that one's last frees can come after it.
+    String end = start(files.get(0)).toString();
+    assertThat(reported(files, "--to", end))
+        .isGreaterThan(truth)
+        .isEqualTo(reported(List.of(files.get(1)), "--to", end));
   }
 
   private Instant start(Path file) {

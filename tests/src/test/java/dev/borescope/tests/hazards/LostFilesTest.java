@@ -168,7 +168,7 @@ class LostFilesTest {
     try (Fork jvm = Commands.ready(onSmallDisk("", "cpu,wall,interval=1ms," + options))) {
       Path disk = diskOf(jvm);
       // After a black box, even the first chunk needs a new page.
-      while (!hasBegun(disk.resolve("app.bore"))) {
+      while (Evidence.files(disk, ".bore").stream().noneMatch(LostFilesTest::hasBegun)) {
         round(jvm);
       }
       assertThat(Fork.run(Fork.command(disk, List.of("cp", "/dev/zero", "filler"))).err())

@@ -105,7 +105,7 @@ class BudgetTest {
                     "blackbox=256k,maximal=mt,print=trace.2,methods=Spree$Leaf.hotTraced()",
                     "-o",
                     Traced.FILE))) {
-      spree.awaitOutput("the budget switched off");
+      attach.awaitOutput("the budget switched off");
       assertThat(borescope("trace", spree.process().pid(), "mask=Spree$Leaf.hotTraced").exitCode())
           .isZero();
       spree.process().getOutputStream().close();
