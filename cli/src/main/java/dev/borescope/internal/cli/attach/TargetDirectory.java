@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 
 /**
@@ -33,6 +34,8 @@ import java.util.concurrent.locks.ReentrantLock;
 final class TargetDirectory implements Closeable {
   private static final int TYPE_MASK = 0170000;
   private static final int SOCKET = 0140000;
+  private static final int DESCRIPTORS_PER_STREAM = 2;
+  private static final int MOST_LOOKS = 50;
 
   /** Two instances for one directory could take each other's descriptor for their own. */
   private static final Lock ONE_THREAD = new ReentrantLock();
@@ -171,19 +174,35 @@ final class TargetDirectory implements Closeable {
     return out;
   }
 
-  /** Java does not tell a descriptor's number, so it is found by what it refers to. */
+  /**
+   * Java does not tell a descriptor's number, so it is found by what it refers to. Other code may
+   * have the same directory open for a moment, and its number would then be reused under us.
+   */
   private static Path ownDescriptor(DescriptorTest test) throws IOException {
+    List<Path> found = descriptors(test);
+    for (int look = 0; found.size() > DESCRIPTORS_PER_STREAM && look < MOST_LOOKS; look++) {
+      LockSupport.parkNanos(1_000_000);
+      found.retainAll(descriptors(test));
+    }
+    if (found.isEmpty()) {
+      throw new IOException("/proc/self/fd does not list it");
+    }
+    return found.get(0);
+  }
+
+  private static List<Path> descriptors(DescriptorTest test) throws IOException {
+    List<Path> found = new ArrayList<>();
     try (DirectoryStream<Path> descriptors = Files.newDirectoryStream(Path.of("/proc/self/fd"))) {
       for (Path descriptor : descriptors) {
         try {
           if (test.matches(descriptor)) {
-            return descriptor;
+            found.add(descriptor);
           }
         } catch (IOException closedMeanwhile) {
-          // Not the one that we hold.
+          // Not one that we hold.
         }
       }
     }
-    throw new IOException("/proc/self/fd does not list it");
+    return found;
   }
 }
