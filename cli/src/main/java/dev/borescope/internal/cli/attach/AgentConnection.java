@@ -114,26 +114,6 @@ public final class AgentConnection implements AutoCloseable {
     socket.send(new byte[1]);
   }
 
-  /** What {@link #receive} gives, as a stream that waits for as long as the JVM lives. */
-  public InputStream answer() {
-    return new InputStream() {
-      @Override
-      public int read() {
-        byte[] one = new byte[1];
-        return read(one, 0, 1) < 0 ? END : one[0] & 0xFF;
-      }
-
-      @Override
-      public int read(byte[] bytes, int offset, int length) {
-        int count;
-        do {
-          count = receive(ByteBuffer.wrap(bytes, offset, length), PATIENCE);
-        } while (count == 0 && length > 0);
-        return count;
-      }
-    };
-  }
-
   /** Returns the lines of a dry run. */
   public static String dryRun(Target target, Path library, String options) {
     RoomCheck.require(target, library, Need.PROBES, options);

@@ -4,6 +4,7 @@ import dev.borescope.internal.cli.attach.AgentConnection;
 import dev.borescope.internal.cli.attach.Target;
 import dev.borescope.internal.cli.launch.AgentLibrary;
 import dev.borescope.internal.model.threads.ThreadPoll;
+import dev.borescope.internal.recording.control.Protocol;
 import dev.borescope.internal.recording.control.ThreadPollReader;
 import java.io.IOException;
 
@@ -16,7 +17,7 @@ final class Polling implements AutoCloseable {
   Polling(Target target) {
     this.target = target;
     agent = AgentConnection.pollThreads(target, AgentLibrary.find());
-    reader = new ThreadPollReader(agent.answer());
+    reader = new ThreadPollReader(agent.input(Protocol.UNLIMITED));
   }
 
   /** Waits for as long as the JVM lives, however long it is paused. */

@@ -75,7 +75,7 @@ final class Sampling implements AutoCloseable {
 
   private void read() {
     try (agent) {
-      BoreReader.read(agent.answer(), "the agent's stream", records);
+      BoreReader.read(agent.input(Protocol.UNLIMITED), "the agent's stream", records);
     } catch (IOException | BadInputException e) {
       records.note("Sampling stopped: " + e.getMessage());
     }
