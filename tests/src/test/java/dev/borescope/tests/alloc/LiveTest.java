@@ -121,6 +121,9 @@ class LiveTest {
     assertThat(reported(files, "--to", end))
         .isGreaterThan(truth)
         .isEqualTo(reported(List.of(files.get(1)), "--to", end));
+    String later = start(files.get(0)).plusMillis(10).toString();
+    assertThat(reported(List.of(files.get(1)), "--to", later))
+        .isCloseTo(Samples.read(files.get(1), Kind.LIVE).value(), withinPercentage(1));
   }
 
   private Instant start(Path file) {

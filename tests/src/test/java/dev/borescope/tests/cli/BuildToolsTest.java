@@ -146,7 +146,9 @@ class BuildToolsTest extends CommandTestBase {
             """)
         .assertDone();
 
-    assertThat(report("")).contains("org.h2.Db.spin(Db.java:").doesNotContain("Job.run(Main.java:");
+    assertThat(report(""))
+        .contains("org.h2.Db.spin(Db.java:")
+        .doesNotContainPattern("(?<!Main\\.main)\\(Main\\.java:");
     assertThat(report("--app org.apache.shop")).contains("Job.run(Main.java:1)");
     assertThat(
             shell
