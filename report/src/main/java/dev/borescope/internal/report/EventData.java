@@ -2,13 +2,21 @@ package dev.borescope.internal.report;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.borescope.internal.model.Events;
+import dev.borescope.internal.model.JvmKinds;
+import dev.borescope.internal.model.Kind;
 import dev.borescope.internal.model.LabelSet;
 import dev.borescope.internal.model.Profile;
+import dev.borescope.internal.model.RequestLabels;
 import dev.borescope.internal.report.text.Terms;
 import java.io.IOException;
 import java.util.Arrays;
-import java.util.function.Function;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.IntToLongFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class EventData {
   private final Profile profile;
   private final TimelineData timeline;
+  private final RequestData requests;
   private final @Nullable Events events;
 
   /** The events or rows, by thread. */
@@ -25,7 +34,8 @@ final class EventData {
 
   private final int[] threads;
 
-  EventData(Profile profile, TimelineData timeline) {
+  EventData(Profile profile, TimelineData timeline, RequestData requests) {
+    this.requests = requests;
     this.profile = profile;
     this.timeline = timeline;
     Events timed = timeline.eventsOf(profile);
@@ -56,19 +66,15 @@ final class EventData {
   }
 
   void writeFields(StackData stacks, JsonGenerator json) throws IOException {
-    int[] labelOfGroup =
-        writeValues("labels", labels -> labels.get(profile.kind().labelKey()), json);
-    String by = profile.family().query().by();
-    int[] byOfGroup =
-        writeValues("by", labels -> by == null ? "" : Wording.orNone(labels.get(by)), json);
+    int[] setOfGroup = writeLabels(json);
     Events timed = events;
     json.writeObjectFieldStart("events");
-    if (by != null) {
-      write("by", item -> byOfGroup[profile.group(rowOf(item))], json);
+    if (timed != null && !requests.isEmpty()) {
+      write("requests", item -> requests.placeOf(timed, item), json);
     }
     write("threads", item -> threads[item], json);
     write("tips", item -> stacks.tipOf(profile.stack(rowOf(item))), json);
-    write("labels", item -> labelOfGroup[profile.group(rowOf(item))], json);
+    write("sets", item -> setOfGroup[profile.group(rowOf(item))], json);
     write("values", timed == null ? profile::value : timed::value, json);
     if (!Terms.of(profile.kind()).counted().isEmpty()) {
       write("counts", timed == null ? profile::count : timed::count, json);
@@ -79,13 +85,46 @@ final class EventData {
     json.writeEndObject();
   }
 
-  /** Writes a label's distinct values, and returns the number of each group's. */
-  private int[] writeValues(String field, Function<LabelSet, String> value, JsonGenerator json)
-      throws IOException {
-    Numbering values = new Numbering();
+  /** The page's name for a key. Classes that were thrown, locked and allocated are not alike. */
+  static String nameOf(Kind kind, String key) {
+    if (!key.equals(LabelSet.CLASS)) {
+      return key;
+    }
+    return kind.equals(Kind.EXCEPTIONS)
+        ? "exception"
+        : kind.isMadeWith(Kind.LOCKS) || JvmKinds.includes(kind) ? "lock" : key;
+  }
+
+  /**
+   * Numbers the distinct sets of the labels that the page shows, and writes each key's values and
+   * which of them each set has. Returns the number of each group's set.
+   */
+  private int[] writeLabels(JsonGenerator json) throws IOException {
+    Kind kind = profile.kind();
+    Set<String> keys = new LinkedHashSet<>(kind.labelKeys());
+    keys.addAll(List.of(kind.labelKey(), RequestLabels.ENDPOINT, DiffPage.SIDE));
+    Stream.ofNullable(profile.family().query().by()).forEach(keys::add);
+    Map<List<String>, Integer> sets = new LinkedHashMap<>();
     int[] ofGroups =
-        profile.groups().stream().mapToInt(it -> values.of(value.apply(it.labels()))).toArray();
-    values.writeTo(field, json);
+        profile.groups().stream()
+            .map(group -> keys.stream().map(group.labels()::get).toList())
+            .mapToInt(values -> sets.computeIfAbsent(values, absent -> sets.size()))
+            .toArray();
+    json.writeObjectFieldStart("labels");
+    int place = 0;
+    for (String key : keys) {
+      int at = place++;
+      Numbering names = new Numbering();
+      int[] ofSets = sets.keySet().stream().mapToInt(set -> names.of(set.get(at))).toArray();
+      if (!names.texts().stream().allMatch(String::isEmpty)) {
+        json.writeObjectFieldStart(Page.shown(nameOf(kind, key)));
+        names.writeTo("names", json);
+        json.writeFieldName("ofSets");
+        json.writeArray(ofSets, 0, ofSets.length);
+        json.writeEndObject();
+      }
+    }
+    json.writeEndObject();
     return ofGroups;
   }
 

@@ -1,69 +1,82 @@
 package dev.borescope.internal.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.borescope.internal.report.text.Json;
 import dev.borescope.internal.report.text.Text;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.HashMap;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
- * Fills in a template to make one HTML file. Its content security policy allows the page's own
- * script and style, by a nonce, and nothing else, so it can fetch nothing and no name in it can run.
+ * Writes one HTML file: the frame that all pages share, their code, and one page's data. Text from
+ * a target travels only in that data. The content security policy allows the page's own script and
+ * style and nothing else, so it can fetch nothing and no name in it can run.
  */
 public final class Page {
-  private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\{(\\w+)}}");
+  private static final String DATA = "{{data}}";
 
   private Page() {}
 
   /**
    * Writes a page.
    *
-   * @param modules those to run
-   * @param content HTML for each placeholder but the policy, the style and the script
+   * @param module the one to run
+   * @param data what {@code shell.js} and that module read
    */
-  public static void write(
-      OutputStream out, String template, List<String> modules, Map<String, String> content)
-      throws IOException {
-    String nonce = UUID.randomUUID().toString();
-    Map<String, String> parts = new HashMap<>(content);
-    parts.put("policy", "script-src 'nonce-" + nonce + "'; style-src 'nonce-" + nonce + "'");
-    parts.put("style", "<style nonce=\"" + nonce + "\">" + PageFiles.styles() + "</style>");
-    String script = "<script type=\"%s\" nonce=\"" + nonce + "\">%s</script>";
-    String imports = modules.stream().map(it -> "import \"page/" + it + "\";").collect(joining());
-    parts.put(
-        "script",
-        script.formatted("importmap", PageFiles.importMap()) + script.formatted("module", imports));
-    // One pass, so that a name which looks like a placeholder stays a name.
-    String page = PageFiles.text(template);
-    Matcher placeholder = PLACEHOLDER.matcher(page);
-    int copied = 0;
-    for (; placeholder.find(); copied = placeholder.end()) {
-      out.write(page.substring(copied, placeholder.start()).getBytes(UTF_8));
-      out.write(requireNonNull(parts.get(placeholder.group(1))).getBytes(UTF_8));
+  public static void write(OutputStream out, String module, Json.Fields data) throws IOException {
+    String page =
+        PageFiles.text(PageFiles.TEMPLATE)
+            .replace("{{nonce}}", UUID.randomUUID().toString())
+            .replace("{{module}}", module)
+            .replace("{{styles}}", PageFiles.styles())
+            .replace("{{imports}}", PageFiles.importMap());
+    int gap = page.indexOf(DATA);
+    Writer text = new OutputStreamWriter(out, UTF_8);
+    text.write(page, 0, gap);
+    try (JsonGenerator json = Json.generator(new InScript(text))) {
+      json.writeStartObject();
+      data.write(json);
+      json.writeEndObject();
     }
-    out.write(page.substring(copied).getBytes(UTF_8));
+    text.append(page, gap + DATA.length(), page.length()).flush();
   }
 
-  /** Makes JSON safe inside a script element. */
-  public static String data(String json) {
-    return json.replace("<", "\\u003c");
+  /** As {@link Text#printable}, but a line break is one sign, and a tab a space. */
+  public static String shown(String text) {
+    return Text.printable(text.replace("\r\n", "\n").replace('\n', '\u21b5').replace('\t', ' '));
   }
 
-  public static String items(Stream<String> texts) {
-    return texts.map(text -> "<li>" + escaped(text) + "</li>").collect(joining());
+  public static void writeText(String field, String text, JsonGenerator json) throws IOException {
+    json.writeStringField(field, shown(text));
   }
 
-  /** For the content of an element; no text from a target goes into an attribute. */
-  public static String escaped(String text) {
-    return Text.printable(text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
+  public static void writeTexts(String field, List<String> texts, JsonGenerator json)
+      throws IOException {
+    Json.writeTexts(field, texts.stream().map(Page::shown).toList(), json);
+  }
+
+  /** Keeps JSON from ending the script element that it is in. Closing it leaves the page open. */
+  private static final class InScript extends Writer {
+    private final Writer page;
+
+    InScript(Writer page) {
+      this.page = page;
+    }
+
+    @Override
+    public void write(char[] text, int offset, int length) throws IOException {
+      page.write(new String(text, offset, length).replace("<", "\\u003c"));
+    }
+
+    @Override
+    public void flush() {}
+
+    @Override
+    public void close() {}
   }
 }

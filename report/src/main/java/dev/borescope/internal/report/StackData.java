@@ -6,7 +6,6 @@ import dev.borescope.internal.model.stacks.Frame;
 import dev.borescope.internal.model.stacks.FrameKind;
 import dev.borescope.internal.model.stacks.StackTree;
 import dev.borescope.internal.report.findings.StackSums;
-import dev.borescope.internal.report.text.Text;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -99,8 +98,8 @@ final class StackData {
     for (int method = 0; method < methods.size(); method++) {
       MethodTable.Entry entry = methods.get(method);
       json.writeStartArray();
-      json.writeString(Text.printable(entry.name()));
-      json.writeString(Text.printable(entry.file()));
+      json.writeString(Page.shown(entry.name()));
+      json.writeString(Page.shown(entry.file()));
       json.writeNumber(originOf(entry));
       json.writeEndArray();
     }

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import dev.borescope.internal.model.Call;
 import dev.borescope.internal.model.ClockTimes;
 import dev.borescope.internal.model.Events;
-import dev.borescope.internal.model.Pause;
 import dev.borescope.internal.model.Profile;
 import dev.borescope.internal.model.Source;
 import dev.borescope.internal.model.Timeline;
@@ -12,13 +11,11 @@ import dev.borescope.internal.recording.filter.Period;
 import dev.borescope.internal.report.Summary.HotThread;
 import dev.borescope.internal.report.findings.CallIndex;
 import dev.borescope.internal.report.findings.SlowCall;
-import dev.borescope.internal.report.text.Text;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.zone.ZoneOffsetTransition;
 import java.time.zone.ZoneRules;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
@@ -27,7 +24,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The page's threads and its clock, and the pauses and calls that it draws along them. */
+/** The page's threads and its clock, and the calls that it draws along them. */
 final class TimelineData {
   private static final int CALLS = 5_000;
   private static final int CALL_TEXT_CHARS = 160;
@@ -38,6 +35,7 @@ final class TimelineData {
   private final Timeline timeline;
   private final Numbering threads = new Numbering();
   private final int[] threadOfLane;
+  private final JvmData jvm;
   private final Period period;
   private final long tickNanos;
 
@@ -55,7 +53,8 @@ final class TimelineData {
         pids.put(source.name(), source.pid());
       }
     }
-    period = covered;
+    jvm = new JvmData(profiles.get(0).family(), timeline);
+    period = covered.nanos() > 0 || given == null || given.isOverflowed() ? covered : jvm.period();
     tickNanos = events > FINELY_TIMED_EVENTS ? 1_000_000 : 1_000;
     // A call must not be shown with the samples of another JVM's thread of the same name.
     boolean apart = !timeline.calls().isEmpty() && pids.values().stream().distinct().count() > 1;
@@ -65,8 +64,8 @@ final class TimelineData {
             lanes, slowCalls.stream().map(it -> it.call().lane()).collect(Collectors.toSet()));
     threadOfLane = new int[lanes.size()];
     for (int lane = 0; lane < threadOfLane.length; lane++) {
-      String jvm = apart ? "pid " + pids.get(lanes.get(lane).recording()) + ": " : "";
-      threadOfLane[lane] = threads.of(jvm + names.get(lane));
+      String process = apart ? "pid " + pids.get(lanes.get(lane).recording()) + ": " : "";
+      threadOfLane[lane] = threads.of(process + names.get(lane));
     }
   }
 
@@ -78,6 +77,10 @@ final class TimelineData {
 
   int threadOf(int lane) {
     return threadOfLane[lane];
+  }
+
+  int threadOf(Timeline.Lane lane) {
+    return threadOf(timeline.lanes().indexOf(lane));
   }
 
   int threadNamed(String name) {
@@ -101,7 +104,7 @@ final class TimelineData {
     for (ThreadPools.Pool pool :
         ThreadPools.of(threads.texts().stream().map(name -> new HotThread(name, 0, 0)).toList())) {
       json.writeStartObject();
-      json.writeStringField("name", Text.printable(pool.label()));
+      json.writeStringField("name", Page.shown(pool.label()));
       json.writeFieldName("threads");
       int[] members = pool.threads().stream().mapToInt(it -> threads.of(it.name())).toArray();
       json.writeArray(members, 0, members.length);
@@ -113,7 +116,7 @@ final class TimelineData {
       json.writeNumberField("startMillis", period.from() / 1_000_000);
       json.writeNumberField("nanos", period.nanos());
       writeZones(json);
-      writePauses(json);
+      jvm.writeFields(period.from(), json);
       writeCalls(longestFirst, json);
       json.writeEndObject();
     }
@@ -135,25 +138,6 @@ final class TimelineData {
       from = change == null ? end : change.getInstant();
     }
     json.writeEndArray();
-  }
-
-  private void writePauses(JsonGenerator json) throws IOException {
-    List<Pause> pauses = new ArrayList<>(timeline.pauses());
-    pauses.sort(Comparator.comparingLong(Pause::start));
-    Numbering names = new Numbering();
-    json.writeObjectFieldStart("pauses");
-    Column.of(pauses, it -> since(it.start())).writeTo("starts", json);
-    Column.of(pauses, Pause::nanos).writeTo("lengths", json);
-    Column.of(pauses, Pause::count).writeTo("counts", json);
-    Column.of(pauses, Pause::pausedNanos).writeTo("paused", json);
-    Column.of(pauses, Pause::heapBytes).writeTo("heapBytes", json);
-    Column.of(pauses, Pause::heapLimit).writeTo("heapLimits", json);
-    Column.of(
-            pauses,
-            it -> names.of(it.collector() + (it.cause().isEmpty() ? "" : ", for " + it.cause())))
-        .writeTo("names", json);
-    json.writeEndObject();
-    names.writeTo("pauseNames", json);
   }
 
   /** A loop would cover its whole thread, and is left out. */

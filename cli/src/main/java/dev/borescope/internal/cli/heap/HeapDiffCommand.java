@@ -6,6 +6,7 @@ import dev.borescope.internal.heap.analysis.Growth;
 import dev.borescope.internal.heap.analysis.Warnings;
 import dev.borescope.internal.heap.dump.DumpFile;
 import dev.borescope.internal.heap.graph.Heap;
+import dev.borescope.internal.model.BadInputException;
 import dev.borescope.internal.report.heap.HeapPage;
 import dev.borescope.internal.report.heap.TablesText;
 import java.nio.file.Path;
@@ -44,6 +45,9 @@ public final class HeapDiffCommand implements Runnable {
       description = "The most rows in a list. Default: ${DEFAULT-VALUE}.")
   int limit = 15;
 
+  @Option(names = "--values", description = HeapQuestions.VALUES)
+  boolean showsValues;
+
   @Mixin public HeapOptions options = new HeapOptions();
 
   @Override
@@ -54,6 +58,8 @@ public final class HeapDiffCommand implements Runnable {
   private String answer() {
     if (output != null) {
       Inputs.checkOutput(output, List.of(before, after));
+    } else if (showsValues) {
+      throw new BadInputException("--values is for the page; add -o FILE.html");
     }
     // A wrong second name should not cost the indexing of the first file.
     DumpFile unused = new DumpFile(after);
@@ -61,15 +67,16 @@ public final class HeapDiffCommand implements Runnable {
     boolean isOneFile = Inputs.identity(before).equals(Inputs.identity(after));
     Heap second = options.opening(after, isOneFile ? first.outline.dumpCount() : 1).open();
     List<String> warnings = Warnings.of(first, second);
-    Growth growth = Growth.of(first, second, limit);
     if (output == null) {
-      return options.format(growth, warnings, TablesText::growth);
+      return options.format(Growth.of(first, second, limit), warnings, TablesText::growth);
     }
-    String title = before.getFileName() + " to " + after.getFileName();
+    HeapPage page = new HeapPage(second, warnings, showsValues);
+    Growth growth = Growth.of(first, second, HeapPage.ROWS);
+    String title = before.getFileName() + " \u2192 " + after.getFileName();
     return options.writePage(
         output,
-        out -> HeapPage.writeGrowth(out, title, growth, warnings),
+        out -> page.writeTo(out, title, growth),
         warnings,
-        TablesText.growth(growth));
+        TablesText.growth(growth.limited(limit)));
   }
 }

@@ -47,6 +47,8 @@ final class HeapQuestions {
   private static final String OBJECT =
       "An object's id or a class, and any path from it: 0x7ff0a1c8.table[0], Cache.USERS[ann].";
 
+  static final String VALUES = "Put objects' values in the page. They may be secrets.";
+
   private HeapQuestions() {}
 
   /** A question about one dump. */
@@ -340,7 +342,7 @@ final class HeapQuestions {
   }
 
   @Command(
-      description = "Writes one offline page with suspects, a flame graph and the classes.",
+      description = "Writes one offline page with suspects, a flame graph, classes and objects.",
       footer = {"%nExample:", "  borescope heap report app.hprof -o heap.html"})
   static final class PageCommand extends Question {
     @Option(
@@ -350,6 +352,9 @@ final class HeapQuestions {
         converter = PageName.class,
         description = "The page to write.")
     Path output = Path.of("");
+
+    @Option(names = "--values", description = VALUES)
+    boolean showsValues;
 
     @Parameters(index = "1..*", paramLabel = "RECORDING", description = HeapRecordings.HELP)
     List<Path> recordingFiles = new ArrayList<>();
@@ -361,8 +366,10 @@ final class HeapQuestions {
       Heap heap = open();
       Survivors survivors = recordings.survivorsIn(heap);
       List<String> warnings = Warnings.of(heap, survivors);
-      HeapPage page = new HeapPage(heap, survivors, warnings);
-      return options.writePage(output, page::writeTo, warnings, page.brief());
+      HeapPage page = new HeapPage(heap, warnings, showsValues);
+      Leaks leaks = page.suspects(survivors);
+      return options.writePage(
+          output, out -> page.writeTo(out, leaks), warnings, HeapPage.brief(leaks));
     }
   }
 

@@ -26,7 +26,9 @@ import dev.borescope.internal.report.requests.RequestsText;
 import dev.borescope.internal.report.requests.SlowRequestsText;
 import dev.borescope.internal.report.text.Json;
 import dev.borescope.internal.report.trace.TraceSummary;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ForkJoinTask;
 import org.jspecify.annotations.Nullable;
@@ -62,6 +64,12 @@ public final class ReportCommand implements Runnable {
       converter = PageName.class,
       description = "Write one offline page with every kind, a timeline and flame graphs.")
   @Nullable Path output;
+
+  @Option(
+      names = "--source",
+      paramLabel = "DIR",
+      description = "Show hot lines' source in the page, from the files below DIR. May be repeated.")
+  List<Path> sources = new ArrayList<>();
 
   @Option(
       names = "--call",
@@ -101,6 +109,9 @@ public final class ReportCommand implements Runnable {
     if (output != null) {
       writePage(output);
       return;
+    }
+    if (!sources.isEmpty()) {
+      throw new BadInputException("--source is for the page; add -o FILE.html");
     }
     Profile profile = inputs.read(Merge.timelineForFindings(inputs.files));
     app.applyTo(profile.family());
@@ -166,9 +177,20 @@ public final class ReportCommand implements Runnable {
   }
 
   private void writePage(Path page) {
+    for (Path source : sources) {
+      if (!Files.isDirectory(source)) {
+        throw new BadInputException(source + " is not a directory; give --source the project's");
+      }
+    }
     Profile profile = inputs.read(Merge.boundedTimeline());
     app.applyTo(profile.family());
     HtmlReport report = new HtmlReport(profile);
+    if (inputs.kind != null) {
+      report.openOnKind();
+    }
+    if (!sources.isEmpty()) {
+      report.addSource(sources).forEach(Terminal::error);
+    }
     long bytes = OutputFile.write(page, report::writeTo);
     Terminal.result(
         json

@@ -123,6 +123,17 @@ public record Growth(
         largest(classes, ClassChange::changeBytes, limit));
   }
 
+  /** The same with only the largest changes. */
+  public Growth limited(int limit) {
+    return new Growth(
+        usedBytesBefore,
+        usedBytesAfter,
+        objectsBefore,
+        objectsAfter,
+        largest(holders, Holder::changeBytes, limit),
+        largest(classes, ClassChange::changeBytes, limit));
+  }
+
   /**
    * A collection moves in the tree once a local has it too, and would seem to vanish and appear.
    */

@@ -150,7 +150,7 @@ public record Inspection(
     return members;
   }
 
-  private static List<Member> primitives(Heap heap, int array, ValueType element, int count) {
+  static List<Member> primitives(Heap heap, int array, ValueType element, int count) {
     List<Member> members = new ArrayList<>();
     long start = heap.body.primitiveValues(heap.record(array));
     for (int at = 0; at < count && heap.body.hasValues(heap.record(array)); at++) {

@@ -11,6 +11,7 @@ import dev.borescope.internal.model.stacks.DisplayNames;
 import dev.borescope.internal.model.stacks.Frame;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -87,6 +88,22 @@ final class RunCheck {
 
   boolean spansDump(Source source) {
     return taken != null && source.start().plusNanos(source.durationNanos()).isAfter(taken);
+  }
+
+  /** Returns a sentence if the last of some recordings ended a second or more before the dump. */
+  @Nullable String gap(List<Source> sources) {
+    Instant end =
+        sources.stream()
+            .filter(source -> !source.start().equals(Instant.EPOCH))
+            .map(source -> source.start().plusNanos(source.durationNanos()))
+            .max(Comparator.naturalOrder())
+            .orElse(null);
+    return taken == null || end == null || end.plusSeconds(1).isAfter(taken)
+        ? null
+        : "The recording of allocation ended "
+            + span(end, taken)
+            + " before the dump was taken. Its lines are those of the objects that were alive then,"
+            + " and later ones have none.";
   }
 
   /** Zero if the dump does not have it. */

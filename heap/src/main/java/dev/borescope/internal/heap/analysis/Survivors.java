@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** The sampled objects that recordings of allocation show as alive when a dump was taken. */
 public final class Survivors {
@@ -57,6 +58,7 @@ public final class Survivors {
       spansDump |= doubt == null && run.spansDump(source);
       source.warnings().forEach(warning -> warnings.add(source.name() + ": " + warning));
     }
+    Stream.ofNullable(run.gap(profile.sources())).forEach(warnings::add);
     if (!hasLive) {
       warnings.add(
           "No recorded object is known to have outlived a collection, so the allocating lines count garbage too.");

@@ -7,6 +7,7 @@ import java.util.List;
 /**
  * One of the slowest requests, and what was done for it on any thread. Texts are raw.
  *
+ * @param number as {@link dev.borescope.internal.model.Sample#request}
  * @param start nanoseconds since 1970
  * @param nanos if it is open, its age
  * @param traceId empty if it has none
@@ -15,6 +16,7 @@ import java.util.List;
  */
 public record SlowRequest(
     String endpoint,
+    long number,
     Timeline.Lane lane,
     long start,
     long nanos,

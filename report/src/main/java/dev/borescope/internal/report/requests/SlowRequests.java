@@ -164,6 +164,7 @@ public final class SlowRequests {
     RequestFigures.Endpoint endpoint = figures.endpoint(request.endpoint());
     return new SlowRequest(
         request.endpoint(),
+        request.key.number,
         timeline.lanes().get(request.lane),
         request.start,
         request.nanos,

@@ -14,38 +14,39 @@ const STATES = [
  * @property {string[]} colours one for each layer
  * @property {Float64Array[]} layers by column: amount per nanosecond, or for a level, the amount
  * @property {number} peak the highest column, all layers together
- * @property {number} mean
  */
 
 /**
  * @param {import("./events.js").Events} events
- * @param {import("./events.js").Selection} selection its range is the one on show
+ * @param {import("./selection.js").Selection} selection its range is the one on show
  * @param {number} columns
  * @param {Uint8Array | null} matchedTips these make a layer of their own
  * @returns {Bins}
  */
-export function binEvents(events, { threads, range, label }, columns, matchedTips) {
-  const { profile, starts, lengths, values, labels, tips, isLevel } = events;
+export function binEvents(events, selection, columns, matchedTips) {
+  const { range } = selection;
+  const { profile, starts, lengths, values, sets, tips, isLevel } = events;
   const states = statesOf(events);
   const colours = [
     "match",
     ...(states.length > 0 ? states.map(({ id }) => id) : [`bar-${profile.id}`]),
   ];
   const layers = colours.map(() => new Float64Array(columns + 1));
-  const layerOfLabel = events.labelNames.map((name) => 1 + stateOf(name, states));
-  if (range === null || !events.isTimed) return { colours, layers, peak: 0, mean: 0 };
+  const layerOfSet = new Uint8Array(events.setCount).map(
+    (_, set) => 1 + stateOf(events.labelOf(profile.ownKey, set), states),
+  );
+  if (range === null || !events.isTimed) return { colours, layers, peak: 0 };
   const perNano = columns / (range.to - range.from);
   // A sample of time stands for the time before it, though it is selected by its own moment.
   const reachesBack = profile.unit === "NANOS";
-  events.forEach({ threads, range: null, label }, (event) => {
-    const layer = layers[matchedTips?.[tips[event]] ? 0 : layerOfLabel[labels[event]]];
+  events.forEach({ ...selection, range: null }, (event) => {
+    const layer = layers[matchedTips?.[tips[event]] ? 0 : layerOfSet[sets[event]]];
     const length = lengths[event] || (reachesBack ? values[event] : 0);
     const right = (starts[event] + lengths[event] - range.from) * perNano;
     if (isLevel) layer[Math.min(Math.max(Math.floor(right), 0), columns)] += values[event];
     else spread(layer, right - length * perNano, right, values[event] * perNano);
   });
   let peak = 0;
-  let mean = 0;
   for (let column = 0; column < columns; column++) {
     let height = 0;
     for (const layer of layers) {
@@ -53,9 +54,8 @@ export function binEvents(events, { threads, range, label }, columns, matchedTip
       height += layer[column];
     }
     peak = Math.max(peak, height);
-    mean += height / columns;
   }
-  return { colours, layers, peak, mean };
+  return { colours, layers, peak };
 }
 
 /**
@@ -68,6 +68,11 @@ export function statesOf(events) {
   const names = events.largestLabels();
   const own = names.slice(0, STATES.length - 1).map((label, at) => ({ id: STATES[at].id, label }));
   return own.length > 0 ? [...own, { id: "idle", label: "other" }] : [];
+}
+
+/** @param {string} name a thread's state */
+export function stateColour(name) {
+  return STATES[stateOf(name, STATES)].id;
 }
 
 /**

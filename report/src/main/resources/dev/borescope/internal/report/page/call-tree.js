@@ -1,8 +1,9 @@
 // The tree as rows that open and close, from the zoomed node down.
 
+import { changeTest } from "./address.js";
 import { byId, element, swatch } from "./dom.js";
 import { shareCell } from "./numbers.js";
-import { NONE } from "./stacks.js";
+import { NONE, ROOT } from "./stacks.js";
 
 const CHILDREN_SHOWN = 50;
 const INDENT_PIXELS = 11;
@@ -11,6 +12,8 @@ const MAIN_PART = 0.5;
 const LEVELS_OPENED = 100;
 
 export class CallTree {
+  element = byId("tree-panel", HTMLElement);
+  #hasMoved = changeTest();
   #grid = byId("tree", HTMLElement);
   /** @type {Map<number, number>} for each open node, how many children it shows */
   #open = new Map();
@@ -32,16 +35,33 @@ export class CallTree {
     });
   }
 
-  /** Starts again, after the view's zoom or tree has changed. */
-  reset() {
-    const { zoom, isInverted } = this.#view;
-    this.#open.clear();
-    this.#cursor = zoom;
-    this.#openDown(zoom, isInverted ? 1 : LEVELS_OPENED);
-    this.render();
+  /** The row that the keys are on, or NONE. */
+  get cursor() {
+    return this.element.hidden ? NONE : this.#cursor;
   }
 
+  /** Starts again if the view's zoom or tree has changed, and opens the way to what is sought. */
   render() {
+    const view = this.#view;
+    const { tree, zoom, found, picked } = view;
+    const hasMoved = this.#hasMoved(tree, zoom, found, picked);
+    if (hasMoved) {
+      this.#open.clear();
+      this.#openDown(zoom, view.isInverted ? 1 : LEVELS_OPENED);
+      const sought =
+        zoom !== ROOT ? null : (found ?? (picked === NONE ? null : view.code.framesOf(picked)));
+      this.#cursor = view.nodesWith(sought)[0] ?? zoom;
+      for (let node = this.#cursor; node !== zoom; node = tree.parentOf(node)) {
+        const place = this.#childrenOf(tree.parentOf(node)).indexOf(node);
+        this.#open.set(tree.parentOf(node), Math.max(CHILDREN_SHOWN, place + 1));
+      }
+    }
+    this.#fill();
+    if (hasMoved)
+      document.getElementById(`branch-${this.#cursor}`)?.scrollIntoView({ block: "center" });
+  }
+
+  #fill() {
     const rows = [];
     this.#shown = [];
     /** @type {(number | HTMLElement)[]} */
@@ -84,7 +104,7 @@ export class CallTree {
   #toggle(node) {
     if (!this.#open.delete(node)) this.#openDown(node);
     this.#cursor = node;
-    this.render();
+    this.#fill();
   }
 
   /** @param {number} node */
@@ -95,7 +115,7 @@ export class CallTree {
     const isOpen = this.#open.has(node);
     const arrow = element("span", "arrow", isLeaf ? "" : isOpen ? "▾" : "▸");
     const text = element(view.isHighlighted(node) ? "mark" : "span", "", view.methodOf(node).name);
-    const remark = element("small", "", comparison?.share(node) ?? "");
+    const remark = element("small", "", comparison?.share(comparison.sidesOf(node)) ?? "");
     const name = this.#nameCell(node, 0, arrow, swatch(view.colourOf(node)), text, remark);
     const cells = [shareCell(tree.totalOf(node), total), shareCell(tree.selfOf(node), total), name];
     const row = element("tr", node === this.#cursor ? "branch selected" : "branch", ...cells);
@@ -122,7 +142,7 @@ export class CallTree {
   /** @param {number} node */
   #showMore(node) {
     this.#open.set(node, (this.#open.get(node) ?? 0) + 4 * CHILDREN_SHOWN);
-    this.render();
+    this.#fill();
   }
 
   /**
@@ -165,7 +185,7 @@ export class CallTree {
       const target = targets[key];
       if (target === undefined) return false;
       this.#cursor = target;
-      this.render();
+      this.#fill();
     }
     document.getElementById(`branch-${this.#cursor}`)?.scrollIntoView({ block: "nearest" });
     return true;

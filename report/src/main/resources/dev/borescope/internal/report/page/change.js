@@ -1,6 +1,8 @@
-// For a comparison: each node's total on both sides, and what to make of the difference.
+// For a comparison: the amounts on both sides, and what to make of a difference.
 
-import { amount } from "./numbers.js";
+import { changeCell, figure } from "./columns.js";
+import { amount, signed } from "./numbers.js";
+import { onSide } from "./selection.js";
 import { ROOT } from "./stacks.js";
 import { Sums } from "./sums.js";
 
@@ -16,67 +18,96 @@ export const CHANGES = [
   { id: "shrank-much", label: "shrank much, or is gone" },
 ];
 
+/** @typedef {{before: number, after: number}} Sides */
+
 export class Comparison {
   #view;
   #noise;
+  #unit;
 
   /**
    * @param {import("./view.js").View} view
    * @param {import("./data.js").Noise} noise
+   * @param {import("./events.js").Events} events
+   * @param {import("./selection.js").Selection} selection
    */
-  constructor(view, noise) {
+  constructor(view, noise, events, selection) {
     this.#view = view;
     this.#noise = noise;
+    this.#unit = events.profile.unit;
     this.before = new Sums(view.stacks);
     this.after = new Sums(view.stacks);
+    events.sumInto(onSide(selection, "before"), this.before);
+    events.sumInto(onSide(selection, "after"), this.after);
   }
 
-  /**
-   * @param {import("./events.js").Events} events whose labels are the sides
-   * @param {import("./events.js").Selection} selection
-   */
-  filter(events, selection) {
-    for (const side of /** @type {const} */ (["before", "after"])) {
-      events.sumInto({ ...selection, label: events.labelNames.indexOf(side) }, this[side]);
-    }
+  /** @param {number} node */
+  sidesOf(node) {
+    const { tree } = this.#view;
+    return { before: tree.totalOf(node, this.before), after: tree.totalOf(node, this.after) };
   }
 
   /** @param {number} node */
   colourOf(node) {
-    const { before, after, isNoise } = this.#sidesOf(node);
-    if (before === after || isNoise) return "same";
+    const { before, after } = this.sidesOf(node);
+    if (before === after || this.#isNoise({ before, after })) return "same";
     const isStrong = Math.abs(after - before) >= STRONG_CHANGE * Math.max(before, after);
     return (after > before ? "grew" : "shrank") + (isStrong ? "-much" : "");
   }
 
   /**
-   * Returns the change as a share of the earlier total, as the table of changes has it.
-   * @param {number} node
+   * The change as a share of the earlier total.
+   * @param {Sides} sides
    */
-  share(node) {
-    const { before, after, isNoise } = this.#sidesOf(node);
+  share(sides) {
     const whole = this.before.total[ROOT];
     if (whole === 0) return "new";
-    const sign = after > before ? "+" : after < before ? "-" : "";
-    return `${isNoise ? "~" : ""}${sign}${((100 * Math.abs(after - before)) / whole).toFixed(1)}%`;
+    const text = signed(sides.after - sides.before, (it) => `${((100 * it) / whole).toFixed(1)}%`);
+    return this.#isNoise(sides) ? `~${text}` : text;
   }
 
-  /** @param {number} node */
-  describe(node) {
-    const { before, after, isNoise } = this.#sidesOf(node);
-    const remark = isNoise ? ", within sampling noise" : "";
-    return `${amount(before)} before, ${amount(after)} after: ${this.share(node)} of the earlier total${remark}`;
+  /** @param {Sides} sides */
+  describe(sides) {
+    const remark = this.#isNoise(sides) ? ", within sampling noise" : "";
+    return `${amount(sides.before)} before, ${amount(sides.after)} after: ${this.share(sides)} of the earlier total${remark}`;
   }
 
   /**
-   * Noise is by the same rule as Diff.java's.
-   * @param {number} node
+   * Before, after and the change. Sorted by change, what is beyond noise comes first.
+   * @template Row
+   * @param {(row: Row) => Sides} sidesOf
+   * @param {string} [of] the start of each title
+   * @returns {import("./table.js").Column<Row>[]}
    */
-  #sidesOf(node) {
+  columns(sidesOf, of) {
+    /** @type {(word: string) => string} */
+    const titled = (word) => (of ? `${of} ${word.toLowerCase()}` : word);
+    /** @type {(row: Row) => number} */
+    const changeOf = (row) => sidesOf(row).after - sidesOf(row).before;
+    return [
+      figure(titled("Before"), (row) => sidesOf(row).before, this.#unit),
+      figure(titled("After"), (row) => sidesOf(row).after, this.#unit),
+      {
+        title: titled("Change"),
+        hint: "As a share of the earlier total. The largest beyond noise come first",
+        value: (row) =>
+          this.#isNoise(sidesOf(row))
+            ? -1 / (1 + Math.abs(changeOf(row)))
+            : Math.abs(changeOf(row)) || -1,
+        cell: (row) => [
+          changeCell(changeOf(row), this.share(sidesOf(row)), this.#isNoise(sidesOf(row))),
+        ],
+      },
+    ];
+  }
+
+  /**
+   * By the same rule as Diff.java's.
+   * @param {Sides} sides
+   */
+  #isNoise({ before, after }) {
     const { beforeWeight, afterWeight, deviations } = this.#noise;
-    const before = this.#view.tree.totalOf(node, this.before);
-    const after = this.#view.tree.totalOf(node, this.after);
     const noise = deviations * Math.sqrt(beforeWeight * before + afterWeight * after);
-    return { before, after, isNoise: noise > 0 && Math.abs(after - before) <= noise };
+    return noise > 0 && Math.abs(after - before) <= noise;
   }
 }

@@ -12,6 +12,7 @@
  *
  * @typedef {object} Profile
  * @property {string} id
+ * @property {string} origin the id of the first kind that its recorder makes
  * @property {"NANOS" | "BYTES" | "COUNT"} unit
  * @property {"INSTANT" | "INTERVAL" | "STATE" | "LEVEL"} shape
  * @property {boolean} hasStacks
@@ -19,12 +20,14 @@
  * @property {string} width what a frame's width stands for
  * @property {string} linesTitle
  * @property {string} labelsTitle
- * @property {string} byTitle empty unless the user asked to sum by a label
+ * @property {string} ofAmount what follows an amount in a headline
+ * @property {string} ownKey that of its own label
+ * @property {string} byKey empty unless the user asked to sum by a label
  * @property {string} counted the noun for an event's count, or empty
  * @property {string} headline
  * @property {string[]} warnings
  * @property {[label: string, text: string][]} facts
- * @property {{labels: string[], by: string[], events: Record<string, Column>}} content
+ * @property {{labels: Record<string, {names: string[], ofSets: number[]}>, events: Record<string, Column>}} content
  *
  * @typedef {object} Times
  * @property {number} startMillis since 1970
@@ -32,6 +35,9 @@
  * @property {number} nanos
  * @property {Record<string, Column>} pauses
  * @property {string[]} pauseNames
+ * @property {Record<string, Column>} safepoints
+ * @property {string[]} safepointNames
+ * @property {Record<string, Record<string, Column>>} gauges by their ids in Gauge.java
  * @property {Record<string, Column>} calls by thread, then by start
  * @property {string[]} callNames
  * @property {number} undrawnCalls
@@ -40,9 +46,24 @@
  * @property {string} type
  * @property {string} text
  * @property {string[]} evidence
- * @property {string} kind the id of the profile that shows it; this and the next two may be empty
+ * @property {string} kind the id of the profile that shows it; this and the next three may be empty
  * @property {string} method
+ * @property {string} line
  * @property {string} label
+ *
+ * @typedef {object} SlowRequest
+ * @property {string} endpoint
+ * @property {"" | "open" | "error"} outcome
+ * @property {string} reason
+ * @property {string} trace
+ * @property {number} thread
+ * @property {number} start
+ * @property {number} nanos
+ * @property {number} median its endpoint's, or zero
+ * @property {Record<string, number>} parts
+ *
+ * @typedef {{name: string, method: string, remark: string, cells: string[], figures: number[]}} TimedMethod
+ * @typedef {{title: string, headings: string[], rows: TimedMethod[]}} Timing
  *
  * @typedef {object} SlowCall
  * @property {string} text
@@ -61,13 +82,20 @@
  * @property {number} deviations
  *
  * @typedef {object} Data
+ * @property {string} title
+ * @property {string[]} sources
  * @property {Code} code
  * @property {Profile[]} profiles
  * @property {number} first the profile to open on
  * @property {string[]} threads
  * @property {{name: string, threads: number[]}[]} pools
  * @property {Times} [timeline]
- * @property {Finding[]} [findings]
+ * @property {boolean} [opensOnFinding]
+ * @property {Finding[]} findings
+ * @property {string} noFinding
+ * @property {SlowRequest[]} [slowRequests]
+ * @property {Timing} [timing]
+ * @property {Record<string, Record<number, string>>} [source] by package and file, and by line
  * @property {SlowCall[]} [slowCalls]
  * @property {Noise} [diff]
  */

@@ -32,19 +32,39 @@ export function element(tag, className, ...children) {
  */
 export function button(className, onClick, ...children) {
   const made = element("button", className, ...children);
+  made.type = "button";
   made.addEventListener("click", onClick);
   return made;
 }
 
 /**
- * Replaces an element's children, and gives the focus to the successor of the one that had it.
+ * Gives a control a name that its successor has too, so that the focus can pass to that.
+ * @template {HTMLElement} T
+ * @param {string} key
+ * @param {T} control
+ */
+export function keyed(key, control) {
+  control.dataset.key = key;
+  return control;
+}
+
+/**
+ * Replaces an element's children. The focus stays among them, and nothing scrolls.
  * @param {HTMLElement} parent
- * @param {Node[]} children
+ * @param {(Node | string)[]} children
  */
 export function refill(parent, children) {
-  const focused = parent.contains(document.activeElement) ? document.activeElement?.id : "";
+  const focused = document.activeElement;
+  const controls = () =>
+    [...parent.querySelectorAll("[data-key]")].filter((it) => it instanceof HTMLElement);
+  const place = focused instanceof HTMLElement ? controls().indexOf(focused) : -1;
+  const key = controls()[place]?.dataset.key;
   parent.replaceChildren(...children);
-  if (focused) document.getElementById(focused)?.focus();
+  if (place < 0) return;
+  const now = controls();
+  // Rows may have one name, so the one in the same place goes first.
+  const same = [now[place], ...now].find((it) => it?.dataset.key === key);
+  (same ?? now[Math.min(place, now.length - 1)])?.focus({ preventScroll: true });
 }
 
 /** @param {string} colourId */
@@ -54,7 +74,6 @@ export function swatch(colourId) {
 
 /** @type {Map<string, string>} */
 const knownColours = new Map();
-const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 
 /**
  * For a canvas, so that the style sheet has the only copy.
@@ -71,19 +90,9 @@ export function colour(colourId) {
   return known;
 }
 
-/** @param {() => void} repaint called when the system or the page's button changes the theme */
-export function followTheme(repaint) {
-  const changed = () => {
-    knownColours.clear();
-    repaint();
-  };
-  prefersDark.addEventListener("change", changed);
-  byId("theme", HTMLElement).addEventListener("click", () => {
-    const { dataset } = document.documentElement;
-    const isDark = dataset.theme ? dataset.theme === "dark" : prefersDark.matches;
-    dataset.theme = isDark ? "light" : "dark";
-    changed();
-  });
+/** After the theme has changed. */
+export function forgetColours() {
+  knownColours.clear();
 }
 
 /**
@@ -108,10 +117,8 @@ export function freshContext(canvas, width, height) {
  * @param {HTMLElement} watched
  * @param {() => void} onChange
  */
-export function followWidth(watched, onChange) {
-  let width = watched.clientWidth;
+export function followSize(watched, onChange) {
   new ResizeObserver(() => {
-    if (watched.clientWidth !== width) requestAnimationFrame(onChange);
-    width = watched.clientWidth;
+    if (watched.clientWidth > 0) requestAnimationFrame(onChange);
   }).observe(watched);
 }

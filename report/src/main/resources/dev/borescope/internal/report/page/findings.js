@@ -1,33 +1,53 @@
-// What the page opens on: the findings, and how far the profile on show can be trusted.
+// The side column of a recording: its findings, and how far the profile on show can be trusted.
 
-import { button, byId, element } from "./dom.js";
+import { changeTest } from "./address.js";
+import { Diagnosis, withLinks } from "./diagnosis.js";
+import { byId, element } from "./dom.js";
+import { fillList, fillTerms } from "./shell.js";
 
-const OPEN_FINDINGS = 3;
+/** As in Cart.add(Cart.java:7). */
+const LINE = /([\p{L}\d_$]+\.[\p{L}\d_$<>-]+\([^()]*?\d+\))/u;
 
-/**
- * @param {import("./data.js").Finding[] | undefined} findings none for a comparison
- * @param {(finding: import("./data.js").Finding) => void} onShow
- */
-export function showFindings(findings, onShow) {
-  byId("findings-card", HTMLElement).hidden = findings === undefined;
-  const items = (findings ?? []).map((finding, index) => {
-    const evidence = element("p", "", finding.evidence.join(" "), " ");
-    if (finding.method !== "" || finding.type === "slow-call") {
-      evidence.append(button("link", () => onShow(finding), "Show"));
+export class Findings {
+  #hasKind = changeTest();
+  #scene;
+
+  /**
+   * @param {import("./scene.js").Scene} scene
+   * @param {import("./leads.js").Leads} leads
+   */
+  constructor(scene, leads) {
+    const { data } = scene.recording;
+    this.#scene = scene;
+    /** @param {string} text */
+    const leadOf = (text) => {
+      const place = leads.placeNamed(text);
+      return place && (() => leads.toPlace(place));
+    };
+    this.list = new Diagnosis(
+      data.findings,
+      data.noFinding,
+      (index) => leads.toFinding(index),
+      (evidence) =>
+        evidence.map((sentence) => element("p", "", ...withLinks(sentence, LINE, leadOf))),
+    );
+    byId("findings-title", HTMLElement).textContent = data.diff ? "Largest changes" : "Findings";
+    byId("facts-title", HTMLElement).textContent = "Accuracy";
+    for (const id of ["findings-scope", "facts-scope"]) {
+      byId(id, HTMLElement).textContent = data.diff
+        ? "of both whole recordings"
+        : "of the whole recording";
     }
-    const details = element("details", "", element("summary", "", finding.text), evidence);
-    details.open = index < OPEN_FINDINGS;
-    return element("li", "", details);
-  });
-  const nothing = element("li", "", "Nothing stands out, or there are too few samples to say.");
-  byId("findings", HTMLElement).append(...(items.length > 0 ? items : [nothing]));
-}
+    fillList("sources", data.sources);
+  }
 
-/** @param {import("./data.js").Profile} profile */
-export function showCaption({ headline, warnings, facts }) {
-  byId("headline", HTMLElement).textContent = headline;
-  byId("warnings", HTMLElement).replaceChildren(...warnings.map((text) => element("li", "", text)));
-  byId("accuracy", HTMLElement).replaceChildren(
-    ...facts.flatMap(([label, text]) => [element("dt", "", label), element("dd", "", text)]),
-  );
+  render() {
+    const { profile, values } = this.#scene.events;
+    this.list.render();
+    if (!this.#hasKind(profile)) return;
+    const facts = values.length > 0 ? profile.facts : [];
+    fillList("warnings", profile.warnings);
+    fillTerms(byId("facts", HTMLElement), facts);
+    byId("facts-heading", HTMLElement).hidden = facts.length === 0;
+  }
 }

@@ -1,24 +1,32 @@
 // A flame graph with its pointer, keys and status line.
 
-import { byId, followWidth } from "./dom.js";
+import { address, changeTest } from "./address.js";
+import { byId, element, followSize, swatch } from "./dom.js";
 import { Flame } from "./flame.js";
+import { theme } from "./shell.js";
 import { NONE, ROOT } from "./stacks.js";
 import { hideTooltip, showTooltip } from "./tooltip.js";
 
-const ROWS_BELOW_ZOOM = 24;
+const ROWS_BELOW = 8;
 
 /**
  * @typedef {object} FlameOwner
  * @property {(node: number) => string} line describes a node, or for NONE, the graph
  * @property {(node: number) => Node[]} details
- * @property {(node: number) => void} onZoom
+ * @property {(node: number) => void} choose
  */
 
 export class FlamePanel {
+  element = byId("flame-panel", HTMLElement);
+  #status = byId("status", HTMLElement);
+  #hasMoved = changeTest();
+  #hasMatches = changeTest();
+  #hasLook = changeTest();
+  /** @type {number[]} */
+  #matches = [];
   #flame;
   #view;
   #owner;
-  #status = byId("status", HTMLElement);
 
   /**
    * @param {import("./view.js").View} view
@@ -31,36 +39,51 @@ export class FlamePanel {
     this.#listen();
   }
 
-  /** After the view's zoom or tree has changed. */
-  showZoom() {
-    const { zoom } = this.#view;
-    hideTooltip();
-    this.#flame.cursor = zoom === ROOT ? NONE : zoom;
-    this.layOut();
-    this.#flame.reveal(zoom, ROWS_BELOW_ZOOM);
+  /** The node under the pointer or the keys, or NONE. */
+  get cursor() {
+    return this.element.hidden ? NONE : this.#flame.cursor;
   }
 
-  /** After the view's search has changed. */
-  showMatches() {
-    this.#flame.findMatches();
-    this.layOut();
+  /** @param {{id: string, label: string}[]} colours */
+  showLegend(colours) {
+    const all = this.#view.found ? [...colours, { id: "match", label: "match" }] : colours;
+    byId("legend", HTMLElement).replaceChildren(
+      ...all.map(({ id, label }) => element("li", "", swatch(id), label)),
+    );
   }
 
-  /** After the view's tree has changed. */
-  showTree() {
-    this.#flame.findMatches();
-    this.showZoom();
-  }
-
-  /** Scrolls to the widest match, with its callees. */
-  revealMatch() {
-    const [widest] = this.#view.matches();
-    if (widest !== undefined) this.#flame.reveal(widest, ROWS_BELOW_ZOOM / 2);
-  }
-
-  layOut() {
-    this.#flame.layOut();
+  /** Scrolls to what has changed: the widest match, the picked method or the zoom. */
+  render() {
+    const view = this.#view;
+    const { tree, zoom, found, picked } = view;
+    const flame = this.#flame;
+    const hasMatches = this.#hasMatches(tree, found);
+    if (hasMatches) {
+      this.#matches = view.nodesWith(found);
+      flame.mark(this.#matches);
+    }
+    const hasMoved = this.#hasMoved(tree, zoom, picked, address.get("line"));
+    if (hasMoved) flame.cursor = zoom === ROOT ? NONE : zoom;
+    if (this.#hasLook(theme(), view.showsKinds) || hasMoved || hasMatches) flame.layOut();
+    if (hasMoved) {
+      const isElsewhere = picked !== NONE && zoom === ROOT;
+      const frames = isElsewhere ? view.code.framesOf(picked, Number(address.get("line"))) : null;
+      flame.reveal(view.nodesWith(frames)[0] ?? zoom, ROWS_BELOW);
+    }
+    if (hasMatches && zoom === ROOT && this.#matches.length > 0)
+      flame.reveal(this.#matches[0], ROWS_BELOW);
+    flame.draw();
     this.#describe();
+  }
+
+  /**
+   * The match after or before the zoomed node.
+   * @param {1 | -1} step
+   */
+  nextMatch(step) {
+    const matches = this.#view.nodesWith(this.#view.found);
+    const current = matches.indexOf(this.#view.zoom);
+    return matches.at(current === NONE ? 0 : (current + step) % matches.length);
   }
 
   /** @param {number} node */
@@ -91,7 +114,7 @@ export class FlamePanel {
     });
     canvas.addEventListener("click", (event) => {
       const node = flame.nodeAt(event);
-      if (node !== NONE) this.#owner.onZoom(node);
+      if (node !== NONE) this.#owner.choose(node);
     });
     canvas.addEventListener("focus", () => {
       if (flame.cursor === NONE) this.#moveCursor(this.#view.zoom);
@@ -102,13 +125,16 @@ export class FlamePanel {
         flame.reveal(flame.cursor, 1);
         event.preventDefault();
       } else if (event.key === "Enter" && flame.cursor !== NONE) {
-        this.#owner.onZoom(flame.cursor);
+        this.#owner.choose(flame.cursor);
       }
     });
     scroller.addEventListener("scroll", () => {
       hideTooltip();
       flame.draw();
     });
-    followWidth(this.#status, () => this.layOut());
+    followSize(scroller, () => {
+      flame.layOut();
+      flame.draw();
+    });
   }
 }

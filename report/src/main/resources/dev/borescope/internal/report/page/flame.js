@@ -1,21 +1,18 @@
 // Draws the flame graph, its root on top. The canvas is only as tall as its window and is redrawn
 // on scrolling, since a deep stack is taller than a canvas may be.
 
+import { NATIVE_METHOD } from "./code.js";
 import { byId, colour, freshContext } from "./dom.js";
 import { percent } from "./numbers.js";
-import { NATIVE_METHOD, NONE, ROOT } from "./stacks.js";
+import { NONE, ROOT } from "./stacks.js";
 
 /** @typedef {{node: number, left: number, width: number}} Box */
 
 const ROW_HEIGHT = 19;
-const LEAST_ROWS = 12;
 const LEAST_BOX_WIDTH = 0.5;
 /** In a costly tree, what is below a thinner box waits for a zoom. */
 const LEAST_COSTLY_WIDTH = 6;
 const LEAST_LABEL_WIDTH = 38;
-/** Rows with nothing wider than this are reached by scrolling, so a spike costs no space. */
-const SPIKE_WIDTH = 8;
-const ROWS_BELOW_WIDE = 3;
 const LABEL_PADDING = 4;
 const MARKED_MATCHES = 2000;
 
@@ -35,11 +32,14 @@ export class Flame {
     this.#view = view;
   }
 
-  /** Call after the search or the tree has changed, and then lay out. */
-  findMatches() {
+  /**
+   * Call after the search or the tree has changed, and then lay out.
+   * @param {number[]} matches the widest first
+   */
+  mark(matches) {
     const { tree } = this.#view;
     const towards = new Set();
-    for (const match of this.#view.matches().slice(0, MARKED_MATCHES)) {
+    for (const match of matches.slice(0, MARKED_MATCHES)) {
       for (let node = match; node !== NONE && !towards.has(node); node = tree.parentOf(node)) {
         towards.add(node);
       }
@@ -62,12 +62,7 @@ export class Flame {
       if (above.length > 0) rows.push(above);
     }
     this.#rows = rows;
-    const height = Math.max(rows.length, LEAST_ROWS) * ROW_HEIGHT;
-    byId("extent", HTMLElement).style.height = `${height}px`;
-    const wideRows = rows.filter((row) => row.some((box) => box.width > SPIKE_WIDTH)).length;
-    const shown = Math.max(wideRows + ROWS_BELOW_WIDE, LEAST_ROWS) * ROW_HEIGHT;
-    this.scroller.style.height = `${Math.min(height, shown)}px`;
-    this.draw();
+    byId("extent", HTMLElement).style.height = `${rows.length * ROW_HEIGHT}px`;
   }
 
   /**
@@ -154,7 +149,8 @@ export class Flame {
     const isMatch =
       view.isHighlighted(node) || (width < LEAST_BOX_WIDTH && this.#towardsMatch.has(node));
     const isAbove = view.tree.depthOf(node) < view.tree.depthOf(view.zoom);
-    const isFaded = isAbove || (view.highlighted !== null && !isMatch);
+    const isPicked = view.tree.methodOf(node) === view.picked;
+    const isFaded = isAbove || (view.found !== null && !isMatch);
     context.globalAlpha = isFaded ? 0.4 : 1;
     context.fillStyle = colour(isMatch ? "match" : view.colourOf(node));
     context.fillRect(left, y, width > 3 ? width - 1 : Math.max(width, 0.75), ROW_HEIGHT - 1);
@@ -164,9 +160,9 @@ export class Flame {
       const label = this.#label(context, node, width - 2 * LABEL_PADDING);
       context.fillText(label, left + LABEL_PADDING, y + ROW_HEIGHT / 2);
     }
-    if (node === this.cursor) {
+    if (node === this.cursor || isPicked) {
       context.globalAlpha = 1;
-      context.lineWidth = 1.5;
+      context.lineWidth = isPicked ? 2 : 1;
       context.strokeRect(left + 0.75, y + 0.75, Math.max(width - 2.5, 1), ROW_HEIGHT - 2.5);
     }
   }
@@ -182,7 +178,7 @@ export class Flame {
     const { name, origin } = this.#view.methodOf(node);
     const tail = (/** @type {number} */ parts) =>
       origin >= NATIVE_METHOD ? name.split(".").slice(-parts).join(".") : name;
-    const share = `  ${comparison?.share(node) ?? percent(tree.totalOf(node), total)}`;
+    const share = `  ${comparison?.share(comparison.sidesOf(node)) ?? percent(tree.totalOf(node), total)}`;
     const fits = (/** @type {string} */ text) => context.measureText(text).width <= room;
     const whole = [name + share, tail(2) + share, tail(2), tail(1)].find(fits);
     if (whole !== undefined) return whole;

@@ -13,7 +13,7 @@ import { ROOT } from "./stacks.js";
 export function frameLine(view, node) {
   const { tree, comparison, isInverted } = view;
   const { name } = view.methodOf(node);
-  if (comparison) return `${name}: ${comparison.describe(node)}`;
+  if (comparison) return `${name}: ${comparison.describe(comparison.sidesOf(node))}`;
   const total = ofTotal(view, tree.totalOf(node));
   return isInverted
     ? `${name}: ${total}`
@@ -34,7 +34,7 @@ export function frameDetails(view, node) {
     !isInverted || node === ROOT ? "Total" : tree.depthOf(node) === 1 ? "Self" : "By this way";
   const lines = [
     element("p", "", element("b", "", name), " ", element("small", "", file)),
-    ...(comparison ? [element("p", "", comparison.describe(node))] : []),
+    ...(comparison ? [element("p", "", comparison.describe(comparison.sidesOf(node)))] : []),
     element("p", "", `${what} ${ofTotal(view, total)}${ofZoom}`),
   ];
   if (node === ROOT) return lines;
@@ -54,10 +54,10 @@ function ofTotal(view, value) {
  * @param {View} view
  * @param {number} node
  */
-function kindLines({ stacks, tree }, node) {
+function kindLines({ code, tree }, node) {
   const mix = tree
     .kindsOf(node)
-    .map((value, kind) => ({ ...stacks.kinds[kind], value }))
+    .map((value, kind) => ({ ...code.kinds[kind], value }))
     .filter(({ value }) => value > 0)
     .sort((a, b) => b.value - a.value);
   return mix.map(({ id, label, value }) => {

@@ -1,154 +1,217 @@
-// The page of a heap dump: the dominator tree as a flame graph, and the table of classes.
+// The page of a heap dump, or of two: connects its parts to the address and the keyboard.
 
-import { byId, element, followTheme, swatch } from "./dom.js";
+import { address, changeTest } from "./address.js";
+import { copy } from "./clipboard.js";
+import { Diagnosis, withLinks } from "./diagnosis.js";
+import { button, byId, element, refill } from "./dom.js";
 import { FlamePanel } from "./flame-panel.js";
-import { amount, percent, setUnit } from "./numbers.js";
-import { NONE, ROOT, Stacks } from "./stacks.js";
-import { View } from "./view.js";
+import { fieldName, readHeap, unqualified } from "./heap-data.js";
+import { describeObject } from "./heap-object.js";
+import { growthTables, heapTables, showClass } from "./heap-tables.js";
+import { amount, percent, setUnit, signed, size } from "./numbers.js";
+import { matcherFor, SearchBox } from "./search.js";
+import { fillList, fillTerms, onClick, showPanel, start } from "./shell.js";
+import { NONE, ROOT } from "./stacks.js";
 
-/**
- * @typedef {[depth: number, kind: number, field: string, title: string, id: string,
- *   objects: number, shallow: number, own: number]} HeapBox like objects, in preorder
- * @typedef {[name: string, objects: number, shallow: number, retained: number]} ClassRow
- * @typedef {{kinds: [string, string][], usedBytes: number, boxes: HeapBox[], classes: ClassRow[]}} HeapData
- */
+const LARGEST_CHANGES = 6;
 
-const FIRST_CLASSES = 25;
-const MORE_CLASSES = 200;
-
-/** @type {HeapData} */
-const data = JSON.parse(byId("data", HTMLElement).textContent);
-const searchBox = byId("search", HTMLInputElement);
-const resetButton = byId("reset", HTMLButtonElement);
+const heap = readHeap(JSON.parse(byId("data", HTMLElement).textContent));
+const { data, view } = heap;
+const hasQuery = changeTest();
 setUnit("BYTES");
-const view = boxesAsView();
+
+const items =
+  data.suspects ??
+  (data.growth?.holders ?? [])
+    .slice(0, LARGEST_CHANGES)
+    .map(([holder, type, id, before, after, change]) => ({
+      text: `${signed(change, size)} under ${holder}`,
+      evidence: [
+        `${type}: from ${before.toLocaleString("en")} to ${after.toLocaleString("en")}. ${id}`,
+      ],
+      id,
+    }));
+/** @param {string} id */
+const leadOf = (id) => (heap.byId.has(id) ? () => address.go({ object: id }) : undefined);
+const diagnosis = new Diagnosis(
+  items,
+  data.growth
+    ? "No holder changed by much."
+    : "No suspect. A small leak shows only by growing: take another dump later, and use 'heap diff'.",
+  (index) => address.go(findingChanges(index)),
+  (lines) =>
+    lines.map((line) =>
+      element(
+        "p",
+        line.startsWith(" ") ? "indented" : "",
+        ...withLinks(line.trim(), /(0x[\da-f]+)/, leadOf),
+      ),
+    ),
+);
 const flame = new FlamePanel(view, {
   line: describe,
   details: (node) => [element("p", "", describe(node))],
-  onZoom: zoomTo,
+  choose: (node) => address.go(boxChanges(node)),
 });
-/** @type {1 | 2 | 3} */
-let sortedColumn = 2;
-let classLimit = FIRST_CLASSES;
+const graph = {
+  id: "flame",
+  title: data.growth ? "Later heap" : "Retained sizes",
+  element: flame.element,
+  render: () => flame.render(),
+};
+const panels = [
+  ...(data.growth ? growthTables(heap, data.growth) : []),
+  graph,
+  ...heapTables(heap),
+];
+const search = new SearchBox(find);
 
-/** Box n becomes node n + 1, with method n. What no box holds is the root's own. */
-function boxesAsView() {
-  const { boxes, kinds } = data;
-  const numbers = [...boxes.keys()];
-  const stacks = new Stacks(
-    { kinds, methods: boxes.map((box) => [shortName(box), "", 0]) },
-    {
-      frameMethods: numbers,
-      frameLines: [],
-      frameKinds: boxes.map(([, kind]) => kind),
-      steps: boxes.map(([depth], at) => (boxes[at - 1]?.[0] ?? 0) + 2 - depth),
-      frames: numbers,
-      parents: [],
-      tips: [ROOT, ...boxes.map(() => 1)],
-    },
-  );
-  const made = new View(stacks);
-  const owns = boxes.map((box) => box[7]);
-  made.sums.values.set([owns.reduce((rest, own) => rest - own, data.usedBytes), ...owns]);
-  made.sums.addUp();
-  return made;
-}
-
-/** @param {HeapBox} box */
-function shortName([, , field, title, , objects]) {
-  const unqualified = title.replace(/^(class )?[^ ]*\.(?=[^ .]*( "|$))/, "$1");
-  const count = objects > 1 ? `${objects.toLocaleString("en")} × ` : "";
-  return (field === "" || field === "[]" ? "" : `${field}: `) + count + unqualified;
+/** @param {number} node */
+function boxName(node) {
+  const [, , field, title, id] = data.boxes[node - 1];
+  const owner = data.boxes[view.tree.parentOf(node) - 1];
+  return `${owner && field ? `${fieldName(owner[3], field)}: ` : ""}${title} ${id}`;
 }
 
 /** @param {number} node */
 function describe(node) {
-  if (node === NONE) return "Width is retained size, and holders are above. Click a box to zoom.";
-  const size = `${amount(view.tree.totalOf(node))} (${percent(view.tree.totalOf(node), data.usedBytes)})`;
-  if (node === ROOT) return `All roots retain ${size}`;
-  const [, , field, title, id, objects, shallow] = data.boxes[node - 1];
-  const which = objects > 1 ? `${objects.toLocaleString("en")} objects, the largest ${id}` : id;
-  return `${field} ${title}: ${size} retained, ${amount(shallow)} shallow; ${which}`.trim();
+  if (node === NONE)
+    return "Width is retained size, and holders are above. Click a box to zoom, and to see its largest object.";
+  const retained = `${amount(view.tree.totalOf(node))} (${percent(view.tree.totalOf(node), data.usedBytes)})`;
+  if (node === ROOT) return `All roots retain ${retained}`;
+  const [, , , , , objects, shallow] = data.boxes[node - 1];
+  const count = objects > 1 ? `, the largest of ${objects.toLocaleString("en")}` : "";
+  return `${boxName(node)}${count}: ${retained} retained, ${amount(shallow)} shallow`;
 }
 
 /** @param {number} node */
-function zoomTo(node) {
-  view.zoom = node;
-  resetButton.disabled = node === ROOT;
-  flame.showZoom();
+function boxChanges(node) {
+  return { view: "flame", zoom: view.pathTo(node), object: data.boxes[node - 1]?.[4] ?? null };
 }
 
-/** @param {string} text */
-function isFound(text) {
-  return text.toLowerCase().includes(searchBox.value.trim().toLowerCase());
+/**
+ * The box whose largest object has an id, or ROOT.
+ * @param {string} id
+ */
+function nodeOf(id) {
+  return 1 + data.boxes.findIndex((box) => box[4] === id);
 }
 
-function search() {
-  const isEmpty = searchBox.value.trim() === "";
-  view.highlight(isEmpty ? null : data.boxes.map((box) => isFound(box[2]) || isFound(box[3])));
-  const bytes = view.matched();
-  const found = `Matches in the graph retain ${amount(bytes)} (${percent(bytes, data.usedBytes)})`;
-  byId("matched", HTMLOutputElement).value = isEmpty
-    ? ""
-    : bytes === 0
-      ? "No match in the graph"
-      : found;
-  flame.showMatches();
-  renderClasses();
+/** @param {number} index */
+function findingChanges(index) {
+  const { id } = items[index];
+  const place = data.growth ? { view: "holders" } : boxChanges(nodeOf(id));
+  return { ...address.without("filter.", "q"), ...place, finding: index + 1, object: id };
 }
 
-function renderClasses() {
-  const listed = data.classes
-    .filter(([name]) => isFound(name))
-    .sort((a, b) => b[sortedColumn] - a[sortedColumn]);
-  const rows = listed.slice(0, classLimit).map(([name, objects, shallow, retained]) => {
-    const count = element("td", "", objects.toLocaleString("en"));
-    return element(
-      "tr",
-      "method",
-      count,
-      sizeCell(shallow),
-      sizeCell(retained),
-      element("td", "name", name),
-    );
-  });
-  byId("classes", HTMLElement).replaceChildren(...rows);
-  const more = byId("more", HTMLElement);
-  more.hidden = rows.length === listed.length;
-  more.textContent = `Show more of ${listed.length.toLocaleString("en")}`;
-}
-
-/** @param {number} bytes */
-function sizeCell(bytes) {
-  const cell = element("td", "share", amount(bytes));
-  cell.style.setProperty("--share", `${(100 * bytes) / data.usedBytes}%`);
-  return cell;
-}
-
-function listenToControls() {
-  searchBox.addEventListener("input", search);
-  resetButton.addEventListener("click", () => zoomTo(ROOT));
-  document.addEventListener("keydown", ({ key }) => {
-    if (key === "Escape") zoomTo(ROOT);
-  });
-  for (const column of /** @type {const} */ ([1, 2, 3])) {
-    byId(`by-${column}`, HTMLElement).addEventListener("click", () => {
-      byId(`by-${sortedColumn}`, HTMLElement).ariaSort = null;
-      byId(`by-${column}`, HTMLElement).ariaSort = "descending";
-      sortedColumn = column;
-      renderClasses();
-    });
+/**
+ * @param {import("./search.js").Matcher} matches
+ * @returns {import("./search.js").Hit[][]}
+ */
+function find(matches) {
+  const nodes = data.boxes.map((_, at) => at + 1).filter((node) => view.found?.[node - 1]);
+  const largest = [...heap.objects].sort((a, b) => b.retained - a.retained);
+  /** @type {Map<string, import("./search.js").Hit>} */
+  const fields = new Map();
+  for (const { id, title, members } of largest) {
+    for (const { name, text } of members) {
+      const full = fieldName(title, name);
+      const found = matches(full)
+        ? full
+        : data.hasValues && matches(text)
+          ? `${full} = ${text}`
+          : "";
+      if (found && !fields.has(found))
+        fields.set(found, { what: "field", text: found, go: () => address.go({ object: id }) });
+    }
   }
-  byId("more", HTMLElement).addEventListener("click", () => {
-    classLimit += MORE_CLASSES;
-    renderClasses();
-  });
+  const classes = data.classes
+    .filter(([name]) => matches(name))
+    .map(([name]) => ({ what: "class", text: name, go: () => showClass(heap, name) }));
+  return [
+    nodes
+      .sort((a, b) => view.tree.totalOf(b) - view.tree.totalOf(a))
+      .map((node) => ({
+        what: size(view.tree.totalOf(node)),
+        text: boxName(node),
+        go: () => address.go(boxChanges(node)),
+      })),
+    classes,
+    [...fields.values()],
+    largest
+      .filter(({ id, title, value }) => [id, title, value].some(matches))
+      .map(({ id, title, value }) => ({
+        what: "object",
+        text: `${unqualified(title)} ${id} ${value}`,
+        go: () => address.go({ object: id }),
+      })),
+    diagnosis.find(matches),
+  ];
 }
 
-for (const [id, label] of [...data.kinds, ["match", "match"]]) {
-  byId("legend", HTMLElement).append(element("li", "", swatch(id), label));
+function render() {
+  if (hasQuery(address.get("q"))) {
+    const matches = matcherFor(address.get("q"));
+    view.highlight(
+      matches && Uint8Array.from(data.boxes, (_, at) => Number(matches(boxName(at + 1)))),
+    );
+  }
+  view.zoomAlong(address.get("zoom"));
+  view.picked = nodeOf(address.get("object")) - 1;
+  const shown = panels.find(({ id }) => id === address.get("view")) ?? panels[0];
+  const name = shown.id === "objects" ? address.get("class") : "";
+  const bytes = view.foundAmount();
+  const found =
+    bytes > 0
+      ? `Matches in the graph retain ${amount(bytes)} (${percent(bytes, data.usedBytes)})`
+      : "No match in the graph";
+  const every = button("link", () => address.go({ class: null }), "Show every class");
+  byId("matched", HTMLElement).replaceChildren(
+    ...(name ? [`${name} `, every] : shown === graph && view.found ? [found] : []),
+  );
+  byId("reset", HTMLElement).hidden = shown !== graph || view.zoom === ROOT;
+  byId("tools", HTMLElement).hidden = shown !== graph && name === "";
+  flame.showLegend(view.code.kinds);
+  diagnosis.render();
+  search.render();
+  refill(byId("inspector", HTMLElement), describeObject(heap, address.get("object")));
+  showPanel(panels, shown);
 }
-followTheme(() => flame.layOut());
-listenToControls();
-renderClasses();
-zoomTo(ROOT);
+
+/** @param {1 | -1} step */
+function zoomToMatch(step) {
+  const node = flame.nextMatch(step);
+  if (node !== undefined) address.go(boxChanges(node));
+}
+
+function copyName() {
+  const title =
+    flame.cursor > ROOT
+      ? data.boxes[flame.cursor - 1][3]
+      : heap.byId.get(address.get("object"))?.title;
+  if (title) copy(title);
+}
+
+byId("headline", HTMLElement).textContent = byId("headline", HTMLElement).title = data.headline;
+byId("findings-title", HTMLElement).textContent = data.growth ? "Largest changes" : "Suspects";
+byId("facts-title", HTMLElement).textContent = data.growth ? "The later dump" : "The dump";
+byId("inspector", HTMLElement).hidden = false;
+for (const tool of ["fold", "invert", "tiers"]) byId(`${tool}-tool`, HTMLElement).hidden = true;
+fillList("warnings", [...data.warnings, ...(data.notes ?? [])]);
+fillTerms(byId("facts", HTMLElement), data.facts);
+onClick("reset", () => address.go({ zoom: null }));
+start(
+  data.title,
+  [
+    ["n", "zooms to the next match, the widest first", () => zoomToMatch(1)],
+    ["N", "zooms to the match before", () => zoomToMatch(-1)],
+    ["c", "copies the name of the class or the row", copyName],
+    [
+      "Escape",
+      "undoes the zoom, then the search",
+      () => address.go(address.has("zoom") ? { zoom: null } : { q: null }),
+    ],
+  ],
+  render,
+  () => address.amend(items.length > 0 ? findingChanges(0) : { view: panels[0].id }),
+);

@@ -1,7 +1,9 @@
 // The timeline's rows of threads and pools: their names, their activity, states and traced calls.
 
+import { address } from "./address.js";
 import { binEvents } from "./bins.js";
-import { button, byId, element, refill } from "./dom.js";
+import { button, byId, element, keyed, refill } from "./dom.js";
+import { chooseThreads, EVERYTHING } from "./selection.js";
 import { NONE } from "./stacks.js";
 import { sameThreads } from "./threads.js";
 import { COLUMN_PIXELS, Track } from "./tracks.js";
@@ -19,45 +21,35 @@ const NAMED_LEVELS = 4;
 /**
  * @typedef {import("./threads.js").Group} Group
  * @typedef {{group: Group, canvas: HTMLCanvasElement, calls: number[], named: boolean}} Lane
- *
- * @typedef {object} Scene what the timeline shows
- * @property {import("./events.js").Events} events
- * @property {import("./events.js").Selection} selection
- * @property {Uint8Array | null} matchedTips
  */
 
 export class Lanes {
-  /** @type {Set<Group>} */
-  #open = new Set();
   /** @type {Lane[]} */
   #lanes = [];
   /** @type {Map<number, number[]>} */
   #callsByThread = new Map();
   #limit = FIRST_LANES;
   #callsTop = 0;
+  #scene;
   #groups;
   #calls;
   #callNames;
   #wall;
-  #onThreads;
   #onChange;
 
   /**
-   * @param {Group[]} groups
-   * @param {import("./data.js").Columns} calls
-   * @param {string[]} callNames
+   * @param {import("./scene.js").Scene} scene
    * @param {import("./events.js").Events | undefined} wall
-   * @param {(threads: number[] | null) => void} onThreads
    * @param {() => void} onChange asks to be drawn again
    */
-  constructor(groups, calls, callNames, wall, onThreads, onChange) {
+  constructor(scene, wall, onChange) {
+    const { groups, calls, data } = scene.recording;
+    this.#scene = scene;
     this.#groups = groups;
     this.#calls = calls;
-    this.#callNames = callNames;
+    this.#callNames = data.timeline?.callNames ?? [];
     this.#wall = wall;
-    this.#onThreads = onThreads;
     this.#onChange = onChange;
-    if (groups.length > 0 && groups[0].members.length <= SMALL_POOL) this.#open.add(groups[0]);
     calls.threads.forEach((thread, call) => {
       if (!this.#callsByThread.has(thread)) this.#callsByThread.set(thread, []);
       this.#callsByThread.get(thread)?.push(call);
@@ -65,18 +57,18 @@ export class Lanes {
   }
 
   /**
-   * @param {Scene} scene
-   * @param {import("./events.js").Range} shown
+   * @param {import("./selection.js").Range} shown
    * @param {number} width
    */
-  draw({ events, selection, matchedTips }, shown, width) {
+  draw(shown, width) {
+    const { events, selection, view } = this.#scene;
     this.#build(selection.threads);
     const columns = Math.ceil(width / COLUMN_PIXELS);
     const isTime = events.profile.unit === "NANOS" && !events.isLevel;
     const wall = events.profile.shape === "STATE" ? undefined : this.#wall;
     this.#callsTop = ACTIVITY_PIXELS + (this.#wall ? STATE_PIXELS + 1 : 0) + 1;
     const all = this.#lanes.map(({ group: { threads } }) =>
-      binEvents(events, { threads, range: shown, label: selection.label }, columns, matchedTips),
+      binEvents(events, { ...selection, threads, range: shown }, columns, view.foundTips),
     );
     const peak = Math.max(...all.map((bins) => bins.peak));
     this.#lanes.forEach((lane, index) => {
@@ -86,7 +78,7 @@ export class Lanes {
       const full = !isTime ? peak : threads.length > 1 ? Math.max(1, all[index].peak) : 1;
       track.columns(all[index], full, 0, wall ? ACTIVITY_PIXELS : this.#callsTop - 1);
       if (wall && threads.length === 1) {
-        const states = binEvents(wall, { threads, range: shown, label: NONE }, columns, null);
+        const states = binEvents(wall, { ...EVERYTHING, threads, range: shown }, columns, null);
         track.columns(states, 1, ACTIVITY_PIXELS + 1, STATE_PIXELS);
       }
       this.#drawCalls(lane, track);
@@ -125,12 +117,21 @@ export class Lanes {
     scroller.scrollTop = Math.min(Math.max(scroller.scrollTop, least), top);
   }
 
+  /**
+   * The address lists the pools that are not as they start.
+   * @param {Group} group
+   */
+  #isOpen(group) {
+    const startsOpen = group === this.#groups[0] && group.members.length <= SMALL_POOL;
+    return startsOpen !== address.all("pool").includes(String(group.threads[0]));
+  }
+
   /** @param {number[] | null} chosen */
   #build(chosen) {
     const picked = new Set(chosen);
     const listed = this.#groups.flatMap((group) => {
       const members = group.members.filter(
-        ({ threads }) => this.#open.has(group) || (picked.size === 1 && picked.has(threads[0])),
+        ({ threads }) => this.#isOpen(group) || (picked.size === 1 && picked.has(threads[0])),
       );
       return [{ group, isMember: false }, ...members.map((it) => ({ group: it, isMember: true }))];
     });
@@ -151,8 +152,7 @@ export class Lanes {
         this.#onChange();
       };
       const more = button("link", showMore, `Show more of ${listed.length} rows`);
-      more.id = "more-lanes";
-      rows.push(more);
+      rows.push(keyed("more-lanes", more));
     }
     refill(byId("lanes", HTMLElement), rows);
   }
@@ -168,15 +168,8 @@ export class Lanes {
     const isChosen = threads.every((thread) => picked.has(thread));
     const id = `${members.length > 0 ? "pool" : "thread"}-${threads[0]}`;
     /** @param {MouseEvent} event */
-    const choose = ({ ctrlKey, metaKey, shiftKey }) => {
-      const own = new Set(threads);
-      const others = ctrlKey || metaKey || shiftKey ? [...picked].filter((it) => !own.has(it)) : [];
-      const drops = isChosen && (others.length > 0 || sameThreads(threads, chosen));
-      const next = drops ? others : [...others, ...threads];
-      this.#onThreads(next.length > 0 ? next : null);
-    };
-    const name = button("lane-name", choose, element("bdi", "", group.name));
-    name.id = id;
+    const choose = (event) => chooseThreads(this.#scene.selection, threads, event);
+    const name = keyed(id, button("lane-name", choose, element("bdi", "", group.name)));
     name.title = group.name;
     name.ariaPressed = String(isChosen);
     const head = element("div", isMember ? "head member" : "head", this.#arrow(group, id), name);
@@ -190,13 +183,11 @@ export class Lanes {
    */
   #arrow(group, id) {
     if (group.members.length === 0) return element("span", "arrow");
-    const isOpen = this.#open.has(group);
-    const toggle = () => {
-      if (!this.#open.delete(group)) this.#open.add(group);
-      this.#onChange();
-    };
-    const arrow = button("arrow", toggle, isOpen ? "▾" : "▸");
-    arrow.id = `open-${id}`;
+    const isOpen = this.#isOpen(group);
+    const [own, all] = [String(group.threads[0]), address.all("pool")];
+    const toggle = () =>
+      address.go({ pool: all.includes(own) ? all.filter((it) => it !== own) : [...all, own] });
+    const arrow = keyed(`open-${id}`, button("arrow", toggle, isOpen ? "▾" : "▸"));
     arrow.ariaLabel = `Threads of ${group.name}`;
     arrow.ariaExpanded = String(isOpen);
     return arrow;

@@ -1,170 +1,128 @@
-// Holds what is selected, and connects the page's parts to it and to the keyboard.
+// The page of a recording or a comparison: connects its parts to the address and the keyboard.
 
-import { Comparison } from "./change.js";
-import { unpackAll } from "./data.js";
-import { byId, followTheme } from "./dom.js";
-import { Events } from "./events.js";
-import { FilterBar } from "./filter-bar.js";
-import { showCaption, showFindings } from "./findings.js";
-import { setUnit } from "./numbers.js";
-import { SlowCalls } from "./slow-calls.js";
-import { StackViews } from "./stack-views.js";
-import { NONE, ROOT, Stacks } from "./stacks.js";
-import { rankThreads } from "./threads.js";
+import { address } from "./address.js";
+import { copy } from "./clipboard.js";
+import { byId } from "./dom.js";
+import { Findings } from "./findings.js";
+import { Inspector } from "./inspector.js";
+import { LabelTables, threadsTable } from "./label-tables.js";
+import { Leads } from "./leads.js";
+import { timedTable } from "./method-tables.js";
+import { pausesTable } from "./pauses.js";
+import { findInProfile } from "./profile-search.js";
+import { unpackRecording } from "./recording.js";
+import { Scene } from "./scene.js";
+import { SearchBox } from "./search.js";
+import { cleared } from "./selection.js";
+import { SelectionBar } from "./selection-bar.js";
+import { showPanel, start } from "./shell.js";
+import { slowCallsPanel } from "./slow-calls.js";
+import { slowRequestsPanel } from "./slow-requests.js";
+import { StackPanels } from "./stack-panels.js";
+import { NONE } from "./stacks.js";
+import { tablePanel } from "./table.js";
 import { Timeline } from "./timeline.js";
-import { View } from "./view.js";
+import { Totals } from "./totals.js";
+import { VERBS } from "./transforms.js";
 
 /** @type {import("./data.js").Data} */
 const data = JSON.parse(byId("data", HTMLElement).textContent);
-showCaption(data.profiles[data.first]);
+const recording = await unpackRecording(data);
+const scene = new Scene(recording);
+const leads = new Leads(scene);
+const findings = new Findings(scene, leads);
+const stacks = new StackPanels(scene, leads);
+const labels = new LabelTables(scene, leads);
+const inspector = new Inspector(scene, leads);
+const timeline = data.timeline && new Timeline(data.timeline, scene);
+const search = new SearchBox((matches) => [
+  ...findInProfile(matches, scene, leads),
+  findings.list.find(matches),
+]);
+const parts = [findings, search, new Totals(scene), new SelectionBar(scene)];
 
-const [stackColumns, pauses, calls, ...eventColumns] = await Promise.all(
-  [
-    data.code.stacks,
-    data.timeline?.pauses,
-    data.timeline?.calls,
-    ...data.profiles.map((it) => it.content.events),
-  ].map((columns) => unpackAll(columns ?? {})),
-);
-const profiles = data.profiles.map((profile, index) => new Events(profile, eventColumns[index]));
-const groups = rankThreads(data, profiles);
-const view = new View(new Stacks(data.code, stackColumns));
-if (data.diff) view.comparison = new Comparison(view, data.diff);
+const { slowRequests = [], slowCalls = [], timing } = data;
+const threads =
+  recording.groups.length > 0 ? [tablePanel("threads", "Threads", () => threadsTable(scene))] : [];
+/** These take the whole width. */
+const widePanels = [
+  ...(slowRequests.length > 0 ? [slowRequestsPanel(slowRequests, scene, leads)] : []),
+  ...(slowCalls.length > 0 ? [slowCallsPanel(slowCalls, scene, leads)] : []),
+  ...(timing ? [tablePanel("timed", "Timed", () => timedTable(timing, scene))] : []),
+  ...(recording.hasStops ? [tablePanel("pauses", "Pauses", () => pausesTable(scene))] : []),
+];
 
-const state = {
-  events: profiles[data.first],
-  /** @type {import("./events.js").Selection} In a comparison, the label is the side on show. */
-  selection: { threads: null, range: null, label: NONE },
-};
-const views = new StackViews(view, state, (label) => select({ label }), showTimeline);
-const filterBar = new FilterBar(data, profiles, groups, showKind, select);
-const slowCalls = new SlowCalls(data.slowCalls ?? [], selectCall, (id) => showGraph(id, ""));
-const wall = profiles.find(({ profile, isTimed }) => profile.id === "wall" && isTimed);
-const timeline =
-  data.timeline && new Timeline(data.timeline, { pauses, calls }, groups, wall, select);
-
-function update() {
-  const { events, selection } = state;
-  events.sumInto(selection, view.sums);
-  view.comparison?.filter(events, selection);
-  filterBar.show(events, selection);
-  views.refresh();
-  showTimeline();
+function render() {
+  scene.update();
+  const others = [...labels.panels, ...threads, ...widePanels];
+  const hasGraph = recording.hasStacks || others.length === 0;
+  for (const panel of stacks.panels)
+    panel.isDisabled = !scene.events.profile.hasStacks && others.length > 0;
+  const panels = [...(hasGraph ? stacks.panels : []), ...others];
+  const usable = panels.filter(({ isDisabled }) => !isDisabled);
+  const shown =
+    [
+      address.get("view"),
+      "flame",
+      `by-${scene.events.profile.ownKey}`,
+      recording.hasStacks ? "" : "pauses",
+    ]
+      .map((wanted) => usable.find(({ id }) => id === wanted))
+      .find(Boolean) ?? usable[0];
+  // All that takes room comes before the view, which scrolls by what is left.
+  for (const part of parts) part.render();
+  byId("tools", HTMLElement).hidden = !stacks.panels.includes(shown);
+  stacks.renderTools();
+  inspector.render(recording.hasStacks && !widePanels.includes(shown));
+  timeline?.render();
+  showPanel(panels, shown);
 }
 
-function showTimeline() {
-  timeline?.show({ ...state, matchedTips: view.highlighted ? view.matchedTips : null });
+function chooseOpening() {
+  if (data.findings.length > 0 && data.opensOnFinding !== false)
+    leads.toFinding(0, (changes) => address.amend(changes));
+  else address.amend({ kind: scene.events.profile.id });
 }
 
-/** @param {Partial<import("./events.js").Selection>} change */
-function select(change) {
-  state.selection = { ...state.selection, ...change };
-  slowCalls.filter(state.selection);
-  update();
-}
-
-function selectAll() {
-  select({ threads: null, range: null, label: data.diff ? state.selection.label : NONE });
-}
-
-/** @param {import("./data.js").SlowCall} call */
-function selectCall({ thread, start, nanos }) {
-  state.selection = { threads: [thread], range: { from: start, to: start + nanos }, label: NONE };
-  update();
-  timeline?.reveal();
-}
-
-/** @param {Events} events */
-function showKind(events, labelName = "") {
-  const { profile, labelNames } = events;
-  state.events = events;
-  state.selection = { ...state.selection, label: labelName ? labelNames.indexOf(labelName) : NONE };
-  setUnit(profile.unit);
-  showCaption(profile);
-  document.body.dataset.kind = profile.id;
-  document.body.classList.toggle("no-stacks", !profile.hasStacks);
-  if (!profile.hasStacks) view.zoom = ROOT;
-  update();
-}
-
-/**
- * @param {string} kindId
- * @param {string} labelName
- */
-function showGraph(kindId, labelName) {
-  view.zoom = ROOT;
-  showKind(profiles.find(({ profile }) => profile.id === kindId) ?? state.events, labelName);
-  views.showPanel("flame");
-}
-
-/** @param {import("./data.js").Finding} finding */
-function followFinding({ kind, method, label }) {
-  views.searchBox.value = "";
-  views.search();
-  if (method === "" && data.slowCalls) {
-    views.showPanel("calls");
-    slowCalls.pick(data.slowCalls[0]);
-  } else {
-    selectAll();
-    views.invert(false);
-    showGraph(kind, label);
-    views.selectMethod(view.stacks.methods.findIndex(({ name }) => name === method));
-    views.flame.revealMatch();
-  }
-  byId("filters-place", HTMLElement).scrollIntoView();
-  byId(method === "" ? "call-0" : "show-flame", HTMLElement).focus({ preventScroll: true });
-}
-
-/** Undoes the zoom, or if there is none, the search, or if there is none, the selection. */
+/** Undoes the zoom, or if there is none, the search, then the picked method, then the selection. */
 function undo() {
-  if (view.zoom !== ROOT) {
-    views.zoomTo(ROOT);
-  } else if (view.highlighted || views.searchBox.value !== "") {
-    views.searchBox.value = "";
-    views.search();
-  } else {
-    selectAll();
-  }
+  const key = ["zoom", "q", "method"].find((it) => address.has(it));
+  address.go(key ? address.without(key, key === "method" ? "line" : key) : cleared());
 }
 
-/**
- * @param {KeyboardEvent} event
- * @returns {boolean} whether the key was ours
- */
-function onKey({ key, target, shiftKey, ctrlKey, metaKey, altKey }) {
-  if (ctrlKey || metaKey || altKey || target instanceof HTMLSelectElement) return false;
-  if (key === "Escape") {
-    undo();
-  } else if (target === views.searchBox && key === "Enter") {
-    views.zoomToMatch(shiftKey ? -1 : 1);
-  } else if (target instanceof HTMLInputElement && target.type !== "checkbox") {
-    return false;
-  } else if (key === "/") {
-    views.searchBox.focus();
-    views.searchBox.select();
-  } else if (key === "n" || key === "N") {
-    views.zoomToMatch(key === "n" ? 1 : -1);
-  } else if (key === "i") {
-    views.invert(!view.isInverted);
-  } else if (key === "z") {
-    timeline?.toggleZoom();
-  } else if (!data.diff && profiles[Number(key) - 1]) {
-    showKind(profiles[Number(key) - 1]);
-  } else {
-    return false;
-  }
-  return true;
+/** @param {(method: number) => void} act */
+function onTarget(act) {
+  return () => stacks.target !== NONE && act(stacks.target);
 }
 
-document.addEventListener("keydown", (event) => {
-  if (onKey(event)) event.preventDefault();
-});
-byId("clear", HTMLElement).addEventListener("click", selectAll);
-followTheme(() => {
-  views.flame.layOut();
-  timeline?.draw();
-});
-showFindings(data.findings, followFinding);
-slowCalls.filter(state.selection);
-showKind(state.events, data.diff ? "after" : "");
-document.body.ariaBusy = "false";
+/** @type {import("./shell.js").Key[]} */
+const keys = [
+  ["n", "zooms to the next match, the widest first", () => stacks.zoomToMatch(1)],
+  ["N", "zooms to the match before", () => stacks.zoomToMatch(-1)],
+  ["l", "folds libraries", () => stacks.toggle("fold")],
+  ["i", "inverts", () => stacks.toggle("inverted")],
+  .../** @type {import("./transforms.js").Verb[]} */ (Object.keys(VERBS)).map(
+    (verb) =>
+      /** @type {import("./shell.js").Key} */ ([
+        VERBS[verb].key,
+        VERBS[verb].does,
+        onTarget((it) => leads.transform(verb, it)),
+      ]),
+  ),
+  [
+    "c",
+    "copies the name of the method or the row",
+    onTarget((it) => copy(recording.code.methods[it].name)),
+  ],
+  ["z", "zooms the timeline to the range, or out again", () => timeline?.toggleZoom()],
+  ["t", "makes the timeline taller or shorter", () => address.toggle("tall")],
+  ["Escape", "undoes the zoom, then the search, the picked method and the selection", undo],
+];
+for (const [index, { profile }] of recording.profiles.slice(0, data.diff ? 0 : 9).entries()) {
+  keys.push([
+    String(index + 1),
+    `shows ${profile.name}`,
+    () => address.go({ kind: profile.id, zoom: null }),
+  ]);
+}
+start(data.title, keys, render, chooseOpening);

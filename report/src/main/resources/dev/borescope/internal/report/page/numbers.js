@@ -27,9 +27,9 @@ export function amount(value, unit = unitOfAmounts) {
 /** @param {number} bytes */
 export function size(bytes) {
   const units = ["B", "kB", "MB", "GB", "TB", "PB"];
-  const rounded = Number(bytes.toPrecision(3));
-  const power = Math.min(Math.floor(Math.log10(Math.max(1, rounded)) / 3), units.length - 1);
-  return `${Number((rounded / 1000 ** power).toPrecision(3))} ${units[power]}`;
+  const near = Number(bytes.toPrecision(3));
+  const power = Math.min(Math.floor(Math.log10(Math.max(1, near)) / 3), units.length - 1);
+  return `${Number((near / 1000 ** power).toPrecision(3))} ${units[power]}`;
 }
 
 /** @param {number} nanos */
@@ -45,7 +45,31 @@ export function duration(nanos) {
  * @param {string} noun whose plural ends in s
  */
 export function counted(number, noun) {
-  return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+  return `${number.toLocaleString("en", { maximumFractionDigits: 6 })} ${noun}${number === 1 ? "" : "s"}`;
+}
+
+/**
+ * To two digits, as for a rate.
+ * @param {number} number
+ */
+export function rounded(number) {
+  return number >= 10 ? Math.round(number) : Number(number.toPrecision(2));
+}
+
+/**
+ * A time on the timeline.
+ * @param {number} nanos
+ */
+export function moment(nanos) {
+  return `${(nanos / 1e9).toFixed(3)} s`;
+}
+
+/**
+ * @param {number} change
+ * @param {(size: number) => string} write
+ */
+export function signed(change, write) {
+  return (change > 0 ? "+" : change < 0 ? "-" : "") + write(Math.abs(change));
 }
 
 /**
@@ -54,7 +78,13 @@ export function counted(number, noun) {
  * @param {number} whole
  */
 export function shareCell(value, whole) {
-  const cell = element("td", "share", percent(value, whole), element("small", "", amount(value)));
+  const cell = element(
+    "td",
+    "share",
+    percent(value, whole),
+    " ",
+    element("small", "", amount(value)),
+  );
   cell.style.setProperty("--share", `${(100 * value) / (whole || 1)}%`);
   return cell;
 }

@@ -6,24 +6,18 @@
 export const ROOT = 0;
 export const NONE = -1;
 
-// Where a method is from. Anything less is not Java, and a library comes after the JDK.
-export const NATIVE_METHOD = 1;
-export const JDK = 2;
-export const APPLICATION = 4;
-
 export class Stacks {
-  /**
-   * @param {Omit<import("./data.js").Code, "stacks">} code
-   * @param {Record<string, ArrayLike<number>>} columns
-   */
-  constructor(code, columns) {
-    this.kinds = code.kinds.map(([id, label]) => ({ id, label }));
-    this.methods = code.methods.map(([name, file, origin]) => ({ name, file, origin }));
-    this.methods.push({ name: "all", file: "", origin: 0 });
-    this.frameMethods = new Int32Array(columns.frameMethods);
-    this.frameLines = new Int32Array(columns.frameLines);
-    this.frameKinds = new Int32Array(columns.frameKinds);
+  /** @type {Uint8Array | null} by tip: 0 if a transform has left it out; null if none is */
+  keptTips = null;
 
+  /**
+   * @param {import("./code.js").Code} code
+   * @param {Record<string, ArrayLike<number>>} columns steps, frames, and parents or else callers
+   * @param {Int32Array} tips the stacks that events end in
+   */
+  constructor(code, columns, tips) {
+    this.code = code;
+    this.tips = tips;
     const stackCount = columns.steps.length + 1;
     // By stack.
     this.frame = new Int32Array(stackCount);
@@ -36,12 +30,23 @@ export class Stacks {
     this.parent = new Int32Array(stackCount);
     this.end = new Int32Array(stackCount);
     this.firstStack = new Int32Array(stackCount + 1);
-    this.size = this.#link(new Int32Array(columns.steps), new Int32Array(columns.parents));
+    this.size = this.#link(new Int32Array(columns.steps), new Int32Array(columns.parents ?? 0));
+    if (columns.callers) this.caller.set(columns.callers, 1);
     this.#findEnds();
+  }
 
-    /** The stacks that events end in. */
-    this.tips = new Int32Array(columns.tips);
-    for (let tip = 1; tip < this.tips.length; tip++) this.tips[tip] += this.tips[tip - 1];
+  /**
+   * By tip: 1 if its stack has one of some frames.
+   * @param {Uint8Array} frames
+   */
+  tipsThrough(frames) {
+    const { frame, caller, tips } = this;
+    const has = new Uint8Array(frame.length);
+    for (let stack = 1; stack < has.length; stack++)
+      has[stack] = frames[frame[stack]] | has[caller[stack]];
+    const found = new Uint8Array(tips.length);
+    for (let tip = 0; tip < tips.length; tip++) found[tip] = has[tips[tip]];
+    return found;
   }
 
   /** @param {number} stack */
@@ -51,12 +56,12 @@ export class Stacks {
 
   /** @param {number} stack */
   lineAt(stack) {
-    return this.frameLines[this.frame[stack]];
+    return this.code.frameLines[this.frame[stack]];
   }
 
   /** @param {number} stack */
   kindAt(stack) {
-    return this.frameKinds[this.frame[stack]];
+    return this.code.frameKinds[this.frame[stack]];
   }
 
   /**
@@ -75,8 +80,9 @@ export class Stacks {
    * @param {Int32Array} parents
    */
   #link(steps, parents) {
-    const { frame, frameMethods, caller, method, depth, parent, firstStack } = this;
-    method[ROOT] = this.methods.length - 1;
+    const { frame, caller, method, depth, parent, firstStack } = this;
+    const { frameMethods, rootMethod } = this.code;
+    method[ROOT] = rootMethod;
     parent[ROOT] = NONE;
     const path = [ROOT];
     let node = ROOT;
@@ -93,7 +99,8 @@ export class Stacks {
       this.node[stack] = node;
       const first = firstStack[parent[node]];
       const hasSeveral = firstStack[parent[node] + 1] - first > 1;
-      caller[stack] = first + (hasSeveral ? parents[parentsRead++] : 0);
+      caller[stack] =
+        first + (hasSeveral && parentsRead < parents.length ? parents[parentsRead++] : 0);
     }
     firstStack[node + 1] = steps.length + 1;
     return node + 1;

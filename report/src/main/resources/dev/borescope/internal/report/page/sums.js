@@ -3,11 +3,9 @@
 import { ROOT } from "./stacks.js";
 
 export class Sums {
-  #stacks;
-
   /** @param {import("./stacks.js").Stacks} stacks */
   constructor(stacks) {
-    this.#stacks = stacks;
+    this.stacks = stacks;
     /** The input, by tip. Change it, then call addUp. */
     this.values = new Float64Array(stacks.tips.length);
     this.counts = new Float64Array(stacks.tips.length);
@@ -19,13 +17,13 @@ export class Sums {
   }
 
   addUp() {
-    const { tips, node, caller } = this.#stacks;
+    const { tips, node, caller } = this.stacks;
     const { values, byStack, self, total } = this;
     byStack.fill(0);
     self.fill(0);
     total.fill(0);
     for (let tip = 0; tip < tips.length; tip++) {
-      byStack[tips[tip]] = values[tip];
+      byStack[tips[tip]] += values[tip];
       self[node[tips[tip]]] += values[tip];
     }
     for (let stack = byStack.length - 1; stack > ROOT; stack--) {

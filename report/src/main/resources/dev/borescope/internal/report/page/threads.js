@@ -45,7 +45,7 @@ function activityOf(events, thread) {
   const share =
     events.profile.shape === "STATE"
       ? (span.end - span.first) / events.values.length
-      : events.totalOf(thread) / (events.total || 1);
+      : span.total / (events.total || 1);
   return Math.max(share, Number.MIN_VALUE);
 }
 

@@ -1,122 +1,144 @@
 // The timeline: the range of time on show, the tracks above the threads', and the pointer on them.
 
+import { address, changeTest } from "./address.js";
 import { binEvents, statesOf } from "./bins.js";
-import { byId, element, followWidth, swatch } from "./dom.js";
+import { byId, element, followSize, swatch } from "./dom.js";
+import { JvmTracks } from "./jvm-tracks.js";
 import { Lanes } from "./lanes.js";
-import { amount, counted, duration, size } from "./numbers.js";
+import { amount, counted, duration, moment, rounded } from "./numbers.js";
+import { rangeText, readRange, select } from "./selection.js";
+import { onClick, theme } from "./shell.js";
 import { NONE } from "./stacks.js";
 import { hideTooltip, showTooltip } from "./tooltip.js";
+import { titleOf } from "./totals.js";
 import { COLUMN_PIXELS, Track } from "./tracks.js";
 
 const AXIS_PIXELS = 16;
-const OVERVIEW_PIXELS = 36;
-const PAUSE_PIXELS = 20;
+const OVERVIEW_PIXELS = 34;
 const DRAG_PIXELS = 3;
 const LEAST_SHOWN_NANOS = 10_000;
-/** A selection narrower than this part of the view is zoomed to, with this many widths around. */
-const NARROW_PART = 0.02;
-const WIDTHS_AROUND = 4;
+/** A log that has only the JVM's uptime starts less than this after 1970. */
+const UNDATED_MILLIS = 1e11;
 
-/** @typedef {import("./events.js").Range} Range */
+/** @typedef {import("./selection.js").Range} Range */
 
 export class Timeline {
-  #overview = byId("overview", HTMLCanvasElement);
-  /** @type {import("./lanes.js").Scene | null} */
-  #scene = null;
+  #axis = byId("axis", HTMLCanvasElement);
+  #scroller = byId("tracks", HTMLElement);
   /** @type {{x: number, time: number, call: number} | null} */
   #drag = null;
+  #hasPicture = changeTest();
+  #hasThreads = changeTest();
+  #hasKind = changeTest();
   #times;
-  #pauses;
+  #scene;
   #calls;
+  #jvm;
   #lanes;
   #wall;
-  #select;
 
   /**
    * @param {import("./data.js").Times} times
-   * @param {{pauses: import("./data.js").Columns, calls: import("./data.js").Columns}} columns
-   * @param {import("./threads.js").Group[]} groups
-   * @param {import("./events.js").Events | undefined} wall
-   * @param {(change: Partial<import("./events.js").Selection>) => void} select
+   * @param {import("./scene.js").Scene} scene
    */
-  constructor(times, { pauses, calls }, groups, wall, select) {
+  constructor(times, scene) {
+    const { recording } = scene;
     this.#times = times;
-    this.#pauses = pauses;
-    this.#calls = calls;
-    this.#select = select;
-    /** @type {Range} */
-    this.shown = { from: 0, to: times.nanos };
-    const onThreads = (/** @type {number[] | null} */ threads) => select({ threads });
-    this.#lanes = new Lanes(groups, calls, times.callNames, wall, onThreads, () => this.draw());
+    this.#scene = scene;
+    this.#calls = recording.calls;
+    this.#wall = recording.profiles.find(
+      ({ profile, isTimed }) => profile.id === "wall" && isTimed,
+    );
+    this.#jvm = new JvmTracks(recording);
+    this.#lanes = new Lanes(scene, this.#wall, () => this.#draw());
     byId("timeline", HTMLElement).hidden = false;
-    byId("pause-track", HTMLElement).hidden = pauses.starts.length === 0;
-    this.#wall = wall;
+    byId("timeline", HTMLElement).classList.toggle("bare", !recording.hasStacks);
+    byId("overview-track", HTMLElement).hidden = recording.groups.length === 0;
+    byId("tall", HTMLElement).hidden = recording.groups.length === 0;
     this.#listen();
   }
 
-  /** @param {import("./lanes.js").Scene} scene */
-  show(scene) {
-    const before = this.#scene;
-    this.#scene = scene;
-    if (before?.events !== scene.events) this.#fillLegend(scene.events);
-    const { threads, label } = scene.selection;
-    const isSame =
-      before?.events === scene.events &&
-      before.selection.threads === threads &&
-      before.selection.label === label &&
-      before.matchedTips === null &&
-      scene.matchedTips === null;
-    if (isSame) this.#showRange(scene.selection.range);
-    else this.draw();
+  /** The range that fills the width. */
+  get shown() {
+    return this.#clamped(readRange("shown") ?? { from: 0, to: this.#times.nanos });
   }
 
-  draw() {
-    const scene = this.#scene;
-    if (scene === null) return;
-    const { events, selection, matchedTips } = scene;
-    const { shown } = this;
-    const width = this.#overview.clientWidth;
-    new Track(byId("axis", HTMLCanvasElement), width, AXIS_PIXELS, shown).axis(AXIS_PIXELS);
-    const columns = Math.ceil(width / COLUMN_PIXELS);
-    const bins = binEvents(events, { ...selection, range: shown }, columns, matchedTips);
-    new Track(this.#overview, width, OVERVIEW_PIXELS, shown).columns(
-      bins,
-      bins.peak,
-      1,
-      OVERVIEW_PIXELS - 2,
-    );
-    byId("overview-name", HTMLElement).textContent = selection.threads
-      ? "Selected threads"
-      : "All threads";
-    byId("overview-scale", HTMLElement).textContent = scaleText(events, bins);
-    new Track(byId("pauses", HTMLCanvasElement), width, PAUSE_PIXELS, shown).pauses(
-      this.#pauses,
-      PAUSE_PIXELS,
-    );
-    this.#lanes.draw(scene, shown, width);
+  render() {
+    const { events, selection } = this.#scene;
+    const isTall = address.has("tall");
+    byId("timeline", HTMLElement).classList.toggle("tall", isTall);
+    byId("tall", HTMLElement).textContent = isTall ? "Shorter" : "Taller";
+    if (this.#hasKind(events)) this.#fillLegend(events);
+    const hadFocus = this.#scroller.contains(document.activeElement);
+    this.#drawIfChanged();
+    if (this.#hasThreads(String(selection.threads)) && !hadFocus) {
+      if (selection.threads) this.#lanes.revealSelected();
+      else this.#scroller.scrollTop = 0;
+    }
+    byId("overview-name", HTMLElement).textContent =
+      `${titleOf(events.profile)}, ${selection.threads ? "selected" : "all"} threads`;
+    byId("overview-scale", HTMLElement).textContent = this.#figure();
+    this.#jvm.showFigures(selection.range);
     this.#showRange(selection.range);
   }
 
   /** Fills the width with the selected range, or if it does already, with the whole recording. */
   toggleZoom() {
-    const range = this.#scene?.selection.range;
-    this.#zoomTo(range && !this.#isShown(range) ? range : { from: 0, to: this.#times.nanos });
+    const { range } = this.#scene.selection;
+    address.go({ shown: range && !this.#isShown(range) ? rangeText(range) : null });
   }
 
-  /** Brings the selection into view, if it is out of it or too thin to see. */
-  reveal() {
-    const range = this.#scene?.selection.range;
-    if (range) {
-      const { from, to } = this.shown;
-      const length = range.to - range.from;
-      if (range.from < from || range.to > to || length < NARROW_PART * (to - from)) {
-        this.#zoomTo({
-          from: range.from - WIDTHS_AROUND * length,
-          to: range.to + WIDTHS_AROUND * length,
-        });
-      }
-    }
-    this.#lanes.revealSelected();
+  /** The range is only a band over the picture, so selecting one costs no drawing. */
+  #drawIfChanged() {
+    const { events, selection, view } = this.#scene;
+    const rest = JSON.stringify([
+      selection.threads,
+      selection.where,
+      selection.request,
+      address.entries("shown", "pool", "transform"),
+    ]);
+    if (this.#hasPicture(events, rest, view.foundTips, theme(), this.#axis.clientWidth))
+      this.#draw();
+  }
+
+  #draw() {
+    const { events, selection, view } = this.#scene;
+    const { shown } = this;
+    const { scrollTop } = this.#scroller;
+    const width = this.#axis.clientWidth;
+    new Track(this.#axis, width, AXIS_PIXELS, shown).axis(AXIS_PIXELS);
+    const bins = binEvents(
+      events,
+      { ...selection, range: shown },
+      Math.ceil(width / COLUMN_PIXELS),
+      view.foundTips,
+    );
+    new Track(byId("overview", HTMLCanvasElement), width, OVERVIEW_PIXELS, shown).columns(
+      bins,
+      bins.peak,
+      1,
+      OVERVIEW_PIXELS - 2,
+    );
+    this.#jvm.draw(shown, width);
+    this.#lanes.draw(shown, width);
+    // New rows have no height until they are drawn, and the window must not move for that.
+    this.#scroller.scrollTop = scrollTop;
+  }
+
+  /** Of the selection. A rate's peak would mislead, since it depends on how few samples a column has. */
+  #figure() {
+    const { events, selection, view, recording } = this.#scene;
+    const { profile } = events;
+    if (!events.isTimed) return "this profile has no times";
+    if (events.isLevel) return `${amount(view.total)} at the end`;
+    const { from, to } = selection.range ?? { from: 0, to: this.#times.nanos };
+    const nanos = recording.data.slowRequests?.[selection.request - 1]?.nanos ?? Infinity;
+    const mean =
+      view.total /
+      Math.max(1, Math.min(Math.min(to, this.#times.nanos) - Math.max(from, 0), nanos));
+    if (profile.unit === "NANOS")
+      return `${counted(rounded(mean), profile.id === "cpu" ? "core" : "thread")} on average`;
+    return `${profile.unit === "COUNT" ? rounded(1e9 * mean).toLocaleString("en") : amount(1e9 * mean)} a second on average`;
   }
 
   /** @param {Range} range */
@@ -131,12 +153,6 @@ export class Timeline {
     return { from, to: Math.max(Math.min(range.to, this.#times.nanos), from + LEAST_SHOWN_NANOS) };
   }
 
-  /** @param {Range} range */
-  #zoomTo(range) {
-    this.shown = this.#clamped(range);
-    this.draw();
-  }
-
   /** @param {Range | null} range */
   #showRange(range) {
     const { from, to } = this.shown;
@@ -149,11 +165,7 @@ export class Timeline {
     const zoom = byId("zoom-time", HTMLButtonElement);
     const zoomsIn = range !== null && !this.#isShown(range);
     const isWhole = this.#isShown({ from: 0, to: this.#times.nanos });
-    zoom.textContent = zoomsIn
-      ? "Zoom to the range (z)"
-      : isWhole
-        ? "Drag to select a range"
-        : "Show all the time (z)";
+    zoom.textContent = zoomsIn ? "Zoom to range" : isWhole ? "Drag to select" : "Show all time";
     zoom.disabled = !zoomsIn && isWhole;
   }
 
@@ -165,9 +177,7 @@ export class Timeline {
     const items = [
       ...statesOf(events.profile.shape === "STATE" ? events : (this.#wall ?? events)),
       ...(calls > 0 ? [{ id: "call", label: `traced calls${longest}` }] : []),
-      ...(this.#pauses.starts.length > 0
-        ? [{ id: "pause", label: "pause; the line is the heap in use after it" }]
-        : []),
+      ...this.#jvm.legend,
     ];
     byId("time-legend", HTMLElement).replaceChildren(
       ...items.map(({ id, label }) => element("li", "", swatch(id), label)),
@@ -176,14 +186,14 @@ export class Timeline {
 
   /** @param {MouseEvent} event */
   #timeAt({ clientX }) {
-    const { left, width } = this.#overview.getBoundingClientRect();
+    const { left, width } = this.#axis.getBoundingClientRect();
     const { from, to } = this.shown;
     return Math.round(from + (to - from) * Math.max(0, Math.min(1, (clientX - left) / width)));
   }
 
   /** How far from a thin thing the pointer may be, in nanoseconds. */
   get #slack() {
-    return (2 * (this.shown.to - this.shown.from)) / this.#overview.clientWidth;
+    return (2 * (this.shown.to - this.shown.from)) / this.#axis.clientWidth;
   }
 
   /** @param {MouseEvent} event */
@@ -195,7 +205,7 @@ export class Timeline {
   }
 
   #listen() {
-    const tracks = byId("tracks", HTMLElement);
+    const tracks = this.#scroller;
     tracks.addEventListener("pointerdown", (event) => {
       if (event.button !== 0 || !(event.target instanceof HTMLCanvasElement)) return;
       const time = this.#timeAt(event);
@@ -217,19 +227,20 @@ export class Timeline {
       if (drag === null) return;
       const { threads, starts, lengths } = this.#calls;
       const from = starts[drag.call];
-      if (range || drag.call === NONE) this.#select({ range });
-      else
-        this.#select({
-          threads: [threads[drag.call]],
-          range: { from, to: from + lengths[drag.call] },
-        });
+      const change =
+        range || drag.call === NONE
+          ? { range }
+          : { threads: [threads[drag.call]], range: { from, to: from + lengths[drag.call] } };
+      select(this.#scene.selection, change);
     });
     tracks.addEventListener("pointercancel", () => {
       this.#drag = null;
     });
     tracks.addEventListener("pointerleave", hideTooltip);
-    byId("zoom-time", HTMLElement).addEventListener("click", () => this.toggleZoom());
-    followWidth(this.#overview, () => this.draw());
+    onClick("zoom-time", () => this.toggleZoom());
+    onClick("tall", () => address.toggle("tall"));
+    onClick("clear", () => tracks.scrollTo(0, 0));
+    followSize(this.#axis, () => this.#drawIfChanged());
   }
 
   /** @param {MouseEvent} event */
@@ -242,9 +253,14 @@ export class Timeline {
       ...(call === NONE
         ? []
         : [`${this.#times.callNames[names[call]]} took ${duration(lengths[call])}`]),
-      ...(event.target.id === "pauses" ? this.#pauseNotes(time) : []),
+      ...this.#jvm.notesAt(event.target, { from: time - this.#slack, to: time + this.#slack }),
     ];
-    const when = element("small", "", `${(time / 1e9).toFixed(3)} s, ${this.#clockAt(time)}`);
+    const when = element(
+      "small",
+      "",
+      moment(time),
+      this.#times.startMillis < UNDATED_MILLIS ? "" : `, ${this.#clockAt(time)}`,
+    );
     return [...notes, when].map((note) => element("p", "", note));
   }
 
@@ -256,32 +272,4 @@ export class Timeline {
     const clock = new Date(millis + zone.offsetMillis).toISOString();
     return `${clock.slice(0, 10)} ${clock.slice(11, 23)} ${zone.name}`;
   }
-
-  /** @param {number} time */
-  #pauseNotes(time) {
-    const { starts, lengths, counts, paused, names, heapBytes, heapLimits } = this.#pauses;
-    const slack = this.#slack;
-    const [at] = [...starts.keys()]
-      .filter((it) => time >= starts[it] - slack && time <= starts[it] + lengths[it] + slack)
-      .sort((a, b) => paused[b] / counts[b] - paused[a] / counts[a]);
-    if (at === undefined) return [];
-    const what = `${this.#times.pauseNames[names[at]]}: ${counted(counts[at], "pause")}, ${duration(paused[at])}`;
-    const held = `The heap then held ${size(heapBytes[at])} of at most ${size(heapLimits[at])}`;
-    return heapLimits[at] > 0 ? [what, held] : [what];
-  }
-}
-
-/**
- * A rate's peak would mislead, since it depends on how few samples a column has.
- * @param {import("./events.js").Events} events
- * @param {import("./bins.js").Bins} bins
- */
-function scaleText({ profile, isTimed, isLevel }, { peak, mean }) {
-  if (!isTimed) return "this profile has no times";
-  if (isLevel) return `up to ${amount(peak)}`;
-  const rate = mean * 1e9;
-  if (profile.unit === "COUNT" && rate < 100)
-    return `${Number(rate.toPrecision(2))} a second on average`;
-  if (profile.unit !== "NANOS") return `${amount(rate)} a second on average`;
-  return `${Number(mean.toPrecision(2))} ${profile.id === "cpu" ? "cores" : "threads"} on average`;
 }

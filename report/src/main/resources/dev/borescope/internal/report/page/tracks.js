@@ -15,7 +15,7 @@ export class Track {
    * @param {HTMLCanvasElement} canvas
    * @param {number} width
    * @param {number} height
-   * @param {import("./events.js").Range} shown
+   * @param {import("./selection.js").Range} shown
    */
   constructor(canvas, width, height, shown) {
     this.#context = freshContext(canvas, width, height);
@@ -68,28 +68,45 @@ export class Track {
   }
 
   /**
-   * Bars for pauses, paler where several are spread over a period, and the heap in use.
-   * @param {import("./data.js").Columns} pauses
+   * A bar is as high as its pauses are long, and paler where several are spread over a period.
+   * @param {import("./pauses.js").Stop[]} stops
    * @param {number} height
    */
-  pauses({ starts, lengths, paused, heapBytes }, height) {
+  stops(stops, height) {
     const context = this.#context;
-    context.fillStyle = colour("pause");
-    starts.forEach((start, pause) => {
-      const width = this.#xOf(start + lengths[pause]) - this.#xOf(start);
-      const density = (paused[pause] / (lengths[pause] || 1)) * Math.min(1, width);
-      context.globalAlpha = Math.max(density, width > 1 ? 0.08 : 0.3);
-      context.fillRect(this.#xOf(start), 1, Math.max(width, 1), height - 2);
-    });
-    context.globalAlpha = 1;
-    const most = heapBytes.reduce((a, b) => Math.max(a, b), 0);
-    context.strokeStyle = colour("text");
+    const longest = stops.reduce(
+      (most, { paused, count }) => Math.max(most, paused / (count || 1)),
+      1,
+    );
+    for (const { from, to, paused, count, isCollection } of stops) {
+      const [left, width] = [this.#xOf(from), this.#xOf(to) - this.#xOf(from)];
+      const tall = Math.max(2, ((height - 2) * paused) / (count || 1) / longest);
+      context.fillStyle = colour(isCollection ? "pause" : "safepoint");
+      context.globalAlpha = width > 2 ? Math.max(0.2, Math.min(1, paused / (to - from))) : 1;
+      context.fillRect(left, height - 1 - tall, Math.max(width, 1.5), tall);
+    }
+  }
+
+  /**
+   * @param {import("./jvm-tracks.js").Line} line
+   * @param {number} full the amount that fills the height
+   * @param {number} height
+   */
+  level({ readings, isFilled, colour: id }, full, height) {
+    const context = this.#context;
+    const yOf = (/** @type {number} */ value) => height - 1 - ((height - 3) * value) / (full || 1);
+    context.fillStyle = context.strokeStyle = colour(id);
     context.beginPath();
-    heapBytes.forEach((bytes, pause) => {
-      const y = height - 2 - ((height - 4) * bytes) / most;
-      if (bytes > 0) context.lineTo(this.#xOf(starts[pause] + lengths[pause]), y);
-    });
-    context.stroke();
+    for (const { from, to, value, last } of readings) {
+      const [left, right] = [this.#xOf(from), this.#xOf(to)];
+      context.moveTo(left, yOf(value));
+      context.lineTo(right, yOf(last));
+      if (!isFilled) continue;
+      context.lineTo(right, height - 1);
+      context.lineTo(left, height - 1);
+    }
+    if (isFilled) context.fill();
+    else context.stroke();
   }
 
   /**

@@ -51,7 +51,7 @@ export class CallersFirst {
    */
   kindsOf(node) {
     const { stacks, sums } = this;
-    const values = stacks.kinds.map(() => 0);
+    const values = stacks.code.kinds.map(() => 0);
     for (let stack = stacks.firstStack[node]; stack < stacks.firstStack[node + 1]; stack++) {
       values[stacks.kindAt(stack)] += sums.byStack[stack];
     }
@@ -59,15 +59,27 @@ export class CallersFirst {
   }
 
   /**
-   * The nodes of some methods that no other such node calls.
-   * @param {boolean[]} methods
+   * @param {number} node
+   * @param {Uint8Array} frames
    */
-  find(methods) {
-    const { size, method, end } = this.stacks;
+  hasFrame(node, frames) {
+    const { firstStack, frame } = this.stacks;
+    for (let stack = firstStack[node]; stack < firstStack[node + 1]; stack++) {
+      if (frames[frame[stack]] && this.sums.byStack[stack] > 0) return true;
+    }
+    return false;
+  }
+
+  /**
+   * The nodes with some frames that no other such node calls.
+   * @param {Uint8Array} frames
+   */
+  find(frames) {
+    const { size, end } = this.stacks;
     const { total } = this.sums;
     const found = [];
     for (let node = 1; node < size; ) {
-      const isMatch = total[node] > 0 && methods[method[node]];
+      const isMatch = total[node] > 0 && this.hasFrame(node, frames);
       if (isMatch) found.push(node);
       node = isMatch || total[node] <= 0 ? end[node] : node + 1;
     }
@@ -133,7 +145,7 @@ export class CalleesFirst {
   kindsOf(node) {
     const branch = this.#branches[node];
     if (branch.kinds === undefined) {
-      const kinds = this.stacks.kinds.map(() => 0);
+      const kinds = this.stacks.code.kinds.map(() => 0);
       branch.stacks.forEach((stack, at) => {
         kinds[this.stacks.kindAt(stack)] += this.sums.values[branch.tips[at]];
       });
@@ -142,12 +154,20 @@ export class CalleesFirst {
     return branch.kinds;
   }
 
-  /** @param {boolean[]} methods */
-  find(methods) {
+  /**
+   * @param {number} node
+   * @param {Uint8Array} frames
+   */
+  hasFrame(node, frames) {
+    return this.#branches[node].stacks.some((stack) => frames[this.stacks.frame[stack]]);
+  }
+
+  /** @param {Uint8Array} frames */
+  find(frames) {
     const found = [];
     const waiting = [...this.childrenOf(ROOT)];
     for (let node = waiting.pop(); node !== undefined; node = waiting.pop()) {
-      if (methods[this.methodOf(node)]) {
+      if (this.hasFrame(node, frames)) {
         found.push(node);
       } else if (this.totalOf(node) >= LEAST_SEARCHED * this.totalOf(ROOT)) {
         for (const child of this.childrenOf(node)) waiting.push(child);
