@@ -43,6 +43,11 @@
           <artifactId>selenium-chrome-driver</artifactId>
           <scope>test</scope>
         </dependency>
+        <dependency>
+          <groupId>org.seleniumhq.selenium</groupId>
+          <artifactId>selenium-firefox-driver</artifactId>
+          <scope>test</scope>
+        </dependency>
       </dependencies>
     </profile>
   </profiles>

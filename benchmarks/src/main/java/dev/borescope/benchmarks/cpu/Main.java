@@ -193,14 +193,32 @@ public final class Main {
     }
     try (Trial trial = new Trial(jdk, profiler, List.of(), CompileLoop.class, "classes", "10")) {
       Samples real = Samples.read(trial.directory.resolve("out.bore"));
-      LargeRecording.write(real, trial.directory.resolve("large.bore"));
+      LargeRecording.writeLong(real, trial.directory.resolve("large.bore"));
       time(jdk, trial, "--version"); // Lets the launcher build first, if it must.
       results.add("`report`, s", profiler, time(jdk, trial, "report large.bore"));
       results.add("`report -o`, s", profiler, time(jdk, trial, "report large.bore -o x.html"));
       Path page = trial.directory.resolve("x.html");
       results.add("Page, MB", profiler, Files.size(page) / 1e6);
       PageTimes.of(page).forEach((step, millis) -> results.add(step, profiler, millis));
+      Path varied = trial.directory.resolve("varied.bore");
+      LargeRecording.writeVaried(real, varied);
+      results.add("Varied stacks, MB", profiler, Files.size(varied) / 1e6);
+      results.add("Least heap for their page, MB", profiler, leastHeap(jdk, varied));
     }
+  }
+
+  /** To the next 25 MB. Each try is a whole run, since a full heap ends it. */
+  private static int leastHeap(Jdk jdk, Path recording) {
+    String jar = Project.ROOT.resolve("cli/target/borescope.jar").toString();
+    for (int megabytes = 100; megabytes < 2_000; megabytes += 25) {
+      List<String> command = new ArrayList<>(List.of(jdk.tool("java"), "-Xmx" + megabytes + "m"));
+      command.addAll(List.of("-XX:+UseSerialGC", "-jar", jar, "report", recording.toString()));
+      command.addAll(List.of("-o", "x.html"));
+      if (Fork.run(Fork.command(recording.resolveSibling(""), command)).exitCode() == 0) {
+        return megabytes;
+      }
+    }
+    throw new IllegalStateException("no heap is enough for " + recording);
   }
 
   private static double time(Jdk jdk, Trial trial, String words) {

@@ -33,11 +33,14 @@ final class PageTimes {
       const { left, top, width } = part("flame").getBoundingClientRect();
       const where = { clientX: left + width / 2, clientY: top + 19 * %d.5 };
       part("flame").dispatchEvent(new MouseEvent("click", where));
-      if (part("reset").disabled) throw new Error("the click missed")
+      if (part("reset").hidden) throw new Error("the click missed")
       """;
 
   private static final String TYPE =
-      "part('%s').value = '%s'; part('%1$s').dispatchEvent(new Event('%s'))";
+      "part('%s').value = '%s'; part('%1$s').dispatchEvent(new Event('input', {bubbles: true}));";
+  private static final String RANGE =
+      TYPE.formatted("from", "300")
+          + "part('from').dispatchEvent(new KeyboardEvent('keydown', {key: 'Enter', bubbles: true}))";
 
   private PageTimes() {}
 
@@ -60,13 +63,18 @@ final class PageTimes {
       browser.get(page.toUri().toString());
       Map<String, Double> times = new LinkedHashMap<>();
       times.put("Page opens, ms", time(browser, "start = 0"));
+      time(browser, "if (part('fold').checked) press('l')");
       for (int depth : new int[] {2, 8, 14, 20}) {
         times.merge("Slowest of four zooms, ms", time(browser, ZOOM.formatted(depth)), Math::max);
         times.merge("Slowest zoom back out, ms", time(browser, "press('Escape')"), Math::max);
       }
-      times.put("Search, ms", time(browser, TYPE.formatted("search", "Attr.", "input")));
-      time(browser, "press('Escape')");
-      times.put("Select a range, ms", time(browser, TYPE.formatted("from", "300", "change")));
+      times.put("Search, ms", time(browser, TYPE.formatted("search", "Attr.")));
+      time(browser, "part('clear').click()");
+      times.put("Select a range, ms", time(browser, RANGE));
+      times.put("Select a thread, ms", time(browser, "part('lanes').querySelector('.lane-name').click()"));
+      times.put("Clear, ms", time(browser, "part('clear').click()"));
+      times.put("Fold libraries, ms", time(browser, "press('l')"));
+      time(browser, "press('l')");
       times.put("Invert, ms", time(browser, "press('i')"));
       return times;
     } finally {

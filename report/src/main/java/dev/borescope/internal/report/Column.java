@@ -1,6 +1,7 @@
 package dev.borescope.internal.report;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.borescope.internal.report.text.Json;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -62,12 +63,18 @@ final class Column {
   }
 
   void writeTo(String field, JsonGenerator json) throws IOException {
-    json.writeObjectFieldStart(field);
-    json.writeNumberField("length", length);
-    json.writeNumberField("least", least);
-    json.writeNumberField("factor", factor);
-    json.writeBinaryField("bytes", deflated());
-    json.writeEndObject();
+    json.writeFieldName(field);
+    json.writeRawValue(json());
+  }
+
+  String json() {
+    return Json.object(
+        json -> {
+          json.writeNumberField("length", length);
+          json.writeNumberField("least", least);
+          json.writeNumberField("factor", factor);
+          json.writeBinaryField("bytes", deflated());
+        });
   }
 
   private long stored(long number) {

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.IntToLongFunction;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,10 +30,11 @@ final class EventData {
   private final RequestData requests;
   private final @Nullable Events events;
 
-  /** The events or rows, by thread. */
-  private final int[] order;
-
+  /** By event or row. */
   private final int[] threads;
+
+  /** By thread: where its events start in a column, in which they keep their order. */
+  private final int[] firstPlaces;
 
   EventData(Profile profile, TimelineData timeline, RequestData requests) {
     this.requests = requests;
@@ -48,39 +50,38 @@ final class EventData {
     } else {
       Arrays.setAll(threads, event -> timeline.threadOf(timed.lane(event)));
     }
-    order = sortedByThread();
-  }
-
-  /** A counting sort, which keeps each thread's events in order. */
-  private int[] sortedByThread() {
-    int[] next = new int[Arrays.stream(threads).max().orElse(0) + 2];
+    firstPlaces = new int[Arrays.stream(threads).max().orElse(0) + 2];
     for (int thread : threads) {
-      next[thread + 1]++;
+      firstPlaces[thread + 1]++;
     }
-    Arrays.parallelPrefix(next, Integer::sum);
-    int[] sorted = new int[threads.length];
-    for (int item = 0; item < threads.length; item++) {
-      sorted[next[threads[item]]++] = item;
-    }
-    return sorted;
+    Arrays.parallelPrefix(firstPlaces, Integer::sum);
   }
 
   void writeFields(StackData stacks, JsonGenerator json) throws IOException {
     int[] setOfGroup = writeLabels(json);
     Events timed = events;
-    json.writeObjectFieldStart("events");
-    if (timed != null && !requests.isEmpty()) {
-      write("requests", item -> requests.placeOf(timed, item), json);
-    }
-    write("threads", item -> threads[item], json);
-    write("tips", item -> stacks.tipOf(profile.stack(rowOf(item))), json);
-    write("sets", item -> setOfGroup[profile.group(rowOf(item))], json);
-    write("values", timed == null ? profile::value : timed::value, json);
+    Map<String, Supplier<Column>> columns = new LinkedHashMap<>();
+    columns.put("threads", () -> columnOf(item -> threads[item]));
+    columns.put("tips", () -> columnOf(item -> stacks.tipOf(profile.stack(rowOf(item)))));
+    columns.put("sets", () -> columnOf(item -> setOfGroup[profile.group(rowOf(item))]));
+    columns.put("values", () -> columnOf(timed == null ? profile::value : timed::value));
     if (!Terms.of(profile.kind()).counted().isEmpty()) {
-      write("counts", timed == null ? profile::count : timed::count, json);
+      columns.put("counts", () -> columnOf(timed == null ? profile::count : timed::count));
     }
     if (timed != null) {
-      writeTimes(timed, json);
+      columns.put("steps", () -> stepsOf(timed));
+      columns.put("firstStarts", () -> firstStartsOf(timed));
+      columns.put("lengths", () -> columnOf(event -> lengthOf(timed, event)));
+    }
+    if (timed != null && !requests.isEmpty()) {
+      columns.put("requests", () -> columnOf(event -> requests.placeOf(timed, event)));
+    }
+    List<String> packed = columns.values().parallelStream().map(it -> it.get().json()).toList();
+    json.writeObjectFieldStart("events");
+    int place = 0;
+    for (String name : columns.keySet()) {
+      json.writeFieldName(name);
+      json.writeRawValue(packed.get(place++));
     }
     json.writeEndObject();
   }
@@ -128,41 +129,52 @@ final class EventData {
     return ofGroups;
   }
 
-  private void writeTimes(Events timed, JsonGenerator json) throws IOException {
-    Column steps = new Column();
-    Column firstStarts = new Column();
-    Column lengths = new Column();
-    long previous = 0;
-    for (int at = 0; at < order.length; at++) {
-      int event = order[at];
-      long start = timeline.tickOf(timed.start(event));
-      boolean isFirst = at == 0 || threads[event] != threads[order[at - 1]];
-      if (isFirst) {
-        firstStarts.add(start);
-      }
-      steps.add(isFirst ? 0 : start - previous);
-      previous = start;
-      long nanos = timed.nanos(event);
-      lengths.add(nanos == 0 ? 0 : timeline.tickOf(timed.start(event) + nanos) - start);
+  private Column stepsOf(Events timed) {
+    int[] latest = new int[firstPlaces.length];
+    Arrays.fill(latest, -1);
+    return columnOf(
+        event -> {
+          int before = latest[threads[event]];
+          latest[threads[event]] = event;
+          return before < 0 ? 0 : startOf(timed, event) - startOf(timed, before);
+        });
+  }
+
+  private Column firstStartsOf(Events timed) {
+    int[] first = new int[firstPlaces.length];
+    Arrays.fill(first, -1);
+    for (int event = threads.length - 1; event >= 0; event--) {
+      first[threads[event]] = event;
     }
-    firstStarts.writeTo("firstStarts", json);
-    steps.writeTo("steps", json);
-    lengths.writeTo("lengths", json);
+    Column starts = new Column();
+    Arrays.stream(first).filter(it -> it >= 0).forEach(it -> starts.add(startOf(timed, it)));
+    return starts;
+  }
+
+  private long startOf(Events timed, int event) {
+    return timeline.tickOf(timed.start(event));
+  }
+
+  private long lengthOf(Events timed, int event) {
+    long nanos = timed.nanos(event);
+    return nanos == 0 ? 0 : timeline.tickOf(timed.start(event) + nanos) - startOf(timed, event);
   }
 
   private int rowOf(int item) {
     return events == null ? item : events.row(item);
   }
 
-  private void write(String field, IntToLongFunction number, JsonGenerator json)
-      throws IOException {
-    // The events are read in their own order, since memory is slow to jump about in.
-    long[] numbers = new long[order.length];
-    Arrays.setAll(numbers, number);
-    Column column = new Column();
-    for (int item : order) {
-      column.add(numbers[item]);
+  /** The items are read in their own order, since memory is slow to jump about in. */
+  private Column columnOf(IntToLongFunction number) {
+    long[] numbers = new long[threads.length];
+    int[] next = firstPlaces.clone();
+    for (int item = 0; item < numbers.length; item++) {
+      numbers[next[threads[item]]++] = number.applyAsLong(item);
     }
-    column.writeTo(field, json);
+    Column column = new Column();
+    for (long each : numbers) {
+      column.add(each);
+    }
+    return column;
   }
 }

@@ -1,5 +1,7 @@
 package dev.borescope.internal.report;
 
+import dev.borescope.internal.report.requests.RequestEvents;
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.borescope.internal.model.Events;
 import dev.borescope.internal.model.Kind;
@@ -17,27 +19,17 @@ import java.util.Objects;
 
 /** The slowest requests for the page, and which events were done for each of them. */
 final class RequestData {
-  /** The times of one JVM's files differ by this much, each being rounded to a millisecond. */
-  private static final long SLACK_NANOS = 2_000_000;
-
   private final List<SlowRequest> requests;
-  private final List<Timeline.Lane> lanes;
+  private final RequestEvents belonging;
 
   /** By a request's number in its JVM: places in the list. */
   private final Map<Long, List<Integer>> places = new HashMap<>();
 
-  /** By a recording's name: what its JVM's other files have too. */
-  private final Map<String, List<Object>> jvms = new HashMap<>();
-
   RequestData(Profiles profiles, List<SlowRequest> requests) {
     this.requests = requests;
-    Timeline timeline = profiles.timeline();
-    lanes = timeline == null ? List.of() : timeline.lanes();
+    belonging = new RequestEvents(profiles);
     for (int place = 0; place < requests.size(); place++) {
       places.computeIfAbsent(requests.get(place).number(), absent -> new ArrayList<>()).add(place);
-    }
-    for (Source source : profiles.of(Kind.REQUESTS).sources()) {
-      jvms.put(source.name(), List.of(source.pid(), source.program(), source.labels()));
     }
   }
 
@@ -49,11 +41,7 @@ final class RequestData {
   int placeOf(Events events, int event) {
     for (int place : places.getOrDefault(events.request(event), List.of())) {
       SlowRequest request = requests.get(place);
-      long end = request.start() + request.nanos();
-      if (events.partWithin(event, request.start() - SLACK_NANOS, end + SLACK_NANOS) > 0
-          && Objects.equals(
-              jvms.get(lanes.get(events.lane(event)).recording()),
-              jvms.get(request.lane().recording()))) {
+      if (belonging.partOf(events, event, request.lane(), request.start(), request.nanos()) > 0) {
         return place + 1;
       }
     }

@@ -1,5 +1,10 @@
 package dev.borescope.internal.report;
 
+import dev.borescope.internal.model.timing.Buckets;
+import dev.borescope.internal.model.timing.CallTimes;
+import dev.borescope.internal.model.Gauge;
+import dev.borescope.internal.model.JvmKinds;
+
 import static dev.borescope.internal.report.TestProfile.java;
 
 import dev.borescope.internal.model.Call;
@@ -24,7 +29,7 @@ final class Incident {
   static final String FILE = "shop.bore";
   static final long MILLIS = 1_000_000;
 
-  private static final long START = 1_700_000_000_000L * MILLIS;
+  static final long START = 1_700_000_000_000L * MILLIS;
 
   final Timeline timeline = new Timeline();
   final Profiles profiles;
@@ -58,28 +63,36 @@ final class Incident {
     call(lane("worker-1"), "shop.Shop.serve", "\"cart\"", 0, 1000, 1000);
     call(lane("worker-1"), "shop.Ledger.post", "7", 1, 4950, 2100);
     call(lane("worker-1"), "shop.Shop.serve", MARKUP, 0, 4900, 2200);
-    for (Kind kind :
-        List.of(Kind.CPU, Kind.WALL, Kind.ALLOC, Kind.LOCKS, Kind.LIVE, Kind.HOLDERS)) {
-      long interval = kind.hasInterval() ? 10 * MILLIS : 0;
-      Instant start = Instant.EPOCH.plusNanos(START);
-      profiles
-          .of(kind)
-          .addSource(
-              new Source(
-                  FILE,
-                  42,
-                  "shop.Shop",
-                  "",
-                  start,
-                  10 * second,
-                  interval,
-                  false,
-                  300,
-                  300,
-                  0,
-                  0,
-                  true,
-                  List.of()));
+    List.of(Kind.CPU, Kind.WALL, Kind.ALLOC, Kind.LOCKS, Kind.LIVE, Kind.HOLDERS)
+        .forEach(this::addSource);
+  }
+
+  void addSource(Kind kind) {
+    long interval = kind.hasInterval() ? 10 * MILLIS : 0;
+    Instant start = Instant.EPOCH.plusNanos(START);
+    profiles.of(kind).addSource(
+        new Source(FILE, 42, "shop.Shop", "", start, 10_000 * MILLIS, interval, false, 300, 300, 0, 0, true, List.of()));
+  }
+
+  /** Half a core, a heap that grows by 10 MB a second, and a safepoint at 3 s. */
+  void addVitals() {
+    for (long second = 0; second <= 10; second++) {
+      long time = START + 1000 * second * MILLIS;
+      profiles.gaugesOf(FILE).add(Gauge.CPU, time, 500 * second * MILLIS);
+      profiles.gaugesOf(FILE).add(Gauge.HEAP, time, 10_000_000 * second);
+    }
+    last(JvmKinds.SAFEPOINTS, "VM Thread", "shop.Cart.add", "ThreadDump", 3000, 200);
+  }
+
+  /** Calls that all took equally long. */
+  void timed(String method, long calls, long millis) {
+    CallTimes times = new CallTimes();
+    times.add(calls, calls * millis * MILLIS, calls * millis * MILLIS, millis * MILLIS);
+    times.addToBucket(Buckets.of(millis * MILLIS), calls);
+    profiles.timings().add(java(method).method(), times);
+    last(Kind.TIME, "worker-1", method, "", 0, calls * millis);
+    if (profiles.of(Kind.TIME).sources().isEmpty()) {
+      addSource(Kind.TIME);
     }
   }
 

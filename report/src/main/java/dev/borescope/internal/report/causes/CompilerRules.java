@@ -27,8 +27,12 @@ final class CompilerRules {
 
   CompilerRules(Scene scene) {
     this.scene = scene;
-    compilingNanos =
-        scene.of(Kind.CPU).where(part -> part.thread().matches("C[12] CompilerThre.*")).value();
+    compilingNanos = scene.of(Kind.CPU).where(part -> isCompiler(part.thread())).value();
+  }
+
+  /** The kernel cuts a thread's name short. */
+  private static boolean isCompiler(String thread) {
+    return thread.startsWith("C1 CompilerThre") || thread.startsWith("C2 CompilerThre");
   }
 
   List<Cause> find() {

@@ -9,7 +9,9 @@ import dev.borescope.internal.report.places.Amounts;
 import dev.borescope.internal.report.places.Amounts.Part;
 import dev.borescope.internal.report.places.Places;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Finds hot methods and storms of exceptions. */
 final class CpuRules {
@@ -29,6 +31,9 @@ final class CpuRules {
   private static final long LEAST_NANOS_EACH = 1000;
 
   private final Scene scene;
+
+  /** By method, since a large profile has a million parts. */
+  private final Map<String, Boolean> callbacks = new HashMap<>();
 
   CpuRules(Scene scene) {
     this.scene = scene;
@@ -60,8 +65,9 @@ final class CpuRules {
   /** What a collection calls back is part of the look-up or the sort that its caller asked for. */
   private String owner(Part part) {
     String method = scene.method(part);
-    String caller =
-        CALLBACKS.stream().anyMatch(method::endsWith) ? scene.places.caller(part.stack()) : "";
+    boolean isCallback =
+        callbacks.computeIfAbsent(method, it -> CALLBACKS.stream().anyMatch(it::endsWith));
+    String caller = isCallback ? scene.places.caller(part.stack()) : "";
     return caller.isEmpty() ? method : caller;
   }
 

@@ -125,7 +125,11 @@ public final class Amounts {
 
   public Amounts where(Predicate<Part> wanted) {
     Amounts kept = new Amounts(name);
-    parts.stream().filter(wanted).forEach(kept::keep);
+    for (Part part : parts) {
+      if (wanted.test(part)) {
+        kept.keep(part);
+      }
+    }
     return kept;
   }
 

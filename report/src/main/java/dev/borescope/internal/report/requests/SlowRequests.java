@@ -29,19 +29,12 @@ public final class SlowRequests {
   private static final List<Kind> SHOWN =
       List.of(Kind.SQL, Kind.IO, Kind.QUEUE, Kind.LOCKS, Kind.CPU, Kind.WALL, Kind.ALLOC);
 
-  /** The times of one JVM's files differ by this much, each being rounded to a millisecond. */
-  private static final long SLACK_NANOS = 2_000_000;
-
   private final RequestFigures figures;
   private final Timeline timeline;
-
-  /** By a recording's name: what its JVM's other files have too. */
-  private final Map<String, List<Object>> jvms = new HashMap<>();
-
-  private record Key(@Nullable List<Object> jvm, long number) {}
+  private final RequestEvents belonging;
 
   private record Picked(
-      Key key,
+      long number,
       LabelSet labels,
       int lane,
       long start,
@@ -57,9 +50,7 @@ public final class SlowRequests {
   private SlowRequests(RequestFigures figures, Timeline timeline) {
     this.figures = figures;
     this.timeline = timeline;
-    for (Source source : figures.profiles.of(Kind.REQUESTS).sources()) {
-      jvms.put(source.name(), List.of(source.pid(), source.program(), source.labels()));
-    }
+    belonging = new RequestEvents(figures.profiles);
   }
 
   /** The slowest first. There are none unless the profiles have a timeline. */
@@ -79,7 +70,7 @@ public final class SlowRequests {
             .limit(LISTED)
             .toList();
     Map<Long, List<Picked>> byNumber =
-        picked.stream().collect(Collectors.groupingBy(it -> it.key.number));
+        picked.stream().collect(Collectors.groupingBy(it -> it.number));
     for (Kind kind : Stream.concat(SHOWN.stream(), Stream.of(Kind.PARTS)).toList()) {
       Profile profile = figures.profiles.of(kind);
       Events events = timeline.of(profile);
@@ -109,7 +100,7 @@ public final class SlowRequests {
         List<Object> key = List.of(events.lane(event), events.request(event), Math.abs(nanos));
         Picked request =
             new Picked(
-                keyOf(events, event),
+                events.request(event),
                 profile.labels(events.row(event)),
                 events.lane(event),
                 events.start(event) - (isOpen ? nanos : 0),
@@ -130,12 +121,10 @@ public final class SlowRequests {
     return all;
   }
 
-  /** Containers share a pid, so the time must fit too. Work that outlasts it is no cause. */
   private void add(Profile profile, Events events, int event, Picked request) {
-    double part =
-        events.partWithin(
-            event, request.start - SLACK_NANOS, request.start + request.nanos + SLACK_NANOS);
-    if (part > 0 && keyOf(events, event).equals(request.key)) {
+    Timeline.Lane lane = timeline.lanes().get(request.lane);
+    double part = belonging.partOf(events, event, lane, request.start, request.nanos);
+    if (part > 0) {
       request
           .sums
           .computeIfAbsent(profile.kind(), absent -> new Amounts())
@@ -146,11 +135,6 @@ public final class SlowRequests {
                   Math.round(part * events.value(event)),
                   Math.round(part * events.count(event))));
     }
-  }
-
-  private Key keyOf(Events events, int event) {
-    return new Key(
-        jvms.get(timeline.lanes().get(events.lane(event)).recording()), events.request(event));
   }
 
   private SlowRequest explain(Picked request) {
@@ -164,7 +148,7 @@ public final class SlowRequests {
     RequestFigures.Endpoint endpoint = figures.endpoint(request.endpoint());
     return new SlowRequest(
         request.endpoint(),
-        request.key.number,
+        request.number,
         timeline.lanes().get(request.lane),
         request.start,
         request.nanos,

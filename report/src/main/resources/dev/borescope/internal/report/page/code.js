@@ -3,6 +3,7 @@
 // Where a method is from. Anything less is not Java, and a library comes after the JDK.
 export const NATIVE_METHOD = 1;
 export const JDK = 2;
+export const LIBRARY = 3;
 export const APPLICATION = 4;
 
 /** The colours of those, by their numbers. */

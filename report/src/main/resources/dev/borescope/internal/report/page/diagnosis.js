@@ -1,7 +1,7 @@
 // The list of findings or suspects at the side. The one that is being followed shows its evidence.
 
 import { address, changeTest } from "./address.js";
-import { button, byId, element, keyed, refill } from "./dom.js";
+import { button, byId, element, keyed, refill, wrappable } from "./dom.js";
 
 /** @typedef {{text: string, evidence: string[]}} Item */
 
@@ -31,7 +31,7 @@ export class Diagnosis {
     const cards = this.#items.map(({ text, evidence }, index) => {
       const head = keyed(
         `finding-${index + 1}`,
-        button("", () => this.#follow(index), text),
+        button("", () => this.#follow(index), ...wrappable(text)),
       );
       head.ariaCurrent = String(index === followed);
       const isOpen = index === Math.max(followed, 0);
@@ -65,19 +65,15 @@ export class Diagnosis {
  * @param {(part: string) => (() => void) | undefined} leadOf
  */
 export function withLinks(text, pattern, leadOf) {
-  return text.split(pattern).map((part, at) => {
+  return text.split(pattern).flatMap((part, at) => {
     const lead = at % 2 === 1 ? leadOf(part) : undefined;
-    if (lead === undefined) return part;
+    if (lead === undefined) return wrappable(part);
     // Unlike a button, this wraps with the text around it.
-    const link = element(
-      "a",
-      "link",
-      ...part.split(/(?=\()/).flatMap((piece) => [piece, element("wbr", "")]),
-    );
+    const link = element("a", "link", ...wrappable(part));
     link.role = "link";
     link.tabIndex = 0;
     link.addEventListener("click", lead);
     link.addEventListener("keydown", ({ key }) => key === "Enter" && lead());
-    return link;
+    return [link];
   });
 }

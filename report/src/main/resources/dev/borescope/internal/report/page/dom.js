@@ -26,6 +26,18 @@ export function element(tag, className, ...children) {
 }
 
 /**
+ * Lets a long name wrap between its parts, which a browser does not do by itself.
+ * @param {Node | string} content
+ * @returns {(Node | string)[]}
+ */
+export function wrappable(content) {
+  if (typeof content !== "string") return [content];
+  return content
+    .split(/(?<=[a-z]\.)(?=\w)|(?<=\w)(?=[$(])/)
+    .flatMap((part, at) => (at === 0 ? [part] : [element("wbr", ""), part]));
+}
+
+/**
  * @param {string} className
  * @param {(event: MouseEvent) => void} onClick
  * @param {...(Node | string)} children

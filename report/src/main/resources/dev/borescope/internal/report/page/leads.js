@@ -2,7 +2,7 @@
 // to a view in which it is on the screen.
 
 import { address } from "./address.js";
-import { APPLICATION } from "./code.js";
+import { APPLICATION, LIBRARY } from "./code.js";
 import { transformText } from "./scene.js";
 import { cleared, EVERYTHING, shownAround, WHERE } from "./selection.js";
 import { NONE } from "./stacks.js";
@@ -15,6 +15,7 @@ import { NONE } from "./stacks.js";
 
 /** A frame with less of the graph's width is zoomed to. */
 const NARROW = 0.15;
+const LEAST_OWN = 0.02;
 
 /** The findings whose evidence is the table of pauses, unless they have a line. */
 const OF_PAUSES = ["pauses", "safepoint", "explicit-gc", "allocation", "heap"];
@@ -194,6 +195,18 @@ export class Leads {
     const transform = [...address.all("transform").filter((it) => it !== text), text];
     const isGone = (verb === "merge" || verb === "drop") && method === this.#scene.view.picked;
     address.go({ transform, zoom: null, ...(isGone ? { method: null, line: null } : {}) });
+  }
+
+  /**
+   * Whether enough of a kind is under the application's frames for folding to leave a picture.
+   * @param {Events} events
+   */
+  hasApplication(events) {
+    const { stacks, code } = this.#recording;
+    const own = code.frameMethods.map((it) => Number(code.methods[it].origin === APPLICATION));
+    const tips = stacks.tipsThrough(Uint8Array.from(own));
+    const hasLibrary = code.methods.some(({ origin }) => origin === LIBRARY);
+    return hasLibrary && events.totalOf({ ...EVERYTHING, tips }) > LEAST_OWN * events.total;
   }
 
   /** @param {Place} place */

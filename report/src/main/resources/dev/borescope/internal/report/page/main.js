@@ -22,7 +22,7 @@ import { StackPanels } from "./stack-panels.js";
 import { NONE } from "./stacks.js";
 import { tablePanel } from "./table.js";
 import { Timeline } from "./timeline.js";
-import { Totals } from "./totals.js";
+import { Totals, withTabs } from "./totals.js";
 import { VERBS } from "./transforms.js";
 
 /** @type {import("./data.js").Data} */
@@ -81,7 +81,7 @@ function render() {
 function chooseOpening() {
   if (data.findings.length > 0 && data.opensOnFinding !== false)
     leads.toFinding(0, (changes) => address.amend(changes));
-  else address.amend({ kind: scene.events.profile.id });
+  else address.amend({ kind: scene.events.profile.id, fold: leads.hasApplication(scene.events) });
 }
 
 /** Undoes the zoom, or if there is none, the search, then the picked method, then the selection. */
@@ -118,7 +118,9 @@ const keys = [
   ["t", "makes the timeline taller or shorter", () => address.toggle("tall")],
   ["Escape", "undoes the zoom, then the search, the picked method and the selection", undo],
 ];
-for (const [index, { profile }] of recording.profiles.slice(0, data.diff ? 0 : 9).entries()) {
+for (const [index, { profile }] of withTabs(recording.profiles)
+  .slice(0, data.diff ? 0 : 9)
+  .entries()) {
   keys.push([
     String(index + 1),
     `shows ${profile.name}`,

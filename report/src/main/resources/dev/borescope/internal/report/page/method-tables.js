@@ -3,7 +3,7 @@
 import { address } from "./address.js";
 import { briefName, OWNERS } from "./code.js";
 import { figure, share } from "./columns.js";
-import { element, swatch } from "./dom.js";
+import { element, swatch, wrappable } from "./dom.js";
 import { sumLines, sumMethods } from "./methods.js";
 import { ROOT } from "./stacks.js";
 
@@ -52,10 +52,20 @@ export function methodsTable(scene, leads) {
       ];
   const found = new Set(view.found && code.frameMethods.filter((_, frame) => view.found?.[frame]));
   /** @param {number} method */
-  const cell = (method) => [
-    swatch(OWNERS[code.methods[method].origin].id),
-    element(found.has(method) ? "mark" : "span", "", code.methods[method].name),
-  ];
+  const cell = (method) => {
+    const { name, origin } = code.methods[method];
+    const brief = briefName({ name, origin });
+    return [
+      swatch(OWNERS[origin].id),
+      element(found.has(method) ? "mark" : "span", "", ...wrappable(brief)),
+      " ",
+      element(
+        "small",
+        "",
+        ...wrappable(name.slice(0, Math.max(0, name.length - brief.length - 1))),
+      ),
+    ];
+  };
   return {
     columns: [{ title: "Method", value: (it) => code.methods[it].name, cell }, ...figures],
     rows: [...first.total.keys()].filter((it) => first.total[it] > 0 || second?.total[it] > 0),

@@ -3,7 +3,7 @@
 
 import { address } from "./address.js";
 import { copy, copyButton } from "./clipboard.js";
-import { button, element, keyed, refill } from "./dom.js";
+import { button, element, keyed, refill, wrappable } from "./dom.js";
 import { matcherFor } from "./search.js";
 
 const FIRST_ROWS = 50;
@@ -66,10 +66,9 @@ export class Table {
       ? asked
       : content.order;
     const listed = sorted(filtered(content, typed), columns, order);
-    const shown = listed.filter(
-      (row, at) =>
-        at < this.#limit || (at < listed.length && isChosen(row) && !isChosen(listed[at - 1])),
-    );
+    // A chosen row that is far down goes on top, where it hides no other.
+    const first = listed.slice(0, this.#limit);
+    const shown = first.some(isChosen) ? first : [...listed.filter(isChosen).slice(0, 1), ...first];
     const [sample] = content.rows;
     const isName = columns.map(
       (it, at) => at === 0 || (sample !== undefined && typeof it.value(sample) === "string"),
@@ -127,7 +126,7 @@ export class Table {
       const made = element(
         "td",
         isName[at] ? "name" : bar ? "share" : "",
-        ...[cell?.(row) ?? String(value(row))].flat(),
+        ...[cell?.(row) ?? String(value(row))].flat().flatMap(wrappable),
       );
       if (bar) made.style.setProperty("--share", `${Math.min(100, 100 * (bar(row) || 0))}%`);
       return made;

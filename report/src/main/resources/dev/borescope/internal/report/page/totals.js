@@ -20,6 +20,18 @@ const TITLES = new Map([
   ["blocking", "Holders"],
 ]);
 
+/** These are columns of other kinds' tables, and get a tab only while they are on show. */
+const AUXILIARY = ["busy", "traffic", "parts", "open"];
+
+/**
+ * The kinds that have tabs, in order.
+ * @param {import("./events.js").Events[]} all
+ * @param {import("./events.js").Events} [shown]
+ */
+export function withTabs(all, shown) {
+  return all.filter((it) => it === shown || !AUXILIARY.includes(it.profile.id));
+}
+
 /** @param {{id: string}} profile */
 export function titleOf({ id }) {
   return TITLES.get(id) ?? id[0].toUpperCase() + id.slice(1);
@@ -42,7 +54,7 @@ export class Totals {
     if (!this.#hasChanged(shown, selection)) return;
     const headline = byId("headline", HTMLElement);
     headline.textContent = headline.title = this.#headline();
-    const tabs = recording.profiles.map((events, index) => {
+    const tabs = withTabs(recording.profiles, shown).map((events) => {
       const { id, name, unit } = events.profile;
       const total =
         events === shown ? view.total : isFiltered ? events.totalOf(selection) : events.total;
@@ -63,7 +75,8 @@ export class Totals {
         ),
       );
       tab.ariaPressed = String(events === shown);
-      tab.title = `${name}, ${this.#scene.scopeOf(events)}${index < 9 ? ` (${index + 1})` : ""}`;
+      const key = 1 + withTabs(recording.profiles).slice(0, 9).indexOf(events);
+      tab.title = `${name}, ${this.#scene.scopeOf(events)}${key > 0 ? ` (${key})` : ""}`;
       return tab;
     });
     fillTabs(byId("kinds", HTMLElement), tabs);

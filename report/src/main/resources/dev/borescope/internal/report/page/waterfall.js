@@ -93,8 +93,9 @@ function stepsOf({ start, nanos }, { recording, selection }) {
     step.bars.push(bar);
     steps.set(`${sort} ${name}`, step);
   };
-  const activity = recording.kind("wall") ?? recording.kind("cpu");
-  for (const [id, part] of [...WAITS, [activity?.profile.id ?? "", ""]]) {
+  /** @type {Map<number, string>} by thread: its states tell more than its CPU samples */
+  const activities = new Map();
+  for (const [id, part] of [...WAITS, ["wall", ""], ["cpu", ""]]) {
     const events = recording.kind(id);
     if (!events?.requests) continue;
     const { ownKey } = events.profile;
@@ -114,7 +115,8 @@ function stepsOf({ start, nanos }, { recording, selection }) {
           events.counts?.[event] ?? 0,
           { ...span, colour: `part-${part}`, text: label },
         );
-      } else {
+      } else if ((activities.get(thread) ?? id) === id) {
+        activities.set(thread, id);
         const text = label === NO_VALUE ? "running" : label;
         add("thread", recording.data.threads[thread], { kind: id, threads: thread }, 0, {
           ...span,
