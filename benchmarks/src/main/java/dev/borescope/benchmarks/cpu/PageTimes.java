@@ -71,7 +71,9 @@ final class PageTimes {
       times.put("Search, ms", time(browser, TYPE.formatted("search", "Attr.")));
       time(browser, "part('clear').click()");
       times.put("Select a range, ms", time(browser, RANGE));
-      times.put("Select a thread, ms", time(browser, "part('lanes').querySelector('.lane-name').click()"));
+      times.put(
+          "Select a thread, ms",
+          time(browser, "part('lanes').querySelector('.lane-name').click()"));
       times.put("Clear, ms", time(browser, "part('clear').click()"));
       times.put("Fold libraries, ms", time(browser, "press('l')"));
       time(browser, "press('l')");

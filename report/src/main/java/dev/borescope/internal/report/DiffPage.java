@@ -105,7 +105,10 @@ public final class DiffPage {
   }
 
   private static List<Change> largest(List<Change> changes) {
-    return changes.stream().filter(it -> it.amount() != 0 && !it.isNoise()).limit(FINDINGS).toList();
+    return changes.stream()
+        .filter(it -> it.amount() != 0 && !it.isNoise())
+        .limit(FINDINGS)
+        .toList();
   }
 
   private void write(

@@ -35,7 +35,8 @@ final class PageFiles {
           json.writeObjectFieldStart("imports");
           for (String name : modules) {
             // The comment names the module in a debugger and in stack traces.
-            byte[] source = (text(name).replace("\"./", "\"page/") + "//# sourceURL=" + name).getBytes(UTF_8);
+            byte[] source =
+                (text(name).replace("\"./", "\"page/") + "//# sourceURL=" + name).getBytes(UTF_8);
             json.writeStringField(
                 "page/" + name,
                 "data:text/javascript;base64," + Base64.getEncoder().encodeToString(source));

@@ -1,21 +1,16 @@
 package dev.borescope.internal.report;
 
-import dev.borescope.internal.report.requests.RequestEvents;
-
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.borescope.internal.model.Events;
-import dev.borescope.internal.model.Kind;
 import dev.borescope.internal.model.Profiles;
-import dev.borescope.internal.model.Source;
-import dev.borescope.internal.model.Timeline;
 import dev.borescope.internal.report.requests.Part;
+import dev.borescope.internal.report.requests.RequestEvents;
 import dev.borescope.internal.report.requests.SlowRequest;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 
 /** The slowest requests for the page, and which events were done for each of them. */
 final class RequestData {

@@ -61,7 +61,9 @@ final class SourceLines {
   private void keep(FileName file, List<String> text, int hot) {
     Map<Integer, String> lines =
         kept.computeIfAbsent(file.packageName() + "/" + file.name(), absent -> new TreeMap<>());
-    for (int line = Math.max(1, hot - AROUND); line <= Math.min(text.size(), hot + AROUND); line++) {
+    for (int line = Math.max(1, hot - AROUND);
+        line <= Math.min(text.size(), hot + AROUND);
+        line++) {
       String whole = text.get(line - 1).replace("\t", "    ").stripTrailing();
       lines.put(line, whole.length() > LINE_CHARS ? whole.substring(0, LINE_CHARS) + "..." : whole);
     }
@@ -84,7 +86,8 @@ final class SourceLines {
       byFrame[stacks.frameId(stack)] += shares[stack];
     }
     return IntStream.range(0, byFrame.length)
-        .filter(it -> byFrame[it] > 0 && frames.get(it).kind().isJava() && frames.get(it).line() > 0)
+        .filter(
+            it -> byFrame[it] > 0 && frames.get(it).kind().isJava() && frames.get(it).line() > 0)
         .boxed()
         .sorted(Comparator.comparingDouble(it -> -byFrame[it]))
         .map(frames::get)

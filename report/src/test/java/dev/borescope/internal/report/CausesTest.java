@@ -44,6 +44,7 @@ class CausesTest {
   private final Profiles profiles = new Profiles(new Timeline());
   private final SampleSink sink = new SampleSink(profiles, "a.bore");
   private final Set<Kind> kinds = new HashSet<>(Set.of(Kind.CPU, Kind.WALL));
+  private long pid = 1;
 
   @Test
   void pacingAndIdlenessAreNoFindingButAreNamed() {
@@ -59,6 +60,19 @@ class CausesTest {
   @CsvSource({"10, ''", "400, slow-peer"})
   void aPeerIsSlowByEachCallAndNotByTheirSum(long millis, String type) {
     waits("worker", 8, millis, PARKED, "shop.Bank.ask" + CALL);
+
+    assertThat(String.join("", types())).isEqualTo(type);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"51234, 1, ''", "51234, 2, slow-peer", "6379, 1, slow-peer"})
+  void anotherToolsReadsFromAnIdleClientAreNoSlowPeer(int port, int threads, String type) {
+    pid = Source.NO_PID;
+    LabelSet peer = Kind.IO.labelled("10.0.0.7:" + port);
+    for (int read = 0; read < 10 * threads; read++) {
+      String stack = "shop.Session.run sun.nio.ch.NioSocketImpl.read";
+      add(Kind.IO, "io-" + read / 10, read % 10 * 1000L, 990, stack, peer, 1, 990 * MILLIS);
+    }
 
     assertThat(String.join("", types())).isEqualTo(type);
   }
@@ -461,7 +475,7 @@ class CausesTest {
             .addSource(
                 new Source(
                     "a.bore",
-                    1,
+                    pid,
                     "shop.Main",
                     "",
                     Instant.EPOCH.plusNanos(START),

@@ -1,21 +1,21 @@
 package dev.borescope.internal.report;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import java.nio.file.Files;
+import static dev.borescope.internal.report.TestProfile.function;
+import static dev.borescope.internal.report.TestProfile.java;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.borescope.internal.model.Profile;
 import dev.borescope.internal.model.stacks.Frame;
 import dev.borescope.internal.model.stacks.FrameKind;
 import java.io.IOException;
-import java.util.stream.IntStream;
-import org.openqa.selenium.Keys;
-import java.util.List;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import dev.borescope.internal.model.Profile;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static dev.borescope.internal.report.TestProfile.function;
-import static dev.borescope.internal.report.TestProfile.java;
+import org.openqa.selenium.Keys;
 
 /** The views of stacks: the graph, the tree, the tables, their transforms and the search. */
 class GraphPageTest extends InBrowsers {
@@ -99,7 +99,8 @@ class GraphPageTest extends InBrowsers {
   void transformsFocusMergeDropAndCollapse() throws IOException {
     openOnKind(shop());
     assertThat(framesAt(0.15))
-        .endsWith("java.lang.Thread.run", "shop.Main.main", "shop.Cart.add", "shop.Cart.add", "memcpy")
+        .endsWith(
+            "java.lang.Thread.run", "shop.Main.main", "shop.Cart.add", "shop.Cart.add", "memcpy")
         .hasSize(6);
     pointAt(0.3, 3).perform();
     press("r");
@@ -117,7 +118,8 @@ class GraphPageTest extends InBrowsers {
     choose("methods", "Tax.rate");
     control("focus").click();
     assertThat(rows("methods")).containsExactly("Tax.rate shop 100.0% 3 s 100.0% 3 s");
-    assertThat(texts("#chips li span")).containsExactly("Cart.add", "Main.main", "memcpy", "Tax.rate");
+    assertThat(texts("#chips li span"))
+        .containsExactly("Cart.add", "Main.main", "memcpy", "Tax.rate");
     find("#clear").click();
     assertThat(rows("methods")).hasSize(7);
   }
@@ -143,7 +145,8 @@ class GraphPageTest extends InBrowsers {
   @Test
   void hotLinesShowTheirSourceAndNoOtherEntersThePage() throws IOException {
     Path file = Files.createDirectories(directory.resolve("src/shop")).resolve("Tax.java");
-    String text = "package shop;\r\nString key = \"sesame\";\r\n\r\n\r\n\r\n\r\n\tif (a<b) sum();\r\n}";
+    String text =
+        "package shop;\r\nString key = \"sesame\";\r\n\r\n\r\n\r\n\r\n\tif (a<b) sum();\r\n}";
     Files.writeString(file, text);
     HtmlReport report =
         new HtmlReport(new TestProfile().add(200, java("shop.Tax.rate", 7, FrameKind.C2)).build());
@@ -155,7 +158,10 @@ class GraphPageTest extends InBrowsers {
     assertThat(Files.readString(page())).doesNotContain("sesame");
 
     Files.writeString(file, "package shop;");
-    assertThat(report.addSource(List.of(directory))).singleElement().asString().contains("not that which ran");
+    assertThat(report.addSource(List.of(directory)))
+        .singleElement()
+        .asString()
+        .contains("not that which ran");
   }
 
   @Test
@@ -243,7 +249,10 @@ class GraphPageTest extends InBrowsers {
     Frame main = java("shop.Main.main");
     String markup = "shop.Tax.<img src=x>";
     Profile before =
-        new TestProfile().add(500, main, java("shop.Cart.add")).add(500, main, java(markup)).build();
+        new TestProfile()
+            .add(500, main, java("shop.Cart.add"))
+            .add(500, main, java(markup))
+            .build();
     Profile after = new TestProfile().add(1010, main, java("shop.Cart.add")).build();
     open(new DiffPage(new Diff(before, after, false))::writeTo, "");
 

@@ -1,21 +1,21 @@
 package dev.borescope.internal.report;
 
-import org.junit.jupiter.api.BeforeAll;
-import java.nio.file.Files;
-import dev.borescope.internal.heap.graph.Heap;
-import dev.borescope.internal.report.heap.HeapPage;
-import java.io.IOException;
-import org.openqa.selenium.Keys;
-import java.util.List;
-import dev.borescope.internal.heap.graph.OpenOptions;
-import java.nio.file.Path;
-import dev.borescope.internal.heap.store.Progress;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import javax.tools.ToolProvider;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.borescope.internal.heap.analysis.Growth;
+import dev.borescope.internal.heap.graph.Heap;
+import dev.borescope.internal.heap.graph.OpenOptions;
+import dev.borescope.internal.heap.store.Progress;
+import dev.borescope.internal.report.heap.HeapPage;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import javax.tools.ToolProvider;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.openqa.selenium.Keys;
 
 /** The pages of a real JVM's dumps, taken before and after its sessions grew. */
 class HeapPageTest extends InBrowsers {
@@ -45,7 +45,10 @@ class HeapPageTest extends InBrowsers {
   @BeforeAll
   static void dump(@TempDir Path folder) throws Exception {
     Path source = Files.writeString(folder.resolve("Logins.java"), PROGRAM);
-    assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, "-d", folder.toString(), source.toString())).isZero();
+    assertThat(
+            ToolProvider.getSystemJavaCompiler()
+                .run(null, null, null, "-d", folder.toString(), source.toString()))
+        .isZero();
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     Process program =
         new ProcessBuilder(java, "-Xmx64m", "-cp", ".", "shop.Logins", "a.hprof", "b.hprof")

@@ -1,13 +1,10 @@
 package dev.borescope.internal.report;
 
-import dev.borescope.internal.model.timing.Buckets;
-import dev.borescope.internal.model.timing.CallTimes;
-import dev.borescope.internal.model.Gauge;
-import dev.borescope.internal.model.JvmKinds;
-
 import static dev.borescope.internal.report.TestProfile.java;
 
 import dev.borescope.internal.model.Call;
+import dev.borescope.internal.model.Gauge;
+import dev.borescope.internal.model.JvmKinds;
 import dev.borescope.internal.model.Kind;
 import dev.borescope.internal.model.LabelQuery;
 import dev.borescope.internal.model.Moment;
@@ -17,6 +14,8 @@ import dev.borescope.internal.model.Profiles;
 import dev.borescope.internal.model.Source;
 import dev.borescope.internal.model.ThreadIdentity;
 import dev.borescope.internal.model.Timeline;
+import dev.borescope.internal.model.timing.Buckets;
+import dev.borescope.internal.model.timing.CallTimes;
 import java.time.Instant;
 import java.util.List;
 
@@ -70,8 +69,24 @@ final class Incident {
   void addSource(Kind kind) {
     long interval = kind.hasInterval() ? 10 * MILLIS : 0;
     Instant start = Instant.EPOCH.plusNanos(START);
-    profiles.of(kind).addSource(
-        new Source(FILE, 42, "shop.Shop", "", start, 10_000 * MILLIS, interval, false, 300, 300, 0, 0, true, List.of()));
+    profiles
+        .of(kind)
+        .addSource(
+            new Source(
+                FILE,
+                42,
+                "shop.Shop",
+                "",
+                start,
+                10_000 * MILLIS,
+                interval,
+                false,
+                300,
+                300,
+                0,
+                0,
+                true,
+                List.of()));
   }
 
   /** Half a core, a heap that grows by 10 MB a second, and a safepoint at 3 s. */

@@ -1,19 +1,19 @@
 package dev.borescope.internal.report;
 
-import org.junit.jupiter.api.BeforeEach;
-import java.io.IOException;
-import org.openqa.selenium.Keys;
+import static dev.borescope.internal.report.Incident.MILLIS;
+import static dev.borescope.internal.report.TestProfile.java;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.borescope.internal.model.Kind;
-import java.util.List;
 import dev.borescope.internal.model.RequestLabels;
 import dev.borescope.internal.model.Sample;
 import dev.borescope.internal.model.SampleSink;
-import org.junit.jupiter.api.Test;
 import dev.borescope.internal.model.ThreadIdentity;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static dev.borescope.internal.report.Incident.MILLIS;
-import static dev.borescope.internal.report.TestProfile.java;
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.openqa.selenium.Keys;
 
 /**
  * Ten quick requests for a book, and at 8 s one for orders. That queues for a connection, runs a
@@ -41,7 +41,8 @@ class RequestsPageTest extends InBrowsers {
     add(Kind.IO, ORDERS, 11, "async-1", "shop.Bank.ask", "bank:443", 9000, 500);
     add(Kind.CPU, ORDERS, 11, "async-1", "shop.Bank.sign", "", 9010, 10);
     add(Kind.EXCEPTIONS, ORDERS, 11, "exec-2", "shop.Orders.check", "shop.Late", 9400, 0);
-    List.of(Kind.REQUESTS, Kind.SQL, Kind.IO, Kind.QUEUE, Kind.EXCEPTIONS).forEach(incident::addSource);
+    List.of(Kind.REQUESTS, Kind.SQL, Kind.IO, Kind.QUEUE, Kind.EXCEPTIONS)
+        .forEach(incident::addSource);
   }
 
   @Test
@@ -52,7 +53,8 @@ class RequestsPageTest extends InBrowsers {
 
     choose("by-endpoint", BOOK);
     assertThat(rows("methods")).containsExactly("Books.render shop 100.0% 100 ms 100.0% 100 ms");
-    assertThat(rows("by-statement")).containsExactly("select 1 " + BOOK + " 1 10 4 ms 100.0% 40 ms");
+    assertThat(rows("by-statement"))
+        .containsExactly("select 1 " + BOOK + " 1 10 4 ms 100.0% 40 ms");
     assertThat(rows("by-exception")).singleElement().asString().startsWith("shop.BadIsbn");
     assertThat(rows("by-peer")).isEmpty();
     assertThat(rows("by-pool")).isEmpty();

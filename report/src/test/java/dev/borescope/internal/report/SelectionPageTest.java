@@ -1,25 +1,24 @@
 package dev.borescope.internal.report;
 
-import org.openqa.selenium.By;
-import java.util.TimeZone;
-import java.nio.file.Files;
-import java.io.IOException;
-import org.openqa.selenium.Keys;
+import static dev.borescope.internal.report.TestProfile.java;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.borescope.internal.model.Kind;
 import dev.borescope.internal.model.LabelQuery;
 import dev.borescope.internal.model.LabelSet;
-import java.util.List;
-import java.util.Map;
 import dev.borescope.internal.model.Profile;
 import dev.borescope.internal.model.Profiles;
 import dev.borescope.internal.model.Sample;
 import dev.borescope.internal.model.SampleSink;
-import org.junit.jupiter.api.Test;
 import dev.borescope.internal.model.ThreadIdentity;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.TimeZone;
+import org.junit.jupiter.api.Test;
+import org.openqa.selenium.By;
+import org.openqa.selenium.Keys;
 import org.openqa.selenium.WebElement;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static dev.borescope.internal.report.TestProfile.java;
 
 /** The timeline and the selection, which every figure follows and the address keeps. */
 class SelectionPageTest extends InBrowsers {
@@ -242,8 +241,10 @@ class SelectionPageTest extends InBrowsers {
 
   @Test
   void kindsThatOnlyAFileDescribesAreShownByShapeAndUnit() throws IOException {
-    openOnKind(new NewKinds(new LabelQuery(Map.of(), "peer", false)).incident.profile(NewKinds.QUERIES));
-    assertThat(rows("by-" + NewKinds.QUERIES.labelKey())).startsWith("select <b> 30 20 ms 75.0% 600 ms");
+    openOnKind(
+        new NewKinds(new LabelQuery(Map.of(), "peer", false)).incident.profile(NewKinds.QUERIES));
+    assertThat(rows("by-" + NewKinds.QUERIES.labelKey()))
+        .startsWith("select <b> 30 20 ms 75.0% 600 ms");
     assertThat(rows("by-peer"))
         .containsExactly("(none) 30 20 ms 75.0% 600 ms", "db1 10 20 ms 25.0% 200 ms");
     assertThat(control("view-flame").isEnabled()).isFalse();

@@ -68,7 +68,8 @@ public final class ReportCommand implements Runnable {
   @Option(
       names = "--source",
       paramLabel = "DIR",
-      description = "Show hot lines' source in the page, from the files below DIR. May be repeated.")
+      description =
+          "Show hot lines' source in the page, from the files below DIR. May be repeated.")
   List<Path> sources = new ArrayList<>();
 
   @Option(

@@ -167,11 +167,14 @@ public record Excerpt(List<Entry> entries) {
         if (bytes > least[type]) {
           int[] kept = largest[type];
           int at = OF_ONE_CLASS - 1;
-          for (; at > 0 && (kept[at - 1] == Tree.TOP || tree.retained(kept[at - 1]) < bytes); at--) {
+          for (;
+              at > 0 && (kept[at - 1] == Tree.TOP || tree.retained(kept[at - 1]) < bytes);
+              at--) {
             kept[at] = kept[at - 1];
           }
           kept[at] = position;
-          least[type] = kept[OF_ONE_CLASS - 1] == Tree.TOP ? 0 : tree.retained(kept[OF_ONE_CLASS - 1]);
+          least[type] =
+              kept[OF_ONE_CLASS - 1] == Tree.TOP ? 0 : tree.retained(kept[OF_ONE_CLASS - 1]);
         }
       }
       List<Type> types = new ArrayList<>(heap.types.all());
@@ -232,7 +235,8 @@ public record Excerpt(List<Entry> entries) {
         return new Member(name, places.get(object), object == 0 ? "null" : "");
       }
       Item item = Item.of(heap, object);
-      return new Member(name, ABSENT, (literal(object) + " " + item.title() + " " + item.id()).strip());
+      return new Member(
+          name, ABSENT, (literal(object) + " " + item.title() + " " + item.id()).strip());
     }
 
     private String literal(int object) {

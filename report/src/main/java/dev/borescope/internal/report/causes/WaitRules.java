@@ -147,7 +147,7 @@ final class WaitRules {
         mayBeHere
             && 2 * calls.where(scene::isInRequest).value() < calls.value()
             && 10 * served > calls.value();
-    if (isOwnClient && handler.isEmpty()) {
+    if ((isOwnClient && handler.isEmpty()) || mayBeClient(peer, calls)) {
       return Optional.empty();
     }
     boolean isFile = peer.startsWith("/");
@@ -167,10 +167,6 @@ final class WaitRules {
             .say(site.sentence("that"))
             .say(Words.perRequest(calls, scene))
             .say(peer.isEmpty() ? "diagnose --probes has its address." : "")
-            .say(
-                mayBeClient(peer, calls)
-                    ? "The file does not say which side connected. With so high a port, this may be an idle client."
-                    : "")
             .shownBy(scene.has(Kind.IO) ? Kind.IO : Kind.WALL, peer);
     handler.ifPresent(
         it ->
@@ -192,12 +188,16 @@ final class WaitRules {
     return Optional.of(cause);
   }
 
-  /** JFR also records a server's reads from its clients, whose ports the kernel picks. */
+  /**
+   * JFR also records a server's reads from its idle clients. The kernel picks a client's port, and
+   * gives it to one connection, which one thread reads.
+   */
   private boolean mayBeClient(String peer, Amounts calls) {
     return peer.matches(".*:\\d{5}")
         && Integer.parseInt(peer.substring(peer.length() - 5)) >= FIRST_EPHEMERAL_PORT
         && scene.isForeign(Kind.IO)
-        && calls.where(part -> scene.is(part, Doing.HTTP)).value() == 0;
+        && calls.where(part -> scene.is(part, Doing.HTTP, Doing.SQL)).value() == 0
+        && calls.by(Part::thread).size() == 1;
   }
 
   private boolean serves(String pool) {

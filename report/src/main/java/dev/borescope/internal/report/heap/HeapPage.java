@@ -50,7 +50,8 @@ public final class HeapPage {
     this.heap = heap;
     this.warnings = warnings;
     this.showsValues = showsValues;
-    boxes = ForkJoinTask.adapt(() -> Folding.merged(heap, heap.usedBytes() / DETAIL_DIVISOR)).fork();
+    boxes =
+        ForkJoinTask.adapt(() -> Folding.merged(heap, heap.usedBytes() / DETAIL_DIVISOR)).fork();
   }
 
   /** Those that {@link #writeTo} takes. */
@@ -186,7 +187,8 @@ public final class HeapPage {
   }
 
   private void writeClasses(JsonGenerator json) throws IOException {
-    Classes.Query all = new Classes.Query(null, Classes.Grouping.CLASS, Classes.Order.SHALLOW, ROWS);
+    Classes.Query all =
+        new Classes.Query(null, Classes.Grouping.CLASS, Classes.Order.SHALLOW, ROWS);
     json.writeArrayFieldStart("classes");
     for (Classes.Row row : Classes.of(heap, all).classes()) {
       writeRow(

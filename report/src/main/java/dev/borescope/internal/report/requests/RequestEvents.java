@@ -1,14 +1,14 @@
 package dev.borescope.internal.report.requests;
 
 import dev.borescope.internal.model.Events;
-import java.util.HashMap;
 import dev.borescope.internal.model.Kind;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import dev.borescope.internal.model.Profiles;
 import dev.borescope.internal.model.Source;
 import dev.borescope.internal.model.Timeline;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 
 /** Tells apart the events of requests that have one number, as those of two JVMs may. */
 public final class RequestEvents {

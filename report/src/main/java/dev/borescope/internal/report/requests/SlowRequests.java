@@ -5,7 +5,6 @@ import dev.borescope.internal.model.Kind;
 import dev.borescope.internal.model.LabelSet;
 import dev.borescope.internal.model.Profile;
 import dev.borescope.internal.model.RequestLabels;
-import dev.borescope.internal.model.Source;
 import dev.borescope.internal.model.Span;
 import dev.borescope.internal.model.Timeline;
 import dev.borescope.internal.report.places.Amounts;

@@ -4,7 +4,7 @@
 import { address, changeTest } from "./address.js";
 import { copyButton } from "./clipboard.js";
 import { briefName, OWNERS } from "./code.js";
-import { button, byId, element, keyed, refill, swatch } from "./dom.js";
+import { button, byId, element, keyed, refill, swatch, wrappable } from "./dom.js";
 import { splitMethod, sumLines } from "./methods.js";
 import { amount, percent } from "./numbers.js";
 import { NONE, ROOT } from "./stacks.js";
@@ -108,7 +108,7 @@ export class Inspector {
         keyed("copy", copyButton(name)),
         briefName(view.code.methods[method]),
       ),
-      element("p", "", swatch(OWNERS[origin].id), element("small", "", name)),
+      element("p", "", swatch(OWNERS[origin].id), element("small", "", ...wrappable(name))),
       element("p", "figures", figures, " ", element("small", "", this.#scene.scopeOf(events))),
       element(
         "p",

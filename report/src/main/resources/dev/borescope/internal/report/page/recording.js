@@ -31,7 +31,11 @@ export async function unpackRecording(data) {
     calls,
     stacks: new Stacks(code, columns, tips),
     gauges: Object.fromEntries(gaugeIds.map((id, index) => [id, readings[index]])),
-    groups: rankThreads(data, profiles),
+    // A log's pauses are of no thread.
+    groups: rankThreads(
+      data,
+      profiles.filter(({ profile }) => profile.id !== "pauses"),
+    ),
     /** False for a log of collections. */
     hasStacks: profiles.some((it) => it.profile.hasStacks && it.values.length > 0),
     hasStops: pauses.starts?.length > 0 || safepoints.starts?.length > 0,
