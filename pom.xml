@@ -34,6 +34,7 @@
   </modules>
 
   <properties>
+    <c.warnings>-Wno-error</c.warnings>
     <h2.version>2.3.232</h2.version>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
@@ -214,6 +215,7 @@
     <profile>
       <id>lint</id>
       <properties>
+        <c.warnings>-Werror</c.warnings>
         <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
       </properties>
       <build>

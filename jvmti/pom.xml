@@ -12,6 +12,31 @@
 
   <build>
     <plugins>
+      <!-- The library behind Jvmti.open. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>compile</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>sh</executable>
+              <arguments>
+                <argument>../native/build.sh</argument>
+                <argument>${java.home}</argument>
+                <argument>${c.warnings}</argument>
+              </arguments>
+              <environmentVariables>
+                <BARE>1</BARE>
+                <LIBRARY>${project.build.outputDirectory}/dev/borescope/internal/jvmti/linux-${os.arch}/libborescope-jvmti.so</LIBRARY>
+              </environmentVariables>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-source-plugin</artifactId>
       </plugin>

@@ -11,10 +11,6 @@
   <packaging>pom</packaging>
   <description>libborescope.so: the C sources, with the agent's classes inside.</description>
 
-  <properties>
-    <c.warnings>-Wno-error</c.warnings>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.borescope</groupId>
@@ -68,13 +64,4 @@
       </plugin>
     </plugins>
   </build>
-
-  <profiles>
-    <profile>
-      <id>lint</id>
-      <properties>
-        <c.warnings>-Werror</c.warnings>
-      </properties>
-    </profile>
-  </profiles>
 </project>

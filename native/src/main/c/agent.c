@@ -126,6 +126,7 @@ static void prepare_compilers(bool wants_no_jvmti) {
 
 // Always returns JNI_OK, since anything else stops the JVM.
 JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *reserved UNUSED) {
+  if (load_only_capabilities(vm, options)) return JNI_OK;
   bool hprof = hprof_is_selected();
   bool dormant = !hprof && control_wants_dormant(options);
   bool light = !hprof && options != NULL && load_has_option(options, "cpu=light");

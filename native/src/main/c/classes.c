@@ -22,6 +22,16 @@ extern const EmbeddedClass embedded_classes[];
 extern const NativeBinding __start_native_bindings[] __attribute__((visibility("hidden")));
 extern const NativeBinding __stop_native_bindings[] __attribute__((visibility("hidden")));
 
+bool classes_bind(JNIEnv *jni, jclass type, const char *internal_name) {
+  for (const NativeBinding *at = __start_native_bindings; at < __stop_native_bindings; at++) {
+    if (strcmp(at->class_name, internal_name) == 0 &&
+        (*jni)->RegisterNatives(jni, type, at->methods, at->count) != JNI_OK) {
+      return false;
+    }
+  }
+  return true;
+}
+
 // Returns NULL, with no exception, for a name that is not embedded.
 static jclass define(JNIEnv *jni, jobject loader, const char *name) {
   const EmbeddedClass *embedded = embedded_classes;
@@ -29,14 +39,7 @@ static jclass define(JNIEnv *jni, jobject loader, const char *name) {
   if (embedded->name == NULL) return NULL;
 
   jclass defined = (*jni)->DefineClass(jni, name, loader, embedded->bytes, embedded->length);
-  if (defined == NULL) return NULL;
-  for (const NativeBinding *at = __start_native_bindings; at < __stop_native_bindings; at++) {
-    if (strcmp(at->class_name, name) == 0 &&
-        (*jni)->RegisterNatives(jni, defined, at->methods, at->count) != JNI_OK) {
-      return NULL;
-    }
-  }
-  return defined;
+  return defined != NULL && classes_bind(jni, defined, name) ? defined : NULL;
 }
 
 // Cuts a name that is too long to be one of ours.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <jni.h>
+#include <stdbool.h>
 
 #define LOADER_CLASS "dev/borescope/internal/boot/AgentLoader"
 
@@ -15,3 +16,6 @@ jclass classes_find_loader_class(JNIEnv *jni);
 // Returns the agent's class loader, which another copy of this library may have created, or creates
 // it. Returns NULL if that fails. One thread at a time.
 jobject classes_loader(JNIEnv *jni);
+
+// Binds the native methods of one of our classes. If that fails, an exception is pending.
+bool classes_bind(JNIEnv *jni, jclass type, const char *internal_name);

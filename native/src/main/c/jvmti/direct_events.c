@@ -58,7 +58,11 @@ FORWARD(on_vm_alloc, JVMTI_EVENT_VM_OBJECT_ALLOC,
 // held still, and a listener could wait for one of those for ever.
 static void JNICALL on_sample(ON_THREAD, jobject object, jclass type UNUSED, jlong size) {
   expect_callers_references(jni);
-  if (environment_in_call() || deoptimisation_in_progress(jni)) return;
+  if (environment_in_call()) return;
+  if (deoptimisation_in_progress(jni)) {
+    upcall_count_silently(environment_handle(jvmti), 1);
+    return;
+  }
   upcall(jvmti, jni, JVMTI_EVENT_SAMPLED_OBJECT_ALLOC, (EventData){.first = object, .value = size});
 }
 
@@ -85,7 +89,13 @@ static void JNICALL on_method_exit(ON_THREAD, jmethodID method, jboolean thrown,
 // Delivering an event about one of our own classes could need the class that is being defined.
 static bool is_own_class(jvmtiEnv *jvmti, JNIEnv *jni, jclass type) {
   jobject loader;
-  return (*jvmti)->GetClassLoader(jvmti, type, &loader) || upcall_is_own_loader(jni, loader);
+  if ((*jvmti)->GetClassLoader(jvmti, type, &loader)) return true;
+  if (!upcall_is_own_loader(jni, loader)) return false;
+  char *descriptor;
+  if ((*jvmti)->GetClassSignature(jvmti, type, &descriptor, NULL)) return true;
+  bool is_own = upcall_is_own_name(descriptor + 1);
+  release(jvmti, descriptor);
+  return is_own;
 }
 
 static void JNICALL on_class_load(ON_THREAD, jclass type) {
@@ -111,7 +121,7 @@ static void JNICALL on_class_file(jvmtiEnv *jvmti, JNIEnv *jni, jclass redefined
                                   const unsigned char *bytes, jint *new_length,
                                   unsigned char **new_file) {
   jint event = JVMTI_EVENT_CLASS_FILE_LOAD_HOOK;
-  if (upcall_is_own_loader(jni, loader)) return;
+  if (upcall_is_own_loader(jni, loader) && upcall_is_own_name(name)) return;
   class_files_count(jvmti);
   if (!upcall_allowed(jvmti, event)) return;
   // A class that is being changed would lose what the listeners gave it, so that is worth a try.

@@ -18,7 +18,8 @@ typedef int ManifestIterate(const char *jar, void (*each)(const char *, const ch
 static void reserve_capability(jvmtiEnv *jvmti, const char *name) {
   if (strncasecmp(name, "can_", 4) == 0) name += 4;
   jvmtiCapabilities wanted = {0};
-#define AT_LOAD(capability) wanted.can_##capability = strcasecmp(name, #capability) == 0
+  bool all = strcasecmp(name, "all") == 0;
+#define AT_LOAD(capability) wanted.can_##capability = all || strcasecmp(name, #capability) == 0
   AT_LOAD(access_local_variables);
   AT_LOAD(force_early_return);
   AT_LOAD(generate_breakpoint_events);
@@ -37,6 +38,10 @@ static void reserve_capability(jvmtiEnv *jvmti, const char *name) {
   AT_LOAD(get_source_debug_extension);
   AT_LOAD(maintain_original_method_order);
   AT_LOAD(pop_frame);
+  // For interpreter_mode.c. Beside any of these it costs nothing.
+  wanted.can_generate_method_entry_events |=
+      wanted.can_generate_method_exit_events | wanted.can_generate_single_step_events |
+      wanted.can_generate_field_access_events | wanted.can_generate_field_modification_events;
   if ((*jvmti)->AddCapabilities(jvmti, &wanted) == JVMTI_ERROR_NONE) {
     (*jvmti)->RelinquishCapabilities(jvmti, &wanted);
   }
@@ -60,6 +65,16 @@ static void on_attribute(const char *name, const char *value, void *jvmti) {
       set_property(jvmti, item);
     }
   }
+}
+
+bool load_only_capabilities(JavaVM *vm, const char *options) {
+  const char *key = "capabilities=";
+  jvmtiEnv *jvmti;
+  if (options == NULL || strncasecmp(options, key, strlen(key)) != 0) return false;
+  if ((*vm)->GetEnv(vm, (void **)&jvmti, JVMTI_VERSION_1_2) == JNI_OK) {
+    on_attribute("Borescope-Capabilities", options + strlen(key), jvmti);
+  }
+  return true;
 }
 
 static void read_manifest(jvmtiEnv *jvmti, const char *jar) {

@@ -123,3 +123,36 @@ ON_METHOD(jobjectArray, OBJECTS, GetLocalVariableTable) {
   release(jvmti, table);
   return rows;
 }
+
+// Without an object, the field is static.
+#define READ(Type)                                                               \
+  (object == NULL ? (*jni)->GetStatic##Type##Field(jni, holder, (jfieldID)field) \
+                  : (*jni)->Get##Type##Field(jni, object, (jfieldID)field))
+
+NATIVE(jobject, readReference, "(" OBJECT OBJECT "J)" OBJECT, jclass holder, jobject object,
+       jlong field) {
+  return READ(Object);
+}
+
+// Returns the contents of a jvalue, given the field's descriptor.
+NATIVE(jlong, readPrimitive, "(" OBJECT OBJECT "JC)J", jclass holder, jobject object, jlong field,
+       jchar kind) {
+  switch (kind) {
+    case 'Z':
+      return READ(Boolean);
+    case 'B':
+      return READ(Byte);
+    case 'C':
+      return READ(Char);
+    case 'S':
+      return READ(Short);
+    case 'I':
+      return READ(Int);
+    case 'F':
+      return (jvalue){.f = READ(Float)}.i;
+    case 'D':
+      return (jvalue){.d = READ(Double)}.j;
+    default:
+      return READ(Long);
+  }
+}

@@ -82,3 +82,50 @@ NATIVE(jlong, fieldId, "(" OBJECT STRING STRING ")J", jclass holder, jstring nam
 NATIVE(jboolean, isFieldNull, "(" OBJECT "J)Z", jobject object, jlong field) {
   return (*jni)->GetObjectField(jni, object, (jfieldID)field) == NULL;
 }
+
+// The sought object's tag, as in Referrers. Its referrers are numbered from the first free tag.
+#define SOUGHT 1
+
+typedef struct {
+  jlong kind, referrer_tag, index, thread_tag;
+  jmethodID method;
+} Referrer;
+
+typedef struct {
+  Referrer *rows;
+  jint count, limit;
+  jlong next_tag;
+} Referrers;
+
+static jint JNICALL on_referrer(jvmtiHeapReferenceKind kind, const jvmtiHeapReferenceInfo *info,
+                                jlong class_tag UNUSED, jlong referrer_class_tag UNUSED,
+                                jlong size UNUSED, jlong *tag, jlong *referrer_tag,
+                                jint length UNUSED, void *data) {
+  Referrers *found = data;
+  if (*tag != SOUGHT) return JVMTI_VISIT_OBJECTS;
+  if (referrer_tag != NULL && *referrer_tag == 0) *referrer_tag = found->next_tag++;
+  Referrer row = {kind, referrer_tag == NULL ? 0 : *referrer_tag, .index = -1};
+  if (kind == JVMTI_HEAP_REFERENCE_ARRAY_ELEMENT) {
+    row.index = info->array.index;
+  } else if (kind == JVMTI_HEAP_REFERENCE_STACK_LOCAL) {
+    const jvmtiHeapReferenceInfoStackLocal *local = &info->stack_local;
+    row = (Referrer){kind, 0, local->slot, local->thread_tag, local->method};
+  } else if (kind == JVMTI_HEAP_REFERENCE_JNI_LOCAL) {
+    row = (Referrer){kind, 0, -1, info->jni_local.thread_tag, info->jni_local.method};
+  }
+  found->rows[found->count++] = row;
+  return found->count == found->limit ? JVMTI_VISIT_ABORT : JVMTI_VISIT_OBJECTS;
+}
+
+// Returns the members of a Referrer for each reference to the sought object.
+FUNCTION(jlongArray, findReferrers, "(JJI)[J", jlong first_free_tag, jint limit) {
+  ENTER;
+  SCOPED Referrer *rows = allocate(jni, limit, sizeof *rows);
+  Referrers found = {rows, .limit = limit, .next_tag = first_free_tag};
+  jvmtiHeapCallbacks callbacks = {.heap_reference_callback = on_referrer};
+  if (rows == NULL ||
+      !TRY(FollowReferences, JVMTI_HEAP_FILTER_UNTAGGED, NULL, NULL, &callbacks, &found)) {
+    return NULL;
+  }
+  return new_longs(jni, found.count * (sizeof *rows / sizeof(jlong)), rows);
+}

@@ -113,7 +113,6 @@ DOES(ClearFieldAccessWatch, A_FIELD)
 DOES(SetFieldModificationWatch, A_FIELD)
 DOES(ClearFieldModificationWatch, A_FIELD)
 DOES(GenerateEvents, AN_INT)
-DOES(SetEventNotificationMode, "ZI" OBJECT, (, jboolean on, jint event, jthread thread), (, on, event, thread))
 
 REFERENCES(GetAllModules, NOTHING)
 BOOLEAN(IsModifiableModule, AN_OBJECT)

@@ -1,10 +1,13 @@
 #include "jvmti/upcall.h"
 
+#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "full_heap.h"
 #include "jvmti/bridge.h"
+#include "jvmti/interpreter_mode.h"
+#include "jvmti/late_events.h"
 
 // A pop or an early return: kind is 'P', or the first letter of the result's descriptor.
 typedef struct {
@@ -36,36 +39,37 @@ static __thread bool hides_allocations;
 static jclass dispatcher;
 static jmethodID dispatch;
 static jobject own_loader;
-static jfieldID park_blocker;
+static bool shares_loader;
 
 // Called once, as Dispatcher is initialised and before any event is enabled.
-NATIVE(void, bindDispatcher, "(" OBJECT OBJECT ")V", jclass type, jobject loader) {
+NATIVE(void, bindDispatcher, "(" OBJECT OBJECT "Z)V", jclass type, jobject loader,
+       jboolean is_shared) {
+  shares_loader = is_shared;
   find_object_class(jni);
   full_heap_allow_jvmti();
   dispatcher = (*jni)->NewGlobalRef(jni, type);
   own_loader = (*jni)->NewGlobalRef(jni, loader);
   dispatch =
-      (*jni)->GetStaticMethodID(jni, type, "dispatch", "(JI" OBJECT OBJECT OBJECT "JJJJZ)" OBJECT);
-  jclass thread = dispatch == NULL ? NULL : (*jni)->FindClass(jni, "java/lang/Thread");
-  if (thread != NULL) park_blocker = (*jni)->GetFieldID(jni, thread, "parkBlocker", OBJECT);
+      (*jni)->GetStaticMethodID(jni, type, "dispatch", "(JI" OBJECT OBJECT OBJECT "JJJJZZ)" OBJECT);
 }
 
-NATIVE(jobject, swapBlocker, "(" OBJECT OBJECT ")" OBJECT, jthread current, jobject blocker) {
-  jobject before = (*jni)->GetObjectField(jni, current, park_blocker);
-  (*jni)->SetObjectField(jni, current, park_blocker, blocker);
-  return before;
-}
-
-// By an environment's slot: the direct events that its listeners missed for want of heap.
+// By an environment's slot: the direct events that its listeners missed.
 static struct {
   _Atomic jlong count;
+  _Atomic bool is_told;
   char agent[64];  // empty for one of our own
 } misses[MAX_ENVIRONMENTS];
 
 #define MISSES_OF(handle) misses[(uint32_t)(handle) % MAX_ENVIRONMENTS]
 
+void upcall_count_silently(jlong handle, jlong events) {
+  if (handle != 0) MISSES_OF(handle).count += events;
+}
+
 void upcall_count_miss(jlong handle) {
-  if (handle != 0 && MISSES_OF(handle).count++ == 0 && MISSES_OF(handle).agent[0] != 0) {
+  upcall_count_silently(handle, 1);
+  if (handle != 0 && MISSES_OF(handle).agent[0] != 0 &&
+      !atomic_exchange(&MISSES_OF(handle).is_told, true)) {
     fprintf(stderr, "borescope: %s: its listeners miss events while the heap is full\n",
             MISSES_OF(handle).agent);
   }
@@ -73,6 +77,10 @@ void upcall_count_miss(jlong handle) {
 
 static void count_miss(STATIC_NATIVE, jlong handle) {
   upcall_count_miss(handle);
+}
+
+static void count_silently(STATIC_NATIVE, jlong handle) {
+  upcall_count_silently(handle, 1);
 }
 
 static jlong miss_count(STATIC_NATIVE, jlong handle) {
@@ -83,10 +91,12 @@ static void begin_counting_misses(STATIC_NATIVE, jlong handle, jstring agent) {
   SCOPED char *name = agent == NULL ? NULL : text_of(jni, agent);
   snprintf(MISSES_OF(handle).agent, sizeof misses->agent, "%s", name == NULL ? "" : name);
   MISSES_OF(handle).count = 0;
+  MISSES_OF(handle).is_told = false;
 }
 
 static const JNINativeMethod miss_methods[] = {
     {"countMiss", "(J)V", count_miss},
+    {"countSilently", "(J)V", count_silently},
     {"missCount", "(J)J", miss_count},
     {"beginCountingMisses", "(J" STRING ")V", begin_counting_misses},
 };
@@ -94,6 +104,11 @@ BIND_NATIVES(PACKAGE "Dispatcher", miss_methods);
 
 bool upcall_is_own_loader(JNIEnv *jni, jobject loader) {
   return (*jni)->IsSameObject(jni, loader, own_loader);
+}
+
+bool upcall_is_own_name(const char *name) {
+  return !shares_loader || (name != NULL && (strstr(name, "dev/borescope/internal/") == name ||
+                                             strstr(name, "dev/borescope/jvmti/") == name));
 }
 
 void upcall_hide_allocations(bool hides) {
@@ -172,7 +187,12 @@ static void finish_redirect(JNIEnv *jni, jlong handle, const Listening *ended,
 jobject upcall(jvmtiEnv *jvmti, JNIEnv *jni, jint event, EventData data) {
   if (!upcall_allowed(jvmti, event)) return NULL;
   jlong handle = environment_handle(jvmti);
-  if (handle == 0 || follows_redirect(handle, event, &data)) return NULL;
+  if (handle == 0 || late_events_keep(jvmti, jni, event, &data)) return NULL;
+  if (!data.is_late && listening == NULL) late_events_deliver(jni);
+  if (follows_redirect(handle, event, &data)) {
+    upcall_count_silently(handle, 1);
+    return NULL;
+  }
 
   // Native code can cause an event while an exception of the application's is pending.
   jthrowable pending = (*jni)->ExceptionOccurred(jni);
@@ -184,10 +204,16 @@ jobject upcall(jvmtiEnv *jvmti, JNIEnv *jni, jint event, EventData data) {
                         {.l = data.first},    {.l = data.second},
                         {.l = data.third},    {.j = (jlong)data.method},
                         {.j = data.location}, {.j = data.detail},
-                        {.j = data.value},    {.z = !data.has_room && heap_is_full(jni)}};
+                        {.j = data.value},    {.z = !data.has_room && heap_is_full(jni)},
+                        {.z = data.is_late}};
+  LiftedMode lifted = interpreter_mode_lift(jni, event);
   jobject answer = (*jni)->CallStaticObjectMethodA(jni, dispatcher, dispatch, arguments);
+  interpreter_mode_restore(lifted);
   // Java catches everything, but a thread at the end of its stack does not get that far.
-  (*jni)->ExceptionClear(jni);
+  if ((*jni)->ExceptionCheck(jni)) {
+    (*jni)->ExceptionClear(jni);
+    upcall_count_silently(handle, 1);
+  }
   listening = current.outer;
 
   if (current.redirect.kind != 0) finish_redirect(jni, handle, &current, &data);

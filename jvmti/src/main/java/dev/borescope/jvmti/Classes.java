@@ -60,11 +60,17 @@ public interface Classes {
 
   /**
    * Runs an action once for each class of a name, whichever loader defines it: now for those that
-   * are prepared, and for the others as {@link DirectEvent.ClassPrepare} comes.
+   * are prepared, and for the others as {@link DirectEvent.ClassPrepare} comes. If there has been
+   * none when the JVM ends or the environment closes, one line on standard error says so.
    *
    * @param name as {@link Class#getName} gives it
    */
   Subscription whenPrepared(String name, Listener<? super DirectEvent.ClassPrepare> action);
+
+  /**
+   * The static fields that a prepared class declares, and their {@linkplain JvmField#get values}.
+   */
+  Map<JvmField, @Nullable Object> staticsOf(Class<?> type);
 
   ClassInfo info(Class<?> type);
 

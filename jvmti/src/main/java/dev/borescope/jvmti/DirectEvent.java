@@ -1,5 +1,6 @@
 package dev.borescope.jvmti;
 
+import java.lang.reflect.Modifier;
 import java.security.ProtectionDomain;
 import java.time.Duration;
 import java.util.Optional;
@@ -102,6 +103,10 @@ public interface DirectEvent extends Event {
   /**
    * An exception was thrown. Needs {@link Capability#GENERATE_EXCEPTION_EVENTS}.
    *
+   * <p>A thread at the end of its stack, as for a {@code StackOverflowError}, can run no listener.
+   * This event and {@link ExceptionCatch} then come once it has unwound, when their frame has only
+   * its method and location.
+   *
    * @param handler where Java code will catch it, if anywhere; native code may do so first
    */
   record ExceptionThrow(Frame frame, Throwable exception, Optional<Location> handler)
@@ -125,7 +130,12 @@ public interface DirectEvent extends Event {
    */
   record FieldModification(
       Frame frame, JvmField field, @Nullable Object object, @Nullable Object newValue)
-      implements DirectEvent {}
+      implements DirectEvent {
+    /** The value that is about to go, if asked in the listener; null if the object is withheld. */
+    public @Nullable Object oldValue() {
+      return object == null && !Modifier.isStatic(field.modifiers()) ? null : field.get(object);
+    }
+  }
 
   /**
    * A native method is being linked. Needs {@link Capability#GENERATE_NATIVE_METHOD_BIND_EVENTS}.

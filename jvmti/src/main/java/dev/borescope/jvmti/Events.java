@@ -61,8 +61,9 @@ public interface Events {
   void replay(Class<? extends QueuedEvent> type);
 
   /**
-   * How many events were dropped: queued ones because 32 MB of them were waiting, and any because
-   * the heap was full.
+   * How many events an agent in C would have had, and the listeners have not: queued ones because
+   * 32 MB of them were waiting, any because the heap was full, and direct ones because the thread
+   * had no stack left or could not safely run Java.
    */
   long lostCount();
 }

@@ -72,6 +72,23 @@ public interface Frame {
   void setLocal(String name, @Nullable Object value);
 
   /**
+   * The value in a slot, which needs no debug information. Slots count from {@code this} or the
+   * first parameter, and a {@code long} or {@code double} takes two. The JVM can tell only a
+   * reference from a primitive, so the wrong primitive gives a meaningless number. Needs {@link
+   * Capability#ACCESS_LOCAL_VARIABLES}.
+   *
+   * @param type a primitive's, such as {@code int.class}, or any that the object has
+   * @throws JvmtiException {@code INVALID_SLOT} or {@code TYPE_MISMATCH} if it holds no such value
+   */
+  <T> @Nullable T local(int slot, Class<T> type);
+
+  /**
+   * Changes a {@linkplain #local(int, Class) slot}. One with an object takes only null, or another
+   * of exactly that class.
+   */
+  <T> void setLocal(int slot, Class<T> type, @Nullable T value);
+
+  /**
    * Asks for a {@link DirectEvent.FramePop} when the call ends. Until then the thread is
    * interpreted. Needs {@link Capability#GENERATE_FRAME_POP_EVENTS}.
    */

@@ -1,7 +1,9 @@
 package dev.borescope.jvmti;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Objects, tags and heap walks. A tag is a number that this environment keeps for an object without
@@ -84,6 +86,35 @@ public interface Heap {
 
   /** The instances of exactly one class, and the bytes that they themselves take. */
   record ClassTotal(Class<?> type, long count, long bytes) {}
+
+  /**
+   * One reference to an object.
+   *
+   * @param holder the object that has it, or for a static field the class; null for a root
+   * @param index of an array's element or a local's slot; otherwise -1
+   * @param thread for a local, unless it is another virtual thread's
+   * @param method for a local
+   */
+  record Referrer(
+      ReferenceKind kind,
+      @Nullable Object holder,
+      Optional<JvmField> field,
+      int index,
+      Optional<Thread> thread,
+      Optional<JvmMethod> method) {}
+
+  /**
+   * An object's fields and their {@linkplain JvmField#get values}, those of superclasses first.
+   * Needs no capability.
+   */
+  Map<JvmField, @Nullable Object> fieldsOf(Object object);
+
+  /**
+   * What refers to an object, weakly too: fields, elements, locals and other roots. It walks the
+   * heap at most twice, and returns at most 50,000. It leaves out holders that {@link #instancesOf}
+   * would, and a field that has changed meanwhile. It needs no capability and touches no tag.
+   */
+  List<Referrer> referrersOf(Object object, int limit);
 
   /** The bytes that an object itself takes. Needs no capability. */
   long sizeOf(Object object);

@@ -1,5 +1,6 @@
 package dev.borescope.jvmti;
 
+import dev.borescope.internal.jvmti.Standalone;
 import java.util.Set;
 
 /**
@@ -7,6 +8,19 @@ import java.util.Set;
  * agent's. Each method works in the live phase, on any thread, and needs no capability.
  */
 public interface Jvmti extends AutoCloseable {
+  /**
+   * Opens an environment in this JVM, for a program or a test that is no agent. The first call
+   * loads the native library that is in this jar, through {@code java.io.tmpdir}.
+   *
+   * <p>HotSpot grants some capabilities, such as those for locals, breakpoints and field watches,
+   * only if they were named as it started: {@code -agentpath:libborescope.so=capabilities=all}.
+   *
+   * @throws JvmtiException {@code NOT_AVAILABLE}, with the reason, for a capability or the library
+   */
+  static Jvmti open(Capability... capabilities) {
+    return Standalone.open(capabilities);
+  }
+
   /** Subscriptions, breakpoints and field watches. */
   Events events();
 

@@ -98,7 +98,13 @@ class ArchitectureTest {
 
   @Test
   void noPackagesFormACycle() {
-    slices().matching("dev.borescope.(**)").should().beFreeOfCycles().check(CLASSES);
+    slices()
+        .matching("dev.borescope.(**)")
+        .should()
+        .beFreeOfCycles()
+        // An API's factory method must name what implements it.
+        .ignoreDependency("dev.borescope.jvmti.Jvmti", "dev.borescope.internal.jvmti.Standalone")
+        .check(CLASSES);
   }
 
   private static Path classesOf(String module) {

@@ -81,9 +81,6 @@ final class Calls {
 
   static native void GenerateEvents(long env, int event);
 
-  static native void SetEventNotificationMode(
-      long env, boolean on, int event, @Nullable Object thread);
-
   static native Object[] GetAllModules(long env);
 
   static native boolean IsModifiableModule(long env, Object module);
@@ -267,18 +264,28 @@ final class Calls {
 
   static native Object @Nullable [] GetLocalVariableTable(long env, Object holder, long method);
 
+  static native @Nullable Object readReference(Object holder, @Nullable Object object, long field);
+
+  static native long readPrimitive(Object holder, @Nullable Object object, long field, char kind);
+
+  // interpreter_mode.c, late_events.c and standalone.c
+
+  static native void SetEventNotificationMode(
+      long env, boolean on, int event, @Nullable Object thread);
+
+  static native void findInterpreterMode();
+
+  static native void prepareLateEvents();
+
+  static native boolean verifiesBootClasses();
+
   // upcall.c
-  static native void bindDispatcher(Object type, @Nullable Object loader);
+  static native void bindDispatcher(Object type, @Nullable Object loader, boolean isShared);
 
   static native void redirect(
       long env, @Nullable Object thread, char kind, long bits, @Nullable Object object);
 
   static native int hiddenFrames(long env);
-
-  /**
-   * Sets what {@code LockSupport.getBlocker} gives for the current thread, and returns what was.
-   */
-  static native @Nullable Object swapBlocker(Object current, @Nullable Object blocker);
 
   static native void RunAgentThread(long env, Object thread, Object runnable);
 
@@ -321,6 +328,8 @@ final class Calls {
 
   // object_search.c
   static native long[] searchHeap(long env, long sought, boolean followsJvmRoots);
+
+  static native long[] findReferrers(long env, long firstFreeTag, int limit);
 
   static native @Nullable Object classOf(Object object);
 

@@ -23,13 +23,11 @@ import dev.borescope.jvmti.Subscription;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
 final class ClassesImpl implements Classes {
@@ -51,27 +49,12 @@ final class ClassesImpl implements Classes {
 
   @Override
   public Subscription whenPrepared(String name, Listener<? super ClassPrepare> action) {
-    requireNonNull(name);
-    requireNonNull(action);
-    // A class prepared between subscribing and listing is met both ways.
-    Set<Class<?>> seen =
-        Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
-    Listener<ClassPrepare> once =
-        new Listener<>() {
-          @Override
-          public void onEvent(ClassPrepare event) throws Exception {
-            if (event.type().getName().equals(name) && seen.add(event.type())) {
-              action.onEvent(event);
-            }
-          }
-        };
-    Subscriber subscriber = (Subscriber) environment.events().subscribe(ClassPrepare.class, once);
-    for (Class<?> type : loaded()) {
-      if (type.getName().equals(name) && status(type).contains(Status.PREPARED)) {
-        subscriber.deliver(new ClassPrepare(type));
-      }
-    }
-    return subscriber;
+    return new ClassWait(environment, requireNonNull(name), requireNonNull(action));
+  }
+
+  @Override
+  public Map<JvmField, @Nullable Object> staticsOf(Class<?> type) {
+    return FieldImpl.values(FieldImpl.staticsOf(environment, requireNonNull(type)), null);
   }
 
   @Override

@@ -19,7 +19,6 @@ import dev.borescope.jvmti.DirectEvent.MonitorWait;
 import dev.borescope.jvmti.DirectEvent.MonitorWaited;
 import dev.borescope.jvmti.DirectEvent.NativeMethodBind;
 import dev.borescope.jvmti.DirectEvent.SingleStep;
-import dev.borescope.jvmti.Frame;
 import dev.borescope.jvmti.JvmtiError;
 import dev.borescope.jvmti.JvmtiException;
 import dev.borescope.jvmti.Location;
@@ -45,9 +44,14 @@ final class DirectEvents {
           JvmtiError.NOT_AVAILABLE,
           "cannot tell when this JVM may safely run Java for an allocation");
     }
-    if (!environment.owner().equals("borescope")) {
+    if (!environment.owner().equals("borescope") && Environment.isInAgent()) {
       // A user's agent may have no thread of ours to do this.
       FullHeap.prepare();
+    }
+    if (kind.makesInterpreted()) {
+      Calls.findInterpreterMode();
+    } else if (kind == EventKind.EXCEPTION || kind == EventKind.EXCEPTION_CATCH) {
+      Calls.prepareLateEvents();
     }
     if (prepared) {
       return;
@@ -93,54 +97,18 @@ final class DirectEvents {
     return event instanceof ClassFileEvent file ? file.replacement() : null;
   }
 
-  /** The events that come at every call or instruction; see {@link Dispatcher} for the style. */
-  static void interpreted(
-      EventKind kind,
-      Subscriber[] subscribers,
-      Thread thread,
-      MethodImpl method,
-      int location,
-      Object result,
-      boolean thrown,
-      long resultBits) {
-    int index = kind == EventKind.SINGLE_STEP ? location : FrameImpl.UNKNOWN;
-    FrameImpl frame =
-        new FrameImpl(thread, FrameImpl.UNKNOWN, method, index, kind != EventKind.METHOD_EXIT);
-    try {
-      Object event;
-      if (kind == EventKind.METHOD_ENTRY) {
-        event = new MethodEntry(frame);
-      } else if (kind == EventKind.SINGLE_STEP) {
-        event = new SingleStep(frame);
-      } else {
-        Object value = thrown ? null : Values.box(method.resultKind, resultBits, result);
-        event = new MethodExit(frame, thrown, value);
-      }
-      for (Subscriber subscriber : subscribers) {
-        subscriber.deliver(event);
-      }
-    } finally {
-      frame.finishEvent();
-    }
-  }
-
   static void inMethod(
       EventKind kind,
       Subscriber[] subscribers,
-      MethodImpl method,
-      int location,
+      FrameImpl frame,
       Object first,
       Object second,
       Object third,
       long detail,
       long value) {
-    int index = kind == EventKind.FRAME_POP ? FrameImpl.UNKNOWN : location;
-    FrameImpl frame =
-        new FrameImpl(
-            Thread.currentThread(), FrameImpl.UNKNOWN, method, index, kind == EventKind.BREAKPOINT);
     try {
       switch (kind) {
-        case BREAKPOINT -> breakpoint(subscribers, frame, method, location);
+        case BREAKPOINT -> breakpoint(subscribers, frame);
         case FIELD_ACCESS, FIELD_MODIFICATION -> {
           FieldImpl field = watchedField(subscribers, (Class<?>) first, detail);
           if (field != null) {
@@ -153,8 +121,7 @@ final class DirectEvents {
                     : new FieldModification(frame, field, second, newValue));
           }
         }
-        default ->
-            Dispatcher.deliver(subscribers, event(kind, frame, method, first, detail, value));
+        default -> Dispatcher.deliver(subscribers, event(kind, frame, first, third, detail, value));
       }
     } finally {
       frame.finishEvent();
@@ -162,8 +129,14 @@ final class DirectEvents {
   }
 
   private static Object event(
-      EventKind kind, FrameImpl frame, MethodImpl method, Object first, long detail, long value) {
+      EventKind kind, FrameImpl frame, Object first, Object third, long detail, long value) {
+    MethodImpl method = frame.method();
     return switch (kind) {
+      case METHOD_ENTRY -> new MethodEntry(frame);
+      case SINGLE_STEP -> new SingleStep(frame);
+      case METHOD_EXIT ->
+          new MethodExit(
+              frame, detail != 0, detail != 0 ? null : Values.box(method.resultKind, value, third));
       case FRAME_POP -> new FramePop(frame, detail != 0);
       case EXCEPTION ->
           new ExceptionThrow(
@@ -179,12 +152,10 @@ final class DirectEvents {
     };
   }
 
-  private static void breakpoint(
-      Subscriber[] subscribers, Frame frame, MethodImpl method, int index) {
+  private static void breakpoint(Subscriber[] subscribers, FrameImpl frame) {
     Breakpoint event = new Breakpoint(frame);
     for (Subscriber subscriber : subscribers) {
-      if (subscriber.member == null
-          || (subscriber.member.id == method.id && subscriber.bytecodeIndex == index)) {
+      if (subscriber.member == null || frame.isAt(subscriber.member.id, subscriber.bytecodeIndex)) {
         subscriber.deliver(event);
       }
     }

@@ -12,11 +12,7 @@ import dev.borescope.jvmti.DirectEvent.VmInit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Where every direct event enters Java, and the table of open environments that it needs. While a
- * thread has method events on, HotSpot interprets this code and posts an event for each call that
- * it makes. So their path reads fields, and calls as little as it can.
- */
+/** Where every direct event enters Java, and the table of open environments that it needs. */
 final class Dispatcher {
   /** As in {@code environment.h}. */
   static final int MAX_ENVIRONMENTS = 64;
@@ -42,7 +38,8 @@ final class Dispatcher {
     loadPinnedEvent();
     // Binds the gate, which native code then asks about each event.
     FullHeap.isFull();
-    Calls.bindDispatcher(Dispatcher.class, Dispatcher.class.getClassLoader());
+    Calls.bindDispatcher(
+        Dispatcher.class, Dispatcher.class.getClassLoader(), !Environment.isInAgent());
   }
 
   private Dispatcher() {}
@@ -117,7 +114,8 @@ final class Dispatcher {
       long location,
       long detail,
       long value,
-      boolean heapIsFull) {
+      boolean heapIsFull,
+      boolean isLate) {
     Environment environment = environments[(int) handle];
     if (environment == null || environment.handle != handle) {
       return null;
@@ -138,13 +136,8 @@ final class Dispatcher {
         }
         return null;
       }
-      boolean interpreted =
-          kind == EventKind.METHOD_ENTRY
-              || kind == EventKind.METHOD_EXIT
-              || kind == EventKind.SINGLE_STEP;
       Thread thread = Thread.currentThread();
-      Object blocker =
-          interpreted ? Calls.swapBlocker(thread, UNPARKED) : swapBlocker(thread, UNPARKED);
+      Object blocker = swapBlocker(thread, UNPARKED);
       try {
         if (method == 0) {
           return deliverRaw(subscribers, first, value) && hasRoom(handle, heapIsFull)
@@ -157,23 +150,18 @@ final class Dispatcher {
           return null;
         }
         MethodImpl where = environment.methods().get(method);
-        if (where.silent) {
-          return null;
-        }
-        if (interpreted) {
-          DirectEvents.interpreted(
-              kind, subscribers, thread, where, (int) location, third, detail != 0, value);
-        } else {
-          DirectEvents.inMethod(
-              kind, subscribers, where, (int) location, first, second, third, detail, value);
+        if (where.switchesThreads) {
+          countSilently(handle);
+        } else if (!where.isOwn) {
+          FrameImpl frame = FrameImpl.ofEvent(kind, where, (int) location, isLate);
+          DirectEvents.inMethod(kind, subscribers, frame, first, second, third, detail, value);
         }
         return null;
       } finally {
         // A thread has one permit. If the application was about to park and a listener parked
         // first, the wake-up meant for it is gone. A permit too many is harmless, since parking may
         // always end early.
-        if ((interpreted ? Calls.swapBlocker(thread, blocker) : swapBlocker(thread, blocker))
-            != UNPARKED) {
+        if (swapBlocker(thread, blocker) != UNPARKED) {
           LockSupport.unpark(thread);
         }
       }
@@ -186,9 +174,6 @@ final class Dispatcher {
     }
   }
 
-  /**
-   * Nine calls that compile to almost nothing, where {@link Calls#swapBlocker} is one that stays.
-   */
   private static @Nullable Object swapBlocker(Thread current, @Nullable Object blocker) {
     Object before = LockSupport.getBlocker(current);
     LockSupport.setCurrentBlocker(blocker);
@@ -223,6 +208,9 @@ final class Dispatcher {
 
   /** Counts a direct event that a listener did not get for want of heap. */
   static native void countMiss(long handle);
+
+  /** Counts one that it missed for any other reason. */
+  static native void countSilently(long handle);
 
   static native long missCount(long handle);
 

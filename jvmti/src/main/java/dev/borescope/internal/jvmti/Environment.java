@@ -303,8 +303,11 @@ public final class Environment implements Jvmti {
     if (Failures.isShutdown(failure)) {
       return;
     }
-    String line = "borescope: " + owner + ": " + what + " threw " + describe(failure) + "\n";
-    byte[] bytes = line.getBytes(UTF_8);
+    print(what + " threw " + describe(failure));
+  }
+
+  void print(String sentence) {
+    byte[] bytes = ("borescope: " + owner + ": " + sentence + "\n").getBytes(UTF_8);
     new PrintStream(new FileOutputStream(FileDescriptor.err)).write(bytes, 0, bytes.length);
   }
 
@@ -312,11 +315,23 @@ public final class Environment implements Jvmti {
   public static String describe(Throwable failure) {
     String text = String.valueOf(failure).replace('\n', ' ');
     for (StackTraceElement frame : failure.getStackTrace()) {
-      if (frame.getModuleName() == null && !"borescope".equals(frame.getClassLoaderName())) {
+      if (frame.getModuleName() == null && !isOwn(frame.getClassName())) {
         return text + " (" + frame.getFileName() + ":" + frame.getLineNumber() + ")";
       }
     }
     return text;
+  }
+
+  /** Whether this is the agent's copy of the API, whose loader binds its native methods. */
+  static boolean isInAgent() {
+    ClassLoader loader = Environment.class.getClassLoader();
+    return loader != null && loader.getClass().getName().startsWith("dev.borescope.internal.boot.");
+  }
+
+  /** By name, since in the API's own jar the loader has a program's classes too. */
+  static boolean isOwn(String className) {
+    return className.startsWith("dev.borescope.internal.")
+        || className.startsWith("dev.borescope.jvmti.");
   }
 
   @SuppressWarnings("EnumOrdinal") // The order is that of jvmti.h, which a test checks.

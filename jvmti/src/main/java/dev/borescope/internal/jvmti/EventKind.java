@@ -123,6 +123,11 @@ enum EventKind {
         || this == VM_OBJECT_ALLOC;
   }
 
+  /** Whether HotSpot interprets the threads that it is enabled for. */
+  boolean makesInterpreted() {
+    return this == SINGLE_STEP || (number >= FIELD_ACCESS.number && number <= METHOD_EXIT.number);
+  }
+
   boolean isExtension() {
     return number < VM_INIT.number;
   }

@@ -59,7 +59,8 @@ final class Failures {
           SUSPEND,
           GENERATE_SAMPLED_OBJECT_ALLOC_EVENTS);
   private static final String AT_LOAD_REMEDY =
-      "name it under Borescope-Capabilities in the jar's manifest, and load the agent as the JVM starts";
+      "name it under Borescope-Capabilities in the jar's manifest, and load the agent as the JVM starts"
+          + " (for Jvmti.open, start it with -agentpath:libborescope.so=capabilities=all)";
 
   private Failures() {}
 

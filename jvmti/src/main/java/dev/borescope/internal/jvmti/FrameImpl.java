@@ -7,7 +7,6 @@ import static dev.borescope.jvmti.Capability.POP_FRAME;
 
 import dev.borescope.jvmti.Frame;
 import dev.borescope.jvmti.Frame.Kind;
-import dev.borescope.jvmti.JvmMethod;
 import dev.borescope.jvmti.JvmMethod.LocalVariable;
 import dev.borescope.jvmti.JvmtiError;
 import dev.borescope.jvmti.JvmtiException;
@@ -25,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * calls deeper. An event's frame finds its height only when it is needed.
  */
 final class FrameImpl implements Frame {
-  static final int UNKNOWN = -2;
+  private static final int UNKNOWN = -2;
 
   private static final char POP = 'P';
 
@@ -41,7 +40,8 @@ final class FrameImpl implements Frame {
   private record Redirect(char kind, @Nullable Object result) {}
 
   /** For an event the height is {@link #UNKNOWN}, as the index may be. */
-  FrameImpl(Thread thread, int height, MethodImpl method, int bytecodeIndex, boolean redirectable) {
+  private FrameImpl(
+      Thread thread, int height, MethodImpl method, int bytecodeIndex, boolean redirectable) {
     this.environment = method.environment;
     this.thread = thread;
     this.height = height;
@@ -52,6 +52,22 @@ final class FrameImpl implements Frame {
 
   static FrameImpl at(Thread thread, int height, MethodImpl method, int bytecodeIndex) {
     return new FrameImpl(thread, height, method, bytecodeIndex, false);
+  }
+
+  /** That of an event on the calling thread. A late one's has gone. */
+  static FrameImpl ofEvent(EventKind kind, MethodImpl method, int location, boolean isLate) {
+    boolean isEntry = kind == EventKind.METHOD_ENTRY;
+    boolean hasNoPlace = isEntry || kind == EventKind.METHOD_EXIT || kind == EventKind.FRAME_POP;
+    boolean redirectable = isEntry || kind == EventKind.BREAKPOINT || kind == EventKind.SINGLE_STEP;
+    FrameImpl frame =
+        new FrameImpl(
+            Thread.currentThread(), UNKNOWN, method, hasNoPlace ? UNKNOWN : location, redirectable);
+    frame.expired = isLate;
+    return frame;
+  }
+
+  boolean isAt(long methodId, int index) {
+    return method.id == methodId && bytecodeIndex == index;
   }
 
   /** Called when an event's listeners have returned. */
@@ -124,7 +140,7 @@ final class FrameImpl implements Frame {
   }
 
   @Override
-  public JvmMethod method() {
+  public MethodImpl method() {
     return method;
   }
 
@@ -186,6 +202,48 @@ final class FrameImpl implements Frame {
   }
 
   @Override
+  @SuppressWarnings("unchecked") // A primitive's class stands for its box.
+  public <T> @Nullable T local(int slot, Class<T> type) {
+    char kind = kindOf(type);
+    Object value = read(slot, kind);
+    if (kind == 'L' && value != null && !type.isInstance(value)) {
+      throw new JvmtiException(
+          JvmtiError.TYPE_MISMATCH, "slot " + slot + " holds a " + value.getClass().getTypeName());
+    }
+    return (T) value;
+  }
+
+  @Override
+  public <T> void setLocal(int slot, Class<T> type, @Nullable T value) {
+    char kind = kindOf(type);
+    if (slot == 0 && !Modifier.isStatic(method.modifiers())) {
+      throw new JvmtiException(JvmtiError.INVALID_SLOT, "'this' cannot be changed");
+    }
+    if (kind != 'L') {
+      Descriptors.check(String.valueOf(kind), method.holder, value);
+    }
+    synchronized (environment.suspension) {
+      // The code is known to suit only the class that is there now.
+      Object present = read(slot, kind);
+      if (kind == 'L'
+          && value != null
+          && (present == null || present.getClass() != value.getClass())) {
+        throw new JvmtiException(
+            JvmtiError.TYPE_MISMATCH,
+            "slot " + slot + " takes only null, or an object of the class that it holds");
+      }
+      write(slot, kind, value);
+    }
+  }
+
+  private static char kindOf(Class<?> type) {
+    if (type == void.class) {
+      throw new IllegalArgumentException("no variable is void");
+    }
+    return Descriptors.kind(type.descriptorString());
+  }
+
+  @Override
   public void setLocal(String name, @Nullable Object value) {
     LocalVariable variable = variable(name);
     if (variable.slot() == 0 && !Modifier.isStatic(method.modifiers())) {
@@ -225,7 +283,10 @@ final class FrameImpl implements Frame {
         return variable;
       }
     }
-    String hint = method.localVariables().isEmpty() ? "; compile its class with javac -g" : "";
+    String hint =
+        method.localVariables().isEmpty()
+            ? "; compile its class with javac -g, or give a slot"
+            : "";
     throw new JvmtiException(
         JvmtiError.INVALID_SLOT, "no variable '" + name + "' is in scope at " + location() + hint);
   }

@@ -12,6 +12,7 @@ import dev.borescope.jvmti.Heap.HeapReference;
 import dev.borescope.jvmti.Heap.HeapValue;
 import dev.borescope.jvmti.Heap.TaggedObject;
 import dev.borescope.jvmti.HeapFilter;
+import dev.borescope.jvmti.JvmField;
 import dev.borescope.jvmti.JvmtiError;
 import dev.borescope.jvmti.JvmtiException;
 import dev.borescope.jvmti.LegacyHeap;
@@ -19,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 final class HeapImpl implements Heap {
@@ -31,6 +33,16 @@ final class HeapImpl implements Heap {
   @Override
   public long sizeOf(Object object) {
     return Calls.GetObjectSize(environment.handle(), requireNonNull(object));
+  }
+
+  @Override
+  public Map<JvmField, @Nullable Object> fieldsOf(Object object) {
+    return FieldImpl.values(FieldImpl.ofInstance(environment, object), object);
+  }
+
+  @Override
+  public List<Referrer> referrersOf(Object object, int limit) {
+    return Referrers.of(environment, requireNonNull(object), limit);
   }
 
   @Override

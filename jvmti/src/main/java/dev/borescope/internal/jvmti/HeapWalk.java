@@ -137,13 +137,17 @@ final class HeapWalk {
     long threadTag = words.getLong();
     long method = words.getLong();
     return new HeapReference(
-        KINDS.get(kind < FIRST_ROOT_KIND ? kind - 1 : kind - FIRST_ROOT_KIND + FIRST_ROOT_INDEX),
+        kindOf(kind),
         referrerTag,
         referent,
         index,
         threadTag,
         method == 0 ? Optional.empty() : environment.methods().find(method),
         (int) words.getLong());
+  }
+
+  static ReferenceKind kindOf(int code) {
+    return KINDS.get(code < FIRST_ROOT_KIND ? code - 1 : code - FIRST_ROOT_KIND + FIRST_ROOT_INDEX);
   }
 
   private static HeapValue value(ByteBuffer words) {

@@ -17,20 +17,22 @@ import java.util.Optional;
 
 /** Keeps only what redefinition cannot change, and asks the JVM for the rest each time. */
 final class MethodImpl extends MemberImpl implements JvmMethod {
-  /**
-   * Whether events in it are dropped: it is Borescope's own, or it switches virtual threads, whose
-   * state a listener that blocked there would overwrite.
-   */
-  final boolean silent;
+  /** Events in the API's own methods are dropped. */
+  final boolean isOwn;
+
+  /** So are those in one that switches virtual threads: a listener could overwrite their state. */
+  final boolean switchesThreads;
 
   /** The first letter of its result's descriptor, or {@code L} for any reference. */
   final char resultKind;
 
   MethodImpl(Environment environment, Class<?> holder, long id) {
     super(environment, holder, id, Calls.GetMethodName(environment.handle(), holder, id));
-    silent =
+    isOwn =
         holder.getClassLoader() == MethodImpl.class.getClassLoader()
-            || holder.getName().startsWith("java.lang.VirtualThread")
+            && Environment.isOwn(holder.getName());
+    switchesThreads =
+        holder.getName().startsWith("java.lang.VirtualThread")
             || holder.getName().startsWith("jdk.internal.vm.Continuation");
     String type = descriptor();
     char last = type.charAt(type.length() - 1);

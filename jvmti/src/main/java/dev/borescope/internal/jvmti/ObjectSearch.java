@@ -26,7 +26,7 @@ final class ObjectSearch implements AutoCloseable {
   private static final long WANTED_OBJECT = 2;
   private static final long FOUND = 4;
 
-  private static final String STACK_CHUNK = "jdk.internal.vm.StackChunk";
+  static final String STACK_CHUNK = "jdk.internal.vm.StackChunk";
 
   private final Environment scratch;
   private final Set<Class<?>> loaded;

@@ -9,8 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One subscription: a listener, and which of an event's occurrences it wants. */
 final class Subscriber implements Subscription {
-  private static final ClassLoader OWN_LOADER = Subscriber.class.getClassLoader();
-
   final EventKind kind;
   final boolean queued;
   final @Nullable Thread thread;
@@ -79,7 +77,7 @@ final class Subscriber implements Subscription {
 
   private void onFailure(Throwable failure) {
     // The heap may have room again by now, but our own listeners never ask for much.
-    boolean own = listener != null && listener.getClass().getClassLoader() == OWN_LOADER;
+    boolean own = listener != null && Environment.isOwn(listener.getClass().getName());
     if (failure instanceof OutOfMemoryError && (own || FullHeap.isFull())) {
       Dispatcher.countMiss(environment.handle);
     } else if (!failed && !FullHeap.isFull()) {

@@ -100,7 +100,6 @@ final class Unfinished {
    */
   static @Nullable Object orNull(
       Environment environment, @Nullable Thread other, @Nullable Object object) {
-    // Under method events every call here is dear, so the commonest results are settled first.
     if (object == null
         || object instanceof Number
         || object instanceof Boolean

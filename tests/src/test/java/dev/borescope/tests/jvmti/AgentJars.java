@@ -43,23 +43,26 @@ final class AgentJars {
     return jar;
   }
 
-  /** Runs groups of checks, in a JVM that started with every capability. */
-  static Fork.Result runChecks(Jdk jdk, Path directory, List<Class<?>> groups, String... jvmOptions)
-      throws IOException {
+  static Path withEveryCapability(Jdk jdk, Path directory, Class<?> agent) throws IOException {
     String capabilities =
         Stream.of(Capability.values())
             .filter(each -> each != SUPPORT_VIRTUAL_THREADS || jdk.feature() >= 21)
             .map(Capability::name)
             .collect(Collectors.joining(", "));
-    Path jar =
-        write(
-            directory.resolve("checks.jar"),
-            "Borescope-Agent",
-            CheckRunner.class.getName(),
-            "Borescope-Capabilities",
-            capabilities,
-            "Borescope-Properties",
-            "colour=manifest");
+    return write(
+        directory.resolve("checks.jar"),
+        "Borescope-Agent",
+        agent.getName(),
+        "Borescope-Capabilities",
+        capabilities,
+        "Borescope-Properties",
+        agent == CheckRunner.class ? "colour=manifest" : "");
+  }
+
+  /** Runs groups of checks, in a JVM that started with every capability. */
+  static Fork.Result runChecks(Jdk jdk, Path directory, List<Class<?>> groups, String... jvmOptions)
+      throws IOException {
+    Path jar = withEveryCapability(jdk, directory, CheckRunner.class);
     List<String> options = new ArrayList<>(List.of(jvmOptions));
     options.addAll(List.of("-Xmx256m", "-Dcolour=flag", "--enable-native-access=ALL-UNNAMED"));
     options.add(

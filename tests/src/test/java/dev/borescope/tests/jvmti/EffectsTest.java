@@ -33,6 +33,7 @@ class EffectsTest {
           ExecutionChecks.class,
           ClassChecks.class,
           HeapChecks.class,
+          ObjectChecks.class,
           QueueChecks.class,
           VmChecks.class);
 

@@ -60,7 +60,7 @@ class ExamplesTest {
     assertThat(result.err().replaceAll("\\d+ bytes", "N bytes").lines())
         .containsExactly(
             sell + " {order=Order[price=3], taxed=30}",
-            SHOP + ".total = 30",
+            SHOP + ".total = 30, was 0",
             "\tat " + sell,
             "\tat "
                 + SHOP

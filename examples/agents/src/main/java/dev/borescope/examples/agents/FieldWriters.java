@@ -32,7 +32,8 @@ public final class FieldWriters implements JvmtiAgent {
   private void report(Jvmti jvmti, FieldModification write) {
     List<Location> path = jvmti.stacks().trace(write.frame().thread(), 8);
     if (seen.add(path)) {
-      StringBuilder text = new StringBuilder(write.field() + " = " + write.newValue());
+      StringBuilder text =
+          new StringBuilder(write.field() + " = " + write.newValue() + ", was " + write.oldValue());
       path.forEach(location -> text.append("\n\tat ").append(location));
       System.err.println(text);
     }
