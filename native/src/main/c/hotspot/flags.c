@@ -58,6 +58,14 @@ void vm_flag_set(const char *name, bool on) {
   if (value != NULL) *value = on;
 }
 
+int32_t vm_flag_exchange(const char *name, int32_t next) {
+  // On a little-endian CPU this is also the low half of an intx.
+  int32_t *value = value_of(name);
+  int32_t before = value == NULL ? 0 : *value;
+  if (value != NULL) *value = next;
+  return before;
+}
+
 int vm_release(void) {
   // JDK 8 calls this type Flag, and gives HotSpot's own number, 25, as its major version.
   if (vm_size_of("JVMFlag") == VM_ABSENT) return 0;

@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 bool vm_flag_exists(const char *name);
 
@@ -20,6 +21,9 @@ bool vm_flag_is_default(const char *name);
 
 // The same as -XX:+NAME or -XX:-NAME. Few flags may change once the JVM has a second thread.
 void vm_flag_set(const char *name, bool on);
+
+// Sets a number that is never negative, and returns what it was; zero if there is no such flag.
+int32_t vm_flag_exchange(const char *name, int32_t next);
 
 // The JDK's release, such as 21, or zero for JDK 8 and for a JVM that does not say.
 int vm_release(void);

@@ -71,7 +71,26 @@ static jboolean polls_in_counted_loops(STATIC_NATIVE) {
   return vm_flag_is_on("UseCountedLoopSafepoints");
 }
 
+// The JVM reads these at each decision.
+static void hold_optimiser(STATIC_NATIVE, jboolean held) {
+  static const char *const thresholds[] = {"Tier4InvocationThreshold", "Tier4CompileThreshold",
+                                           "Tier4BackEdgeThreshold"};
+  static int32_t usual[LENGTH_OF(thresholds)];
+  for (size_t at = 0; at < LENGTH_OF(thresholds); at++) {
+    usual[at] = vm_flag_exchange(thresholds[at], held ? INT32_MAX : usual[at]);
+  }
+}
+
+static jboolean stop_merging_library_calls(STATIC_NATIVE) {
+  vm_flag_set("OptimizeStringConcat", false);
+  vm_flag_set("EliminateAutoBox", false);
+  // Without the table of flags, nothing was set.
+  return vm_flag_exists("UseTLAB");
+}
+
 static const JNINativeMethod vm_code_methods[] = {
+    {"stopMergingLibraryCalls", "()Z", stop_merging_library_calls},
+    {"holdOptimiser", "(Z)V", hold_optimiser},
     {"callsOf", "(J)J", calls_of},
     {"backEdgesOf", "(J)J", back_edges_of},
     {"klassOffset", "()I", klass_offset},

@@ -16,9 +16,10 @@
 #define DISCARDED "made not entrant"
 // Warming up discards each method's code a few times.
 #define USUAL_DISCARDS 5
+#define USUAL "[usual]"
 #define METHOD_SLOTS 4096
 
-static _Atomic bool is_opening, is_open;
+static _Atomic bool is_opening, is_open, keeps_usual_discards;
 
 static const char *find(const char *line, size_t length, const char *part) {
   return memmem(line, length, part, strlen(part));
@@ -45,8 +46,14 @@ static ssize_t on_write(void *cookie UNUSED, const char *text, size_t size) {
     size_t length = end - line;
     if (!find(line, length, "][jit")) {
       lines_add(line, length);
-    } else if (find(line, length, DISCARDED) && is_discarded_often(line, length)) {
+    } else if (!find(line, length, DISCARDED)) {
+      continue;
+    } else if (is_discarded_often(line, length)) {
       lines_add_with_stack(line, length, CALLER);
+    } else if (keeps_usual_discards) {
+      char marked[512];
+      snprintf(marked, sizeof marked, USUAL "%.*s", (int)length, line);
+      lines_add(marked, strlen(marked));
     }
   }
   return size;
@@ -98,7 +105,12 @@ static jstring diagnose(STATIC_NATIVE, jstring command) {
   return control_diagnose(jni, text);
 }
 
+static void keep_usual_discards(STATIC_NATIVE, jboolean on) {
+  keeps_usual_discards = on;
+}
+
 static const JNINativeMethod log_methods[] = {
+    {"keepUsualDiscards", "(Z)V", keep_usual_discards},
     {"open", "()Z", open_log},
     {"close", "()V", close_log},
     {"diagnose", "(Ljava/lang/String;)Ljava/lang/String;", diagnose},

@@ -50,6 +50,8 @@ public final class Trace {
     connect();
   }
 
+  private static volatile boolean toldOfNoTrace;
+
   private Trace() {}
 
   /**
@@ -101,10 +103,16 @@ public final class Trace {
   /**
    * Applies trace options, such as {@code maximal=Shop} or {@code methods=com/shop/Cart.*()}.
    *
-   * @return 0, or -1 if they are wrong, which is explained on standard error, or nothing is tracing
+   * @return 0, or -1 if they are wrong or nothing is tracing. Standard error says which, the latter
+   *     only once
    */
   public static int set(String options) {
     Agent running = running();
+    if (running == null && !toldOfNoTrace) {
+      toldOfNoTrace = true;
+      System.err.println(
+          "borescope: Trace.set does nothing, since this JVM is not being traced; use 'borescope run' or 'attach' with --trace");
+    }
     return running != null && running.set(options) ? 0 : -1;
   }
 

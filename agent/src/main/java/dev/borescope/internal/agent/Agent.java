@@ -105,7 +105,7 @@ public final class Agent {
     RecordingFiles files = new RecordingFiles(options.output(), wanted, options.rotation());
     try {
       tellName(options, wanted, files);
-      Recording.start(options, files, files.descriptor());
+      Recording.start(options, files, options.trace() == null ? -1 : files.openBox());
       if (StartUp.isInProgress()
           && Runtime.version().feature() >= FIRST_RELEASE_WITH_VIRTUAL_THREADS) {
         MountEvents.stopUnlessNeeded(options);

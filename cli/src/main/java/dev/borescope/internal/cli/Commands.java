@@ -14,6 +14,7 @@ import dev.borescope.internal.cli.record.AttachCommand;
 import dev.borescope.internal.cli.record.DiagnoseCommand;
 import dev.borescope.internal.cli.record.RunCommand;
 import dev.borescope.internal.cli.record.TraceCommand;
+import dev.borescope.internal.cli.record.TracepointsCommand;
 import dev.borescope.internal.cli.record.WatchCommand;
 import dev.borescope.internal.cli.report.DiffCommand;
 import dev.borescope.internal.cli.report.LastCommand;
@@ -56,6 +57,7 @@ final class Commands {
           ThreadsCommand.class,
           WatchCommand.class,
           TraceCommand.class,
+          TracepointsCommand.class,
           ReportCommand.class,
           DiffCommand.class,
           LastCommand.class,

@@ -7,6 +7,8 @@ public final class FileNames {
   /** How many names are worth trying for one file. */
   public static final int MAX_ATTEMPTS = 1000;
 
+  private static final String BOX = "-box";
+
   private final String marked;
 
   /**
@@ -24,6 +26,16 @@ public final class FileNames {
     return Placeholders.fill(marked, pid, epochMillis);
   }
 
+  /** The same for the black box of a trace that rotates, which is a file of its own. */
+  public String ofBox(long pid, long epochMillis) {
+    return withSuffix(at(pid, epochMillis), BOX);
+  }
+
+  /** Whether a name is such a one. */
+  public static boolean isOfBox(String name) {
+    return name.matches(".*" + BOX + "(-\\d+){0,2}(\\.[^.]*)?(\\.gz)?");
+  }
+
   /** Gives {@code app.bore}, then {@code app-PID.bore}, {@code app-PID-2.bore}... */
   public static String alternative(String wanted, long pid, int attempt) {
     return attempt == 0
@@ -38,7 +50,11 @@ public final class FileNames {
     String filled = Placeholders.withHost(name);
     int ending = endingOf(filled);
     return Pattern.compile(
-        regexOf(filled.substring(0, ending)) + "(-\\d+){0,2}" + regexOf(filled.substring(ending)));
+        regexOf(filled.substring(0, ending))
+            + "("
+            + BOX
+            + ")?(-\\d+){0,2}"
+            + regexOf(filled.substring(ending)));
   }
 
   private static String regexOf(String marked) {

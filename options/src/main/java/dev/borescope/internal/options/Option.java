@@ -5,8 +5,8 @@ import static dev.borescope.internal.options.OptionRule.NEEDS_CPU;
 import static dev.borescope.internal.options.OptionRule.NEEDS_PATTERN;
 import static dev.borescope.internal.options.OptionRule.NEEDS_PROBES;
 import static dev.borescope.internal.options.OptionRule.NEEDS_RECORDING;
+import static dev.borescope.internal.options.OptionRule.NEEDS_ROOM_FOR_BOX;
 import static dev.borescope.internal.options.OptionRule.NEEDS_WHOLE_PROGRAM;
-import static dev.borescope.internal.options.OptionRule.NOT_WITH_TRACE;
 import static dev.borescope.internal.options.OptionRule.NOT_WITH_WHOLE_PROGRAM;
 
 import java.util.List;
@@ -120,14 +120,13 @@ public enum Option {
       Type.PERIOD,
       "",
       "Go on in a new file this often, such as 10m. Each is named by its time.",
-      NOT_WITH_TRACE,
       NEEDS_RECORDING),
   MAX_SIZE(
       "--max-size",
       Type.SIZE,
       "",
       "Delete the oldest of those files to keep them all under this, such as 500MB.",
-      NOT_WITH_TRACE,
+      NEEDS_ROOM_FOR_BOX,
       NEEDS_RECORDING),
   OUTPUT(
       "-o --output file",

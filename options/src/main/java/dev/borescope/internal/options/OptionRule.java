@@ -10,7 +10,7 @@ enum OptionRule {
   NEEDS_PATTERN("The flag needs a method pattern."),
   NEEDS_WHOLE_PROGRAM("Needs --time '*'."),
   NOT_WITH_WHOLE_PROGRAM("Not with --time '*'."),
-  NOT_WITH_TRACE("Not with --trace."),
+  NEEDS_ROOM_FOR_BOX("With --trace, at least twice the black box."),
   NEEDS_RECORDING("The flag needs a recording, which --agent alone does not make.");
 
   /** For the reference page. */
@@ -58,10 +58,13 @@ enum OptionRule {
                   + "; use "
                   + everyCall.replace("*", "*.*")
               : "";
-      case NOT_WITH_TRACE ->
-          trace == null
+      case NEEDS_ROOM_FOR_BOX ->
+          trace == null || all.rotation().maxBytes() >= 2L * trace.boxBytes()
               ? ""
-              : "a trace's black box has a fixed size, and cannot rotate; drop " + name;
+              : name
+                  + " is under twice the black box's "
+                  + (trace.boxBytes() >> 10)
+                  + "k; raise it, or lower blackbox=";
       case NEEDS_RECORDING ->
           !asFlags || all.records()
               ? ""

@@ -91,7 +91,7 @@ class AgentOptionsTest {
           DEPTH 4              | --depth goes only with --time '*'  | depth= goes only with time=*
           BUDGET 2%            | add --time or --trace              | add time= or trace=
           TIME * BUDGET 2%     | no --budget; use --time '*.*'      | no budget=; use time=*.*
-          TRACE what ROTATE 1m | cannot rotate; drop --rotate       | cannot rotate; drop rotate=
+          TRACE what MAX_SIZE 20MB | --max-size is under twice the black box | maxsize= is under twice the black box
           """)
   void refusesInTheUsersSpelling(String pairs, String ofFlags, String ofText) {
     Map<Option, List<String>> flags = new EnumMap<>(Option.class);

@@ -19,6 +19,9 @@ import java.util.concurrent.locks.LockSupport;
 
 /** Does the rarer things that the JVM's tracepoints show, and then {@link Life}. */
 public final class Chores {
+  @SuppressWarnings("unused")
+  private static volatile Object garbage = "";
+
   private Chores() {}
 
   public static void main(String[] arguments) throws Exception {
@@ -35,7 +38,52 @@ public final class Chores {
     } catch (OutOfMemoryError expected) {
       System.out.println("no room");
     }
+    try {
+      System.out.println(ByteBuffer.allocateDirect(Integer.MAX_VALUE).capacity());
+    } catch (OutOfMemoryError expected) {
+      System.out.println("no direct room");
+    }
+    makeGarbage();
+    overrideWhatWasInlined();
     Life.main(arguments);
+  }
+
+  private static class Plain {
+    int size() {
+      return 1;
+    }
+  }
+
+  @SuppressWarnings("unused") // It must load only once its superclass's method has been inlined.
+  private static final class Fancy extends Plain {
+    @Override
+    int size() {
+      return 2;
+    }
+  }
+
+  private static void overrideWhatWasInlined() throws ReflectiveOperationException {
+    Plain plain = new Plain();
+    for (int round = 0; round < 20_000; round++) {
+      garbage = sizeOf(plain);
+    }
+    garbage =
+        sizeOf(
+            (Plain)
+                Class.forName(Chores.class.getName() + "$Fancy")
+                    .getDeclaredConstructor()
+                    .newInstance());
+  }
+
+  private static int sizeOf(Plain plain) {
+    return plain.size();
+  }
+
+  /** Some dozens of samples' worth of each sort. */
+  private static void makeGarbage() {
+    for (int round = 0; round < 1_000_000; round++) {
+      garbage = new Object[] {new Object()};
+    }
   }
 
   private static void sleepAndPark() throws Exception {

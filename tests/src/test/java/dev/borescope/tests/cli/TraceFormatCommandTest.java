@@ -7,6 +7,7 @@ import dev.borescope.internal.codecs.trc.Tracepoint;
 import dev.borescope.internal.codecs.trc.TracepointType;
 import dev.borescope.internal.codecs.trc.TrcHeader;
 import dev.borescope.internal.codecs.trc.TrcWriter;
+import dev.borescope.tests.attach.JsonValue;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
@@ -55,6 +56,41 @@ class TraceFormatCommandTest extends CommandTestBase {
         .contains("1,000 trace");
     assertThat(Files.readAllLines(shell.file("g")).stream().filter(line -> line.contains("Entry")))
         .isSorted();
+  }
+
+  @Test
+  void aTargetsTextCannotMoveTheCursorOrForgeALine() throws Exception {
+    TrcHeader header = TrcHeader.of(0, "VM", List.of("-Da=\u001b[2J"), List.of(), 1000);
+    try (TrcWriter out =
+        TrcWriter.toFile(shell.file("a.trc").toString(), header, TrcWriter.NO_LIMIT, 1)) {
+      out.selectThread(1, "one\rtwo");
+      out.write(
+          Tracepoint.of("shop", 0, TracepointType.EVENT, 1, "%.*s"),
+          1,
+          new Arguments().text("caf\u00e9\n\u001b[1m\u202e\tend"));
+    }
+
+    shell.borescope("traceformat a.trc out -unsigned").assertDone();
+
+    assertThat(Files.readString(shell.file("out")))
+        .contains("-Da=\\u001b[2J\n", "one\\u000dtwo\n")
+        .endsWith("caf\u00e9\\u000a\\u001b[1m\\u202e\tend\n");
+  }
+
+  @Test
+  void tracepointsShowsWhatJ9sNumbersStandFor() throws Exception {
+    var result = shell.borescope("tracepoints j9mm.395 j9mm.20").assertDone();
+
+    assertThat(result.out())
+        .containsPattern("gc.6 +event +6  allocated .*\n  j9mm.395 +event +1  \\{allocate}\n")
+        .hasLineCount(3);
+    assertThat(result.err()).contains("the nearest that has one is j9mm.51").hasLineCount(1);
+    JsonValue point =
+        JsonValue.parse(shell.borescope("tracepoints j9jcl.336 --json").out())
+            .list("tracepoints")
+            .get(0);
+    assertThat(point.list("j9").get(0).text("type")).isEqualTo("exception exit");
+    shell.borescope("tracepoints shop").assertOneLine(1, "not a built-in component");
   }
 
   @Test

@@ -33,6 +33,8 @@ import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @SharesMachine
 class RotationTest {
@@ -203,13 +205,70 @@ class RotationTest {
     }
   }
 
-  @Test
-  void aTraceCannotRotate() {
-    List<String> agent = List.of(Project.agent("trace=maximal=mt,rotate=1m"));
-    Fork.Result result = Fork.run(Fork.java(Jdk.current(), directory, agent, Steady.class, "0"));
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aBlackBoxOutlastsRotationAndAKill(boolean attaches) throws IOException {
+    String trace = "maximal=mt,methods=Steady.round,blackbox=256k";
+    String agent = Project.agent("rotate=1s,output=app.bore,cpu,trace=" + trace);
+    List<String> flags = attaches ? List.of("-Xmx256m") : List.of("-Xmx256m", agent);
+    try (Fork service =
+            new Fork(Fork.java(Jdk.current(), directory, flags, Steady.class, "120000"));
+        Fork attach =
+            !attaches
+                ? null
+                : new Fork(
+                    Commands.borescope(
+                        directory,
+                        "attach",
+                        service.process().pid(),
+                        "--cpu",
+                        "--trace",
+                        trace,
+                        "--rotate",
+                        "1s",
+                        "-o",
+                        "app.bore"))) {
+      long deadline = System.nanoTime() + Duration.ofMinutes(1).toNanos();
+      while (Evidence.files(directory, ".bore").size() < 6 && System.nanoTime() < deadline) {
+        LockSupport.parkNanos(100_000_000);
+      }
+      service.process().destroyForcibly();
+      service.await();
+      if (attach != null) {
+        assertThat(attach.await().out()).contains("Steady.round");
+      }
+    }
+    List<Path> files = Evidence.files(directory, ".bore");
+    List<Path> boxes = files.stream().filter(it -> it.toString().endsWith("-box.bore")).toList();
+    List<Path> others =
+        files.stream().filter(it -> !boxes.contains(it) && it.toFile().length() > 500).toList();
+    assertThat(boxes).hasSize(1);
 
-    assertThat(result.err()).contains("cannot rotate; ").hasLineCount(1);
-    assertThat(result.exitCode()).isEqualTo(2);
+    for (Path file : List.of(boxes.get(0), others.get(others.size() - 1))) {
+      assertThat(Fork.run(Commands.borescope(directory, "last", file)).out())
+          .contains("It has no end", "> dev.borescope.tests.workloads.Steady.round");
+    }
+    Fork.Result first = Fork.run(Commands.borescope(directory, "last", others.get(0)));
+    assertThat(first.err()).contains(boxes.get(0).getFileName() + " has the end of its trace");
+  }
+
+  @Test
+  void theCapSparesABlackBoxWhoseJvmRunsThoughItsFileLooksOld() throws IOException {
+    String options = "rotate=1s,maxsize=1MB,output=app.bore,trace=blackbox=256k";
+    steady(Jdk.current(), options, "100");
+    Path box =
+        Evidence.files(directory, ".bore").stream()
+            .filter(it -> it.toString().endsWith("-box.bore"))
+            .findAny()
+            .orElseThrow();
+    Files.setLastModifiedTime(box, FileTime.fromMillis(0));
+    Path older = earlier("app-20200101-000000.bore", true, 1);
+    Path newer = earlier("app-20200101-000001.bore", true, 2);
+
+    List<String> agent = List.of(Project.agent("rotate=1s,maxsize=1MB,output=app.bore"));
+    Fork.run(Fork.java(Jdk.current(), directory, agent, Steady.class, "100"));
+
+    assertThat(Evidence.files(directory, ".bore")).contains(box, newer).doesNotContain(older);
   }
 
   private Fork.Result steady(Jdk jdk, String options, String... arguments) {

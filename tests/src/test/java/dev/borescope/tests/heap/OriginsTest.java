@@ -8,6 +8,10 @@ import dev.borescope.tests.harness.Fork;
 import dev.borescope.tests.harness.Jdk;
 import dev.borescope.tests.harness.Project;
 import dev.borescope.tests.hprof.Hprof;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -87,6 +91,23 @@ class OriginsTest extends HeapTestBase {
     Fork.Result refused = Fork.run(command("heap leaks plain.hprof cpu.bore"));
     assertThat(refused.exitCode()).isOne();
     assertThat(refused.err()).contains("cpu.bore has no allocations").hasLineCount(1);
+  }
+
+  @Test
+  void aRecordingThatEndedWellBeforeTheDumpIsCalledThat() throws IOException {
+    workload(Jdk.current(), Project.agent("alloc,output=a.bore"), Growing.class, "1000", "a.hprof");
+    assertThat(heap("leaks a.hprof a.bore").texts("warnings"))
+        .noneMatch(it -> it.contains("ended"));
+
+    // The dump's time follows its format's name and the size of an id.
+    Path later = Files.copy(directory.resolve("a.hprof"), directory.resolve("later.hprof"));
+    try (RandomAccessFile dump = new RandomAccessFile(later.toFile(), "rw")) {
+      dump.seek("JAVA PROFILE 1.0.2".length() + 1 + Integer.BYTES);
+      dump.writeLong(System.currentTimeMillis() + 620_000);
+    }
+    assertThat(heap("leaks later.hprof a.bore").texts("warnings"))
+        .anyMatch(
+            it -> it.startsWith("The recording of allocation ended 10 minutes before the dump"));
   }
 
   @ParameterizedTest

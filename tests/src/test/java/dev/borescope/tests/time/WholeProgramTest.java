@@ -47,7 +47,7 @@ class WholeProgramTest {
     assertThat(calls.keySet()).allMatch(it -> it.replace(CUT, "").split(";", -1).length <= 3);
     assertThat(Samples.read(run.file(), Kind.CALLS).rows())
         .noneMatch(row -> row.thread().startsWith("borescope"));
-    assertThat(run.skipped()).containsEntry("java.lang.System.nanoTime", "native");
+    assertThat(run.skipped()).containsEntry("java.lang.Runtime.gc", "native");
 
     Samples time = Samples.read(run.file(), Kind.TIME);
     long truth = run.number(run.output().size() - 1);

@@ -54,7 +54,8 @@ class ApplicationTest {
         Fork.run(
             Fork.java(Jdk.current(), directory, List.of("-cp", Traced.classPath()), Orders.class));
 
-    assertThat(result.out() + result.err()).isEqualTo("set -1 -1\nbad -1\n");
+    assertThat(result.out()).isEqualTo("set -1 -1\nbad -1\n");
+    assertThat(result.err()).contains("this JVM is not being traced").hasLineCount(1);
     assertThat(Traced.files(directory, ".*")).isEmpty();
   }
 

@@ -52,11 +52,10 @@ class DryRunTest {
             Would time 2 methods of 1 class:
               Till.price(int)
               Till.primitives(boolean, byte, char, short, long, float, double)
-            Would not time (native):
-              java.lang.Object.hashCode()
             Would not time (the JIT compiler replaces its code, so calls would be missed):
               java.lang.Math.addExact(int, int)
               java.lang.Math.addExact(long, long)
+              java.lang.Object.hashCode()
 
             Would trace 3 methods of 1 class:
               Till.check(int)

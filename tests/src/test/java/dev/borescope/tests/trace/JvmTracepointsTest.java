@@ -23,7 +23,7 @@ class JvmTracepointsTest {
   @OnEachJdk
   void showsTheLifeOfTheJvmUnderJ9sNames(Jdk jdk) {
     String options =
-        "maximal={j9bcu,j9bcverify,j9mm,j9jit,j9decomp,j9jcl,j9scar,j9prt,j9jvmti,j9dbgtspt}";
+        "maximal={j9bcu,j9bcverify,j9mm,j9jit,j9decomp,j9jcl,j9scar,j9prt,j9jvmti,j9dbgtspt,j9vm}";
     // The flag makes a hot method wait for its code, so that there is some to discard.
     Fork.Result result =
         Fork.run(
@@ -31,7 +31,7 @@ class JvmTracepointsTest {
                 jdk,
                 directory,
                 options,
-                List.of("-Xbatch", "-XX:TieredStopAtLevel=1"),
+                List.of("-Xbatch", "-XX:TieredStopAtLevel=1", "-XX:MaxDirectMemorySize=10m"),
                 Chores.class));
     assertThat(result.exitCode()).as(result.err()).isZero();
     Traced traced = new Traced(directory, result);
@@ -50,6 +50,7 @@ class JvmTracepointsTest {
             "write socket sun.nio.ch.SocketChannelImpl@, 44 bytes",
             "read 44 bytes",
             "Unsafe allocates 4321 bytes",
+            "allocated array java.lang.Object[], 24 bytes (a sample)",
             "sleep for 3 ms",
             "sleep",
             "park on blocker for 1234 ns",

@@ -94,8 +94,8 @@ final class Delivery {
     if (awaitsFile && !feed.isResting) {
       return false;
     }
-    // The black box was in the first file, and is still whole in memory.
-    if (subscriber.options.trace() != null && files.hasLostFirst()) {
+    // The black box is still whole in memory.
+    if (subscriber.options.trace() != null && files.hasLostBox()) {
       String file = files.isInGap() ? "" : files.toString();
       TraceRecorder.snapRunning(file.substring(0, file.lastIndexOf('/') + 1));
     }

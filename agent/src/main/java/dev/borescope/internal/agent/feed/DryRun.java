@@ -7,6 +7,7 @@ import dev.borescope.internal.agent.instrument.Inspector;
 import dev.borescope.internal.agent.instrument.MethodName;
 import dev.borescope.internal.agent.instrument.SkipReason;
 import dev.borescope.internal.agent.platform.Messages;
+import dev.borescope.internal.agent.trace.NativeMethods;
 import dev.borescope.internal.boot.TimeProbe;
 import dev.borescope.internal.jvmti.Environment;
 import dev.borescope.internal.model.stacks.Method;
@@ -140,6 +141,15 @@ public final class DryRun {
     @Override
     public boolean wantsMethod(MethodName method) {
       return methods.traces(method.className(), method.name());
+    }
+
+    @Override
+    public void foundNative(MethodName method, boolean isStatic) {
+      if (NativeMethods.canPassOn(method)) {
+        instrumented(method, "");
+      } else {
+        skipped(method, SkipReason.TOO_MANY_ARGUMENTS);
+      }
     }
   }
 }

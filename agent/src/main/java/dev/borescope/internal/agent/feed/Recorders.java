@@ -162,6 +162,9 @@ final class Recorders {
       Messages.print(e.getMessage() + " next time; this one stays in memory until the JVM exits");
     }
     add(TRACE, null, tracer);
+    if (out instanceof RecordingFiles files) {
+      files.endBox(identity, tracer.startTime().epochMillis());
+    }
     return tracer.startTime();
   }
 

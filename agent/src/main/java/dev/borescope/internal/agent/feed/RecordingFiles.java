@@ -1,6 +1,7 @@
 package dev.borescope.internal.agent.feed;
 
 import dev.borescope.internal.agent.platform.Linux;
+import dev.borescope.internal.agent.platform.Messages;
 import dev.borescope.internal.agent.platform.Outage;
 import dev.borescope.internal.agent.platform.RecordingFile;
 import dev.borescope.internal.options.FileNames;
@@ -8,11 +9,13 @@ import dev.borescope.internal.options.Rotation;
 import dev.borescope.internal.options.values.RawPaths;
 import dev.borescope.internal.recording.FileHeader;
 import dev.borescope.internal.recording.bore.BoreWriter;
+import dev.borescope.internal.recording.fleet.BoxFile;
 import dev.borescope.internal.recording.fleet.DiskCap;
 import dev.borescope.internal.recording.fleet.Gaps;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +46,9 @@ public final class RecordingFiles extends OutputStream {
   /** A file that failed but is sound, and gets its end when there is room. */
   private @Nullable RecordingFile unfinished;
 
+  /** The black box, if it has a file of its own. */
+  private @Nullable RecordingFile box;
+
   /** Null outside a gap. */
   private @Nullable String gapCause;
 
@@ -71,19 +77,60 @@ public final class RecordingFiles extends OutputStream {
     return gapCause != null;
   }
 
-  /** Whether the first file was deleted or truncated, or could not be created at the start. */
-  public boolean hasLostFirst() {
-    return firstLost;
+  /** Before the first write: returns the file for a black box, which has only a header, or -1. */
+  public int openBox() {
+    if (!rotation.isOn()) {
+      return descriptor();
+    }
+    String wanted = names.ofBox(Linux.pid(), System.currentTimeMillis());
+    try {
+      box = create(wanted, 0);
+      return box.descriptor();
+    } catch (IOException e) {
+      Messages.print(
+          "cannot create "
+              + wanted
+              + " ("
+              + e.getMessage()
+              + "); the black box stays in memory until the JVM exits");
+      return -1;
+    }
   }
 
-  /** Before the first write: gives the file its header again, if it has lost it. */
-  public boolean beginAgainIfEmptied() {
+  /** Makes a whole recording of a black box's own file, now that the box is in it. */
+  void endBox(Map<String, String> identity, long startMillis) {
     try {
-      if (current == null || current.damage() == null) {
+      if (box != null) {
+        BoxFile.end(box, identity, startMillis, rotation.maxBytes());
+      }
+    } catch (UncheckedIOException e) {
+      // It opens as a recording that was cut off.
+    }
+  }
+
+  /** Whether the black box's file was deleted or truncated, or could not be made at the start. */
+  public boolean hasLostBox() {
+    try {
+      return rotation.isOn() ? box == null || box.damage() != null : firstLost;
+    } catch (IOException e) {
+      return true;
+    }
+  }
+
+  /** After a black box has failed to start: if it emptied its file, does without that. */
+  public boolean beginAgainIfEmptied() {
+    RecordingFile file = rotation.isOn() ? box : current;
+    try {
+      if (file == null || file.damage() == null) {
         return false;
       }
-      current.truncate(0);
-      current.write(FileHeader.plain());
+      if (rotation.isOn()) {
+        file.discard();
+        box = null;
+        return true;
+      }
+      file.truncate(0);
+      file.write(FileHeader.plain());
     } catch (IOException e) {
       gapCause = String.valueOf(e.getMessage());
       contentsLost = true;
@@ -192,7 +239,7 @@ public final class RecordingFiles extends OutputStream {
     if (next != null) {
       next.discard();
     }
-    for (RecordingFile file : new RecordingFile[] {current, unfinished}) {
+    for (RecordingFile file : new RecordingFile[] {current, unfinished, box}) {
       if (file != null) {
         file.close();
       }

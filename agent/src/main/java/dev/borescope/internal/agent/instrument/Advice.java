@@ -128,6 +128,11 @@ public interface Advice {
   /** Hears that a method has its probes. The source file is empty if the class names none. */
   default void instrumented(MethodName method, String sourceFile) {}
 
+  /** Hears of a wanted method that has no bytecode, and whose calls do reach its native code. */
+  default void foundNative(MethodName method, boolean isStatic) {
+    skipped(method, SkipReason.NATIVE);
+  }
+
   /** Hears that a wanted class has all the probes that it will get. */
   default void examined(String className) {}
 

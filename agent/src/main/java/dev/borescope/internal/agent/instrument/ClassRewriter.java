@@ -3,8 +3,10 @@ package dev.borescope.internal.agent.instrument;
 import dev.borescope.internal.agent.instrument.ConstructorFlow.Phase;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassTooLargeException;
@@ -30,6 +32,9 @@ public final class ClassRewriter {
   private final Advice advice;
   private final String className;
   private final Map<MethodName, SkipReason> skipped = new HashMap<>();
+
+  /** Of those. */
+  private final Set<MethodName> statics = new HashSet<>();
 
   /** Every method, in the order of the file. */
   private final List<MethodName> methods = new ArrayList<>();
@@ -86,7 +91,11 @@ public final class ClassRewriter {
       advice.instrumented(method, sourceFile);
     }
     for (Map.Entry<MethodName, SkipReason> entry : skipped.entrySet()) {
-      advice.skipped(entry.getKey(), entry.getValue());
+      if (entry.getValue() == SkipReason.NATIVE) {
+        advice.foundNative(entry.getKey(), statics.contains(entry.getKey()));
+      } else {
+        advice.skipped(entry.getKey(), entry.getValue());
+      }
     }
   }
 
@@ -115,9 +124,10 @@ public final class ClassRewriter {
   }
 
   private @Nullable SkipReason obstacle(MethodNode method) {
-    SkipReason reason = Untouchable.reason(method);
-    if (reason == null) {
-      reason = Untouchable.reason(className);
+    SkipReason reason = Untouchable.reason(className, method);
+    SkipReason ofClass = Untouchable.reason(className);
+    if (ofClass != null && (reason == null || reason == SkipReason.NATIVE)) {
+      reason = ofClass;
     }
     boolean full = Math.max(method.maxLocals, method.maxStack) + advice.maxStack() > MAX_SLOTS;
     return reason == null && full ? SkipReason.TOO_LARGE : reason;
@@ -183,6 +193,9 @@ public final class ClassRewriter {
           SkipReason reason = wanted ? instrument(method, this, hasFrames) : null;
           if (reason != null) {
             skipped.put(method, reason);
+            if ((access & Opcodes.ACC_STATIC) != 0) {
+              statics.add(method);
+            }
           } else if (wanted) {
             changed.add(method);
           }

@@ -87,7 +87,7 @@ public final class Inspector implements Listener<ClassFileLoad> {
       if (reason == null) {
         advice.instrumented(SkipReporter.nameOf(member), "");
       } else {
-        advice.skipped(SkipReporter.nameOf(member), reason);
+        reporter.skip(member, reason);
       }
     }
   }

@@ -1,5 +1,6 @@
 package dev.borescope.internal.agent.instrument;
 
+import dev.borescope.internal.agent.platform.StartUp;
 import dev.borescope.internal.jvmti.Environment;
 import dev.borescope.jvmti.Capability;
 import dev.borescope.jvmti.Classes;
@@ -397,11 +398,29 @@ public final class Instrumenter implements Listener<ClassFileLoad>, AutoCloseabl
   }
 
   private void retransform(List<Class<?>> classes) {
+    if (classes.size() > BATCH_SIZE && StartUp.isInProgress()) {
+      retransformAtStart(classes);
+      return;
+    }
     for (int from = 0; from < classes.size(); from += BATCH_SIZE) {
       if (from > 0) {
         LockSupport.parkNanos(REST_BETWEEN_BATCHES_NANOS);
       }
       retransformBatch(classes.subList(from, Math.min(classes.size(), from + BATCH_SIZE)));
+    }
+  }
+
+  /**
+   * No application feels this pause. The rewriter runs on the JDK's classes, so it would be
+   * compiled again after each batch, and the optimising compiler would cost more than it could
+   * save.
+   */
+  private void retransformAtStart(List<Class<?>> classes) {
+    VmCode.holdOptimiser(true);
+    try {
+      retransformBatch(classes);
+    } finally {
+      VmCode.holdOptimiser(false);
     }
   }
 

@@ -4,6 +4,8 @@ package dev.borescope.internal.agent.instrument;
 public enum SkipReason {
   ABSTRACT("abstract; name its implementations"),
   NATIVE("native"),
+  TOO_MANY_ARGUMENTS("native, with over 14 arguments that are no floats, or over 8 that are"),
+  TOO_MANY_NATIVES("native, and 4,096 such methods already match"),
   INTRINSIC("the JIT compiler replaces its code, so calls would be missed"),
   PROBES_NEED_IT("the probes themselves depend on it"),
   SWITCHES_THREADS("it mounts and unmounts virtual threads"),

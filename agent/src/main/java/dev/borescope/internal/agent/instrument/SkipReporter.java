@@ -39,7 +39,16 @@ final class SkipReporter {
 
   void skip(Class<?> type, SkipReason reason) {
     for (JvmMethod method : wantedMethods(type)) {
-      SkipReason noBytecode = Untouchable.reasonByModifiers(method.modifiers());
+      skip(method, reason);
+    }
+  }
+
+  /** Only its class file tells whether one of the JDK's native methods is an intrinsic. */
+  void skip(JvmMethod method, SkipReason reason) {
+    SkipReason noBytecode = Untouchable.reasonByModifiers(method.modifiers());
+    if (noBytecode == SkipReason.NATIVE && method.declaringClass().getClassLoader() != null) {
+      advice.foundNative(nameOf(method), (method.modifiers() & Opcodes.ACC_STATIC) != 0);
+    } else {
       advice.skipped(nameOf(method), noBytecode != null ? noBytecode : reason);
     }
   }
@@ -48,14 +57,13 @@ final class SkipReporter {
   Map<MethodName, Boolean> hold(Class<?> type, SkipReason reason) {
     Map<MethodName, Boolean> targets = new HashMap<>();
     for (JvmMethod method : wantedMethods(type)) {
-      SkipReason noBytecode = Untouchable.reasonByModifiers(method.modifiers());
-      if (noBytecode != null) {
-        advice.skipped(nameOf(method), noBytecode);
-      } else if (advice.probesCallers() && CallTargets.suits(method)) {
+      if (Untouchable.reasonByModifiers(method.modifiers()) == null
+          && advice.probesCallers()
+          && CallTargets.suits(method)) {
         targets.put(nameOf(method), CallTargets.isOverridable(method));
         advice.skipped(nameOf(method), reason.atCallers());
       } else {
-        advice.skipped(nameOf(method), reason);
+        skip(method, reason);
       }
     }
     return targets;

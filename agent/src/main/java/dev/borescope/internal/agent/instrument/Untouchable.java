@@ -8,6 +8,9 @@ import org.objectweb.asm.tree.MethodNode;
 
 /** The methods that never get probes, whoever asks. */
 final class Untouchable {
+  /** Set by {@link VmCode#keepLibraryCalls}. */
+  static volatile boolean libraryCallsAreKept;
+
   private Untouchable() {}
 
   /** Returns why a whole class is left alone, or null. */
@@ -33,16 +36,14 @@ final class Untouchable {
   }
 
   /** Returns why one method is left alone, or null. */
-  static @Nullable SkipReason reason(MethodNode method) {
-    SkipReason noBytecode = reasonByModifiers(method.access);
-    if (noBytecode != null) {
-      return noBytecode;
-    }
+  static @Nullable SkipReason reason(String className, MethodNode method) {
     List<AnnotationNode> annotations = method.visibleAnnotations;
     for (int index = 0; annotations != null && index < annotations.size(); index++) {
       switch (annotations.get(index).desc) {
         case "Ljdk/internal/vm/annotation/IntrinsicCandidate;" -> {
-          return SkipReason.INTRINSIC;
+          if (!(libraryCallsAreKept && isOnlyMerged(className, method.name))) {
+            return SkipReason.INTRINSIC;
+          }
         }
         case "Ljdk/internal/vm/annotation/ChangesCurrentThread;",
             "Ljdk/internal/vm/annotation/JvmtiMountTransition;" -> {
@@ -51,6 +52,24 @@ final class Untouchable {
         default -> {}
       }
     }
-    return null;
+    return reasonByModifiers(method.access);
+  }
+
+  /** The compiler knows these intrinsics only in order to merge concatenations and drop boxes. */
+  private static boolean isOnlyMerged(String className, String method) {
+    return switch (className) {
+      case "java.lang.StringBuilder", "java.lang.StringBuffer" -> true;
+      case "java.lang.String" -> method.equals("<init>");
+      case "java.lang.Boolean",
+          "java.lang.Byte",
+          "java.lang.Character",
+          "java.lang.Short",
+          "java.lang.Integer",
+          "java.lang.Long",
+          "java.lang.Float",
+          "java.lang.Double" ->
+          method.equals("valueOf") || method.equals("toString") || method.endsWith("Value");
+      default -> false;
+    };
   }
 }

@@ -7,19 +7,29 @@ import java.lang.ref.Reference;
 /**
  * What HotSpot knows of classes and methods, and JVMTI does not tell. Bound in {@code vm_code.c}.
  */
-final class VmCode {
+public final class VmCode {
   /** With fewer turns the JIT compiler has not taken a loop up. */
   static final int COMPILED_BACK_EDGES = 10_000;
 
   private static final int UNKNOWN = -1;
 
   /** Later releases change what a method's id is. */
-  private static final int LAST_KNOWN_RELEASE = 25;
+  public static final int LAST_KNOWN_RELEASE = 25;
 
   private static final boolean READS_COUNTERS = Runtime.version().feature() <= LAST_KNOWN_RELEASE;
   private static final int KLASS_OFFSET = klassOffset();
 
   private VmCode() {}
+
+  /**
+   * Lets {@code StringBuilder}, {@code Integer.valueOf} and their like have probes, at the cost of
+   * two optimisations for the rest of the JVM's life. Call it before the application starts.
+   */
+  public static void keepLibraryCalls() {
+    Untouchable.libraryCallsAreKept = stopMergingLibraryCalls();
+  }
+
+  private static native boolean stopMergingLibraryCalls();
 
   /** Not for an array or a primitive type. */
   static boolean hasBreakpoints(Class<?> type) {
@@ -54,6 +64,9 @@ final class VmCode {
    * False under the serial and parallel collectors, where no thread is ever seen in such a loop.
    */
   static native boolean pollsInCountedLoops();
+
+  /** While it is held, no method is hot enough for the optimising compiler. It does not nest. */
+  static native void holdOptimiser(boolean held);
 
   private static native long callsOf(long id);
 

@@ -40,6 +40,8 @@ final class Applications extends TraceLink {
   /** By tracepoint: the types that last suited it. Callers pass constants, so identity will do. */
   private volatile @Nullable String[] suited = new String[0];
 
+  private volatile boolean hadListener;
+
   Applications(Engine engine, TraceRecorder recorder, boolean throwsOnMismatch) {
     this.engine = engine;
     this.recorder = recorder;
@@ -64,6 +66,10 @@ final class Applications extends TraceLink {
   }
 
   synchronized void noteUnknown(TraceOptions options) {
+    if (engine.plan.hasExternal && !hadListener) {
+      engine.names.note(
+          "Nothing received external=, since the application added no listener with Trace.addListener.");
+    }
     for (String name : options.applications()) {
       if (!components.containsKey(name)) {
         engine.names.note(
@@ -146,6 +152,7 @@ final class Applications extends TraceLink {
   public void listen(Listener listener, boolean listens) {
     engine.listeners.remove(listener);
     if (listens) {
+      hadListener = true;
       engine.listeners.add(listener);
     }
   }

@@ -30,7 +30,7 @@ final class ArmedTrigger {
     if (spec == null) {
       return false;
     }
-    int index = methodId >>> Box.METHOD_FLAG_BITS;
+    int index = Box.methodOf(methodId);
     byte[] known = answers;
     if (index >= known.length) {
       known = Arrays.copyOf(known, 2 * index + 1);

@@ -327,7 +327,8 @@ final class Engine extends TraceProbe {
   /** Loads what probes will need, which is not safe in the middle of the JDK's own loading. */
   void rehearse() {
     long[] words = new long[Values.MAX_WORDS + 2];
-    for (Object value : new Object[] {"", 0, Action.SNAP, new Error(""), words}) {
+    for (Object value :
+        new Object[] {"", 0, Action.SNAP, new Error(""), words, new byte[] {-1}, new char[1]}) {
       Values.lengthOf(value);
       Values.put(Values.describe(value), 1, masks.hides(value, plan.textMasks), names, words, 2);
     }

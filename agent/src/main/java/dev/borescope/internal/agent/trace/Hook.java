@@ -9,7 +9,8 @@ import java.util.List;
  * A method of the JDK that fires a tracepoint when it is called.
  *
  * @param signature its name and the start of its descriptor
- * @param values a digit for that argument, t for {@code this}, p for its path, n for null
+ * @param values a digit for that argument, t for {@code this}, p for its path, n for null; a native
+ *     method passes all its arguments
  */
 record Hook(String className, String signature, int tracepoint, String values) {
   private static final String BUFFER = "(Ljava/nio/ByteBuffer;";
@@ -25,6 +26,8 @@ record Hook(String className, String signature, int tracepoint, String values) {
 
   static {
     exits(SLEPT, SLEEP_FAILED, SLEEP, SLEEP_DURATION);
+    exits(COLLECTED, COLLECTED, COLLECT);
+    exits(RESERVED, RESERVE_FAILED, RESERVE);
     exits(PARKED, PARKED, PARK, PARK_NANOS, PARK_UNTIL);
     exits(FILE_OPENED, OPEN_FAILED, FILE_OPEN);
     exits(FILE_WAS_READ, FILE_FAILED, FILE_READ);
@@ -51,12 +54,14 @@ record Hook(String className, String signature, int tracepoint, String values) {
   static List<Hook> all() {
     List<Hook> hooks = new ArrayList<>();
     hooks.add(new Hook("java.lang.Thread", "sleep(J)", SLEEP, "0"));
-    // On JDK 17 this one calls the other, which SleepProbe covers.
+    // On JDK 17 this one calls the other, which is native.
     if (Runtime.version().feature() > 17) {
       hooks.add(new Hook("java.lang.Thread", "sleep(JI)", SLEEP, "0"));
     }
     hooks.add(new Hook("java.lang.Thread", "sleep(Ljava/time/Duration;)", SLEEP_DURATION, "0"));
     hooks.add(new Hook("java.lang.Thread", "dispatchUncaughtException(", UNCAUGHT, "0"));
+    hooks.add(new Hook("java.lang.Runtime", "gc()", COLLECT, ""));
+    hooks.add(new Hook(LOCK_SUPPORT, "unpark(", UNPARK, "0"));
     hooks.add(new Hook("java.lang.Throwable", "<init>(", THROWABLE, ""));
     hooks.add(new Hook(LOCK_SUPPORT, "park()", PARK, "n"));
     hooks.add(new Hook(LOCK_SUPPORT, "park(L", PARK, "0"));

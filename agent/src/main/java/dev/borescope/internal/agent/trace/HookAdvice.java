@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.borescope.internal.agent.instrument.Advice;
 import dev.borescope.internal.agent.instrument.MethodName;
 import dev.borescope.internal.agent.instrument.SkipReason;
+import dev.borescope.internal.boot.NativeProbe;
 import dev.borescope.internal.boot.TraceProbe;
 import dev.borescope.internal.options.trace.Tracepoints;
 import dev.borescope.internal.recording.box.Box;
@@ -21,12 +22,14 @@ final class HookAdvice implements Advice {
   private static final Type OBJECT = Type.getType(Object.class);
 
   private final Engine engine;
+  private final NativeMethods natives;
   private final List<Hook> all = Hook.all();
 
   /** Only ever grows: a probe that is off is cheap, and changing classes is not. */
   private volatile Hook[] wanted = {};
 
-  HookAdvice(Engine engine) {
+  HookAdvice(Engine engine, NativeMethods natives) {
+    this.natives = natives;
     this.engine = engine;
   }
 
@@ -96,16 +99,21 @@ final class HookAdvice implements Advice {
   }
 
   @Override
-  public void skipped(MethodName method, SkipReason reason) {
-    if (reason != SkipReason.NATIVE) {
-      engine.names.note(
-          method.className()
-              + '.'
-              + method.name()
-              + (reason.isPast() ? " fired its tracepoint late: " : " fires no tracepoint: ")
-              + reason.text()
-              + '.');
+  public void foundNative(MethodName method, boolean isStatic) {
+    if (!natives.probe(method, NativeProbe.POINT, hookOf(method).tracepoint())) {
+      skipped(method, SkipReason.TOO_MANY_NATIVES);
     }
+  }
+
+  @Override
+  public void skipped(MethodName method, SkipReason reason) {
+    engine.names.note(
+        method.className()
+            + '.'
+            + method.name()
+            + (reason.isPast() ? " fired its tracepoint late: " : " fires no tracepoint: ")
+            + reason.text()
+            + '.');
   }
 
   @Override

@@ -3,7 +3,9 @@ package dev.borescope.internal.agent.trace;
 import static dev.borescope.internal.options.trace.Tracepoints.*;
 
 import dev.borescope.internal.agent.instrument.RawAccess;
-import dev.borescope.internal.boot.SleepProbe;
+import dev.borescope.internal.agent.vitals.JvmLog;
+import dev.borescope.internal.agent.vitals.LogListener;
+import dev.borescope.internal.boot.NativeProbe;
 import dev.borescope.internal.jvmti.Environment;
 import dev.borescope.internal.jvmti.Observer;
 import dev.borescope.internal.jvmti.Observers;
@@ -15,6 +17,7 @@ import dev.borescope.jvmti.DirectEvent;
 import dev.borescope.jvmti.Event;
 import dev.borescope.jvmti.JvmMethod;
 import dev.borescope.jvmti.Jvmti;
+import dev.borescope.jvmti.JvmtiException;
 import dev.borescope.jvmti.Listener;
 import dev.borescope.jvmti.QueuedEvent;
 import dev.borescope.jvmti.Subscription;
@@ -23,12 +26,13 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Fires the tracepoints that JVMTI's events stand behind. Only those that are on cost anything. */
-final class JvmEvents implements Listener<Event>, Observer {
+final class JvmEvents implements Listener<Event>, Observer, LogListener {
+  private static final int SAMPLE_BYTES = 512 << 10;
+
   private final Engine engine;
   private final Jvmti jvmti = Environment.open("borescope");
   private final Map<Integer, Subscription> subscriptions = new HashMap<>();
   private long pauseStart;
-  private boolean sleepBound;
 
   JvmEvents(Engine engine, Listener<DirectEvent.VmDeath> atExit) {
     this.engine = engine;
@@ -42,20 +46,27 @@ final class JvmEvents implements Listener<Event>, Observer {
       boolean wanted =
           plan.routes[index] != 0
               || (index == GC_START && plan.routes[GC_END] != 0)
-              || (index == GC_END && plan.routes[HEAP_SIZE] != 0);
+              || (index == GC_END && plan.routes[HEAP_SIZE] != 0)
+              || (index == OBJECT_SAMPLE && plan.routes[ARRAY_SAMPLE] != 0);
       if (!wanted && subscriptions.containsKey(index)) {
         subscriptions.remove(index).close();
+        if (index == OBJECT_SAMPLE) {
+          jvmti.relinquishCapabilities(Capability.GENERATE_SAMPLED_OBJECT_ALLOC_EVENTS);
+        }
       } else if (wanted && !subscriptions.containsKey(index)) {
         subscribe(index);
       }
     }
     Observers.install(plan.wants(JVMTI_CALL) || plan.wants(JVMTI_EVENT) ? this : null);
-    bindSleep(plan.wants(SLEEP));
+    NativeProbe.traceLookups(plan.wants(JNI_LOOKUP) ? JNI_LOOKUP : 0);
+    JvmLog.listen(
+        plan.wants(SAFEPOINT) || plan.wants(DEOPTIMISED) ? this : null, plan.wants(DEOPTIMISED));
   }
 
   void close() {
     Observers.install(null);
-    bindSleep(false);
+    NativeProbe.traceLookups(0);
+    JvmLog.listen(null, false);
     jvmti.close();
   }
 
@@ -73,7 +84,24 @@ final class JvmEvents implements Listener<Event>, Observer {
   public void onEvent(Event event) {
     if (event instanceof QueuedEvent queued) {
       onQueued(queued, queued.nanoTime());
+    } else if (event instanceof DirectEvent.SampledObjectAlloc it) {
+      Class<?> type = it.type();
+      engine.fire(
+          type.isArray() ? ARRAY_SAMPLE : OBJECT_SAMPLE,
+          System.nanoTime(),
+          type.getTypeName(),
+          it.size());
     }
+  }
+
+  @Override
+  public void safepoint(long nanoTime, String operation, long nanos, long reachingNanos) {
+    engine.relay(SAFEPOINT, nanoTime, operation, nanos / 1000, reachingNanos / 1000);
+  }
+
+  @Override
+  public void discarded(long nanoTime, String method, String how) {
+    engine.relay(DEOPTIMISED, nanoTime, method, how);
   }
 
   /** Fires one tracepoint on the application's threads, in a full heap too. */
@@ -146,7 +174,7 @@ final class JvmEvents implements Listener<Event>, Observer {
 
   private void subscribe(int index) {
     Class<? extends Event> type = eventOf(index);
-    if (type == null) {
+    if (type == null || (index == OBJECT_SAMPLE && !claimSampler())) {
       return;
     }
     if (index == GC_START || index == GC_END) {
@@ -163,7 +191,7 @@ final class JvmEvents implements Listener<Event>, Observer {
     }
     subscriptions.put(
         index,
-        DirectEvent.class.isAssignableFrom(type)
+        DirectEvent.class.isAssignableFrom(type) && index != OBJECT_SAMPLE
             ? jvmti.events().subscribe(type.asSubclass(DirectEvent.class), new Direct(index))
             : jvmti.events().subscribe(type, this));
   }
@@ -183,6 +211,8 @@ final class JvmEvents implements Listener<Event>, Observer {
       return index == CODE_LOAD
           ? QueuedEvent.CompiledMethodLoad.class
           : QueuedEvent.CompiledMethodUnload.class;
+    } else if (index == OBJECT_SAMPLE) {
+      return DirectEvent.SampledObjectAlloc.class;
     } else if (index == STUB) {
       return QueuedEvent.DynamicCodeGenerated.class;
     } else if (index == THREAD_START || index == THREAD_END) {
@@ -201,10 +231,16 @@ final class JvmEvents implements Listener<Event>, Observer {
     return null;
   }
 
-  private void bindSleep(boolean traced) {
-    if (traced != sleepBound && Runtime.version().feature() == 17) {
-      SleepProbe.install(SLEEP, traced);
-      sleepBound = traced;
+  /** The JVM samples for one listener at a time, and lets it go only with its capability. */
+  private boolean claimSampler() {
+    try {
+      jvmti.addCapabilities(Capability.GENERATE_SAMPLED_OBJECT_ALLOC_EVENTS);
+      jvmti.heap().setSamplingInterval(SAMPLE_BYTES);
+      return true;
+    } catch (JvmtiException taken) {
+      engine.names.note(
+          "Allocations were not traced, since the JVM was sampling them for --alloc or another agent.");
+      return false;
     }
   }
 

@@ -32,7 +32,7 @@ final class MeteredProbe extends TraceProbe {
 
   @Override
   protected @Nullable Token onBegin(int method, @Nullable Object receiver) {
-    int probe = 2 * (method >>> Box.METHOD_FLAG_BITS);
+    int probe = 2 * Box.methodOf(method);
     if (meter.isOff(probe)) {
       return null;
     }

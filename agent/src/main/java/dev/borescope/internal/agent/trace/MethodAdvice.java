@@ -2,14 +2,22 @@ package dev.borescope.internal.agent.trace;
 
 import dev.borescope.internal.agent.instrument.Advice;
 import dev.borescope.internal.agent.instrument.MethodName;
+import dev.borescope.internal.agent.instrument.RawAccess;
 import dev.borescope.internal.agent.instrument.SkipReason;
+import dev.borescope.internal.boot.NativeProbe;
 import dev.borescope.internal.boot.TraceProbe;
+import dev.borescope.internal.jvmti.Environment;
 import dev.borescope.internal.model.stacks.Method;
 import dev.borescope.internal.options.trace.TraceOptions;
 import dev.borescope.internal.options.trace.TracedMethods;
 import dev.borescope.internal.options.values.MethodPattern;
 import dev.borescope.internal.recording.box.Box;
+import dev.borescope.jvmti.Classes;
+import dev.borescope.jvmti.Jvmti;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListMap;
@@ -21,7 +29,7 @@ import org.objectweb.asm.Type;
 
 /** Puts the probes of mt into the methods that the options and the triggers name. */
 final class MethodAdvice implements Advice {
-  private static final int MAX_METHODS = 1 << 22;
+  private static final int MAX_METHODS = 1 << 21;
   private static final int MAX_SKIPS_NAMED = 10;
 
   /** With these, the longest record still fits the smallest block. */
@@ -31,10 +39,16 @@ final class MethodAdvice implements Advice {
   private static volatile int retiredId;
 
   private final Engine engine;
+  private final NativeMethods natives;
+
+  /** The native methods that have had a probe, by their keys. */
+  private final Map<String, Native> foundNatives = new ConcurrentSkipListMap<>();
+
   private final Map<String, Integer> ids = new ConcurrentSkipListMap<>();
   private final AtomicInteger lastId = new AtomicInteger(retiredId);
   private final Set<String> matched = new ConcurrentSkipListSet<>();
   private final Set<String> skipped = new ConcurrentSkipListSet<>();
+  private final Set<String> askedAbout = new HashSet<>();
   private final AtomicInteger skipCount = new AtomicInteger();
   private final Set<Integer> switchedOff = new ConcurrentSkipListSet<>();
   private volatile TracedMethods wanted = TracedMethods.NONE;
@@ -45,8 +59,12 @@ final class MethodAdvice implements Advice {
   private boolean wasListed;
   private boolean wasRouted;
 
-  MethodAdvice(Engine engine) {
+  private record Native(MethodName name, boolean isStatic) {}
+
+  MethodAdvice(Engine engine, NativeMethods natives) {
     this.engine = engine;
+    this.natives = natives;
+    RawAccess.preload(Native.class, NativeProbe.class);
     TraceProbe.maskAll(false);
   }
 
@@ -57,6 +75,9 @@ final class MethodAdvice implements Advice {
     wanted = next;
     if (changed) {
       switchedOff.clear();
+      for (Native method : foundNatives.values()) {
+        probe(method);
+      }
     }
     wasListed |= next.listsAny();
     wasRouted |= options.routesMethodTrace();
@@ -84,6 +105,30 @@ final class MethodAdvice implements Advice {
       retiredId = lastId.get();
       TraceProbe.ignoreMethodsBelow((retiredId + 1) << Box.METHOD_FLAG_BITS);
     }
+  }
+
+  /** A sentence for each pattern that names an initialiser which has already run. */
+  List<String> spentInitialisers() {
+    List<String> sentences = new ArrayList<>();
+    for (MethodPattern spec : wanted.specs()) {
+      if (!spec.excludes && spec.spells("<clinit>") && askedAbout.add(spec.text)) {
+        try (Jvmti jvmti = Environment.open("borescope")) {
+          for (Class<?> type : jvmti.classes().loaded()) {
+            if (spec.reaches(type.getName())
+                && jvmti.classes().status(type).contains(Classes.Status.INITIALIZED)) {
+              sentences.add(
+                  "'"
+                      + spec.text
+                      + "' comes too late for "
+                      + type.getName()
+                      + ", whose initialiser has already run.");
+              break;
+            }
+          }
+        }
+      }
+    }
+    return sentences;
   }
 
   /** Notes what a reader of the trace would otherwise look for in vain. */
@@ -123,9 +168,7 @@ final class MethodAdvice implements Advice {
 
   @Override
   public void enter(MethodName method, boolean isStatic, MethodVisitor code) {
-    int values = readsValues(method) ? Box.HAS_VALUES : 0;
-    Advice.push(
-        idOf(method) << Box.METHOD_FLAG_BITS | values | (isStatic ? Box.IS_STATIC : 0), code);
+    Advice.push(flaggedIdOf(method, isStatic), code);
     if (isStatic || method.isConstructor()) {
       code.visitInsn(Opcodes.ACONST_NULL);
     } else {
@@ -138,7 +181,7 @@ final class MethodAdvice implements Advice {
     int slot = isStatic ? 0 : 1;
     Type[] types = Type.getArgumentTypes(method.descriptor());
     for (Type type :
-        Arrays.copyOf(types, values == 0 ? 0 : Math.min(types.length, MAX_ARGUMENTS))) {
+        Arrays.copyOf(types, readsValues(method) ? Math.min(types.length, MAX_ARGUMENTS) : 0)) {
       code.visitVarInsn(type.getOpcode(Opcodes.ILOAD), slot);
       ProbeCode.value(type, code);
       slot += type.getSize();
@@ -169,6 +212,35 @@ final class MethodAdvice implements Advice {
   @Override
   public void instrumented(MethodName method, String sourceFile) {
     markMatched(method);
+  }
+
+  @Override
+  public void foundNative(MethodName method, boolean isStatic) {
+    Native found = new Native(method, isStatic);
+    if (!NativeMethods.canPassOn(method)) {
+      skipped(method, SkipReason.TOO_MANY_ARGUMENTS);
+    } else if (!probe(found)) {
+      skipped(method, SkipReason.TOO_MANY_NATIVES);
+    } else {
+      foundNatives.put(keyOf(method), found);
+      markMatched(method);
+    }
+  }
+
+  private boolean probe(Native method) {
+    MethodName name = method.name;
+    int role =
+        wanted.masks(name.className(), name.name())
+            ? NativeProbe.MASKED
+            : readsValues(name) ? NativeProbe.WITH_VALUES : NativeProbe.METHOD;
+    int id = wantsMethod(name) ? flaggedIdOf(name, method.isStatic) | Box.IS_NATIVE : 0;
+    return natives.probe(name, role, id);
+  }
+
+  private int flaggedIdOf(MethodName method, boolean isStatic) {
+    return idOf(method) << Box.METHOD_FLAG_BITS
+        | (readsValues(method) ? Box.HAS_VALUES : 0)
+        | (isStatic ? Box.IS_STATIC : 0);
   }
 
   @Override

@@ -13,14 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The options, worked out for the probes. It never changes; new options make a new one. */
 final class Plan {
-  private static final int[] METHOD_POINTS = {
-    Tracepoints.METHOD_ENTRY, Tracepoints.STATIC_ENTRY, Tracepoints.METHOD_EXIT,
-        Tracepoints.STATIC_EXIT,
-    Tracepoints.METHOD_THROWN, Tracepoints.STATIC_THROWN, Tracepoints.METHOD_ARGUMENTS,
-        Tracepoints.STATIC_ARGUMENTS,
-    Tracepoints.STRING_ARGUMENTS, Tracepoints.RETURN_VALUE, Tracepoints.THROWN_VALUE
-  };
-
   final TraceOptions options;
   final int maxChars;
   final int threadSuspensions;
@@ -50,6 +42,8 @@ final class Plan {
 
   /** Whether anything goes to {@code count}. */
   final boolean counts;
+
+  final boolean hasExternal;
 
   /** Whether all of mt goes to {@code maximal} and nowhere else, and sets off no trigger. */
   final boolean onlyBuffers;
@@ -84,6 +78,7 @@ final class Plan {
       wanted[index] = (routes[index] | ofExits) != 0 && !switchedOff.get(index);
     }
     counts = (used & Route.COUNT) != 0;
+    hasExternal = (used & Route.EXTERNAL) != 0;
     boolean onMethods = false;
     boolean onThrows = false;
     for (ArmedTrigger armed : triggers) {
@@ -91,15 +86,15 @@ final class Plan {
       onThrows |= armed.trigger.throwable != null;
     }
     boolean onMethodTrace = false;
-    for (int index : METHOD_POINTS) {
+    for (int index = 0; index < Tracepoints.METHOD_POINTS; index++) {
       onMethodTrace |= pointTriggers[index] != null;
     }
     watchesMethodTrace = onMethodTrace;
     hasMethodTriggers = onMethods;
     hasThrowTriggers = onThrows;
-    tracesMethods = onMethods || masksMethods || !allOfMethodTraceIs(0);
-    onlyBuffers = allOfMethodTraceIs(Route.MAXIMAL);
-    onlyCounts = !onMethods && !masksMethods && allOfMethodTraceIs(Route.COUNT);
+    tracesMethods = onMethods || masksMethods || !allOfMethodTraceIs(points, 0);
+    onlyBuffers = allOfMethodTraceIs(points, Route.MAXIMAL);
+    onlyCounts = !onMethods && !masksMethods && allOfMethodTraceIs(points, Route.COUNT);
   }
 
   boolean wants(int index) {
@@ -113,9 +108,9 @@ final class Plan {
         || pointTriggers[Hook.exitOf(index, true)] != null;
   }
 
-  private boolean allOfMethodTraceIs(int route) {
-    for (int index : METHOD_POINTS) {
-      if (routes[index] != route || pointTriggers[index] != null) {
+  private boolean allOfMethodTraceIs(List<Declaration> points, int route) {
+    for (int index = 0; index < Tracepoints.METHOD_POINTS; index++) {
+      if (points.get(index).canFire() && (routes[index] != route || pointTriggers[index] != null)) {
         return false;
       }
     }

@@ -1,6 +1,6 @@
 package dev.borescope.internal.agent.trace;
 
-/** What Java cannot do to its own process. Bound in {@code trace_actions.c}. */
+/** What Java cannot do to its own process. Bound in {@code trace/actions.c}. */
 final class ThisProcess {
   private ThisProcess() {}
 

@@ -92,7 +92,7 @@ final class ThreadTrace extends ThreadStateTable.Entry {
       return null;
     }
     Counting[] tokens = countings;
-    if (tokens != null && countsIn == engine.epoch) {
+    if (tokens != null && countsIn == engine.epoch && methodId < Box.IS_NATIVE) {
       return tokens[methodId & (Box.IS_STATIC | Box.HAS_VALUES)].enter(receiver instanceof String);
     }
     if (hasDelegated) {
@@ -365,7 +365,7 @@ final class ThreadTrace extends ThreadStateTable.Entry {
     }
     // No handler may cover super(), so the constructor that made this call gets no exit.
     TracedCall caller = thrown && depth > 0 ? calls[depth - 1] : null;
-    if (caller != null && caller.delegate == callId >>> Box.METHOD_FLAG_BITS) {
+    if (caller != null && caller.delegate == Box.methodOf(callId)) {
       caller.delegate = TracedCall.NOT_DELEGATING;
       exit(caller, 'T', 0, object);
     }
@@ -404,7 +404,7 @@ final class ThreadTrace extends ThreadStateTable.Entry {
         depth > 0
             && (call = calls[depth - 1]) != null
             && call.delegate != TracedCall.NOT_DELEGATING; ) {
-      if (call.delegate == entering >>> Box.METHOD_FLAG_BITS || isConstructing(call)) {
+      if (call.delegate == Box.methodOf(entering) || isConstructing(call)) {
         return;
       }
       call.delegate = TracedCall.NOT_DELEGATING;

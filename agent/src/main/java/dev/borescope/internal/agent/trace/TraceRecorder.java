@@ -53,6 +53,7 @@ public final class TraceRecorder implements Recorder, Runnable, Listener<DirectE
   private final BoxMemory box;
   private final Engine engine;
   private final @Nullable Meter meter;
+  private final NativeMethods natives;
   private final MethodAdvice methods;
   private final RunningTrace view;
   private final HookAdvice hooks;
@@ -102,9 +103,10 @@ public final class TraceRecorder implements Recorder, Runnable, Listener<DirectE
       box.close();
       throw e;
     }
-    methods = new MethodAdvice(engine);
+    natives = new NativeMethods(engine.names);
+    methods = new MethodAdvice(engine, natives);
     view = new RunningTrace(engine, methods);
-    hooks = new HookAdvice(engine);
+    hooks = new HookAdvice(engine, natives);
     applications = new Applications(engine, this, descriptor >= 0);
     events = new JvmEvents(engine, this);
     if (budget != null) {
@@ -236,6 +238,9 @@ public final class TraceRecorder implements Recorder, Runnable, Listener<DirectE
     for (Instrumenter instrumenter : instrumenters()) {
       instrumenter.catchUp();
     }
+    if (!stopped) {
+      natives.bindLoaded();
+    }
   }
 
   /** The recording has had its few seconds by now, but an output file may need longer. */
@@ -291,8 +296,9 @@ public final class TraceRecorder implements Recorder, Runnable, Listener<DirectE
       TraceLink.install(applications);
       applications.announce();
       running = this;
+      String answer = answer(options);
       if (!attached) {
-        Printer.write(answer(options));
+        Printer.write(answer);
       }
     } catch (RuntimeException | Error e) {
       end(false);
@@ -313,6 +319,7 @@ public final class TraceRecorder implements Recorder, Runnable, Listener<DirectE
     if (hooks.follow(engine.plan)) {
       hookInstrumenter = refreshed(hookInstrumenter, hooks);
     }
+    natives.bindLoaded();
   }
 
   private void subscribe(TraceOptions options) {
@@ -349,8 +356,15 @@ public final class TraceRecorder implements Recorder, Runnable, Listener<DirectE
     }
   }
 
+  /** Its warnings go into the recording too. */
   private String answer(TraceOptions options) {
     StringBuilder text = new StringBuilder(options.asks("help") ? TraceHelp.text() : "");
+    List<String> warnings = new ArrayList<>(options.warnings());
+    warnings.addAll(methods.spentInitialisers());
+    for (String warning : warnings) {
+      engine.names.note(warning);
+      text.append("borescope: ").append(warning).append('\n');
+    }
     if (options.asks("what")) {
       text.append("Trace engine configuration\n");
       for (String option : options.inForce()) {
@@ -377,6 +391,7 @@ public final class TraceRecorder implements Recorder, Runnable, Listener<DirectE
       for (Instrumenter instrumenter : instrumenters()) {
         instrumenter.reportMissed();
       }
+      natives.noteMissed();
       methods.noteGaps(engine.plan.options);
       applications.noteUnknown(engine.plan.options);
       saveCounts(exiting);
@@ -409,6 +424,9 @@ public final class TraceRecorder implements Recorder, Runnable, Listener<DirectE
         } else {
           instrumenter.close();
         }
+      }
+      if (!exiting) {
+        natives.close();
       }
       restored = !exiting;
     } finally {

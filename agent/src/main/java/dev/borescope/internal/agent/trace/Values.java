@@ -40,7 +40,9 @@ public final class Values {
         value instanceof Enum<?> constant ? constant.getDeclaringClass() : value.getClass();
     words[at] = Box.value(tag, names.idOf(type), System.identityHashCode(value));
     if (tag == Box.OBJECT) {
-      return at + 1;
+      return maxChars > 0 && isText(value)
+          ? putElements(value, maxChars, masked, words, at)
+          : at + 1;
     }
     if (tag != Box.LABELLED) {
       words[at + 1] = bitsOf(value);
@@ -74,6 +76,34 @@ public final class Values {
       long word = 0;
       for (int index = Math.min(from + Box.CHARS_PER_WORD, length) - 1; index >= from; index--) {
         word = word << Character.SIZE | text.charAt(index);
+      }
+      words[at++] = word;
+    }
+    return at;
+  }
+
+  /** Whether it is an array whose first elements are kept, as a string's are. */
+  static boolean isText(Object value) {
+    return value instanceof byte[] || value instanceof char[];
+  }
+
+  /** Turns the object at a position into one with a label, whose hash is the array's length. */
+  private static int putElements(
+      Object array, int maxChars, boolean masked, long[] words, int start) {
+    int size = array instanceof byte[] bytes ? bytes.length : ((char[]) array).length;
+    words[start] += Box.LABELLED - Box.OBJECT;
+    if (masked) {
+      return putString(Value.MASKED, Value.NO_LENGTH, maxChars, words, start + 1);
+    }
+    int length = Math.min(size, maxChars);
+    int at = start + 1;
+    words[at++] = Box.value(Box.STRING, length | (length < size ? Box.CUT : 0), size);
+    for (int from = 0; from < length; from += Box.CHARS_PER_WORD) {
+      long word = 0;
+      for (int index = Math.min(from + Box.CHARS_PER_WORD, length) - 1; index >= from; index--) {
+        word =
+            word << Character.SIZE
+                | (array instanceof byte[] bytes ? bytes[index] & 0xFF : ((char[]) array)[index]);
       }
       words[at++] = word;
     }

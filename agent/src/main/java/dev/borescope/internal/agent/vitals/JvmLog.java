@@ -7,7 +7,17 @@ import org.jspecify.annotations.Nullable;
  * it does not log. Bound in {@code vitals/}. For one thread at a time.
  */
 public final class JvmLog {
+  static volatile @Nullable LogListener listener;
+
   private JvmLog() {}
+
+  /** Replaces the listener, from any thread. The first few discards of a method are on request. */
+  public static void listen(@Nullable LogListener next, boolean toEveryDiscard) {
+    listener = next;
+    keepUsualDiscards(toEveryDiscard);
+  }
+
+  private static native void keepUsualDiscards(boolean on);
 
   /** Whether to add a line for each thread that is started. */
   public static native void watchStarts(boolean on);

@@ -51,7 +51,14 @@ final class LogEvents {
     } else if (text.equals("Thread.start()")) {
       count(JvmKinds.STARTS, line, stack, "");
     } else if (text.contains("::") && text.contains("made not entrant")) {
-      count(JvmKinds.DISCARDS, line, stack, line.method());
+      if (!line.isUsual) {
+        count(JvmKinds.DISCARDS, line, stack, line.method());
+      }
+      LogListener listener = JvmLog.listener;
+      if (listener != null && !line.isOfProfilingCode()) {
+        listener.discarded(
+            line.time, line.method(), text.substring(text.indexOf("made not entrant")));
+      }
     }
     written = 0;
   }
@@ -82,6 +89,10 @@ final class LogEvents {
     // ZGC, in either form, logs its pauses only as safepoints.
     if (operation.startsWith("Mark", 1) || operation.startsWith("Relocate", 1)) {
       pause(line.time, total - reaching, "ZGC " + operation.substring(1), "", 0);
+    }
+    LogListener listener = JvmLog.listener;
+    if (listener != null) {
+      listener.safepoint(line.time, operation, total, reaching);
     }
   }
 

@@ -16,6 +16,9 @@ final class LogLine {
   /** Without its decorations. */
   final String text;
 
+  /** Whether it tells of a discard that warming up explains. */
+  final boolean isUsual;
+
   /** From {@code TIME TOKEN [DECORATION]... TEXT}. */
   LogLine(String line) {
     int afterTime = line.indexOf(' ');
@@ -24,6 +27,7 @@ final class LogLine {
     long logged = Figures.after(line, "[");
     time = line.contains(NANOS) && logged > 0 ? logged : Long.parseLong(line, 0, afterTime, 10);
     token = Integer.parseInt(line, afterTime + 1, afterToken, 10);
+    isUsual = line.startsWith("[usual]", afterToken + 1);
     text = line.substring(line.indexOf("] ") + 1).strip();
   }
 
@@ -69,6 +73,11 @@ final class LogLine {
       remarks.add(text.substring(from + 2, Math.max(from + 2, to)));
     }
     return remarks;
+  }
+
+  /** Whether a line is about code of tier 3, which only gathers a profile for better code. */
+  boolean isOfProfilingCode() {
+    return text.substring(0, text.lastIndexOf(' ', text.indexOf("::")) + 1).strip().endsWith(" 3");
   }
 
   /** That of a line about compiled code, as {@code pkg.Class.method}. */

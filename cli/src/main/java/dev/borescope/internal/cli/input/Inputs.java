@@ -8,6 +8,7 @@ import dev.borescope.internal.model.Profile;
 import dev.borescope.internal.model.Profiles;
 import dev.borescope.internal.model.Timeline;
 import dev.borescope.internal.model.history.History;
+import dev.borescope.internal.options.FileNames;
 import dev.borescope.internal.recording.bore.BoreReader;
 import dev.borescope.internal.report.text.Text;
 import java.io.IOException;
@@ -69,8 +70,8 @@ public final class Inputs {
     if (merge.isFilteredAway(chosen)) {
       throw merge.nothingKept(chosen);
     }
-    sayWhatIsLeftOut(
-        chosen, merge.files.size() - merge.leftOut() - profiles.of(chosen).sources().size());
+    long others = merge.files.stream().filter(file -> !FileNames.isOfBox(file.toString())).count();
+    sayWhatIsLeftOut(chosen, (int) others - merge.leftOut() - profiles.of(chosen).sources().size());
     return profiles.of(chosen);
   }
 

@@ -65,11 +65,16 @@ final class Attachment {
     Path first = nameNow(pattern);
     OutputFile.check(first);
     try (AgentConnection agent = connect();
+        PrintedLines lines = options.trace() == null ? null : new PrintedLines(target, json);
         RotatingOutput out =
             new RotatingOutput(
                 RunOutput.names(pattern, options.rotation()),
                 target.pid(),
                 options.rotation().maxBytes())) {
+      printed = lines;
+      if (options.trace() != null) {
+        out.mirror(RemoteBox.map(target, agent));
+      }
       follow(agent, "Recording", out);
       if (out.files().isEmpty()) {
         throw sentNothing();

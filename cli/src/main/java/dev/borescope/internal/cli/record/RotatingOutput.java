@@ -3,19 +3,23 @@ package dev.borescope.internal.cli.record;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.borescope.internal.cli.attach.BoxMirror;
 import dev.borescope.internal.cli.output.OutputFile;
 import dev.borescope.internal.cli.output.Terminal;
 import dev.borescope.internal.options.FileNames;
+import dev.borescope.internal.recording.bore.Bore;
 import dev.borescope.internal.recording.bore.BoreSplitter;
 import dev.borescope.internal.recording.bore.BoreWriter;
+import dev.borescope.internal.recording.fleet.BoxFile;
 import dev.borescope.internal.recording.fleet.DiskCap;
 import dev.borescope.internal.recording.fleet.Gaps;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
 import java.nio.channels.WritableByteChannel;
 import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayDeque;
@@ -23,7 +27,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +48,9 @@ final class RotatingOutput extends BoreSplitter {
   private long backlogBytes;
   private @Nullable WritableByteChannel current;
 
+  private final long maxBytes;
+  private @Nullable Box box;
+
   /** Why the backlog cannot be written, or null. */
   private @Nullable String trouble;
 
@@ -56,17 +65,41 @@ final class RotatingOutput extends BoreSplitter {
   /** Bytes for the current file, or with a name, the start of a new one. */
   private record Piece(@Nullable String newName, ByteBuffer bytes) {}
 
+  private record Box(Path file, FileChannel channel, BoxMirror mirror) {}
+
   private record Gap(long since, String name, String cause) {}
 
   RotatingOutput(FileNames names, long pid, long maxBytes) {
     this.names = names;
     this.pid = pid;
+    this.maxBytes = maxBytes;
     cap = maxBytes > 0 ? new DiskCap(names, maxBytes) : null;
   }
 
-  /** Those that the cap has left, oldest first. */
+  /** Those that the cap has left, oldest first, and then any black box. */
   List<Path> files() {
-    return files.stream().filter(OutputFile::exists).toList();
+    Stream<Path> boxes = box == null || files.isEmpty() ? Stream.empty() : Stream.of(box.file());
+    return Stream.concat(files.stream(), boxes).filter(OutputFile::exists).toList();
+  }
+
+  /** Keeps a copy of a trace's black box in a file of its own. */
+  void mirror(ByteBuffer live) throws IOException {
+    long now = System.currentTimeMillis();
+    FileChannel channel = create(names.ofBox(pid, now));
+    box = new Box(files.remove(files.size() - 1), channel, new BoxMirror(live, channel));
+    BoxFile.end(
+        Channels.newOutputStream(channel), Map.of(Bore.PID, Long.toString(pid)), now, maxBytes);
+  }
+
+  @Override
+  public void flush() {
+    try {
+      if (box != null) {
+        box.mirror().flush();
+      }
+    } catch (IOException e) {
+      // The next copy tries again, and the last one tells.
+    }
   }
 
   @Override
@@ -120,6 +153,11 @@ final class RotatingOutput extends BoreSplitter {
       if (current != null) {
         current.close();
       }
+      if (box != null) {
+        try (FileChannel unused = box.channel()) {
+          box.mirror().close();
+        }
+      }
     }
   }
 
@@ -168,14 +206,13 @@ final class RotatingOutput extends BoreSplitter {
     }
   }
 
-  private WritableByteChannel create(String wanted) throws IOException {
+  private FileChannel create(String wanted) throws IOException {
     var ownerOnly =
         PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
     for (int attempt = 0; attempt < FileNames.MAX_ATTEMPTS; attempt++) {
       Path file = Path.of(FileNames.alternative(wanted, pid, attempt));
       try {
-        WritableByteChannel channel =
-            Files.newByteChannel(file, Set.of(CREATE_NEW, WRITE), ownerOnly);
+        FileChannel channel = FileChannel.open(file, Set.of(CREATE_NEW, WRITE), ownerOnly);
         files.add(file);
         return channel;
       } catch (FileAlreadyExistsException e) {

@@ -11,6 +11,7 @@ import dev.borescope.internal.model.history.History;
 import dev.borescope.internal.recording.InputFiles;
 import dev.borescope.internal.recording.bore.Bore;
 import dev.borescope.internal.recording.bore.BoreReader;
+import dev.borescope.internal.recording.fleet.BoxFile;
 import dev.borescope.internal.report.trace.FinalMoments;
 import dev.borescope.internal.report.trace.LastJson;
 import dev.borescope.internal.report.trace.LastText;
@@ -85,7 +86,7 @@ public final class LastCommand implements Runnable {
       }
       BoreReader.readInto(moments.profiles, file, moments);
     }
-    History trace = Traces.read(file, events, null);
+    History trace = Traces.read(traceFor(moments), events, null);
     if (trace != null) {
       moments.setTrace(trace);
     }
@@ -100,6 +101,22 @@ public final class LastCommand implements Runnable {
       CrashLog.find(file, moments.source().pid(), end).ifPresent(moments::setCrash);
     }
     Terminal.result(json ? LastJson.of(moments) + "\n" : LastText.of(moments, all));
+  }
+
+  /** A trace that rotates has its black box in another file, which belongs with the last one. */
+  private Path traceFor(FinalMoments sampled) {
+    Path box =
+        TrcFile.isTrace(file) || BoreReader.hasBox(file) || !sampled.hasSource()
+            ? null
+            : BoxFile.beside(file).orElse(null);
+    if (box == null) {
+      return file;
+    }
+    if (BoxFile.lastSeenMillis(box) > sampled.endTime() / 1_000_000 + BoxFile.SLACK_MILLIS) {
+      Terminal.error("the JVM ran on after " + file + "; " + box + " has the end of its trace");
+      return file;
+    }
+    return box;
   }
 
   private Crash checked(Crash crash, long pid, Instant end) {

@@ -36,7 +36,9 @@ final class J9Values {
       boolean addressOnly = value.cut() && "".equals(value.text());
       return "(String)" + address(value) + (addressOnly ? "" : " - " + quoted(value));
     } else if (!value.className().isEmpty()) {
-      return value.className().replace('.', '/') + address(value);
+      return value.className().replace('.', '/')
+          + address(value)
+          + (value.hasElements() ? " - " + value.elements() : "");
     } else if (value.tag() == 'Z') {
       return value.source();
     }

@@ -123,6 +123,25 @@ public final class TextBuffer {
     }
   }
 
+  /** Whether the bytes from an index on are all ASCII that prints, tabs or NUL. */
+  public boolean isPlainFrom(int start) {
+    byte[] source = bytes;
+    for (int at = start; at < length; at++) {
+      byte next = source[at];
+      if ((next < ' ' && next != '\t' && next != 0) || next == 0x7F) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Takes away the text from an index on, and returns it. */
+  public String removeFrom(int start) {
+    String removed = new String(bytes, start, length - start, UTF_8);
+    length = start;
+    return removed;
+  }
+
   void upperCaseFrom(int start) {
     for (int at = start; at < length; at++) {
       bytes[at] = (byte) Character.toUpperCase(bytes[at]);

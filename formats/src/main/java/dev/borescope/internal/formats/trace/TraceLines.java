@@ -6,6 +6,7 @@ import dev.borescope.internal.codecs.trc.Events;
 import dev.borescope.internal.codecs.trc.Site;
 import dev.borescope.internal.codecs.trc.TextBuffer;
 import dev.borescope.internal.codecs.trc.TrcFile;
+import dev.borescope.internal.model.stacks.DisplayNames;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.OutputStream;
@@ -13,12 +14,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The body of OpenJ9's formatted text: column titles, then a line for each event. */
 public final class TraceLines {
   private static final int BATCH_LENGTH = 1 << 20;
   private static final byte[] THREAD_PREFIX = "  0x".getBytes(UTF_8);
+  private static final Pattern BETWEEN_KEPT = Pattern.compile("[^\\t\\x00]+");
   private static final int ID_WIDTH = 19;
   private static final int TYPE_WIDTH = 10;
 
@@ -70,6 +74,9 @@ public final class TraceLines {
     }
     int start = text.length();
     event.appendText(text, options.style());
+    if (!text.isPlainFrom(start)) {
+      text.append(escaped(text.removeFrom(start)));
+    }
     if (text.has(start, '*')) {
       text.insert(start, ' ', 1);
     }
@@ -136,6 +143,13 @@ public final class TraceLines {
       columns.add((" " + padded(site.id(), ID_WIDTH) + " " + type).getBytes(UTF_8));
     }
     return columns.get(site.index());
+  }
+
+  /** J9's own templates have tabs, and it ends an application's text with a NUL. */
+  static String escaped(String text) {
+    return BETWEEN_KEPT
+        .matcher(text)
+        .replaceAll(part -> Matcher.quoteReplacement(DisplayNames.escaped(part.group())));
   }
 
   private static String padded(String word, int width) {

@@ -69,7 +69,7 @@ public final class TraceSummary {
     line(header.jvm());
     out.append("\nJVM startup options:\n");
     for (String option : header.jvmOptions()) {
-      out.append(option + "\n");
+      out.append(TraceLines.escaped(option) + "\n");
     }
     out.append(header.jvmOptions().isEmpty() ? "" : "\n");
     out.append("Processor information:\n");
@@ -110,14 +110,14 @@ public final class TraceSummary {
       out.append(reused ? "  (id reused)\n" : "");
       for (String name : thread.getValue()) {
         out.repeat(' ', reused ? INDENT.length() + digits + 4 : 2);
-        out.append(name + "\n");
+        out.append(TraceLines.escaped(name) + "\n");
       }
     }
     out.append("\n\n");
   }
 
   private void line(String text) {
-    out.append(INDENT + text + "\n");
+    out.append(INDENT + TraceLines.escaped(text) + "\n");
   }
 
   private String shown(String text) {

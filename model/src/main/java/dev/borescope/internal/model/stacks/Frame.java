@@ -21,6 +21,20 @@ public record Frame(Method method, int line, FrameKind kind) {
     return marker("[" + name + "]", FrameKind.THREAD);
   }
 
+  // By hand, as in Method.
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof Frame that
+        && line == that.line
+        && kind == that.kind
+        && method.equals(that.method);
+  }
+
+  @Override
+  public int hashCode() {
+    return (method.hashCode() * 31 + line) * 31 + kind.hashCode();
+  }
+
   private static Frame marker(String name, FrameKind kind) {
     return new Frame(new Method("", name, "", ""), NO_LINE, kind);
   }

@@ -14,4 +14,20 @@ public record Method(String className, String name, String descriptor, String fi
   public String qualifiedName() {
     return className.isEmpty() ? name : className + '.' + name;
   }
+
+  // A record's own versions take some dozens of milliseconds to link, in the application's JVM.
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof Method that
+        && name.equals(that.name)
+        && className.equals(that.className)
+        && descriptor.equals(that.descriptor)
+        && file.equals(that.file);
+  }
+
+  @Override
+  public int hashCode() {
+    return ((className.hashCode() * 31 + name.hashCode()) * 31 + descriptor.hashCode()) * 31
+        + file.hashCode();
+  }
 }

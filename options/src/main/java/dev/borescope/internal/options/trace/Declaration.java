@@ -41,6 +41,11 @@ public record Declaration(
     return (isExceptional() ? "*" : " ") + (isEntry() ? '>' : isExit() ? '<' : ' ') + text;
   }
 
+  /** False for those of mt that only keep J9's numbers in step. */
+  public boolean canFire() {
+    return !text.equals("unused") && !isIn("compiledmethods");
+  }
+
   boolean isIn(String group) {
     return groups.toLowerCase(Locale.ROOT).contains(' ' + group + ' ');
   }

@@ -1,28 +1,48 @@
 package dev.borescope.internal.options.trace;
 
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One tracepoint specification, such as {@code all}, {@code mt.3-9} or {@code io{socket}}. */
 public final class Selector {
   private static final String EXAMPLE = "give one such as mt, mt.3-9, io{socket} or all{level3}";
   private static final int MAX_NUMBER = 16_000;
+  private static final List<String> TYPES = List.of("entry", "exit", "event", "exception", "mem");
 
   private final String component;
+
+  /** Null unless the component is one of J9's. */
+  private final J9Catalogue.@Nullable Component j9;
+
+  /** As it was typed, for messages. */
+  private final String text;
+
   private int first;
   private int last = MAX_NUMBER;
-  private int level = 9;
+  private int level = Integer.MAX_VALUE;
 
   /** A group or a type, in lower case; empty for any. */
   private String filter = "";
 
-  private Selector(String component) {
+  private Selector(String component, String text) {
+    if (component.startsWith("!")) {
+      throw Syntax.wrong(
+          component, "is not first in its list", "switch it off in an option of its own");
+    }
+    if (!isName(component)) {
+      throw Syntax.wrong(component, "is not a component's name", EXAMPLE);
+    }
     this.component = Syntax.lowerCase(component);
+    this.text = text;
+    j9 = Tracepoints.isOfJ9(this.component) ? J9Catalogue.named(this.component) : null;
   }
 
   /** Several specifications come of one with a list in it, such as {@code io{open,connect}}. */
-  static List<Selector> parse(String text) {
+  public static List<Selector> parse(String text) {
     int open = text.indexOf('{') < 0 ? text.indexOf('(') : text.indexOf('{');
     if (open < 0) {
       return List.of(numbered(text));
@@ -40,26 +60,24 @@ public final class Selector {
 
   static Selector numbered(String text) {
     int dot = text.indexOf('.');
-    Selector selector = named(dot < 0 ? text : text.substring(0, dot));
+    Selector selector = new Selector(dot < 0 ? text : text.substring(0, dot), text);
     if (dot >= 0) {
-      if (Tracepoints.aliasOf(selector.component) != null) {
-        throw Syntax.wrong(
-            text, "is a number of J9's, and only mt has those here", "leave the number out");
-      }
       int dash = text.indexOf('-', dot);
       int from =
           Syntax.number(text.substring(dot + 1, dash < 0 ? text.length() : dash), 0, MAX_NUMBER);
       int to = dash < 0 ? from : Syntax.number(text.substring(dash + 1), 0, MAX_NUMBER);
       selector.last = Math.max(from, to);
       selector.first = selector.last;
-      selector.requireBuiltIn(text, "is past the component's last tracepoint");
+      if (!selector.namesMethodTrace()) {
+        selector.requireBuiltIn(text, "is past the component's last tracepoint");
+      }
       selector.first = Math.min(from, to);
     }
     return selector;
   }
 
   static Selector filtered(String component, String filter) {
-    Selector selector = named(component);
+    Selector selector = new Selector(component, component + '{' + filter + '}');
     String name = Syntax.lowerCase(filter);
     int digit =
         name.startsWith("level") ? "level".length() : name.startsWith("l") ? 1 : name.length();
@@ -69,7 +87,7 @@ public final class Selector {
       throw Syntax.wrong(component + "{}", "names no level, type or group", EXAMPLE);
     } else {
       selector.filter = name;
-      if (!List.of("entry", "exit", "event", "exception", "mem").contains(name)) {
+      if (!TYPES.contains(name)) {
         if (selector.application() != null) {
           throw Syntax.wrong(
               component, "is not a built-in component, so it has no groups", EXAMPLE);
@@ -92,11 +110,105 @@ public final class Selector {
   }
 
   public boolean selects(Declaration point) {
-    return isOf(point)
-        && point.number() >= first
+    if (j9 == null) {
+      return (component.equals("all") || component.equalsIgnoreCase(point.component()))
+          && (fits(point, point.number()) || isInGroupOfJ9(point));
+    }
+    boolean hasRow = false;
+    for (J9Catalogue.Row row : j9.rows) {
+      if (row.isOf(point)) {
+        hasRow = true;
+        if (selects(row)) {
+          return true;
+        }
+      }
+    }
+    return j9.covers(point)
+        && !isNumbered()
+        && (hasRow ? point.isIn(filter) && !filter.isEmpty() : fits(point, point.number()));
+  }
+
+  /** Says what this would be expected to select and does not. Null if there is no such thing. */
+  public @Nullable String warning() {
+    if (j9 != null && isNumbered()) {
+      return warningOfNumbers(j9.rows);
+    }
+    for (Declaration point : Tracepoints.all()) {
+      if (application() != null || (point.canFire() && selects(point))) {
+        return null;
+      }
+    }
+    return "'"
+        + text
+        + "' selects nothing on HotSpot; "
+        + (namesMethodTrace() || filter.equals("compiledmethods")
+            ? "compiled code fires mt{bytecodeMethods} too."
+            : "'borescope tracepoints' lists what there is.");
+  }
+
+  private @Nullable String warningOfNumbers(List<J9Catalogue.Row> rows) {
+    J9Catalogue.Row nearest = null;
+    Set<String> found = new LinkedHashSet<>();
+    BitSet missing = new BitSet();
+    missing.set(first, last + 1);
+    for (J9Catalogue.Row row : rows) {
+      missing.clear(row.first().number(), row.last() + 1);
+      if (selects(row)) {
+        found.add(row.id());
+      }
+      nearest = nearest == null || distanceTo(row) < distanceTo(nearest) ? row : nearest;
+    }
+    if (!found.isEmpty()) {
+      return missing.isEmpty()
+          ? null
+          : "Of '"
+              + text
+              + "', HotSpot has a counterpart only for "
+              + String.join(", ", found)
+              + '.';
+    }
+    String advice =
+        nearest == null
+            ? "'borescope tracepoints' lists what there is."
+            : "the nearest that has one is "
+                + nearest.id()
+                + ", \""
+                + nearest.counterpart().text()
+                + "\".";
+    return "'" + text + "' has no counterpart on HotSpot; " + advice;
+  }
+
+  private int distanceTo(J9Catalogue.Row row) {
+    return Math.max(row.first().number() - last, first - row.last());
+  }
+
+  private boolean selects(J9Catalogue.Row row) {
+    boolean hasExits = row.last() > row.first().number();
+    return fits(row.first(), row.last()) || (hasExits && filter.equals("exit"));
+  }
+
+  /** Takes the last number that the declaration stands for. */
+  private boolean fits(Declaration point, int lastNumber) {
+    return lastNumber >= first
         && point.number() <= last
         && point.level() <= level
         && passesFilter(point);
+  }
+
+  /** J9's groups go with {@code all} too, as in {@code group{j9sock,snap}}. */
+  private boolean isInGroupOfJ9(Declaration point) {
+    if (component.equals("all") && !filter.isEmpty() && !TYPES.contains(filter)) {
+      for (J9Catalogue.Row row : J9Catalogue.rows()) {
+        if (row.first().isIn(filter) && row.isOf(point)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private boolean isNumbered() {
+    return first > 0 || last < MAX_NUMBER;
   }
 
   boolean namesMethodTrace() {
@@ -108,31 +220,14 @@ public final class Selector {
     return Tracepoints.isReserved(component) ? null : component;
   }
 
-  private static Selector named(String component) {
-    if (component.startsWith("!")) {
-      throw Syntax.wrong(
-          component, "is not first in its list", "switch it off in an option of its own");
-    }
-    if (!isName(component)) {
-      throw Syntax.wrong(component, "is not a component's name", EXAMPLE);
-    }
-    return new Selector(component);
-  }
-
+  /** J9 has far more than can be known here, so its components only get a {@link #warning}. */
   private void requireBuiltIn(String text, String fault) {
     for (Declaration point : Tracepoints.all()) {
-      if (application() != null || selects(point)) {
+      if (j9 != null || application() != null || selects(point)) {
         return;
       }
     }
     throw Syntax.wrong(text, fault, "the option 'help' lists the tracepoints");
-  }
-
-  private boolean isOf(Declaration point) {
-    String alias = Tracepoints.aliasOf(component);
-    return alias == null
-        ? component.equals("all") || component.equalsIgnoreCase(point.component())
-        : alias.contains(' ' + point.component() + ' ') || alias.contains(' ' + point.id() + ' ');
   }
 
   private boolean passesFilter(Declaration point) {
@@ -142,7 +237,7 @@ public final class Selector {
       case "exit" -> point.isExit();
       case "event" -> point.type() == Declaration.EVENT;
       case "exception" -> point.isExceptional();
-      case "mem" -> point.type() == Declaration.MEMORY;
+      case "mem" -> point.type() == Declaration.MEMORY || point.isIn(filter);
       default -> point.isIn(filter);
     };
   }

@@ -7,7 +7,7 @@ public final class TraceHelp {
       Trace options, separated by commas. A list goes in braces.
         maximal= minimal= exception= count= print= iprint= external= none[=]
                                    where to send [!]SPEC,...
-            SPEC                   all, mt, mt.3-9, all{level3}, io{socket}, mt{entry}
+            SPEC                   all, mt, mt.3-9, all{level3}, io{socket}, mt{entry}, j9mm.395
         methods=[!]CLASS[.METHOD][()],...
                                    the methods that fire mt; () adds their values
         mask=METHOD,...            keeps no value of these methods, nor of what they call
@@ -32,9 +32,7 @@ public final class TraceHelp {
   public static String text() {
     StringBuilder text = new StringBuilder(OPTIONS);
     for (Declaration point : Tracepoints.all()) {
-      if (!point.text().equals("unused")
-          && !point.isIn("compiledmethods")
-          && !point.isIn("nativemethods")) {
+      if (point.canFire()) {
         text.append(point.id()).append(" ".repeat(15 - point.id().length())).append(point.level());
         text.append("  ").append(point.template());
         String groups = point.groups().strip().replace(' ', ',');

@@ -28,13 +28,15 @@ public final class TraceOptions implements Cloneable {
   private static final String KEYWORDS =
       " maximal minimal exception count print iprint external none methods trigger buffers"
           + " blackbox clock output exception.output maxstringlength stackdepth sleeptime suspend"
-          + " resume suspendcount resumecount properties what help snap mask masktext ";
+          + " resume suspendcount resumecount properties what help snap mask masktext dynamic nodynamic ";
 
-  /** J9 has these for parts of itself that have no counterpart. They are taken, and do nothing. */
+  /** J9 has these for parts of itself that have no counterpart. They are taken, with a warning. */
   private static final String IDLE_KEYWORDS =
       " fatalassert nofatalassert stackcompressionlevel format debug ";
 
   private static final int MAX_TEXT_MASKS = 64;
+  private static final int DEFAULT_BOX_BYTES = 16 << 20;
+  private static final int MIN_BLOCKS = 32;
 
   /** What is shown and saved in place of that option, which may spell out a secret. */
   private static final String TEXT_MASKS_SHOWN = "masktext=***";
@@ -43,6 +45,9 @@ public final class TraceOptions implements Cloneable {
   private record Rule(int routes, boolean on, List<Selector> selectors) {}
 
   private List<String> latest = new ArrayList<>();
+
+  /** About those. */
+  private Set<String> warnings = new LinkedHashSet<>();
 
   // By text, so that one given again replaces itself, and switching to and fro takes no memory.
   private Set<String> inForce = new LinkedHashSet<>();
@@ -54,7 +59,10 @@ public final class TraceOptions implements Cloneable {
 
   private boolean running;
   private int blockBytes = 8 << 10;
-  private int boxBytes = 16 << 20;
+
+  /** Zero unless it was given. */
+  private int boxBytes;
+
   private boolean dynamic = true;
   private boolean coarseClock;
   private @Nullable OutputSpec output;
@@ -70,7 +78,7 @@ public final class TraceOptions implements Cloneable {
   /** The defaults, and then these options. */
   public static TraceOptions parse(String text) {
     TraceOptions options = unchecked(text);
-    if (options.boxBytes < 32L * options.blockBytes) {
+    if (options.boxBytes() < MIN_BLOCKS * options.blockBytes) {
       throw Syntax.wrong("blackbox", "holds fewer than 32 buffers", "raise it, or lower buffers=");
     }
     return options;
@@ -99,6 +107,7 @@ public final class TraceOptions implements Cloneable {
     }
     next.inForce = new LinkedHashSet<>(inForce);
     next.latest = new ArrayList<>();
+    next.warnings = new LinkedHashSet<>();
     next.rules = new LinkedHashMap<>(rules);
     next.methods = new LinkedHashMap<>(methods);
     next.triggers = new LinkedHashMap<>(triggers);
@@ -183,6 +192,36 @@ public final class TraceOptions implements Cloneable {
     return text.toString();
   }
 
+  /** A sentence for each of the last options that will not do what it says. */
+  public List<String> warnings() {
+    List<String> all = new ArrayList<>(warnings);
+    String given = latest();
+    for (Trigger trigger : triggers.values()) {
+      Selector selector = trigger.tracepoints;
+      if (selector != null && given.contains(trigger.text)) {
+        String warning = selector.warning();
+        if (warning != null) {
+          all.add(warning);
+        } else if (selector.application() == null && !routesAnyOf(selector)) {
+          all.add(
+              "'"
+                  + trigger.text
+                  + "' acts only while its tracepoints have a destination, such as maximal=.");
+        }
+      }
+    }
+    return all;
+  }
+
+  private boolean routesAnyOf(Selector selector) {
+    for (Declaration point : Tracepoints.all()) {
+      if (selector.selects(point) && routesOf(point) != 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Whether the last options included a word such as {@code what}, which asks for one deed. */
   public boolean asks(String keyword) {
     return latest.contains(keyword);
@@ -209,8 +248,11 @@ public final class TraceOptions implements Cloneable {
     return blockBytes;
   }
 
+  /** Unless it was given, it grows to hold some dozens of large buffers. */
   public int boxBytes() {
-    return boxBytes;
+    return boxBytes > 0
+        ? boxBytes
+        : Math.max(DEFAULT_BOX_BYTES, (2 * MIN_BLOCKS * blockBytes) & -4096);
   }
 
   /** Whether a thread waits for an output file that lags, where it could drop events. */
@@ -269,6 +311,11 @@ public final class TraceOptions implements Cloneable {
     int equals = option.indexOf('=');
     String keyword = Syntax.lowerCase((equals < 0 ? option : option.substring(0, equals)).strip());
     String value = equals < 0 ? "" : option.substring(equals + 1).strip();
+    if (keyword.equals("nodynamic") || keyword.equals("dynamic")) {
+      // OpenJ9's manual leaves out the braces of 'buffers' in a properties file.
+      apply("buffers=" + option, inFile);
+      return;
+    }
     if (keyword.equals("properties")) {
       if (inFile) {
         throw Syntax.wrong(option, "is inside a properties file", "name each file on its own");
@@ -281,10 +328,12 @@ public final class TraceOptions implements Cloneable {
           keyword, "is not an option", "the option 'help' lists them, and a list needs braces");
     }
     if (IDLE_KEYWORDS.contains(' ' + keyword + ' ')) {
+      warnings.add("'" + keyword + "' is for a part of J9 that HotSpot lacks, and does nothing.");
+      latest.add(option);
       return;
     }
     boolean deed = List.of("suspend", "resume", "what", "help", "snap").contains(keyword);
-    if (deed ? equals >= 0 : value.isEmpty() && !keyword.equals("none")) {
+    if (deed ? equals >= 0 : value.isEmpty() && Route.named(keyword) == 0) {
       throw Syntax.wrong(
           option, deed ? "takes no value" : "needs a value", "the option 'help' shows the forms");
     }
@@ -367,7 +416,14 @@ public final class TraceOptions implements Cloneable {
     for (String spec : specs) {
       selectors.addAll(Selector.parse(negated && spec.startsWith("!") ? spec.substring(1) : spec));
     }
-    putLast(rules, text, new Rule(routes, !negated && routes != Route.ALL, selectors));
+    boolean on = !negated && routes != Route.ALL;
+    for (Selector selector : selectors) {
+      String warning = on ? selector.warning() : null;
+      if (warning != null) {
+        warnings.add(warning);
+      }
+    }
+    putLast(rules, text, new Rule(routes, on, selectors));
   }
 
   private void addTextMasks(String value) {

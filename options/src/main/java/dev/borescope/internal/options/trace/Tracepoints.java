@@ -10,7 +10,6 @@ import static dev.borescope.internal.options.trace.Declaration.MEMORY;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Declares the built-in tracepoints, for the options, the engine and the catalogue alike. Each
@@ -31,6 +30,9 @@ public final class Tracepoints {
   public static final int THROWN_VALUE = 29;
   public static final int STRING_ARGUMENTS = 30;
   public static final int METHOD_POINTS = 31;
+
+  /** What a native method adds to the number of an entry or an exit. */
+  public static final int OF_NATIVE = 2;
 
   private static final List<Declaration> ALL = methodTrace();
 
@@ -61,10 +63,18 @@ public final class Tracepoints {
   /** Not on by default, since HotSpot prints a line on standard output as it reports this. */
   public static final int EXHAUSTED = add("gc", EXCEPTION, 3, "", "exhausted: %s");
 
+  public static final int COLLECT = add("gc", ENTRY, 3, "explicit", "System.gc");
+  public static final int COLLECTED = add("gc", EXIT, 3, "explicit", "System.gc");
+  public static final int OBJECT_SAMPLE =
+      add("gc", EVENT, 6, "allocate", "allocated %s, %lld bytes (a sample)");
+  public static final int ARRAY_SAMPLE =
+      add("gc", EVENT, 6, "allocate", "allocated array %s, %lld bytes (a sample)");
+
   public static final int CODE_LOAD =
       add("jit", EVENT, 3, "compile", "compiled %s into %d bytes at %p");
   public static final int CODE_UNLOAD = add("jit", EVENT, 3, "discard", "discarded the code at %p");
   public static final int STUB = add("jit", EVENT, 5, "stub", "generated %s, %d bytes");
+  public static final int DEOPTIMISED = add("jit", EVENT, 3, "deoptimise", "the code of %s was %s");
 
   public static final int THREAD_START = add("thread", EVENT, 2, "life", "thread %s started");
 
@@ -90,6 +100,14 @@ public final class Tracepoints {
   public static final int WAITED = add("thread", EXIT, 4, "wait", "wait on %s, timed out: %d");
   public static final int BLOCK = add("thread", ENTRY, 3, "monitor", "blocked on monitor %s");
   public static final int UNBLOCK = add("thread", EXIT, 3, "monitor", "entered monitor %s");
+  public static final int UNPARK = add("thread", EVENT, 6, "unpark", "unpark %s");
+  public static final int SAFEPOINT =
+      add(
+          "thread",
+          EVENT,
+          4,
+          "safepoint",
+          "safepoint %s ended after %lld us, of which %lld to stop the threads");
 
   public static final int THROWABLE = add("throwable", EXCEPTION, 3, "", "created %s");
   public static final int UNCAUGHT = add("throwable", EXCEPTION, 3, "uncaught", "uncaught %s");
@@ -123,12 +141,16 @@ public final class Tracepoints {
   public static final int LIBRARY_FAILED =
       add("native", EXCEPTION_EXIT, 3, "library", "load library threw %s");
   public static final int RESERVE =
-      add("native", MEMORY, 4, "memory", "reserve %lld bytes for a direct buffer");
+      add("native", ENTRY, 4, "memory mem", "reserve %lld bytes for a direct buffer");
   public static final int RELEASE =
       add("native", MEMORY, 4, "memory", "release %lld bytes of a direct buffer");
   public static final int ALLOCATE =
       add("native", MEMORY, 5, "memory", "Unsafe allocates %lld bytes");
   public static final int FREE = add("native", MEMORY, 5, "memory", "Unsafe frees %p");
+  public static final int RESERVED = add("native", EXIT, 4, "memory", "reserve");
+  public static final int RESERVE_FAILED =
+      add("native", EXCEPTION_EXIT, 4, "memory", "reserve threw %s");
+  public static final int JNI_LOOKUP = add("native", EVENT, 6, "jni", "JNI %s of %s.%s %s");
 
   public static final int JVMTI_CALL = add("jvmti", EVENT, 5, "call", "%s called %s: error %d");
   public static final int JVMTI_EVENT = add("jvmti", EVENT, 5, "callback", "%s hears %s");
@@ -143,22 +165,11 @@ public final class Tracepoints {
     return List.copyOf(ALL);
   }
 
-  /** What one of J9's components stands for here, between spaces; null for any other name. */
-  static @Nullable String aliasOf(String lowerCaseName) {
-    return switch (lowerCaseName) {
-      case "j9bcu" -> " class ";
-      case "j9bcverify" -> " class.1 ";
-      case "j9mm", "omrmm" -> " gc ";
-      case "j9jit" -> " jit ";
-      case "j9decomp" -> " jit.1 ";
-      case "j9jcl" -> " thread throwable ";
-      case "j9scar" -> " thread io native ";
-      case "j9prt", "omrport" -> " io native ";
-      case "j9thr" -> " thread ";
-      case "j9vm" -> " class thread throwable ";
-      case "j9jvmti", "j9dbgtspt" -> " jvmti ";
-      default -> null;
-    };
+  /** Whether it names a component that only {@link J9Catalogue} can know. */
+  static boolean isOfJ9(String lowerCaseName) {
+    return (lowerCaseName.startsWith("j9") && !lowerCaseName.equals("j9trc_aux"))
+        || lowerCaseName.startsWith("omr")
+        || lowerCaseName.equals("dg");
   }
 
   /** Whether an application may not give this name to a component of its own. */
@@ -169,7 +180,7 @@ public final class Tracepoints {
         return true;
       }
     }
-    return aliasOf(lowerCase) != null || lowerCase.equals("all") || lowerCase.equals("dg");
+    return isOfJ9(lowerCase) || lowerCase.equals("all");
   }
 
   private static int add(String component, int type, int level, String groups, String text) {
@@ -179,7 +190,7 @@ public final class Tracepoints {
     return ALL.size() - 1;
   }
 
-  /** Those of compiled and native methods never fire here. They keep the numbers in step. */
+  /** Those of compiled methods never fire here. They keep the numbers in step. */
   private static List<Declaration> methodTrace() {
     List<Declaration> points = new ArrayList<>();
     addKindsOfMethod(points, ENTRY, "");

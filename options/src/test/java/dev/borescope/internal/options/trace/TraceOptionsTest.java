@@ -25,7 +25,7 @@ class TraceOptionsTest {
     assertThat(printed("print=mt{exception},print=!mt{staticMethods}"))
         .containsExactly("mt.22", "mt.23", "mt.24");
     assertThat(printed("print=mt{exit}")).contains("mt.6", "mt.22").doesNotContain("mt.0");
-    assertThat(printed("print={j9bcverify,j9decomp}")).containsExactly("class.1", "jit.1");
+    assertThat(printed("print={j9bcverify,j9decomp}")).containsExactly("class.1", "jit.1", "jit.3");
     assertThat(printed("print=all,print={!mt,io},none=thread"))
         .noneMatch(id -> id.matches("(mt|io|thread)\\..*"))
         .contains("gc.0");
@@ -100,10 +100,9 @@ class TraceOptionsTest {
     faults.put("maximl=mt", "'maximl' is not an option");
     faults.put("maximal minimal=3", "is not an option");
     faults.put("maximal={mt", "unbalanced");
-    faults.put("maximal=mt.31", "past the component's last");
+    faults.put("maximal=gc.31", "past the component's last");
     faults.put("maximal=mt{nothing}", "not a level, type or group");
     faults.put("maximal={mt,!mt.0}", "not first in its list");
-    faults.put("maximal=j9mm.12", "a number of J9's");
     faults.put("methods=Cart.add(I)V", "cannot contain '('");
     faults.put("trigger=method{A.b,snapp}", "'snapp' is not an action");
     faults.put("trigger=method{A.b,ceedump}", "z/OS");
@@ -111,7 +110,7 @@ class TraceOptionsTest {
     faults.put("output={a.trc,1m,3}", "no '#'");
     faults.put("maxstringlength=129", "0 to 128");
     faults.put("resumecount=1,suspendcount=1", "contradicts");
-    faults.put("buffers=1m", "fewer than 32 buffers");
+    faults.put("buffers=1m,blackbox=16m", "fewer than 32 buffers");
     faults.put("trigger=throw{Cart::add,snap}", "names a method");
     faults.put("suspend=yes", "takes no value");
     faults.put("properties=absent.properties", "absent.properties");

@@ -103,6 +103,9 @@ public final class Box {
   public static final int HAS_VALUES = 2;
   public static final int METHOD_FLAG_BITS = 2;
 
+  /** The highest bit of a method's id. */
+  public static final int IS_NATIVE = 1 << 23;
+
   // The tags of values. A number's is its letter in a descriptor, and a word of bits follows.
   public static final int NULL = 0;
   public static final int OBJECT = 1;
@@ -110,7 +113,7 @@ public final class Box {
   /** In place of the class stand a bit that says it was cut, and the length. UTF-16 follows. */
   public static final int STRING = 2;
 
-  /** An enum constant or a throwable. Its name or message follows, as a value. */
+  /** An enum constant, a throwable or an array. Its name, message or start follows, as a value. */
   public static final int LABELLED = 3;
 
   public static final int CUT = 1 << 23;
@@ -140,6 +143,11 @@ public final class Box {
 
   public static int id(long header) {
     return (int) (header >>> 40);
+  }
+
+  /** A method's id without its flags. */
+  public static int methodOf(int id) {
+    return (id & ~IS_NATIVE) >>> METHOD_FLAG_BITS;
   }
 
   public static long value(int tag, int classId, int hash) {

@@ -72,10 +72,8 @@ public final class Names {
 
   /** Takes the id with its flags. A name that was lost is made up. */
   public Method method(int id) {
-    Method method = methods.get(id >>> Box.METHOD_FLAG_BITS);
-    return method != null
-        ? method
-        : new Method("unknown", "method" + (id >>> Box.METHOD_FLAG_BITS), "", "");
+    Method method = methods.get(Box.methodOf(id));
+    return method != null ? method : new Method("unknown", "method" + Box.methodOf(id), "", "");
   }
 
   public String className(int id) {

@@ -75,7 +75,9 @@ public final class TraceRecord {
         kind == Box.ENTRY
             ? Tracepoints.METHOD_ENTRY
             : kind == Box.EXIT ? Tracepoints.METHOD_EXIT : Tracepoints.METHOD_THROWN;
-    return instance + (methodId & Box.IS_STATIC) * Tracepoints.STATIC_ENTRY;
+    return instance
+        + (methodId & Box.IS_STATIC) * Tracepoints.STATIC_ENTRY
+        + (methodId >= Box.IS_NATIVE ? Tracepoints.OF_NATIVE : 0);
   }
 
   /** The index of the tracepoint of a method's arguments, result or exception. */
@@ -174,7 +176,8 @@ public final class TraceRecord {
           (char) (word(at + index / Box.CHARS_PER_WORD) >>> (16 * (index % Box.CHARS_PER_WORD)));
     }
     boolean cut = ((int) string >>> 8 & Box.CUT) != 0;
-    values.add(new Value(tag, 0, className, hash, new String(text), cut));
+    long length = tag == Box.LABELLED ? string >> 32 : 0;
+    values.add(new Value(tag, length, className, hash, new String(text), cut));
     return at + (text.length + Box.CHARS_PER_WORD - 1) / Box.CHARS_PER_WORD;
   }
 

@@ -87,7 +87,9 @@ public final class DiskCap {
         if (hasFittingName(file) && (members.contains(file) || isCappedRecording(file))) {
           try {
             BasicFileAttributes it = Files.readAttributes(file, BasicFileAttributes.class);
-            found.add(new Member(file, it.size(), it.lastModifiedTime().toMillis()));
+            long seen = isBox(file) ? BoxFile.lastSeenMillis(file) : 0;
+            found.add(
+                new Member(file, it.size(), Math.max(seen, it.lastModifiedTime().toMillis())));
             paths.add(file);
           } catch (NoSuchFileException e) {
             // Another JVM of the series has just deleted it.
@@ -115,7 +117,11 @@ public final class DiskCap {
   private static boolean mayDelete(Member member) {
     return isCappedRecording(member.file())
         && (System.currentTimeMillis() - member.modifiedMillis() > ABANDONED_MILLIS
-            || BoreReader.seemsClosed(member.file()));
+            || (!isBox(member.file()) && BoreReader.seemsClosed(member.file())));
+  }
+
+  private static boolean isBox(Path file) {
+    return FileNames.isOfBox(String.valueOf(file.getFileName()));
   }
 
   private static boolean isCappedRecording(Path file) {

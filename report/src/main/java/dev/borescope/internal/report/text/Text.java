@@ -20,19 +20,7 @@ public final class Text {
    * it. Text from a target passes through here before anybody sees it.
    */
   public static String printable(String text) {
-    StringBuilder out = new StringBuilder(text.length());
-    for (int at = 0; at < text.length(); ) {
-      int codePoint = text.codePointAt(at);
-      if (DisplayNames.isInvisible(codePoint)) {
-        for (char unit : Character.toChars(codePoint)) {
-          out.append(String.format(Locale.ROOT, "\\u%04x", (int) unit));
-        }
-      } else {
-        out.appendCodePoint(codePoint);
-      }
-      at += Character.charCount(codePoint);
-    }
-    return out.toString();
+    return DisplayNames.escaped(text);
   }
 
   /** A share with one decimal. Only nothing is 0.0%. */

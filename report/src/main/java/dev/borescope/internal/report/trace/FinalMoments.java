@@ -114,6 +114,10 @@ public final class FinalMoments implements Consumer<Sighting> {
     return crash;
   }
 
+  public boolean hasSource() {
+    return history != null || !sampled().isEmpty();
+  }
+
   public Source source() {
     return history != null ? history.source() : sampled().get(0);
   }
@@ -133,7 +137,8 @@ public final class FinalMoments implements Consumer<Sighting> {
 
   /** A sighting's time as nanoseconds since 1970. */
   long epochNanos(long sinceStart) {
-    return Duration.between(Instant.EPOCH, source().start()).toNanos() + sinceStart;
+    Source origin = sampled().isEmpty() ? source() : sampled().get(0);
+    return Duration.between(Instant.EPOCH, origin.start()).toNanos() + sinceStart;
   }
 
   /** The innermost first. */

@@ -50,6 +50,7 @@ public final class MatchList {
           warnIfIdle(Match.TRACE, spec.text, spec::matches);
         }
       }
+      warnings.addAll(trace.warnings());
       if (traced.listsAny() && !trace.routesMethodTrace()) {
         warnings.add(TraceOptions.NO_DESTINATION);
       }

@@ -80,14 +80,26 @@ static jint create_memory_file(STATIC_NATIVE, jstring name) {
   return descriptor;
 }
 
+// For a file system that cannot reserve. musl's posix_fallocate would not do this.
+static int write_zeros(int descriptor, off_t from, off_t to) {
+  static char zeros[1 << 16];
+  while (from < to) {
+    size_t left = to - from;
+    ssize_t written = pwrite(descriptor, zeros, left < sizeof zeros ? left : sizeof zeros, from);
+    if (written < 0 && errno != EINTR) return errno;
+    if (written > 0) from += written;
+  }
+  return 0;
+}
+
 // A store to a page that has no disk block would fault once the disk is full.
 static bool reserve(int descriptor, const jbyte *header, jsize count, jint length) {
-  // The header replaces a plain recording's. And where the file system cannot reserve, the C
-  // library writes, and refuses to if that appends.
+  // The header replaces a plain recording's, which a write that appends would not.
   int flags = fcntl(descriptor, F_GETFL);
   fcntl(descriptor, F_SETFL, flags & ~O_APPEND);
   ssize_t written = pwrite(descriptor, header, count, 0);
-  int error = written < 0 ? errno : posix_fallocate(descriptor, 0, length);
+  int error = written < 0 || fallocate(descriptor, 0, 0, length) != 0 ? errno : 0;
+  if (error == EOPNOTSUPP || error == ENOSYS) error = write_zeros(descriptor, written, length);
   fcntl(descriptor, F_SETFL, flags);
   errno = error;
   return error == 0;

@@ -1,0 +1,90 @@
+package dev.borescope.internal.recording.fleet;
+
+import dev.borescope.internal.options.FileNames;
+import dev.borescope.internal.recording.InputFiles;
+import dev.borescope.internal.recording.bore.Bore;
+import dev.borescope.internal.recording.bore.BoreReader;
+import dev.borescope.internal.recording.bore.BoreWriter;
+import dev.borescope.internal.recording.box.Box;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The black box of a trace that rotates. Threads write to it without a lock, so it cannot move on
+ * with the other files. It is a whole recording with no samples, and its trace goes on after its
+ * end.
+ */
+public final class BoxFile {
+  /** How far the times of a box and of a file that run together may differ. */
+  public static final long SLACK_MILLIS = 2000;
+
+  private BoxFile() {}
+
+  /** Writes what follows the box. */
+  public static void end(
+      OutputStream afterBox, Map<String, String> identity, long startMillis, long maxBytes) {
+    BoreWriter writer = new BoreWriter(afterBox, false);
+    for (Map.Entry<String, String> property : identity.entrySet()) {
+      writer.property(property.getKey(), property.getValue());
+    }
+    writer.property(Bore.START, Long.toString(startMillis * 1_000_000));
+    writer.property(Bore.KINDS, "");
+    if (maxBytes > 0) {
+      writer.property(Bore.MAX_SIZE, Long.toString(maxBytes));
+    }
+    writer.end();
+  }
+
+  /**
+   * When its JVM last wrote to it, in milliseconds since 1970; a store to a mapping need not change
+   * a file's time. Zero for a file that has no box, or cannot be read.
+   */
+  public static long lastSeenMillis(Path file) {
+    try (InputStream in = InputFiles.unpacked(Files.newInputStream(file))) {
+      long[] words = new long[Box.HEADER_WORDS];
+      byte[] bytes =
+          Arrays.copyOf(in.readNBytes(words.length * Long.BYTES), words.length * Long.BYTES);
+      ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).asLongBuffer().get(words);
+      long nanos = words[Box.HEARTBEAT] - words[Box.START_NANO_TIME] + words[Box.START_EPOCH_NANOS];
+      return words[1] >>> 32 == 0 ? 0 : nanos / 1_000_000;
+    } catch (IOException e) {
+      return 0;
+    }
+  }
+
+  /** The box that was running as one of a JVM's other files began, if it is in the same folder. */
+  public static Optional<Path> beside(Path recording) {
+    Map<String, String> own = BoreReader.properties(recording);
+    long start = startOf(own);
+    try (Stream<Path> files = Files.list(recording.resolveSibling(""))) {
+      return files
+          .filter(it -> FileNames.isOfBox(String.valueOf(it.getFileName())))
+          .filter(it -> Files.isRegularFile(it) && BoreReader.hasBox(it))
+          .filter(it -> lastSeenMillis(it) + SLACK_MILLIS >= start)
+          .filter(it -> isRunningAt(BoreReader.properties(it), own.get(Bore.PID), start))
+          .findAny();
+    } catch (IOException e) {
+      return Optional.empty();
+    }
+  }
+
+  private static boolean isRunningAt(Map<String, String> box, @Nullable String pid, long millis) {
+    return Objects.equals(box.get(Bore.PID), pid) && startOf(box) <= millis + SLACK_MILLIS;
+  }
+
+  private static long startOf(Map<String, String> properties) {
+    String nanos = properties.getOrDefault(Bore.START, "");
+    return nanos.matches("\\d{1,19}") ? Long.parseUnsignedLong(nanos) / 1_000_000 : 0;
+  }
+}
