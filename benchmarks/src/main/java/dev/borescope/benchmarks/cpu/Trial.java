@@ -1,5 +1,6 @@
 package dev.borescope.benchmarks.cpu;
 
+import dev.borescope.benchmarks.EndedChildren;
 import dev.borescope.tests.harness.Fork;
 import dev.borescope.tests.harness.Jdk;
 import java.io.IOException;
@@ -18,7 +19,6 @@ import java.util.stream.Stream;
 /** One run of a workload under a profiler, in a directory that closing deletes. */
 final class Trial implements AutoCloseable {
   private static final Pattern PEAK_MEMORY = Pattern.compile("VmHWM:\\s+(\\d+) kB");
-  private static final int TICKS_PER_SECOND = 100;
 
   final Path directory = Files.createTempDirectory("borescope-benchmark");
   final String output;
@@ -36,7 +36,7 @@ final class Trial implements AutoCloseable {
     List<String> all = new ArrayList<>(options);
     all.addAll(profiler.options());
     ProcessBuilder command = Fork.java(jdk, directory, all, main, arguments);
-    double cpuBefore = childrensCpuSeconds();
+    double cpuBefore = EndedChildren.cpuSeconds();
     long start = System.nanoTime();
     try (Fork fork = new Fork(command)) {
       while (!fork.process().waitFor(50, TimeUnit.MILLISECONDS)) {
@@ -49,7 +49,7 @@ final class Trial implements AutoCloseable {
       }
       output = result.out();
     }
-    cpuSeconds = childrensCpuSeconds() - cpuBefore;
+    cpuSeconds = EndedChildren.cpuSeconds() - cpuBefore;
   }
 
   /** The number that the workload printed after a label. */
@@ -95,12 +95,5 @@ final class Trial implements AutoCloseable {
     } catch (IOException exited) {
       // The last reading stands.
     }
-  }
-
-  /** The fields cutime and cstime of proc(5). */
-  private static double childrensCpuSeconds() throws IOException {
-    String stat = Files.readString(Path.of("/proc/self/stat"));
-    String[] fields = stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1);
-    return (Double.parseDouble(fields[13]) + Double.parseDouble(fields[14])) / TICKS_PER_SECOND;
   }
 }

@@ -1,7 +1,9 @@
 package dev.borescope.benchmarks.hprof;
 
 import dev.borescope.benchmarks.Choice;
+import dev.borescope.benchmarks.EndedChildren;
 import dev.borescope.benchmarks.Figures;
+import dev.borescope.benchmarks.cpu.Hello;
 import dev.borescope.examples.CompileLoop;
 import dev.borescope.tests.harness.Fork;
 import dev.borescope.tests.harness.Jdk;
@@ -21,10 +23,10 @@ import java.util.regex.Pattern;
  * Measures {@code -agentlib:hprof} beside the original on JDK 8, each against its own JVM with no
  * agent. The JVMs take turns, so that a drifting machine affects all alike.
  *
- * <p>Usage: benchmarks/run hprof [zoo|compile|sampled|dump]... [RUNS]
+ * <p>Usage: benchmarks/run hprof [hello|zoo|compile|sampled|dump]... [RUNS]
  */
 public final class Main {
-  private static final List<String> PARTS = List.of("zoo", "compile", "sampled", "dump");
+  private static final List<String> PARTS = List.of("hello", "zoo", "compile", "sampled", "dump");
   private static final Duration PATIENCE = Duration.ofMinutes(30);
 
   private final Path directory;
@@ -48,6 +50,7 @@ public final class Main {
       for (int run = 0; run < choice.runs(); run++) {
         for (Jdk jdk : jdks) {
           switch (part) {
+            case "hello" -> main.hello(jdk);
             case "zoo" -> main.zoo(jdk);
             case "compile" -> main.compile(jdk);
             case "sampled" -> main.sampled(jdk);
@@ -56,6 +59,19 @@ public final class Main {
         }
       }
       main.figures.print(part);
+    }
+  }
+
+  private void hello(Jdk jdk) throws IOException {
+    // The first run on JDK 8 compiles it.
+    run(jdk, "", Hello.class);
+    for (String options : List.of("", "cpu=times")) {
+      double before = EndedChildren.cpuSeconds();
+      run(jdk, options, Hello.class);
+      add(
+          jdk,
+          (options.isEmpty() ? "no agent" : options) + ", s of CPU",
+          EndedChildren.cpuSeconds() - before);
     }
   }
 

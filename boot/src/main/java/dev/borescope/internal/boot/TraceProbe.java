@@ -10,8 +10,10 @@ import org.jspecify.annotations.Nullable;
 public abstract class TraceProbe {
   private static volatile @Nullable TraceProbe forMethods;
   private static volatile @Nullable TraceProbe forPoints;
-  private static volatile int firstMethod;
-  private static volatile boolean masksAll;
+
+  // A probe reads these just after one of those, so afresh. More volatile reads would slow it.
+  private static int firstMethod;
+  private static boolean masksAll;
 
   /** Roughly how many events were lost for want of stack or heap. */
   public static long failures;

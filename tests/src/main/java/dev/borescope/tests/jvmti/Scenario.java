@@ -46,6 +46,7 @@ public final class Scenario {
     thread.join();
   }
 
+  @SuppressWarnings("WaitNotInLoop") // The wait is there for its events.
   private static void steps() {
     watched = work(watched);
     try {

@@ -155,6 +155,42 @@ class TablesTest extends HprofTestBase {
         .isLessThan(20);
   }
 
+  @OnEachJdk
+  void byDefaultEveryMethodHasARowThoughNoSampleMetIt(Jdk jdk) throws Exception {
+    assertThat(Fork.run(zoo(jdk, "cpu=times", "bench 400")).exitCode()).isZero();
+    Section time = text().only("CPU TIME (ms)");
+
+    // Beside millions of calls of fib, these are far below the cutoff by time and by count.
+    assertThat(time.count(row -> row.name().equals(ZOO + ".bench"))).isOne();
+    assertThat(time.count(row -> row.name().equals(ZOO + ".<clinit>"))).isOne();
+    long rounds = time.count(row -> row.name().equals(ZOO + ".round"));
+    assertThat(time.count(row -> row.name().equals(ZOO + ".chain"))).isEqualTo(rounds);
+    // The optimising compiler would otherwise take these calls away.
+    assertThat(
+            time.count(
+                row ->
+                    row.name().equals("java.lang.Integer.valueOf")
+                        && row.trace().frames().get(1).startsWith(ZOO + ".round")))
+        .isEqualTo(200 * rounds);
+
+    assertThat(Fork.run(zoo(jdk, "cpu=times,cutoff=0.05", "bench 400")).exitCode()).isZero();
+    Section cut = text().only("CPU TIME (ms)");
+    assertThat(cut.rows())
+        .extracting(Row::name)
+        .contains(ZOO + ".fib")
+        .doesNotContain(ZOO + ".<clinit>")
+        .hasSizeLessThan(41);
+  }
+
+  @Test
+  void theOptimisingCompilerWorksAgainOnceTheJdkHasItsProbes() {
+    List<String> flags = List.of("-agentlib:hprof=cpu=times", "-XX:+PrintCompilation", "-Xbatch");
+    Fork.Result result =
+        Fork.run(Hprof.java(Jdk.current(), directory, flags, Zoo.class, "bench", "2000"));
+
+    assertThat(result.out()).containsPattern(" 4 +" + ZOO + "::fib ");
+  }
+
   @Test
   void theOldFormatHasCallersAndNothingElse() throws Exception {
     Fork.run(zoo(Jdk.current(), "cpu=old,interval=1", "mix 300"));

@@ -81,7 +81,7 @@ class CountsTest {
     assertThat(run.timings().unmatchedPatterns())
         .containsExactly("com.shop.Nothing", "Extremes.absent");
     Map<String, String> skipped = run.skipped();
-    assertThat(skipped).containsEntry("java.lang.Runtime.gc", "native");
+    assertThat(skipped).containsEntry("java.lang.System.mapLibraryName", "native");
     assertThat(skipped.get("java.lang.Math.max")).contains("JIT compiler replaces");
     assertThat(skipped).containsKey("java.lang.Object.*").doesNotContainKey("java.util.List.size");
   }

@@ -124,6 +124,12 @@ public final class Recording implements Runnable {
     awaitClosing(System.nanoTime() + CLOSE_PATIENCE_NANOS);
   }
 
+  /** The same for a JVM that is exiting, whose classes are left as they are. */
+  public void closeAtExit() {
+    subscriber.exiting = true;
+    close();
+  }
+
   private void askToClose() {
     closing = true;
     LockSupport.unpark(thread);

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * Parsed before the application starts, so with no regex or lambda.
  */
 final class HprofOptions {
+  static final double DEFAULT_CUTOFF = 0.0001;
+
   /** More than any real stack holds, and small enough to reserve room for. */
   static final int MAX_DEPTH = 100_000;
 
@@ -41,7 +43,7 @@ final class HprofOptions {
   boolean primitiveArrays = true;
   int depth = 4;
   long intervalMillis = 10;
-  double cutoff = 0.0001;
+  double cutoff = DEFAULT_CUTOFF;
   @Nullable String file;
   @Nullable String host;
   String port = "";

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.borescope.internal.agent.feed.Recording;
 import dev.borescope.internal.agent.hprof.dump.Host;
 import dev.borescope.internal.agent.hprof.dump.TraceMaker;
+import dev.borescope.internal.agent.instrument.VmCode;
 import dev.borescope.internal.codecs.hprof.BinaryWriter;
 import dev.borescope.internal.codecs.hprof.HprofWriter;
 import dev.borescope.internal.codecs.hprof.Table;
@@ -69,6 +70,9 @@ final class Profiler {
 
   void startRecorders() {
     AgentOptions recorders = options.recorders();
+    if (options.cpuTimes) {
+      VmCode.keepLibraryCalls();
+    }
     if (recorders != null) {
       recording = Recording.start(recorders, pipe, -1);
     }
@@ -156,6 +160,13 @@ final class Profiler {
     heap.track(false);
     if (recording != null) {
       recording.close();
+    }
+  }
+
+  /** Spares the classes that the last dump loads their probes. Sampled sites still need theirs. */
+  void stopCountingAtExit() {
+    if (recording != null && options.cpuTimes && !options.sampled) {
+      recording.closeAtExit();
     }
   }
 
@@ -307,7 +318,7 @@ final class Profiler {
     if (options.oldFormat) {
       ((TextWriter) writer()).callerPairs(calls);
     } else {
-      ((TextWriter) writer()).cpuTime(calls, cutoff);
+      ((TextWriter) writer()).cpuTime(calls, cutoff, cutoff == HprofOptions.DEFAULT_CUTOFF);
     }
   }
 

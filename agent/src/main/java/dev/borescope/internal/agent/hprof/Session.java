@@ -124,6 +124,7 @@ final class Session implements Runnable, Listener<Event> {
         Thread.interrupted();
         LockSupport.parkNanos(PERIOD_NANOS);
       }
+      profiler.stopCountingAtExit();
       work(true);
     } catch (IOException e) {
       giveUp("can't write to " + destination.name + " (" + e.getMessage() + ")");

@@ -9,7 +9,9 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 
@@ -94,17 +96,44 @@ public final class TextWriter implements HprofWriter {
 
   @Override
   public void cpuSamples(Table samples, double cutoff) throws IOException {
-    ranking("CPU SAMPLES", samples.total().value + "", "method", samples, cutoff);
+    ranking(
+        "CPU SAMPLES",
+        samples.total().value + "",
+        "method",
+        samples,
+        samples.ranked(cutoff, false));
   }
 
-  /** Counts are calls, and values nanoseconds. */
-  public void cpuTime(Table calls, double cutoff) throws IOException {
-    ranking("CPU TIME (ms)", millis(calls.total().value) + "", "method", calls, cutoff);
+  /**
+   * Counts are calls, and values nanoseconds. Those are sampled, so most rows have none, and a row
+   * also stays if it reaches the cutoff by its calls.
+   *
+   * @param everyMethod whether each method keeps its first row, whatever the cutoff
+   */
+  public void cpuTime(Table calls, double cutoff, boolean everyMethod) throws IOException {
+    Row total = calls.total();
+    Set<Method> listed = new HashSet<>();
+    List<Row> rows = new ArrayList<>();
+    for (Row row : calls.ranked(0, false)) {
+      boolean isFirst =
+          row.trace.frames.length > 0 && listed.add(traces.frame(row.trace.frames[0]).method());
+      double share =
+          Math.max(Table.share(row.value, total.value), Table.share(row.count, total.count));
+      if (share >= cutoff || (everyMethod && isFirst)) {
+        rows.add(row);
+      }
+    }
+    ranking("CPU TIME (ms)", millis(total.value) + "", "method", calls, rows);
   }
 
   /** Counts are waits, and values nanoseconds. */
   public void monitorTime(Table waits, double cutoff) throws IOException {
-    ranking("MONITOR TIME", millis(waits.total().value) + " ms", "monitor", waits, cutoff);
+    ranking(
+        "MONITOR TIME",
+        millis(waits.total().value) + " ms",
+        "monitor",
+        waits,
+        waits.ranked(cutoff, false));
   }
 
   @Override
@@ -151,9 +180,8 @@ public final class TextWriter implements HprofWriter {
     return date.get();
   }
 
-  private void ranking(String title, String total, String heading, Table table, double cutoff)
+  private void ranking(String title, String total, String heading, Table table, List<Row> rows)
       throws IOException {
-    List<Row> rows = table.ranked(cutoff, false);
     traces(tracesOf(rows));
     out.ascii(title)
         .ascii(" BEGIN (total = ")

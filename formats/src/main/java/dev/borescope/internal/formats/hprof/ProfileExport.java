@@ -80,7 +80,7 @@ public final class ProfileExport {
         writer.header(options("cpu=times"));
         add(family(Kind.CALLS), table, false, (row, count, value) -> row.count += value);
         add(family(Kind.TIME), table, false, (row, count, value) -> row.value += value);
-        writer.cpuTime(table, 0);
+        writer.cpuTime(table, 0, true);
       }
       default ->
           throw new BadInputException(
