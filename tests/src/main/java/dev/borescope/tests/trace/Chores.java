@@ -69,10 +69,10 @@ public final class Chores {
     }
     garbage =
         sizeOf(
-            (Plain)
-                Class.forName(Chores.class.getName() + "$Fancy")
-                    .getDeclaredConstructor()
-                    .newInstance());
+            Class.forName(Chores.class.getName() + "$Fancy")
+                .asSubclass(Plain.class)
+                .getDeclaredConstructor()
+                .newInstance());
   }
 
   private static int sizeOf(Plain plain) {
