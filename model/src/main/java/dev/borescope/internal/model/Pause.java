@@ -24,6 +24,12 @@ public record Pause(
     long heapBytes,
     long heapLimit) {
 
+  /** The same pause, with another source's name and another start. */
+  public Pause placed(String source, long epochNanos) {
+    return new Pause(
+        source, epochNanos, nanos, count, pausedNanos, collector, cause, heapBytes, heapLimit);
+  }
+
   /** The part in a range of time that it overlaps. A run of pauses is taken to be even. */
   public Pause within(long from, long to) {
     double part = partWithin(from, to);

@@ -118,27 +118,15 @@ public record Source(
 
   /** All of it, with other warnings. */
   public Source saying(List<String> said) {
-    return new Source(
-        name,
-        pid,
-        program,
-        jvm,
-        start,
-        durationNanos,
-        intervalNanos,
-        safepointBiased,
-        samples,
-        walks,
-        processCpuNanos,
-        ownCpuNanos,
-        estimatedNanos,
-        complete,
-        said,
-        labels);
+    return with(start, said, labels);
   }
 
   /** All of it, with another start and other labels. */
   public Source restated(Instant otherStart, Map<String, String> otherLabels) {
+    return with(otherStart, warnings, otherLabels);
+  }
+
+  private Source with(Instant otherStart, List<String> said, Map<String, String> otherLabels) {
     return new Source(
         name,
         pid,
@@ -154,7 +142,7 @@ public record Source(
         ownCpuNanos,
         estimatedNanos,
         complete,
-        warnings,
+        said,
         otherLabels);
   }
 

@@ -216,20 +216,10 @@ final class ProfileBuilder implements BoreRecords {
   @Override
   public void pause(Pause it) {
     require(it.count() > 0 && it.pausedNanos() <= it.nanos(), "a pause contradicts itself");
-    if (!sink.iterations().keeps(properties.startEpochNanos + it.start())) {
-      return;
+    long start = properties.startEpochNanos + it.start();
+    if (sink.iterations().keeps(start)) {
+      profiles.addPause(it.placed(recording, start));
     }
-    profiles.addPause(
-        new Pause(
-            recording,
-            properties.startEpochNanos + it.start(),
-            it.nanos(),
-            it.count(),
-            it.pausedNanos(),
-            it.collector(),
-            it.cause(),
-            it.heapBytes(),
-            it.heapLimit()));
   }
 
   @Override

@@ -134,17 +134,7 @@ public final class RecentRecords implements BoreRecords {
     if (start < inheritedUntil) {
       return;
     }
-    pauses.add(
-        new Pause(
-            "",
-            start,
-            it.nanos(),
-            it.count(),
-            it.pausedNanos(),
-            it.collector(),
-            it.cause(),
-            it.heapBytes(),
-            it.heapLimit()));
+    pauses.add(it.placed("", start));
     if (pauses.size() > MAX_PAUSES) {
       pauses.remove();
     }
