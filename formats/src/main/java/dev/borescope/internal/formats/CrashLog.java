@@ -1,6 +1,7 @@
 package dev.borescope.internal.formats;
 
 import dev.borescope.internal.formats.gclog.GcLogs;
+import dev.borescope.internal.formats.text.Decimals;
 import dev.borescope.internal.formats.text.JavaCommand;
 import dev.borescope.internal.formats.text.LogLines;
 import dev.borescope.internal.formats.text.Match;
@@ -176,7 +177,7 @@ public final class CrashLog {
       time = line.substring("Time: ".length()).split(" ?elapsed time", 2)[0];
     }
     if (line.contains("elapsed time: ") && match.has(ELAPSED)) {
-      uptimeNanos = Math.round(1e9 * Double.parseDouble(match.group(1).replace(',', '.')));
+      uptimeNanos = Decimals.scaled(match.group(1), 1_000_000_000);
     }
     isPastThread |= line.contains("P R O C E S S");
     complete |= line.startsWith("vm_info: ");

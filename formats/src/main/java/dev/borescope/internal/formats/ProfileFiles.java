@@ -19,9 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a profile in any known format, which its content tells and not its name. */
 public final class ProfileFiles {
-  /** Enough for the first line of collapsed stacks. */
-  private static final int START_LENGTH = 1 << 20;
-
   private ProfileFiles() {}
 
   /**
@@ -35,7 +32,7 @@ public final class ProfileFiles {
   public static void readInto(Profiles profiles, Path file, @Nullable Kind kind) {
     // The file is opened once, so a pipe will do.
     try (BufferedInputStream in = InputFiles.open(file)) {
-      byte[] start = InputFiles.peek(in, START_LENGTH);
+      byte[] start = InputFiles.peek(in, FileGuess.START_LENGTH);
       if (start.length == 0 || BoreReader.startsLikeRecording(start)) {
         BoreReader.readInto(profiles, file.toString(), in);
       } else if (TrcFile.startsLikeTrace(start)) {
@@ -43,13 +40,13 @@ public final class ProfileFiles {
         throw new BadInputException("a trace cannot be read from a pipe; save it first");
       } else if (JfrReader.startsLikeJfr(start)) {
         JfrReader.readInto(profiles, file.toString(), in);
-      } else if (HprofReader.startsLikeHprof(asText(start))) {
+      } else if (HprofReader.startsLikeHprof(TextFiles.decoded(start))) {
         HprofReader.readInto(profiles, file.toString(), in);
       } else if (PprofReader.startsLikePprof(start)) {
         PprofReader.readInto(profiles, kind, file.toString(), in);
-      } else if (GcLogs.startsLikeGcLog(asText(start))) {
+      } else if (GcLogs.startsLikeGcLog(TextFiles.decoded(start))) {
         GcLogs.readInto(profiles, file.toString(), in);
-      } else if (CollapsedReader.startsLikeCollapsed(asText(start))
+      } else if (CollapsedReader.startsLikeCollapsed(TextFiles.decoded(start))
           && !FileGuess.isKnownText(start)) {
         CollapsedReader.readInto(profiles, kind == null ? Kind.CPU : kind, file.toString(), in);
       } else {
@@ -62,9 +59,5 @@ public final class ProfileFiles {
     } catch (IOException e) {
       throw InputFiles.unreadable(file, e);
     }
-  }
-
-  private static String asText(byte[] start) {
-    return TextFiles.decoded(start);
   }
 }

@@ -1,5 +1,7 @@
 package dev.borescope.internal.formats.gclog;
 
+import dev.borescope.internal.formats.text.Decimals;
+
 /** Numbers as a GC log prints them, with the decimal mark of the JVM's locale. */
 final class Figures {
   static final long UNKNOWN = -1;
@@ -14,18 +16,14 @@ final class Figures {
 
   private Figures() {}
 
-  static long scaled(String number, long unit) {
-    return Math.round(Double.parseDouble(number.replace(',', '.')) * unit);
-  }
-
   static long seconds(String number) {
-    return scaled(number, 1_000_000_000);
+    return Decimals.scaled(number, 1_000_000_000);
   }
 
   /** Takes a {@link #SIZE}. */
   static long bytes(String size) {
     int last = size.length() - 1;
     long unit = 1L << (10 * "BKMG".indexOf(size.charAt(last)));
-    return Math.min(MAX_BYTES, scaled(size.substring(0, last), unit));
+    return Math.min(MAX_BYTES, Decimals.scaled(size.substring(0, last), unit));
   }
 }

@@ -7,6 +7,7 @@ import static dev.borescope.internal.formats.gclog.LoggedPause.MIXED;
 import static dev.borescope.internal.formats.gclog.LoggedPause.ON_REQUEST;
 import static dev.borescope.internal.formats.gclog.LoggedPause.YOUNG;
 
+import dev.borescope.internal.formats.text.Decimals;
 import dev.borescope.internal.formats.text.Match;
 import dev.borescope.internal.model.JvmKinds;
 import java.util.List;
@@ -163,7 +164,7 @@ final class LegacyLog {
     }
     LoggedRun run = at(stamp);
     boolean isMillis = length.group(2).equals("ms");
-    long nanos = Figures.scaled(length.group(1), isMillis ? 1_000_000 : 1_000_000_000);
+    long nanos = Decimals.scaled(length.group(1), isMillis ? 1_000_000 : 1_000_000_000);
     if (isMillis) {
       cycle += heading.startsWith("Pause Init Mark") ? 1 : 0;
       run.advance(nanos);

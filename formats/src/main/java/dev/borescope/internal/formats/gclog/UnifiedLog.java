@@ -6,6 +6,7 @@ import static dev.borescope.internal.formats.gclog.LoggedPause.FULL;
 import static dev.borescope.internal.formats.gclog.LoggedPause.MIXED;
 import static dev.borescope.internal.formats.gclog.LoggedPause.YOUNG;
 
+import dev.borescope.internal.formats.text.Decimals;
 import dev.borescope.internal.formats.text.Match;
 import dev.borescope.internal.model.JvmKinds;
 import dev.borescope.internal.model.LabelSet;
@@ -113,7 +114,7 @@ final class UnifiedLog {
     } else if (line.contains("Version: ") && match.has(VERSION)) {
       runs.current().version = "Java " + match.group(1);
     } else if (line.contains(" Stall (") && match.has(STALL)) {
-      at(line).span(JvmKinds.STALLS, Figures.scaled(match.group(1), 1_000_000), LabelSet.EMPTY);
+      at(line).span(JvmKinds.STALLS, Decimals.scaled(match.group(1), 1_000_000), LabelSet.EMPTY);
     } else if (line.contains("Safepoint \"") && match.has(SAFEPOINT)) {
       at(line)
           .safepoint(
@@ -137,7 +138,7 @@ final class UnifiedLog {
     long nanos =
         phase.group(3) == null
             ? UNKNOWN
-            : Figures.scaled(
+            : Decimals.scaled(
                 phase.group(3), phase.group(4).equals("s") ? 1_000_000_000 : 1_000_000);
     if (name.startsWith("Pause ") && nanos != UNKNOWN) {
       pause(run, id, name.substring("Pause ".length()), remarks, nanos, heap);

@@ -2,6 +2,7 @@ package dev.borescope.internal.formats.jstack;
 
 import static dev.borescope.internal.model.threads.ThreadDump.NOBODY;
 
+import dev.borescope.internal.formats.text.Decimals;
 import dev.borescope.internal.formats.text.JavaCommand;
 import dev.borescope.internal.model.threads.ThreadDump;
 import dev.borescope.internal.model.threads.ThreadDump.Cpu;
@@ -111,7 +112,7 @@ final class JavacoreReader implements DumpReader {
     switch (tag) {
       case "3XMJAVALTHREAD" -> thread.id = Long.parseLong(first(ID, rest, "0"), 16);
       case "3XMTHREADINFO1" -> entry.tid = Long.parseLong(first(ID, rest, "0"), 16);
-      case "3XMCPUTIME" -> entry.cpuNanos = PrintedDump.nanos(first(CPU, rest, "0"), 1_000_000_000);
+      case "3XMCPUTIME" -> entry.cpuNanos = Decimals.scaled(first(CPU, rest, "0"), 1_000_000_000);
       case "3XMTHREADBLOCK" -> {
         Lock lock = lockAndOwner(rest);
         if (lock != null && rest.startsWith("Waiting")) {

@@ -2,6 +2,7 @@ package dev.borescope.internal.formats.jstack;
 
 import static dev.borescope.internal.model.threads.ThreadDump.NOBODY;
 
+import dev.borescope.internal.formats.text.Decimals;
 import dev.borescope.internal.formats.text.Match;
 import dev.borescope.internal.model.BadInputException;
 import dev.borescope.internal.model.threads.ThreadDump;
@@ -155,13 +156,13 @@ public final class JstackReader implements DumpReader {
     Matcher times = TIMES.matcher(rest);
     boolean hasTimes = times.find();
     if (hasTimes && tid > 0) {
-      dump.cpu.add(new Cpu((int) tid, id, name, PrintedDump.nanos(times.group(1), 1_000_000), 0));
+      dump.cpu.add(new Cpu((int) tid, id, name, Decimals.scaled(times.group(1), 1_000_000), 0));
     }
     // This thread lasts as long as its JVM.
     if (name.equals("Reference Handler") && fields.group("address") != null) {
       dump.process = fields.group("address") + ' ' + tid;
       if (hasTimes && times.group(2) != null) {
-        dump.uptimeNanos = PrintedDump.nanos(times.group(2), 1_000_000_000);
+        dump.uptimeNanos = Decimals.scaled(times.group(2), 1_000_000_000);
       }
     }
     // The JVM's own threads come last, and the other tools' dumps have no mark at their end.

@@ -102,11 +102,6 @@ final class PrintedDump {
     notes.add("This JVM prints no ids of Java threads, so each # is the operating system's id.");
   }
 
-  /** The text of a decimal number in a unit, whose decimal mark depends on the JVM's locale. */
-  static long nanos(String number, long unit) {
-    return Math.round(Double.parseDouble(number.replace(',', '.')) * unit);
-  }
-
   SavedDump saved(String file, long line, ThreadDump dump) {
     String identity = process.isEmpty() ? jvm + ' ' + pid : process;
     return new SavedDump(
