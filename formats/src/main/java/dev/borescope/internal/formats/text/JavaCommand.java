@@ -7,7 +7,20 @@ import java.util.regex.Pattern;
 public final class JavaCommand {
   private static final Pattern PROGRAM = Pattern.compile("(?i).*\\.[jw]ar|[\\w$./]++");
   private static final List<String> WITH_VALUES =
-      List.of("-cp", "-classpath", "--class-path", "-p", "--module-path", "--add-opens");
+      List.of(
+          "-cp",
+          "-classpath",
+          "--class-path",
+          "-p",
+          "--module-path",
+          "--upgrade-module-path",
+          "--add-modules",
+          "--limit-modules",
+          "--add-opens",
+          "--add-exports",
+          "--add-reads",
+          "--patch-module",
+          "--enable-native-access");
 
   private JavaCommand() {}
 
