@@ -74,6 +74,19 @@ class DamagedChunksTest {
     }
   }
 
+  @Test
+  void aSoundFileIsNotBlamedForAMissingTemporaryFolder() {
+    String missing = folder.resolve("missing").toString();
+    String usual = System.setProperty("java.io.tmpdir", missing);
+    try {
+      assertThatThrownBy(() -> read(chunk))
+          .hasMessageContaining("none can be made in " + missing)
+          .hasMessageNotContaining("copy it again");
+    } finally {
+      System.setProperty("java.io.tmpdir", usual);
+    }
+  }
+
   private ReadProfiles read(byte[]... chunks) throws IOException {
     ByteArrayOutputStream all = new ByteArrayOutputStream();
     Stream.of(chunks).forEach(all::writeBytes);

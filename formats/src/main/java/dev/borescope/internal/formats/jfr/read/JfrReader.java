@@ -63,15 +63,27 @@ public final class JfrReader {
   }
 
   public static void readInto(Profiles profiles, String name, InputStream in) throws IOException {
-    // Its mode is 0600, and this also covers Ctrl-C.
-    Path chunk = Files.createTempFile("borescope-", ".jfr");
-    chunk.toFile().deleteOnExit();
+    Path chunk = temporaryFile(name);
     try {
       new JfrReader(profiles, name, in).read(chunk);
     } catch (ArithmeticException e) {
       throw new BadInputException(name + " is damaged (a sum is too large); copy it again");
     } finally {
       Files.delete(chunk);
+    }
+  }
+
+  private static Path temporaryFile(String name) {
+    Path folder = Path.of(System.getProperty("java.io.tmpdir"));
+    try {
+      // Its mode is 0600, and this also covers Ctrl-C.
+      Path chunk = Files.createTempFile(folder, "borescope-", ".jfr");
+      chunk.toFile().deleteOnExit();
+      return chunk;
+    } catch (IOException e) {
+      throw new BadInputException(
+          "reading %s needs a temporary file, and none can be made in %s (%s); set java.io.tmpdir to a folder that you can write to"
+              .formatted(name, folder, e));
     }
   }
 
@@ -105,7 +117,7 @@ public final class JfrReader {
   private void readChunks(Path chunk) throws IOException {
     // What follows an open chunk is what it had yet to take in.
     while (complete) {
-      byte[] bytes = nextHeader();
+      byte[] bytes = in.readNBytes(Jfr.HEADER_LENGTH);
       if (bytes.length == 0) {
         return;
       }
@@ -135,10 +147,6 @@ public final class JfrReader {
         name
             + " has no samples of CPU, wall time, memory, locks, I/O or exceptions; record with settings=profile"
             + leftOut.sentences().stream().findFirst().map(it -> ". " + it).orElse(""));
-  }
-
-  private byte[] nextHeader() throws IOException {
-    return in.readNBytes(Jfr.HEADER_LENGTH);
   }
 
   private boolean isChunk(ByteBuffer header) {
