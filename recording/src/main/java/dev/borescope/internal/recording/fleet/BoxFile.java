@@ -1,5 +1,6 @@
 package dev.borescope.internal.recording.fleet;
 
+import dev.borescope.internal.model.BadInputException;
 import dev.borescope.internal.options.FileNames;
 import dev.borescope.internal.recording.InputFiles;
 import dev.borescope.internal.recording.bore.Bore;
@@ -14,6 +15,7 @@ import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -63,24 +65,41 @@ public final class BoxFile {
     }
   }
 
-  /** The box that was running as one of a JVM's other files began, if it is in the same folder. */
+  /**
+   * The box that was running as one of a JVM's other files began, if it is in the same folder.
+   * Containers that share a folder may share a pid too, so a box of the same series is preferred.
+   */
   public static Optional<Path> beside(Path recording) {
     Map<String, String> own = BoreReader.properties(recording);
     long start = startOf(own);
+    String series = seriesOf(recording);
     try (Stream<Path> files = Files.list(recording.resolveSibling(""))) {
       return files
           .filter(it -> FileNames.isOfBox(String.valueOf(it.getFileName())))
-          .filter(it -> Files.isRegularFile(it) && BoreReader.hasBox(it))
-          .filter(it -> lastSeenMillis(it) + SLACK_MILLIS >= start)
-          .filter(it -> isRunningAt(BoreReader.properties(it), own.get(Bore.PID), start))
-          .findAny();
+          .filter(it -> Files.isRegularFile(it) && isRunningAt(it, own.get(Bore.PID), start))
+          .max(Comparator.comparing(it -> seriesOf(it).equals(series)));
     } catch (IOException e) {
       return Optional.empty();
     }
   }
 
-  private static boolean isRunningAt(Map<String, String> box, @Nullable String pid, long millis) {
-    return Objects.equals(box.get(Bore.PID), pid) && startOf(box) <= millis + SLACK_MILLIS;
+  private static boolean isRunningAt(Path box, @Nullable String pid, long millis) {
+    try {
+      if (!BoreReader.hasBox(box) || lastSeenMillis(box) + SLACK_MILLIS < millis) {
+        return false;
+      }
+      Map<String, String> properties = BoreReader.properties(box);
+      return Objects.equals(properties.get(Bore.PID), pid)
+          && startOf(properties) <= millis + SLACK_MILLIS;
+    } catch (BadInputException e) {
+      // It may be any JVM's, and must not keep the file that was asked for from being read.
+      return false;
+    }
+  }
+
+  /** What the names of a series' files and of its box have in common. */
+  private static String seriesOf(Path file) {
+    return String.valueOf(file.getFileName()).replaceAll("\\d{8}-\\d{6}|-box|\\.gz$", "");
   }
 
   private static long startOf(Map<String, String> properties) {

@@ -20,7 +20,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Deletes a series' oldest files to keep it under a size. Those of earlier runs count, or each
@@ -34,6 +36,9 @@ public final class DiskCap {
   /** A JVM adds to its file several times a second, so one this quiet has no writer. */
   private static final long ABANDONED_MILLIS = 60_000;
 
+  /** In {@link FileNames#pattern}, a box's suffix. A series' own name may end in "-box" too. */
+  private static final int BOX_GROUP = 1;
+
   private final Pattern names;
   private final long maxBytes;
 
@@ -42,7 +47,8 @@ public final class DiskCap {
 
   private long unseenBytes;
 
-  private record Member(Path file, long bytes, long modifiedMillis) implements Comparable<Member> {
+  private record Member(Path file, long bytes, long modifiedMillis, boolean isBox)
+      implements Comparable<Member> {
     @Override
     public int compareTo(Member other) {
       int byTime = Long.compare(modifiedMillis, other.modifiedMillis);
@@ -84,12 +90,15 @@ public final class DiskCap {
     Set<Path> paths = new HashSet<>();
     try (DirectoryStream<Path> files = Files.newDirectoryStream(directory)) {
       for (Path file : files) {
-        if (hasFittingName(file) && (members.contains(file) || isCappedRecording(file))) {
+        Matcher name = fittingName(file);
+        if (name != null && (members.contains(file) || isCappedRecording(file))) {
           try {
             BasicFileAttributes it = Files.readAttributes(file, BasicFileAttributes.class);
-            long seen = isBox(file) ? BoxFile.lastSeenMillis(file) : 0;
+            boolean isBox = name.group(BOX_GROUP) != null;
+            long seen = isBox ? BoxFile.lastSeenMillis(file) : 0;
             found.add(
-                new Member(file, it.size(), Math.max(seen, it.lastModifiedTime().toMillis())));
+                new Member(
+                    file, it.size(), Math.max(seen, it.lastModifiedTime().toMillis()), isBox));
             paths.add(file);
           } catch (NoSuchFileException e) {
             // Another JVM of the series has just deleted it.
@@ -103,25 +112,22 @@ public final class DiskCap {
     return found;
   }
 
-  /** The locale may not be the one that spells the series' name. */
-  private boolean hasFittingName(Path file) {
+  /** Null if it does not fit. The locale may not be the one that spells the series' name. */
+  private @Nullable Matcher fittingName(Path file) {
     String name = String.valueOf(file.getFileName());
-    if (names.matcher(name).matches()) {
-      return true;
+    Matcher match = names.matcher(name);
+    if (match.matches()) {
+      return match;
     }
     String raw = RawPaths.isAscii(name) ? "" : RawPaths.nameOf(file);
-    return names.matcher(raw.substring(raw.lastIndexOf('/') + 1)).matches();
+    return match.reset(raw.substring(raw.lastIndexOf('/') + 1)).matches() ? match : null;
   }
 
   /** It is checked again, since another file may have taken its name. */
   private static boolean mayDelete(Member member) {
     return isCappedRecording(member.file())
         && (System.currentTimeMillis() - member.modifiedMillis() > ABANDONED_MILLIS
-            || (!isBox(member.file()) && BoreReader.seemsClosed(member.file())));
-  }
-
-  private static boolean isBox(Path file) {
-    return FileNames.isOfBox(String.valueOf(file.getFileName()));
+            || (!member.isBox() && BoreReader.seemsClosed(member.file())));
   }
 
   private static boolean isCappedRecording(Path file) {

@@ -8,18 +8,23 @@ import dev.borescope.internal.options.FileNames;
 import dev.borescope.internal.options.Labels;
 import dev.borescope.internal.options.Placeholders;
 import dev.borescope.internal.options.Rotation;
+import dev.borescope.internal.recording.FileHeader;
 import dev.borescope.internal.recording.bore.Bore;
 import dev.borescope.internal.recording.bore.BoreSplitter;
 import dev.borescope.internal.recording.bore.BoreWriter;
+import dev.borescope.internal.recording.box.Box;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -72,9 +77,11 @@ class FleetTest {
         .isInstanceOf(BadInputException.class);
   }
 
-  @Test
-  void aSeriesNeverPassesItsCapAndSparesAnotherJvmsOpenFile() throws IOException {
-    FileNames names = new FileNames(Placeholders.mark(directory + "/a-%p.bore"), true);
+  @ParameterizedTest
+  @ValueSource(strings = {"/a-%p.bore", "/%p-dev-box.bore"})
+  void aSeriesNeverPassesItsCapAndSparesAnotherJvmsOpenFile(String output) throws IOException {
+    FileNames names = new FileNames(Placeholders.mark(directory + output), true);
+    Path box = writeBox(Path.of(names.ofBox(2, 0)), 2);
     Path open = Path.of(names.at(2, 0));
     try (OutputStream out = Files.newOutputStream(open)) {
       cappedWriter(out).flush();
@@ -95,7 +102,41 @@ class FleetTest {
       }
     }
     assertThat(bytesOnDisk()).isGreaterThan(CAP / 2);
-    assertThat(List.of(open, Path.of(names.at(1, 18_000)))).allMatch(Files::exists);
+    assertThat(List.of(open, box, Path.of(names.at(1, 18_000)))).allMatch(Files::exists);
+  }
+
+  @Test
+  void eachHostFindsItsOwnBoxThoughTheyShareAPid() throws IOException {
+    List<String> hosts = List.of("web1", "web2", "web3");
+    for (String host : hosts) {
+      writeBox(directory.resolve(host + "-1-20260102-030405-box.bore"), 1);
+    }
+    for (String host : hosts) {
+      assertThat(BoxFile.beside(writeOfPidOne(host + "-1-20260102-031405.bore")))
+          .contains(directory.resolve(host + "-1-20260102-030405-box.bore"));
+    }
+  }
+
+  @Test
+  void aDamagedBoxIsPassedOver() throws IOException {
+    Path other = writeBox(directory.resolve("b-20260102-030405-box.bore"), 2);
+    byte[] bytes = Files.readAllBytes(other);
+    bytes[Box.HEADER_WORDS * Long.BYTES] ^= 1;
+    Files.write(other, bytes);
+    Path recording = writeOfPidOne("renamed.bore");
+
+    assertThat(BoxFile.beside(recording)).isEmpty();
+    Path own = writeBox(directory.resolve("a-20260102-030405-box.bore"), 1);
+    assertThat(BoxFile.beside(recording)).contains(own);
+  }
+
+  private Path writeOfPidOne(String name) throws IOException {
+    try (OutputStream out = Files.newOutputStream(directory.resolve(name))) {
+      BoreWriter writer = new BoreWriter(out);
+      writer.property(Bore.PID, "1");
+      writer.end();
+    }
+    return directory.resolve(name);
   }
 
   @ParameterizedTest
@@ -130,6 +171,19 @@ class FleetTest {
       splitter.write(bytes, at, Math.min(step, bytes.length - at));
     }
     assertThat(parts).map(ByteArrayOutputStream::toByteArray).containsExactlyElementsOf(sent);
+  }
+
+  /** That of a JVM which is still running. */
+  private static Path writeBox(Path file, long pid) throws IOException {
+    ByteBuffer box = ByteBuffer.allocate(Box.HEADER_WORDS * Long.BYTES);
+    box.order(ByteOrder.LITTLE_ENDIAN).put(FileHeader.plain());
+    box.putInt(FileHeader.BOX_LENGTH_OFFSET, box.capacity());
+    box.putLong(Box.HEARTBEAT * Long.BYTES, System.currentTimeMillis() * 1_000_000);
+    try (OutputStream out = Files.newOutputStream(file)) {
+      out.write(box.array());
+      BoxFile.end(out, Map.of(Bore.PID, "" + pid), 0, CAP);
+    }
+    return file;
   }
 
   private static BoreWriter cappedWriter(OutputStream out) {
