@@ -72,12 +72,12 @@ static jboolean polls_in_counted_loops(STATIC_NATIVE) {
 }
 
 // The JVM reads these at each decision.
-static void hold_optimiser(STATIC_NATIVE, jboolean held) {
+static void raise_thresholds(STATIC_NATIVE, jboolean raised) {
   static const char *const thresholds[] = {"Tier4InvocationThreshold", "Tier4CompileThreshold",
                                            "Tier4BackEdgeThreshold"};
   static int32_t usual[LENGTH_OF(thresholds)];
   for (size_t at = 0; at < LENGTH_OF(thresholds); at++) {
-    usual[at] = vm_flag_exchange(thresholds[at], held ? INT32_MAX : usual[at]);
+    usual[at] = vm_flag_exchange(thresholds[at], raised ? INT32_MAX : usual[at]);
   }
 }
 
@@ -90,7 +90,7 @@ static jboolean stop_merging_library_calls(STATIC_NATIVE) {
 
 static const JNINativeMethod vm_code_methods[] = {
     {"stopMergingLibraryCalls", "()Z", stop_merging_library_calls},
-    {"holdOptimiser", "(Z)V", hold_optimiser},
+    {"raiseThresholds", "(Z)V", raise_thresholds},
     {"callsOf", "(J)J", calls_of},
     {"backEdgesOf", "(J)J", back_edges_of},
     {"klassOffset", "()I", klass_offset},

@@ -19,6 +19,9 @@ public final class VmCode {
   private static final boolean READS_COUNTERS = Runtime.version().feature() <= LAST_KNOWN_RELEASE;
   private static final int KLASS_OFFSET = klassOffset();
 
+  /** Guarded by this class. */
+  private static int optimiserHolds;
+
   private VmCode() {}
 
   /**
@@ -65,8 +68,15 @@ public final class VmCode {
    */
   static native boolean pollsInCountedLoops();
 
-  /** While it is held, no method is hot enough for the optimising compiler. It does not nest. */
-  static native void holdOptimiser(boolean held);
+  /** While any thread holds it, no method is hot enough for the optimising compiler. */
+  static synchronized void holdOptimiser(boolean held) {
+    if (held ? optimiserHolds++ == 0 : --optimiserHolds == 0) {
+      raiseThresholds(held);
+    }
+  }
+
+  /** A second raise would take the raised thresholds for the usual ones. */
+  private static native void raiseThresholds(boolean raised);
 
   private static native long callsOf(long id);
 
