@@ -26,3 +26,12 @@ METHOD(void, fail)(JNIEnv *jni, jclass type) {
   (void)type;
   (*jni)->ThrowNew(jni, (*jni)->FindClass(jni, "java/lang/IllegalStateException"), "from C");
 }
+
+// Each binding to other code takes one of the wrappers that return floats.
+METHOD(void, useUpWrappers)(JNIEnv *jni, jclass type) {
+  static char never_called[64];
+  for (size_t at = 0; at < sizeof never_called; at++) {
+    (*jni)->RegisterNatives(jni, type, &(JNINativeMethod){"half", "(F)F", never_called + at}, 1);
+  }
+  (*jni)->UnregisterNatives(jni, type);
+}

@@ -1,5 +1,6 @@
 package dev.borescope.tests.trace;
 
+import dev.borescope.trace.Trace;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 
@@ -24,6 +25,19 @@ public final class Natives {
       Thread.sleep(2);
       System.out.println("done");
     } while (arguments.length > 1 && System.in.read() >= 0);
+  }
+
+  /** Masks a native method for which no wrapper is left. */
+  public static final class Crowded {
+    private Crowded() {}
+
+    public static void main(String[] arguments) {
+      System.load(arguments[0]);
+      useUpWrappers();
+      new Natives().half(3);
+      Trace.set("mask=*/Natives.half");
+      length("hunter2".toCharArray());
+    }
   }
 
   static int length(char[] secret) {
@@ -51,4 +65,6 @@ public final class Natives {
   private static native char[] callBack(char[] secret);
 
   private static native void fail();
+
+  private static native void useUpWrappers();
 }

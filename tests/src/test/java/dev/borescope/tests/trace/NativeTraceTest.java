@@ -76,6 +76,13 @@ class NativeTraceTest {
     assertThat(bytes.replace("\0", "")).contains("four").doesNotContain("hunter2", "sk_live");
   }
 
+  @Test
+  void everyMethodIsMaskedInPlaceOfANativeOneWithoutAWrapper() {
+    Traced traced = run(Jdk.current(), "maximal=mt,methods=*/Natives.*()", Natives.Crowded.class);
+
+    assertThat(traced.mainEvents()).contains("Natives.length(***)");
+  }
+
   @OnEachJdk
   void theWholeOfJavaLangCanBeTracedAndTheJvmSaysNothing(Jdk jdk) {
     Traced traced = run(jdk, "none,count=mt{nativeMethods},methods={java/lang*.*(),java/io/File*}");
@@ -143,9 +150,12 @@ class NativeTraceTest {
   }
 
   private Traced run(Jdk jdk, String options) {
+    return run(jdk, options, Natives.class);
+  }
+
+  private Traced run(Jdk jdk, String options, Class<?> main) {
     List<String> flags = List.of("--enable-native-access=ALL-UNNAMED");
-    Fork.Result result =
-        Fork.run(Traced.java(jdk, directory, options, flags, Natives.class, library(jdk)));
+    Fork.Result result = Fork.run(Traced.java(jdk, directory, options, flags, main, library(jdk)));
     assertThat(result.exitCode()).as(result.err()).isZero();
     return new Traced(directory, result);
   }

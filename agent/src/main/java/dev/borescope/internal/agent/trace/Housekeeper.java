@@ -83,7 +83,6 @@ final class Housekeeper implements Runnable {
 
   @Override
   public void run() {
-
     // Makes its state, for which a full heap would have no room.
     engine.mute(true);
     Headroom headroom = new Headroom();

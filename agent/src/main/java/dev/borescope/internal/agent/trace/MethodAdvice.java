@@ -94,9 +94,28 @@ final class MethodAdvice implements Advice {
     return masksAll || wanted.masks(className, methodName);
   }
 
-  /** Leaves a method out when its class is next rewritten. Takes its id without flags. */
-  void switchOff(int id) {
+  /**
+   * Leaves a method out when its class is next rewritten, or at once if it is native. Takes its id
+   * without flags.
+   */
+  void switchOff(int id, Method method) {
     switchedOff.add(id);
+    Native found =
+        foundNatives.get(
+            keyOf(new MethodName(method.className(), method.name(), method.descriptor())));
+    if (found != null) {
+      probe(found);
+    }
+  }
+
+  /** Binds the native methods that are wanted. Not for the hook that loads classes. */
+  void bindNatives() {
+    natives.bindLoaded();
+    for (MethodName method : natives.missed) {
+      if (wanted.masks(method.className(), method.name())) {
+        maskAllInPlaceOf(method);
+      }
+    }
   }
 
   /** Keeps the next trace from taking probes that were left in for its own. */

@@ -6,8 +6,10 @@ import dev.borescope.internal.boot.NativeProbe;
 import dev.borescope.internal.jvmti.Environment;
 import dev.borescope.jvmti.Jvmti;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.objectweb.asm.Type;
 
 /**
@@ -24,6 +26,12 @@ public final class NativeMethods {
 
   /** The classes that may have a method that is wanted and already linked. */
   private final Set<String> pending = new ConcurrentSkipListSet<>();
+
+  /** Taken from those, and not yet bound. A full heap may come between the two. */
+  private final Set<String> taken = new HashSet<>();
+
+  /** The methods that may run without their probes. They have no descriptors. */
+  final List<MethodName> missed = new CopyOnWriteArrayList<>();
 
   private volatile boolean isUsed;
 
@@ -56,13 +64,15 @@ public final class NativeMethods {
   }
 
   /** Not for the hook that loads classes. */
-  void bindLoaded() {
-    if (!pending.isEmpty()) {
-      Set<String> wanted = new HashSet<>(pending);
-      pending.removeAll(wanted);
+  synchronized void bindLoaded() {
+    for (String className : pending) {
+      taken.add(className);
+      pending.remove(className);
+    }
+    if (!taken.isEmpty()) {
       try (Jvmti jvmti = Environment.open("borescope")) {
         for (Class<?> type : jvmti.classes().loaded()) {
-          if (wanted.contains(type.getName())) {
+          if (taken.contains(type.getName())) {
             // The JVM warns on standard output if another loader's class binds the platform's
             // methods.
             NativeProbe.wrapLinked(
@@ -72,14 +82,18 @@ public final class NativeMethods {
           }
         }
       }
+      taken.clear();
     }
     noteMissed();
   }
 
   void noteMissed() {
-    for (String missed; isUsed && (missed = NativeProbe.takeMissed()) != null; ) {
+    for (String found; isUsed && (found = NativeProbe.takeMissed()) != null; ) {
+      String name = found.replace('/', '.');
+      int dot = name.lastIndexOf('.');
+      missed.add(new MethodName(name.substring(0, dot), name.substring(dot + 1), ""));
       names.note(
-          missed.replace('/', '.')
+          name
               + " may not have been traced: it is native, and could not be bound again or found no free wrapper.");
     }
   }

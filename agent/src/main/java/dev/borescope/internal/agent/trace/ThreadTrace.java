@@ -399,7 +399,6 @@ final class ThreadTrace extends ThreadStateTable.Entry {
 
   /** A constructor whose {@code super()} has no probes may have thrown unseen. */
   private void endFailedConstructors(int entering) {
-
     for (TracedCall call;
         depth > 0
             && (call = calls[depth - 1]) != null

@@ -52,7 +52,7 @@ final class TraceProbes implements Probes {
         }
         if (MeteredProbe.isMethod(cut.probe())) {
           Method method = methodOf(cut.probe());
-          methods.switchOff(id);
+          methods.switchOff(id, method);
           cutMethods.add(method);
           record(method.qualifiedName() + method.descriptor(), cut, verdict);
         } else {

@@ -239,7 +239,7 @@ public final class TraceRecorder implements Recorder, Runnable, Listener<DirectE
       instrumenter.catchUp();
     }
     if (!stopped) {
-      natives.bindLoaded();
+      methods.bindNatives();
     }
   }
 
@@ -319,7 +319,7 @@ public final class TraceRecorder implements Recorder, Runnable, Listener<DirectE
     if (hooks.follow(engine.plan)) {
       hookInstrumenter = refreshed(hookInstrumenter, hooks);
     }
-    natives.bindLoaded();
+    methods.bindNatives();
   }
 
   private void subscribe(TraceOptions options) {
@@ -383,7 +383,6 @@ public final class TraceRecorder implements Recorder, Runnable, Listener<DirectE
     view.hasEnded = true;
     running = null;
     try {
-
       TraceLink.install(null);
       engine.install(false);
       exhaustion.follow(List.of());
@@ -425,11 +424,12 @@ public final class TraceRecorder implements Recorder, Runnable, Listener<DirectE
           instrumenter.close();
         }
       }
-      if (!exiting) {
-        natives.close();
-      }
       restored = !exiting;
     } finally {
+      if (!exiting) {
+        // Whatever failed: the next trace would take these probes' ids for its own.
+        natives.close();
+      }
       methods.close(restored);
     }
   }
