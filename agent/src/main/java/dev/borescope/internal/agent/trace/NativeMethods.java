@@ -22,6 +22,9 @@ public final class NativeMethods {
 
   private static final int MAX_FLOATS = 8;
 
+  /** A trace has room for few notes, and a wide pattern can miss hundreds of methods. */
+  private static final int MAX_MISSES_NAMED = 10;
+
   private final NameTable names;
 
   /** The classes that may have a method that is wanted and already linked. */
@@ -65,11 +68,9 @@ public final class NativeMethods {
 
   /** Not for the hook that loads classes. */
   synchronized void bindLoaded() {
-    for (String className : pending) {
-      taken.add(className);
-      pending.remove(className);
-    }
-    if (!taken.isEmpty()) {
+    if (!pending.isEmpty() || !taken.isEmpty()) {
+      taken.addAll(pending);
+      pending.removeAll(taken);
       try (Jvmti jvmti = Environment.open("borescope")) {
         for (Class<?> type : jvmti.classes().loaded()) {
           if (taken.contains(type.getName())) {
@@ -93,7 +94,7 @@ public final class NativeMethods {
       int dot = name.lastIndexOf('.');
       missed.add(new MethodName(name.substring(0, dot), name.substring(dot + 1), ""));
       names.note(
-          name
+          (missed.size() > MAX_MISSES_NAMED ? "At least one more method" : name)
               + " may not have been traced: it is native, and could not be bound again or found no free wrapper.");
     }
   }
