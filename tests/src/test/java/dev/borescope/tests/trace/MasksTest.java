@@ -72,6 +72,14 @@ class MasksTest {
   }
 
   @Test
+  void everyMethodIsMaskedInPlaceOfOneWhoseClassCannotBeRead() {
+    String options = "maximal=mt,methods=*/Unreadable.log(),mask=Login.check";
+    Traced traced = Traced.run(Jdk.current(), directory, options, Unreadable.class);
+
+    assertThat(traced.mainEvents()).contains("Unreadable.log(***)");
+  }
+
+  @Test
   void withoutMasksTheSameSearchFindsEachSecret() throws IOException {
     Traced traced = Traced.run(Jdk.current(), directory, EVERYWHERE, Vault.class);
     assertThat(secretsIn(traced.result())).containsExactlyInAnyOrderElementsOf(SECRETS);
