@@ -94,9 +94,28 @@ final class MethodAdvice implements Advice {
     return masksAll || wanted.masks(className, methodName);
   }
 
-  /** Leaves a method out when its class is next rewritten. Takes its id without flags. */
-  void switchOff(int id) {
+  /**
+   * Leaves a method out when its class is next rewritten, or at once if it is native. Takes its id
+   * without flags.
+   */
+  void switchOff(int id, Method method) {
     switchedOff.add(id);
+    Native found =
+        foundNatives.get(
+            keyOf(new MethodName(method.className(), method.name(), method.descriptor())));
+    if (found != null) {
+      probe(found);
+    }
+  }
+
+  /** Binds the native methods that are wanted. Not for the hook that loads classes. */
+  void bindNatives() {
+    natives.bindLoaded();
+    for (MethodName method : natives.missed) {
+      if (wanted.masks(method.className(), method.name())) {
+        maskAllInPlaceOf(method);
+      }
+    }
   }
 
   /** Keeps the next trace from taking probes that were left in for its own. */
@@ -249,7 +268,9 @@ final class MethodAdvice implements Advice {
       markMatched(method);
       boolean held = reason == SkipReason.LOOP || reason == SkipReason.BREAKPOINT;
       boolean hasCallees = reason != SkipReason.NATIVE && reason != SkipReason.INTRINSIC;
-      if (hasCallees && !reason.isPast() && wanted.masks(method.className(), method.name())) {
+      boolean isClassLost = reason == SkipReason.UNREADABLE || reason == SkipReason.REFUSED;
+      if ((hasCallees && !reason.isPast() && wanted.masks(method.className(), method.name()))
+          || (isClassLost && masksPartOf(method.className()))) {
         maskAllInPlaceOf(method);
       }
       boolean hasProbes = held && ids.containsKey(keyOf(method));
@@ -260,6 +281,16 @@ final class MethodAdvice implements Advice {
         engine.names.note(method.className() + '.' + method.name() + outcome + reason.text() + '.');
       }
     }
+  }
+
+  /** Whether a mask could name some method of a class. A pattern fits its own text. */
+  private boolean masksPartOf(String className) {
+    for (MethodPattern spec : wanted.specs()) {
+      if (wanted.masks(className, spec.methodText())) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** The methods that a masked one calls would otherwise show its secrets. */
