@@ -34,6 +34,7 @@ public final class Timeline {
   private final Map<Kind, Events> events = new HashMap<>();
   private final List<Pause> pauses = new ArrayList<>();
   private final List<Call> calls = new ArrayList<>();
+  private final Map<String, List<String>> joined = new HashMap<>();
   private final long limit;
   private long size;
 
@@ -98,6 +99,16 @@ public final class Timeline {
     if (hasRoom(1)) {
       pauses.add(pause);
     }
+  }
+
+  /** Says which recordings have the samples for a trace that is in a file of its own. */
+  public void join(String trace, List<String> recordings) {
+    joined.put(trace, recordings);
+  }
+
+  /** Null unless that was said. */
+  public @Nullable List<String> joinedTo(String trace) {
+    return joined.get(trace);
   }
 
   /** Every lane, by number. */

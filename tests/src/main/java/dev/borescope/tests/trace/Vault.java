@@ -38,7 +38,9 @@ public final class Vault {
       } catch (IllegalArgumentException expected) {
         log("refused", round);
       }
-      log(new Vault().getStored(), round);
+      String stored = new Vault().getStored();
+      log(stored, round);
+      log("dash", stored.lastIndexOf('-'));
       log("Key: " + KEY + round, round);
       log(CARD, round);
       report(new IllegalStateException("bad " + KEY));

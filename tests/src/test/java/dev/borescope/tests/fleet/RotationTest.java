@@ -253,6 +253,39 @@ class RotationTest {
   }
 
   @Test
+  void aBlackBoxAddsNoTimeOrProfileAndItsCallsAreExplainedByTheOtherFiles() throws IOException {
+    String trace = "rotate=1s,trace=maximal=mt,methods=Steady.round,blackbox=1m";
+    steady(Jdk.current(), "cpu,wall,locks,output=a.bore," + trace, "2500");
+    List<Path> files = Evidence.files(directory, ".bore");
+    List<Path> sampled = files.stream().filter(it -> !it.toString().endsWith("-box.bore")).toList();
+
+    String all = report(files);
+    assertThat(all).contains("Why was call 1 slow?").doesNotContain("see why");
+    assertThat(all.lines().filter(line -> line.matches(".*(On average|cores?\\)).*")))
+        .isNotEmpty()
+        .isSubsetOf(report(sampled).lines().toList());
+    assertThat(report(files.stream().filter(it -> !sampled.contains(it)).toList()))
+        .contains("give the files of its time");
+
+    for (Path file : files) {
+      Files.delete(file);
+    }
+    steady(Jdk.current(), "output=b.bore," + trace, "1500");
+    assertThat(report(Evidence.files(directory, ".bore")))
+        .contains("Steady.round")
+        .doesNotContain("of CPU in", "No stack was taken");
+  }
+
+  private String report(List<Path> files) {
+    Fork.Result result =
+        Fork.run(
+            Commands.borescope(
+                directory, Stream.concat(Stream.of("report"), files.stream()).toArray()));
+    assertThat(result.exitCode()).as(result.err()).isZero();
+    return result.out() + result.err();
+  }
+
+  @Test
   void theCapSparesABlackBoxWhoseJvmRunsThoughItsFileLooksOld() throws IOException {
     String options = "rotate=1s,maxsize=1MB,output=app.bore,trace=blackbox=256k";
     steady(Jdk.current(), options, "100");

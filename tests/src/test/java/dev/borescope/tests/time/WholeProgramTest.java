@@ -11,7 +11,10 @@ import dev.borescope.internal.report.Summary;
 import dev.borescope.internal.report.TerminalReport;
 import dev.borescope.tests.OnEachJdk;
 import dev.borescope.tests.SharesMachine;
+import dev.borescope.tests.attach.Commands;
+import dev.borescope.tests.harness.Fork;
 import dev.borescope.tests.harness.Jdk;
+import dev.borescope.tests.harness.Project;
 import dev.borescope.tests.harness.Samples;
 import java.nio.file.Path;
 import java.util.List;
@@ -63,6 +66,30 @@ class WholeProgramTest {
     assertThat(TerminalReport.full(Summary.of(profiles.of(Kind.TIME))))
         .contains("calls are exact; times are sampled CPU time", "Sampling error")
         .containsPattern("\n +1 +\\d+ ms +\\d+ ms  \\S+WholeProgram.heavy\n");
+  }
+
+  @Test
+  void theCountersOwnTablesAreNotTakenForALeak() {
+    Path shop = Project.ROOT.resolve("examples/target/shop.jar");
+    Fork.Result result =
+        Fork.run(
+            Commands.borescope(
+                directory,
+                "run",
+                "--time",
+                "*",
+                "--depth",
+                "4",
+                "-o",
+                "a.bore",
+                "--",
+                Jdk.current().tool("java"),
+                "-Xmx99m",
+                "-jar",
+                shop,
+                "3"));
+
+    assertThat(result.err()).contains("Shop.").doesNotContain("leak");
   }
 
   @Test

@@ -62,6 +62,20 @@ class MasksTest {
   }
 
   @Test
+  void aMaskedStringStaysSoWhenTheJdkPassesOnItsArray() {
+    String options = "none,print=mt,methods=java/lang/StringLatin1.lastIndexOf()";
+
+    assertThat(Traced.run(Jdk.current(), directory, options, Vault.class).result().err())
+        .contains(Vault.STORED);
+    assertThat(
+            Traced.run(Jdk.current(), directory, options + ",mask=*.getStored", Vault.class)
+                .result()
+                .err())
+        .contains("\"***\",(int)45")
+        .doesNotContain(Vault.STORED);
+  }
+
+  @Test
   void masksWhatIsPrintedAndNeedsNoMethodTrace() throws IOException {
     String options = "none,print={Vault,io},maximal=Vault,what" + MASKS;
     Traced traced = Traced.run(Jdk.current(), directory, options, Vault.class);

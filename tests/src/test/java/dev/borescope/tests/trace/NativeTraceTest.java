@@ -107,10 +107,11 @@ class NativeTraceTest {
                     "attach",
                     pid,
                     "--trace",
-                    "print=mt,methods=*/Natives.half()",
+                    "print={mt,j9mm.20},methods=*/Natives.half()",
                     "-o",
                     "a.bore"))) {
           attach.awaitOutput("Recording");
+          attach.awaitOutput("'j9mm.20' has no counterpart");
           app.process().getOutputStream().write(0);
           app.process().getOutputStream().flush();
           attach.awaitOutput("return value: (float)1.5");

@@ -50,6 +50,9 @@ final class RecordingProperties {
     if (options.rotation().maxBytes() > 0) {
       writer.property(Bore.MAX_SIZE, Long.toString(options.rotation().maxBytes()));
     }
+    if (options.trace() != null && options.rotation().isOn()) {
+      writer.property(Bore.BOX, Bore.BOX_APART);
+    }
     if (subscriber.hasManyFiles
         && (options.recordsAllocation()
             || options.has(Option.REQUESTS)

@@ -1,5 +1,6 @@
 package dev.borescope.internal.agent.trace;
 
+import dev.borescope.internal.agent.instrument.RawAccess;
 import dev.borescope.internal.memory.FullHeap;
 import dev.borescope.internal.options.trace.TextMask;
 import java.nio.charset.StandardCharsets;
@@ -7,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides which strings, messages and arrays are masked, wherever they turn up. Thread-safe. */
 public final class Masks {
+  private static final long STRING_BYTES = RawAccess.RAW.objectFieldOffset(String.class, "value");
+
   /** Identity hashes, which keep nothing alive. A later one can take the place of an earlier. */
   private final int[] remembered = new int[4096];
 
@@ -20,6 +23,10 @@ public final class Masks {
       int[] table =
           value instanceof String || value instanceof Throwable ? remembered : rememberedObjects;
       table[hash & (table.length - 1)] = hash;
+      // The JDK's own methods pass a string on as its array.
+      if (value instanceof String) {
+        remember(RawAccess.RAW.getReference(value, STRING_BYTES));
+      }
     }
   }
 

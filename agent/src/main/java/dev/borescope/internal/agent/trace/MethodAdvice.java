@@ -267,10 +267,10 @@ final class MethodAdvice implements Advice {
     if (reason != SkipReason.ABSTRACT) {
       markMatched(method);
       boolean held = reason == SkipReason.LOOP || reason == SkipReason.BREAKPOINT;
-      boolean hasCallees = reason != SkipReason.NATIVE && reason != SkipReason.INTRINSIC;
+      boolean hasCallees = reason != SkipReason.INTRINSIC;
       boolean isClassLost = reason == SkipReason.UNREADABLE || reason == SkipReason.REFUSED;
       if ((hasCallees && !reason.isPast() && wanted.masks(method.className(), method.name()))
-          || (isClassLost && masksPartOf(method.className()))) {
+          || (isClassLost && wanted.masksPartOf(method.className()))) {
         maskAllInPlaceOf(method);
       }
       boolean hasProbes = held && ids.containsKey(keyOf(method));
@@ -281,16 +281,6 @@ final class MethodAdvice implements Advice {
         engine.names.note(method.className() + '.' + method.name() + outcome + reason.text() + '.');
       }
     }
-  }
-
-  /** Whether a mask could name some method of a class. A pattern fits its own text. */
-  private boolean masksPartOf(String className) {
-    for (MethodPattern spec : wanted.specs()) {
-      if (wanted.masks(className, spec.methodText())) {
-        return true;
-      }
-    }
-    return false;
   }
 
   /** The methods that a masked one calls would otherwise show its secrets. */

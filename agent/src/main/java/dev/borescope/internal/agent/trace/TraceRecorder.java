@@ -113,7 +113,7 @@ public final class TraceRecorder implements Recorder, Runnable, Listener<DirectE
       budget.add(new TraceProbes(requireNonNull(meter), engine, methods, this));
     }
     // Last, since nothing that followed could fail without leaving its probes behind.
-    start(options, descriptor < 0);
+    start(options);
   }
 
   /** In a running JVM this is later than the start that was given, by the placing of probes. */
@@ -282,7 +282,7 @@ public final class TraceRecorder implements Recorder, Runnable, Listener<DirectE
     drain();
   }
 
-  private synchronized void start(TraceOptions options, boolean attached) {
+  private synchronized void start(TraceOptions options) {
     engine.mute(true);
     try {
       placeProbes(options);
@@ -297,8 +297,10 @@ public final class TraceRecorder implements Recorder, Runnable, Listener<DirectE
       applications.announce();
       running = this;
       String answer = answer(options);
-      if (!attached) {
+      if (engine.printed == null) {
         Printer.write(answer);
+      } else if (!answer.isEmpty()) {
+        engine.printed.add(answer.getBytes(UTF_8));
       }
     } catch (RuntimeException | Error e) {
       end(false);

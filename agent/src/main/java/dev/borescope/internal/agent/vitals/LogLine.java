@@ -75,9 +75,10 @@ final class LogLine {
     return remarks;
   }
 
-  /** Whether a line is about code of tier 3, which only gathers a profile for better code. */
+  /** Whether a line is about code of tier 2 or 3, which is only there until better is ready. */
   boolean isOfProfilingCode() {
-    return text.substring(0, text.lastIndexOf(' ', text.indexOf("::")) + 1).strip().endsWith(" 3");
+    String before = text.substring(0, text.lastIndexOf(' ', text.indexOf("::")) + 1).strip();
+    return before.endsWith(" 2") || before.endsWith(" 3");
   }
 
   /** That of a line about compiled code, as {@code pkg.Class.method}. */

@@ -167,7 +167,7 @@ final class WatchAdvice implements Advice {
     }
     String name = method.className() + '.' + method.name();
     boolean isWholeClass = method.descriptor().isEmpty();
-    boolean hasCallees = reason != SkipReason.NATIVE && reason != SkipReason.INTRINSIC;
+    boolean hasCallees = reason != SkipReason.INTRINSIC;
     if (hasCallees
         && !reason.isPast()
         && (isWholeClass ? probe.masks.reaches(method.className()) : isMasked(method))) {

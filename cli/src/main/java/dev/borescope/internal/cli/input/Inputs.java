@@ -8,8 +8,8 @@ import dev.borescope.internal.model.Profile;
 import dev.borescope.internal.model.Profiles;
 import dev.borescope.internal.model.Timeline;
 import dev.borescope.internal.model.history.History;
-import dev.borescope.internal.options.FileNames;
 import dev.borescope.internal.recording.bore.BoreReader;
+import dev.borescope.internal.recording.fleet.BoxFile;
 import dev.borescope.internal.report.text.Text;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -70,7 +70,7 @@ public final class Inputs {
     if (merge.isFilteredAway(chosen)) {
       throw merge.nothingKept(chosen);
     }
-    long others = merge.files.stream().filter(file -> !FileNames.isOfBox(file.toString())).count();
+    long others = merge.files.stream().filter(file -> !BoxFile.isAlone(file)).count();
     sayWhatIsLeftOut(chosen, (int) others - merge.leftOut() - profiles.of(chosen).sources().size());
     return profiles.of(chosen);
   }

@@ -20,6 +20,7 @@ import dev.borescope.internal.recording.filter.Filter;
 import dev.borescope.internal.recording.filter.FilteredCopy;
 import dev.borescope.internal.recording.filter.Period;
 import dev.borescope.internal.recording.filter.Where;
+import dev.borescope.internal.recording.fleet.BoxFile;
 import dev.borescope.internal.report.text.Text;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -138,6 +139,12 @@ public final class Merge {
       readFiltered(file, into);
     }
     settle.run();
+    Timeline timeline = into.timeline();
+    if (timeline != null && BoxFile.isAlone(file)) {
+      timeline.join(
+          file.toString(),
+          BoxFile.sampledBeside(file, files).stream().map(Path::toString).toList());
+    }
   }
 
   /** How many files {@code --where} has left out whole. */

@@ -18,6 +18,7 @@ import dev.borescope.internal.options.Labels;
 import dev.borescope.internal.recording.bore.BoreReader;
 import dev.borescope.internal.recording.bore.BoxReader;
 import dev.borescope.internal.recording.box.BlackBox;
+import dev.borescope.internal.recording.fleet.BoxFile;
 import dev.borescope.internal.report.text.Text;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -63,7 +64,7 @@ public final class Traces {
    */
   public static @Nullable History readInto(Profiles profiles, Path file, @Nullable Kind kind) {
     int timed = profiles.of(Kind.TIME).sources().size();
-    if (!TrcFile.isTrace(file)) {
+    if (!TrcFile.isTrace(file) && !BoxFile.isAlone(file)) {
       ProfileFiles.readInto(profiles, file, kind == null ? null : Kind.builtIn(kind.id()));
     }
     History history =

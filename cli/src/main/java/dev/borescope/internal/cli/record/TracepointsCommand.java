@@ -38,6 +38,9 @@ public final class TracepointsCommand implements Runnable {
 
   @Override
   public void run() {
+    if (specs.stream().anyMatch(spec -> spec.startsWith("!"))) {
+      throw new BadInputException("'!' only switches tracepoints off; name those to list");
+    }
     List<Selector> selectors =
         (specs.isEmpty() ? List.of("all") : specs)
             .stream().flatMap(spec -> Selector.parse(spec).stream()).toList();

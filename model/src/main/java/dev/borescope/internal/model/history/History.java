@@ -48,6 +48,8 @@ public final class History {
     }
   }
 
+  private static final Set<String> NATIVE_POINTS =
+      Set.of("mt.2", "mt.5", "mt.8", "mt.11", "mt.24", "mt.27");
   private static final Set<String> STATIC_POINTS =
       Set.of("mt.3", "mt.4", "mt.5", "mt.9", "mt.10", "mt.11", "mt.25", "mt.26", "mt.27");
 
@@ -227,7 +229,10 @@ public final class History {
             new Counter(
                 moment.method() == null
                     ? moment.detail().get().text()
-                    : (STATIC_POINTS.contains(moment.tracepoint()) ? "static method " : "method ")
+                    : (NATIVE_POINTS.contains(moment.tracepoint()) ? "native " : "")
+                        + (STATIC_POINTS.contains(moment.tracepoint())
+                            ? "static method "
+                            : "method ")
                         + moment.type().name().toLowerCase(Locale.ROOT)
                         + 's');
         counters.put(moment.tracepoint(), counter);

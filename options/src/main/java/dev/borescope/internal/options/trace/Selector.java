@@ -141,7 +141,8 @@ public final class Selector {
     return "'"
         + text
         + "' selects nothing on HotSpot; "
-        + (namesMethodTrace() || filter.equals("compiledmethods")
+        + ((namesMethodTrace() && first < Tracepoints.METHOD_POINTS)
+                || filter.equals("compiledmethods")
             ? "compiled code fires mt{bytecodeMethods} too."
             : "'borescope tracepoints' lists what there is.");
   }

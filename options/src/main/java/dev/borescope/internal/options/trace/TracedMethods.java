@@ -74,6 +74,11 @@ public final class TracedMethods {
     return masked.matches(className, methodName);
   }
 
+  /** Whether a mask could name some method of a class. */
+  public boolean masksPartOf(String className) {
+    return masked.reaches(className);
+  }
+
   /** Whether a mask or a trigger depends on its probes. */
   public boolean isWatched(String className, String methodName) {
     return masks(className, methodName) || triggering.matches(className, methodName);

@@ -25,6 +25,12 @@ public final class Bore {
   public static final String RUN = "run";
   public static final String SERIES = "series";
   public static final String MAX_SIZE = "maxsize";
+
+  /** Under rotation: {@link #BOX_ALONE} in a black box's file, {@link #BOX_APART} in the others. */
+  public static final String BOX = "box";
+
+  public static final String BOX_ALONE = "alone";
+  public static final String BOX_APART = "apart";
   public static final String KINDS = "kinds";
   public static final String TIME_MATCHED = "time.matched";
   public static final String TIME_UNMATCHED = "time.unmatched";

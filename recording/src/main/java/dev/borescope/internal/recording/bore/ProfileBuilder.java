@@ -284,7 +284,7 @@ final class ProfileBuilder implements BoreRecords {
     }
 
     described.stream().filter(properties::has).forEach(this::seen);
-    if (seen.isEmpty() && !traced) {
+    if (seen.isEmpty() && !traced && properties.get(Bore.BOX).isEmpty()) {
       seen(Kind.CPU);
     }
     ofJvm.forEach(this::seen);

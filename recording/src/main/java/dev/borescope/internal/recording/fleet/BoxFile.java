@@ -14,8 +14,10 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -41,7 +43,7 @@ public final class BoxFile {
       writer.property(property.getKey(), property.getValue());
     }
     writer.property(Bore.START, Long.toString(startMillis * 1_000_000));
-    writer.property(Bore.KINDS, "");
+    writer.property(Bore.BOX, Bore.BOX_ALONE);
     if (maxBytes > 0) {
       writer.property(Bore.MAX_SIZE, Long.toString(maxBytes));
     }
@@ -71,6 +73,9 @@ public final class BoxFile {
    */
   public static Optional<Path> beside(Path recording) {
     Map<String, String> own = BoreReader.properties(recording);
+    if (!Bore.BOX_APART.equals(own.get(Bore.BOX))) {
+      return Optional.empty();
+    }
     long start = startOf(own);
     String series = seriesOf(recording);
     try (Stream<Path> files = Files.list(recording.resolveSibling(""))) {
@@ -81,6 +86,33 @@ public final class BoxFile {
     } catch (IOException e) {
       return Optional.empty();
     }
+  }
+
+  /** Whether a file is such a one. Reads past its box. */
+  public static boolean isAlone(Path file) {
+    return Files.isRegularFile(file)
+        && BoreReader.hasBox(file)
+        && Bore.BOX_ALONE.equals(BoreReader.properties(file).get(Bore.BOX));
+  }
+
+  /** Those of some files that have the samples which go with a box. */
+  public static List<Path> sampledBeside(Path box, List<Path> files) {
+    Map<String, String> own = BoreReader.properties(box);
+    long end = lastSeenMillis(box);
+    List<Path> found = new ArrayList<>();
+    for (Path file : files) {
+      if (seriesOf(file).equals(seriesOf(box))
+          && Files.isRegularFile(file)
+          && !BoreReader.hasBox(file)) {
+        Map<String, String> other = BoreReader.properties(file);
+        if (Objects.equals(own.get(Bore.PID), other.get(Bore.PID))
+            && startOf(other) + SLACK_MILLIS >= startOf(own)
+            && startOf(other) <= end + SLACK_MILLIS) {
+          found.add(file);
+        }
+      }
+    }
+    return found;
   }
 
   private static boolean isRunningAt(Path box, @Nullable String pid, long millis) {
@@ -99,7 +131,8 @@ public final class BoxFile {
 
   /** What the names of a series' files and of its box have in common. */
   private static String seriesOf(Path file) {
-    return String.valueOf(file.getFileName()).replaceAll("\\d{8}-\\d{6}|-box|\\.gz$", "");
+    return String.valueOf(file.getFileName())
+        .replaceAll("\\d{8}-\\d{6}(-box)?(-\\d+){0,2}|-box|\\.gz$", "");
   }
 
   private static long startOf(Map<String, String> properties) {

@@ -134,6 +134,7 @@ class FleetTest {
     try (OutputStream out = Files.newOutputStream(directory.resolve(name))) {
       BoreWriter writer = new BoreWriter(out);
       writer.property(Bore.PID, "1");
+      writer.property(Bore.BOX, Bore.BOX_APART);
       writer.end();
     }
     return directory.resolve(name);

@@ -20,6 +20,7 @@ final class HeapRule {
       "Too few collections covered the whole heap to rule out garbage that awaits one.";
 
   private static final long LEAST_BYTES = 8_000_000;
+  private static final long MOST_COUNTING_BYTES = 200_000_000;
   private static final double CROWDED_SHARE = 0.7;
 
   /** In a short recording, slower growth cannot be told from garbage that awaits its collection. */
@@ -109,7 +110,9 @@ final class HeapRule {
 
   /** Whether what collections leave has grown by much, and still does. */
   private boolean rises() {
-    if (grown < LEAST_BYTES) {
+    // Counting every call fills tables of the agent's, which have these limits.
+    boolean countsCalls = scene.profiles.timings().sampledAgentNanos().isPresent();
+    if (grown < LEAST_BYTES + (countsCalls ? Math.min(limit / 7, MOST_COUNTING_BYTES) : 0)) {
       return false;
     }
     long lately = held.last() - held.at(held.time(0) + nanosOf(held) / 2);

@@ -12,6 +12,7 @@ import dev.borescope.internal.model.ThreadIdentity;
 import dev.borescope.internal.model.ThreadStates;
 import dev.borescope.internal.model.Timeline;
 import dev.borescope.internal.model.Timeline.Lane;
+import dev.borescope.internal.recording.filter.Period;
 import dev.borescope.internal.report.places.Amounts;
 import dev.borescope.internal.report.places.Amounts.Part;
 import dev.borescope.internal.report.places.Places;
@@ -38,13 +39,18 @@ final class CallSamples {
   /** Shorter than this many intervals, a call has too few samples to judge by. */
   private static final int LEAST_INTERVALS = 3;
 
+  private static final double COVERED_SHARE = 0.9;
+
   private final Call call;
   private final Places places;
   private final LockWaits lockWaits;
   private final Lane lane;
 
   /** The lanes that have the thread's samples, one for each name that it had. */
-  private final Set<Integer> sampledLanes;
+  private final Set<Integer> sampledLanes = new HashSet<>();
+
+  /** Those that have its samples: its own, or under rotation some beside it. */
+  private final Set<String> recordings;
 
   private final Map<Kind, Amounts> byKind = new TreeMap<>();
 
@@ -66,10 +72,14 @@ final class CallSamples {
     this.lockWaits = lockWaits;
     this.places = places;
     lane = timeline.lanes().get(call.lane());
-    sampledLanes = sampledLanes(timeline.lanes());
+    List<String> apart = timeline.joinedTo(lane.recording());
+    recordings = apart == null ? Set.of(lane.recording()) : covering(apart, profiles);
+    for (String recording : recordings) {
+      sampledLanes.addAll(sampledLanes(timeline.lanes(), recording));
+    }
     for (Kind kind : kindsOf(profiles)) {
       for (Source source : profiles.of(kind).sources()) {
-        if (!sampledLanes.isEmpty() && source.name().equals(lane.recording())) {
+        if (!sampledLanes.isEmpty() && recordings.contains(source.name())) {
           byKind.put(kind, new Amounts());
           if (kind.equals(Kind.CPU) || kind.equals(Kind.WALL)) {
             intervalNanos = Math.max(intervalNanos, source.intervalNanos());
@@ -78,7 +88,7 @@ final class CallSamples {
       }
     }
     timeline.pauses().stream()
-        .filter(pause -> pause.recording().equals(lane.recording()))
+        .filter(pause -> recordings.contains(pause.recording()))
         .forEach(
             pause ->
                 pausedNanos +=
@@ -120,7 +130,7 @@ final class CallSamples {
       Lane holder = timeline.lanes().get(holding.lane(event));
       for (CallSamples one : all) {
         if (!one.sampledLanes.contains(holding.lane(event))
-            && holder.recording().equals(one.lane.recording())
+            && one.recordings.contains(holder.recording())
             && one.wasWaiting(holding, event)) {
           one.add(holding, event, holder.thread(), one.holders);
         }
@@ -149,13 +159,13 @@ final class CallSamples {
   }
 
   /** An older recording has no Java ids in its samples, so there the name must be its alone. */
-  private Set<Integer> sampledLanes(List<Lane> lanes) {
+  private Set<Integer> sampledLanes(List<Lane> lanes, String recording) {
     List<Integer> namesakes = new ArrayList<>();
     Set<Integer> sameId = new HashSet<>();
     boolean certain = true;
     for (int number = 0; number < lanes.size(); number++) {
       Lane other = lanes.get(number);
-      if (other.recording().equals(lane.recording())) {
+      if (other.recording().equals(recording)) {
         if (other.javaId() == lane.javaId() && other.javaId() != NO_ID) {
           sameId.add(number);
         }
@@ -179,6 +189,22 @@ final class CallSamples {
                 .map(lanes::get)
                 .anyMatch(it -> it.javaId() == NO_ID && it.kernelId() == NO_ID);
     return namesakes.size() == 1 || isItsOwn ? Set.copyOf(namesakes) : Set.of();
+  }
+
+  /** Those that were sampled during the call; none if they miss much of it. */
+  private Set<String> covering(List<String> names, Profiles profiles) {
+    Map<String, Long> overlaps = new HashMap<>();
+    for (Kind kind : kindsOf(profiles)) {
+      for (Source source : profiles.of(kind).sources()) {
+        Period period = Period.of(source);
+        long nanos = Math.min(period.to(), end()) - Math.max(period.from(), call.start());
+        if (names.contains(source.name()) && nanos >= 0) {
+          overlaps.put(source.name(), nanos);
+        }
+      }
+    }
+    long covered = overlaps.values().stream().mapToLong(Long::longValue).sum();
+    return covered >= COVERED_SHARE * call.nanos() ? overlaps.keySet() : Set.of();
   }
 
   private void add(Events events, int event, String thread, Amounts into) {
@@ -306,6 +332,9 @@ final class CallSamples {
   }
 
   private String unexplained() {
+    if (recordings.isEmpty()) {
+      return "To see why, record with --cpu, --wall and --locks, and give the files of its time beside the black box.";
+    }
     if (sampledLanes.isEmpty()) {
       return "Its thread has no name of its own, so no sample can be matched to it.";
     }
