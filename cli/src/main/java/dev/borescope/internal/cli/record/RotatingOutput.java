@@ -144,17 +144,28 @@ final class RotatingOutput extends BoreSplitter {
     writeBacklog();
   }
 
-  /** Fails if anything is still unwritten. */
+  /** Fails if anything is still unwritten. Tells of a gap that no file has followed. */
   @Override
   public void close() throws IOException {
     try {
       writePieces();
+      if (gap != null) {
+        Terminal.error(
+            "the last "
+                + Gaps.length(System.nanoTime() - gap.since())
+                + " of the recording are lost: "
+                + gap.name()
+                + " could not be written ("
+                + gap.cause()
+                + ")");
+      }
     } finally {
       if (current != null) {
         current.close();
       }
       if (box != null) {
-        try (FileChannel unused = box.channel()) {
+        FileChannel channel = box.channel();
+        try (channel) {
           box.mirror().close();
         }
       }

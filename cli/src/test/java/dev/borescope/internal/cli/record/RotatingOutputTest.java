@@ -1,5 +1,6 @@
 package dev.borescope.internal.cli.record;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
@@ -9,7 +10,9 @@ import dev.borescope.internal.model.Source;
 import dev.borescope.internal.options.FileNames;
 import dev.borescope.internal.recording.bore.BoreReader;
 import dev.borescope.internal.recording.bore.BoreWriter;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -52,6 +55,24 @@ class RotatingOutputTest {
     List<Source> sources = sources();
     assertThat(sources).extracting(Source::complete).containsExactly(false, true);
     assertThat(sources.get(1).warnings()).singleElement().asString().contains("has a gap of");
+  }
+
+  @Test
+  void aGapAtTheEndIsReportedThoughNoFileFollowsIt() throws IOException {
+    send(RotatingOutput.MAX_BACKLOG_BYTES * 3 / 4);
+    send(0);
+    Files.createDirectory(folder);
+    PrintStream usual = System.err;
+    ByteArrayOutputStream errors = new ByteArrayOutputStream();
+    System.setErr(new PrintStream(errors, true, UTF_8));
+    try {
+      output.close();
+    } finally {
+      System.setErr(usual);
+    }
+
+    assertThat(sources()).singleElement().matches(Source::complete);
+    assertThat(errors.toString(UTF_8)).contains("of the recording are lost", "no such directory");
   }
 
   @Test
