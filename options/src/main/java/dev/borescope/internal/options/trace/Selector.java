@@ -133,15 +133,22 @@ public final class Selector {
     if (j9 != null && isNumbered()) {
       return warningOfNumbers(j9.rows);
     }
+    if (application() != null) {
+      return null;
+    }
+    boolean wantsCompiled = false;
     for (Declaration point : Tracepoints.all()) {
-      if (application() != null || (point.canFire() && selects(point))) {
-        return null;
+      if (selects(point)) {
+        if (point.canFire()) {
+          return null;
+        }
+        wantsCompiled |= point.isIn("compiledmethods");
       }
     }
     return "'"
         + text
         + "' selects nothing on HotSpot; "
-        + (namesMethodTrace() || filter.equals("compiledmethods")
+        + (wantsCompiled
             ? "compiled code fires mt{bytecodeMethods} too."
             : "'borescope tracepoints' lists what there is.");
   }

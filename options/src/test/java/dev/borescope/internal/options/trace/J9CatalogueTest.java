@@ -60,6 +60,9 @@ class J9CatalogueTest {
           print=jit{entry} | 'jit{entry}' selects nothing
           print=mt{compiledMethods} | compiled code fires mt{bytecodeMethods} too
           print=mt.1 | compiled code fires mt{bytecodeMethods} too
+          print=all{compiledMethods} | compiled code fires mt{bytecodeMethods} too
+          print=mt{level1} | selects nothing on HotSpot; 'borescope tracepoints' lists
+          print=mt.40 | selects nothing on HotSpot; 'borescope tracepoints' lists
           fatalassert | 'fatalassert' is for a part of J9 that HotSpot lacks
           trigger=tpnid{j9mm.395,snap} | acts only while its tracepoints have a destination
           trigger=tpnid{j9mm.3,snap} | the nearest that has one is j9mm.51
