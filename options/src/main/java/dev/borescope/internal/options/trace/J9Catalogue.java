@@ -74,7 +74,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The tracepoints of OpenJ9 that have a counterpart on HotSpot, with J9's numbers, types, levels
@@ -297,11 +296,9 @@ public final class J9Catalogue {
     return rows;
   }
 
-  /** One with no counterpart at all has no rows. Null if the name is not J9's. */
-  static @Nullable Component named(String lowerCaseName) {
-    return Tracepoints.isOfJ9(lowerCaseName)
-        ? COMPONENTS.getOrDefault(lowerCaseName, new Component(lowerCaseName, ""))
-        : null;
+  /** Takes a name that is J9's. A component with no counterpart at all has no rows. */
+  static Component named(String lowerCaseName) {
+    return COMPONENTS.getOrDefault(lowerCaseName, new Component(lowerCaseName, ""));
   }
 
   private static Component component(String name, String area) {

@@ -8,6 +8,9 @@ public final class TextMask {
   /** Bounds a probe's work. It is four times the most that a record keeps of a string. */
   public static final int SEARCHED_CHARS = 1024;
 
+  /** How many may be in force together. */
+  public static final int MAX_COUNT = 64;
+
   private static final int MAX_CHARS = 256;
 
   private final char[] pattern;

@@ -34,7 +34,6 @@ public final class TraceOptions implements Cloneable {
   private static final String IDLE_KEYWORDS =
       " fatalassert nofatalassert stackcompressionlevel format debug ";
 
-  private static final int MAX_TEXT_MASKS = 64;
   private static final int DEFAULT_BOX_BYTES = 16 << 20;
   private static final int MIN_BLOCKS = 32;
 
@@ -430,8 +429,8 @@ public final class TraceOptions implements Cloneable {
     for (String text : Syntax.list(value)) {
       textMasks.putIfAbsent(text, new TextMask(text));
     }
-    if (textMasks.size() > MAX_TEXT_MASKS) {
-      throw Syntax.wrong("masktext", "has over " + MAX_TEXT_MASKS + " members", "give fewer");
+    if (textMasks.size() > TextMask.MAX_COUNT) {
+      throw Syntax.wrong("masktext", "has over " + TextMask.MAX_COUNT + " members", "give fewer");
     }
   }
 

@@ -21,11 +21,9 @@ public final class Tracepoints {
   public static final int METHOD_ENTRY = 0;
   public static final int STATIC_ENTRY = 3;
   public static final int METHOD_EXIT = 6;
-  public static final int STATIC_EXIT = 9;
   public static final int METHOD_ARGUMENTS = 18;
   public static final int STATIC_ARGUMENTS = 19;
   public static final int METHOD_THROWN = 22;
-  public static final int STATIC_THROWN = 25;
   public static final int RETURN_VALUE = 28;
   public static final int THROWN_VALUE = 29;
   public static final int STRING_ARGUMENTS = 30;

@@ -19,8 +19,6 @@ public final class WatchOptions {
   /** The key of the patterns. Any other is a flag without its dashes. */
   public static final String METHODS = "methods";
 
-  private static final int MAX_TEXT_MASKS = 64;
-
   /** No argument of a command can hold it. */
   private static final String SEPARATOR = "\0";
 
@@ -107,10 +105,10 @@ public final class WatchOptions {
 
   private static List<TextMask> textMasks(@Nullable String list) {
     List<String> members = list == null ? List.of() : members(list);
-    if (list != null && (members.isEmpty() || members.size() > MAX_TEXT_MASKS)) {
+    if (list != null && (members.isEmpty() || members.size() > TextMask.MAX_COUNT)) {
       throw new BadInputException(
           "--masktext takes 1 to "
-              + MAX_TEXT_MASKS
+              + TextMask.MAX_COUNT
               + " patterns; give a list such as sk_live_,Bearer");
     }
     return members.stream().map(TextMask::new).toList();
