@@ -51,12 +51,12 @@ class HeapPageTest extends InBrowsers {
         .isZero();
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     Process program =
-        new ProcessBuilder(java, "-Xmx64m", "-cp", ".", "shop.Logins", "a.hprof", "b.hprof")
+        new ProcessBuilder(java, "-Xmx64m", "-cp", ".", "shop.Logins", "a.hprof", "b's copy.hprof")
             .directory(folder.toFile())
             .start();
     assertThat(program.waitFor()).isZero();
     earlier = new OpenOptions(folder.resolve("a.hprof"), 1, null, Progress.NONE).open();
-    later = new OpenOptions(folder.resolve("b.hprof"), 1, null, Progress.NONE).open();
+    later = new OpenOptions(folder.resolve("b's copy.hprof"), 1, null, Progress.NONE).open();
   }
 
   @Test
@@ -77,6 +77,13 @@ class HeapPageTest extends InBrowsers {
     back();
     load(browser.getCurrentUrl());
     assertThat(text("#inspector")).isEqualTo(session);
+  }
+
+  @Test
+  void theCommandForAnObjectCanBePastedIntoAShell() throws IOException {
+    openHeap(false);
+
+    assertThat(text("#inspector")).contains("borescope heap object 'b'\\''s copy.hprof' 0x");
   }
 
   @Test

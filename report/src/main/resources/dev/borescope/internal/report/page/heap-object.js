@@ -32,7 +32,7 @@ export function describeObject({ data, objects, byId }, id) {
       ),
       values,
     ];
-  const command = `borescope heap object ${data.file} ${id}`;
+  const command = `borescope heap object ${asArgument(data.file)} ${id}`;
   const more = element(
     "p",
     "none",
@@ -103,6 +103,15 @@ export function describeObject({ data, objects, byId }, id) {
     values,
     more,
   ];
+}
+
+/**
+ * By the same rule as Terminal.java's, so that the command can be pasted into a shell.
+ * @param {string} file
+ */
+function asArgument(file) {
+  const word = file.startsWith("-") ? `./${file}` : file;
+  return /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
 /**
