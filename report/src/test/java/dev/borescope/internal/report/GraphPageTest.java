@@ -271,6 +271,16 @@ class GraphPageTest extends InBrowsers {
     assertThat(text("#tooltip")).contains(markup, "5 s before, 0 ms after");
   }
 
+  @Test
+  void whatHasNoEarlierTotalIsJustNew() throws IOException {
+    Profile after =
+        new TestProfile().add(1010, java("shop.Main.main"), java("shop.Cart.add")).build();
+    open(new DiffPage(new Diff(new TestProfile().build(), after, false))::writeTo, "");
+
+    pointAt(0.9, 2).perform();
+    assertThat(text("#tooltip")).contains("10.1 s after: new").doesNotContain("earlier total");
+  }
+
   /** From the left: the compiler thread's 10%, then Cart.add's 60% and Tax.rate's 30%. */
   private static Profile shop() {
     Frame run = java("java.lang.Thread.run");

@@ -69,7 +69,8 @@ export class Comparison {
   /** @param {Sides} sides */
   describe(sides) {
     const remark = this.#isNoise(sides) ? ", within sampling noise" : "";
-    return `${amount(sides.before)} before, ${amount(sides.after)} after: ${this.share(sides)} of the earlier total${remark}`;
+    const of = this.before.total[ROOT] === 0 ? "" : " of the earlier total";
+    return `${amount(sides.before)} before, ${amount(sides.after)} after: ${this.share(sides)}${of}${remark}`;
   }
 
   /**
