@@ -30,9 +30,9 @@ class RequestsPageTest extends InBrowsers {
   @BeforeEach
   void record() {
     for (int request = 1; request <= 10; request++) {
-      add(Kind.REQUESTS, BOOK, request, "exec-1", "", "", 100 * request, 10);
-      add(Kind.SQL, BOOK, request, "exec-1", "shop.Books.find", "select 1", 100 * request, 4);
-      add(Kind.CPU, BOOK, request, "exec-1", "shop.Books.render", "", 100 * request + 9, 10);
+      add(Kind.REQUESTS, BOOK, request, "exec-1", "", "", 100L * request, 10);
+      add(Kind.SQL, BOOK, request, "exec-1", "shop.Books.find", "select 1", 100L * request, 4);
+      add(Kind.CPU, BOOK, request, "exec-1", "shop.Books.render", "", 100L * request + 9, 10);
     }
     add(Kind.EXCEPTIONS, BOOK, 3, "exec-1", "shop.Books.parse", "shop.BadIsbn", 301, 0);
     add(Kind.REQUESTS, ORDERS, 11, "exec-2", "", "", 7500, 2000);

@@ -116,7 +116,7 @@ class SelectionPageTest extends InBrowsers {
     Incident incident = new Incident();
     String pool = "http-nio-127.0.0.1-auto-1-exec-";
     for (int thread = 1; thread <= 12; thread++) {
-      incident.last(Kind.WALL, pool + thread, "shop.Cart.add", "running", 0, 100 * thread);
+      incident.last(Kind.WALL, pool + thread, "shop.Cart.add", "running", 0, 100L * thread);
     }
     openOnKind(incident.profile(Kind.WALL));
     String whole = text("body");
