@@ -18,6 +18,11 @@ public final class PidParameter {
     return targetOf(pid);
   }
 
+  /** Whether a word has the form of a process id. */
+  public static boolean isPid(String word) {
+    return word.strip().matches("0*[1-9][0-9]{0,9}");
+  }
+
   public static Target targetOf(long pid) {
     AgentLibrary.requireSupportedPlatform();
     return Target.runningJvm(pid);
@@ -26,7 +31,7 @@ public final class PidParameter {
   static final class Pid implements ITypeConverter<Long> {
     @Override
     public Long convert(String text) {
-      if (!text.strip().matches("0*[1-9][0-9]{0,9}")) {
+      if (!isPid(text)) {
         throw new TypeConversionException(
             "'" + text + "' is not a process id; 'borescope ps' lists JVMs");
       }

@@ -93,13 +93,7 @@ public final class HeapOptions {
 
   /** A command as the user would type it. */
   static String typed(String command, Path dump) {
-    String launcher = Terminal.quoted(System.getProperty("borescope.command", "borescope"));
-    String name = dump.toString();
-    return launcher
-        + " heap "
-        + command
-        + " "
-        + Terminal.quoted(name.startsWith("-") ? "./" + name : name);
+    return Terminal.launcher() + " heap " + command + " " + Terminal.argument(dump.toString());
   }
 
   static final class Count implements ITypeConverter<Integer> {

@@ -2,9 +2,6 @@ package dev.borescope.internal.cli.heap;
 
 import dev.borescope.internal.cli.output.Terminal;
 import dev.borescope.internal.heap.store.Progress;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 
 /**
  * Shows long work on standard error: in one line that a terminal rewrites, and anywhere else in a
@@ -14,9 +11,8 @@ final class HeapProgress implements Progress {
   private static final long TERMINAL_DELAY_NANOS = 700_000_000;
   private static final long TERMINAL_PERIOD_NANOS = 200_000_000;
   private static final long LOG_PERIOD_NANOS = 10_000_000_000L;
-  private static final String ERASE = "\r\u001b[K";
 
-  private final boolean isTerminal = isTerminal();
+  private final boolean isTerminal = Terminal.errorIsTerminal();
   private long due = System.nanoTime() + (isTerminal ? TERMINAL_DELAY_NANOS : LOG_PERIOD_NANOS);
   private boolean isShowing;
   private boolean hasEnded;
@@ -26,7 +22,7 @@ final class HeapProgress implements Progress {
     if (!hasEnded && System.nanoTime() - due >= 0) {
       due = System.nanoTime() + (isTerminal ? TERMINAL_PERIOD_NANOS : LOG_PERIOD_NANOS);
       String line = "borescope: " + step + (done == 0 ? "" : ", " + 100 * done / total + "%");
-      Terminal.remark(isTerminal ? ERASE + line : line + "\n");
+      Terminal.remark(isTerminal ? Terminal.ERASE_LINE + line : line + "\n");
       isShowing = isTerminal;
     }
   }
@@ -38,18 +34,8 @@ final class HeapProgress implements Progress {
 
   synchronized void erase() {
     if (isShowing) {
-      Terminal.remark(ERASE);
+      Terminal.remark(Terminal.ERASE_LINE);
     }
     isShowing = false;
-  }
-
-  /** {@code System.console} says nothing of standard error. */
-  private static boolean isTerminal() {
-    try {
-      String device = Files.readSymbolicLink(Path.of("/proc/self/fd/2")).toString();
-      return device.startsWith("/dev/pts/") || device.startsWith("/dev/tty");
-    } catch (IOException e) {
-      return false;
-    }
   }
 }

@@ -9,9 +9,11 @@ import dev.borescope.internal.model.Profiles;
 import dev.borescope.internal.model.Timeline;
 import dev.borescope.internal.model.history.History;
 import dev.borescope.internal.options.FileNames;
+import dev.borescope.internal.recording.bore.Bore;
 import dev.borescope.internal.recording.bore.BoreReader;
 import dev.borescope.internal.report.text.Text;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -21,6 +23,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -135,6 +138,21 @@ public final class Inputs {
       if (output.toFile().length() > 0 && BoreReader.isRecording(output)) {
         throw OutputFile.refused(output, "it is a recording");
       }
+    }
+  }
+
+  /**
+   * Whether the JVM that made a recording still has it open. One on another host cannot be seen. A
+   * pid alone proves nothing, since it may have been reused.
+   */
+  public static boolean isBeingRecorded(Path file) {
+    try {
+      long pid = Long.parseLong(BoreReader.properties(file).getOrDefault(Bore.PID, "0"));
+      try (Stream<Path> descriptors = Files.list(Path.of("/proc/" + pid + "/fd"))) {
+        return descriptors.map(Inputs::identity).anyMatch(identity(file)::equals);
+      }
+    } catch (BadInputException | NumberFormatException | IOException | UncheckedIOException e) {
+      return false;
     }
   }
 

@@ -60,12 +60,12 @@ public final class ThreadsCommand implements Runnable {
   public void run() {
     String first = words.get(0).strip();
     // A file's name may be a number too, but then it is among others, or has ./ before it.
-    boolean isPid =
+    boolean meansPid =
         first.matches("\\d+")
             ? words.size() == 1 || !Files.exists(Path.of(first))
             : words.size() == 1 && first.matches("\\w+") && !Files.exists(Path.of(first));
-    if (isPid) {
-      if (words.size() > 1 || !first.matches("0*[1-9][0-9]{0,9}")) {
+    if (meansPid) {
+      if (words.size() > 1 || !PidParameter.isPid(first)) {
         throw new ParameterException(
             requireNonNull(command).commandLine(),
             "PID: '"

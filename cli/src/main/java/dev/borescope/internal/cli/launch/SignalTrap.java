@@ -4,6 +4,8 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandleProxies;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Runs an action in place of the JVM's own response to a signal, until closed. A signal that was
@@ -33,6 +35,11 @@ public final class SignalTrap implements AutoCloseable {
     } catch (ReflectiveOperationException e) {
       throw new IllegalStateException("cannot handle SIG" + name, e);
     }
+  }
+
+  /** Traps each signal by which a user or a system asks a program to end. */
+  public static List<SignalTrap> ofEndings(Runnable action) {
+    return Stream.of("INT", "TERM", "HUP").map(name -> new SignalTrap(name, action)).toList();
   }
 
   @Override

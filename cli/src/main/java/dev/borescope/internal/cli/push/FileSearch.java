@@ -6,7 +6,6 @@ import dev.borescope.internal.options.Labels;
 import dev.borescope.internal.recording.bore.Bore;
 import dev.borescope.internal.recording.bore.BoreReader;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -24,7 +23,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.PatternSyntaxException;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the files that the user means, afresh each time that it is asked. */
@@ -107,24 +105,13 @@ final class FileSearch {
         .toList();
   }
 
-  /** Whether something may yet add to a file, if it has no end. */
+  /**
+   * Whether something may yet add to a file, if it has no end. A JVM that stands still writes
+   * nothing.
+   */
   static boolean mayGrow(Path file) {
     return System.currentTimeMillis() - file.toFile().lastModified() < ABANDONED_MILLIS
-        || isOpenInItsJvm(file);
-  }
-
-  /** A JVM that stands still writes nothing. One on another host cannot be seen. */
-  private static boolean isOpenInItsJvm(Path file) {
-    String pid =
-        BoreReader.isRecording(file) ? BoreReader.properties(file).getOrDefault(Bore.PID, "") : "";
-    if (!pid.matches("\\d+")) {
-      return false;
-    }
-    try (Stream<Path> descriptors = Files.list(Path.of("/proc", pid, "fd"))) {
-      return descriptors.map(Inputs::identity).anyMatch(Inputs.identity(file)::equals);
-    } catch (IOException | UncheckedIOException gone) {
-      return false;
-    }
+        || Inputs.isBeingRecorded(file);
   }
 
   private void addGlob(Path directory, String glob) {

@@ -5,15 +5,13 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 
 /**
  * Turns the first INT, TERM or HUP into a request to stop, so that an answer on its way is noted.
  */
 final class Stop implements AutoCloseable {
   private final CountDownLatch asked = new CountDownLatch(1);
-  private final List<SignalTrap> traps =
-      Stream.of("INT", "TERM", "HUP").map(name -> new SignalTrap(name, this::ask)).toList();
+  private final List<SignalTrap> traps = SignalTrap.ofEndings(this::ask);
 
   boolean isAsked() {
     return asked.getCount() == 0;

@@ -8,13 +8,10 @@ import dev.borescope.internal.report.text.Text;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Follows a recording to its end: copies its stream, shows progress, and stops it on a signal. */
@@ -24,13 +21,11 @@ final class AttachSession {
   /** How long a JVM that should be finishing may stay silent. */
   private static final long PATIENCE_NANOS = 30_000_000_000L;
 
-  private static final String ERASE_LINE = "\r\u001b[K";
-
   private final AgentConnection agent;
   private final long durationNanos;
   private final AtomicInteger signals = new AtomicInteger();
   private final @Nullable PrintedLines printed;
-  private boolean showsProgress = errorIsTerminal();
+  private boolean showsProgress = Terminal.errorIsTerminal();
   private String progress = "";
 
   AttachSession(AgentConnection agent, long durationNanos, @Nullable PrintedLines printed) {
@@ -40,8 +35,7 @@ final class AttachSession {
   }
 
   void copyTo(OutputStream out, String subject) throws IOException {
-    List<SignalTrap> traps =
-        Stream.of("INT", "TERM", "HUP").map(name -> new SignalTrap(name, this::onSignal)).toList();
+    List<SignalTrap> traps = SignalTrap.ofEndings(this::onSignal);
     String until =
         durationNanos == Protocol.UNLIMITED
             ? ", until Ctrl-C.\n"
@@ -108,16 +102,7 @@ final class AttachSession {
   private synchronized void show(String line) {
     if (showsProgress && !line.equals(progress)) {
       progress = line;
-      Terminal.remark(ERASE_LINE + line);
-    }
-  }
-
-  private static boolean errorIsTerminal() {
-    try {
-      String device = Files.readSymbolicLink(Path.of("/proc/self/fd/2")).toString();
-      return device.startsWith("/dev/pts/") || device.startsWith("/dev/tty");
-    } catch (IOException e) {
-      return false;
+      Terminal.remark(Terminal.ERASE_LINE + line);
     }
   }
 }

@@ -80,9 +80,9 @@ final class RecordingSummary {
         traces.isEmpty()
             ? ""
             : "Last moments: "
-                + launcher()
+                + Terminal.launcher()
                 + " last "
-                + typed(traces.get(0).source().name())
+                + Terminal.argument(traces.get(0).source().name())
                 + "\n";
     String steps = nextSteps(merge.files, summaries) + last;
     String findings = FindingsText.findings(new Findings(merge.profiles), FINDING_LINES);
@@ -98,7 +98,13 @@ final class RecordingSummary {
     Merge merge = read(files, Merge.timelineForFindings(files));
     String heading = TerminalReport.sourcesAndWarnings(summaries(merge.files, merge));
     String steps =
-        "\n" + remark + "Full report:  " + launcher() + " report " + typed(merge.files) + "\n";
+        "\n"
+            + remark
+            + "Full report:  "
+            + Terminal.launcher()
+            + " report "
+            + typed(merge.files)
+            + "\n";
     return heading
         + FindingsText.findings(
             new Findings(merge.profiles), MAX_LINES - lineCount(heading + steps))
@@ -123,10 +129,6 @@ final class RecordingSummary {
     return new Merge(files, new FilterFlags().filter(), null, timeline);
   }
 
-  private static String launcher() {
-    return Terminal.quoted(System.getProperty("borescope.command", "borescope"));
-  }
-
   /** Of what was recorded. The times that a trace's calls add up to are left to the report. */
   private static List<Summary> summaries(List<Path> files, Merge merge) {
     boolean timed = merge.traces.isEmpty() || files.stream().anyMatch(RecordingSummary::isTimed);
@@ -145,8 +147,8 @@ final class RecordingSummary {
   }
 
   private static String nextSteps(List<Path> files, List<Summary> summaries) {
-    String report = launcher() + " report " + typed(files);
-    String page = typed(files.get(0).toString().replaceFirst("\\.bore$", "") + ".html");
+    String report = Terminal.launcher() + " report " + typed(files);
+    String page = Terminal.argument(files.get(0).toString().replaceFirst("\\.bore$", "") + ".html");
     String steps = "\nFull report:  " + report + "\nFlame graph:  " + report + " -o " + page + "\n";
     if (summaries.size() <= 1) {
       return steps;
@@ -160,7 +162,7 @@ final class RecordingSummary {
   /** Many files, which differ by pid or time, are given as a pattern. */
   private static String typed(List<Path> files) {
     if (files.size() <= MAX_NAMES) {
-      return files.stream().map(file -> typed(file.toString())).collect(joining(" "));
+      return files.stream().map(file -> Terminal.argument(file.toString())).collect(joining(" "));
     }
     String first = files.get(0).toString();
     int shared = first.length();
@@ -170,10 +172,6 @@ final class RecordingSummary {
       }
     }
     String ending = first.endsWith(".bore") && shared <= first.length() - 5 ? ".bore" : "";
-    return (shared == 0 ? "" : typed(first.substring(0, shared))) + "*" + ending;
-  }
-
-  private static String typed(String file) {
-    return Terminal.quoted(file.startsWith("-") ? "./" + file : file);
+    return (shared == 0 ? "" : Terminal.argument(first.substring(0, shared))) + "*" + ending;
   }
 }

@@ -14,7 +14,6 @@ import dev.borescope.internal.options.Rotation;
 import dev.borescope.internal.recording.bore.Bore;
 import dev.borescope.internal.recording.bore.BoreReader;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -24,7 +23,6 @@ import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -76,7 +74,7 @@ final class RunOutput {
     if (file.toFile().length() > 0 && !BoreReader.isRecording(file)) {
       throw OutputFile.refused(file, "it exists and is not a recording");
     }
-    if (isBeingRecorded(file)) {
+    if (Inputs.isBeingRecorded(file)) {
       throw OutputFile.refused(file, "a running JVM is still recording into it");
     }
   }
@@ -161,18 +159,6 @@ final class RunOutput {
       return Files.isRegularFile(candidate)
           && runId.equals(BoreReader.properties(candidate).get(Bore.RUN));
     } catch (BadInputException e) {
-      return false;
-    }
-  }
-
-  /** A pid alone proves nothing, since it may have been reused or come from another machine. */
-  private static boolean isBeingRecorded(Path file) {
-    try {
-      long pid = Long.parseLong(BoreReader.properties(file).getOrDefault(Bore.PID, "0"));
-      try (Stream<Path> descriptors = Files.list(Path.of("/proc/" + pid + "/fd"))) {
-        return descriptors.map(Inputs::identity).anyMatch(Inputs.identity(file)::equals);
-      }
-    } catch (BadInputException | NumberFormatException | IOException | UncheckedIOException e) {
       return false;
     }
   }

@@ -15,7 +15,6 @@ import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
-import java.util.stream.Stream;
 
 /** Follows a watch to its end: prints calls on standard output, and all else on standard error. */
 final class WatchSession implements WatchReader.Listener {
@@ -48,8 +47,7 @@ final class WatchSession implements WatchReader.Listener {
   }
 
   void follow() {
-    List<SignalTrap> traps =
-        Stream.of("INT", "TERM", "HUP").map(name -> new SignalTrap(name, this::onSignal)).toList();
+    List<SignalTrap> traps = SignalTrap.ofEndings(this::onSignal);
     try {
       WatchReader.End end = new WatchReader(agent.input(durationNanos)).read(this);
       if (hasReader) {
