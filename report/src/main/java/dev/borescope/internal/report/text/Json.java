@@ -19,7 +19,24 @@ public final class Json {
     void write(JsonGenerator json) throws IOException;
   }
 
+  /** Writes the fields of the object that stands for an item. */
+  public interface FieldsOf<T> {
+    void write(T item) throws IOException;
+  }
+
   private Json() {}
+
+  /** Writes an array with an object for each item. */
+  public static <T> void writeObjects(
+      String field, List<T> items, FieldsOf<T> fields, JsonGenerator json) throws IOException {
+    json.writeArrayFieldStart(field);
+    for (T item : items) {
+      json.writeStartObject();
+      fields.write(item);
+      json.writeEndObject();
+    }
+    json.writeEndArray();
+  }
 
   public static void writeTexts(String field, List<String> texts, JsonGenerator json)
       throws IOException {

@@ -21,10 +21,6 @@ public final class ThreadsJson {
   private final ThreadAnalysis threads;
   private final JsonGenerator json;
 
-  private interface Fields<T> {
-    void write(T item) throws IOException;
-  }
-
   private ThreadsJson(ThreadAnalysis threads, JsonGenerator json) {
     this.threads = threads;
     this.json = json;
@@ -38,11 +34,13 @@ public final class ThreadsJson {
   public static String of(List<ThreadAnalysis> jvms) {
     return Json.object(
         json -> {
-          ThreadsJson first = new ThreadsJson(jvms.get(0), json);
-          first.write();
+          new ThreadsJson(jvms.get(0), json).write();
           if (jvms.size() > 1) {
-            first.objects(
-                "otherJvms", jvms.subList(1, jvms.size()), it -> new ThreadsJson(it, json).write());
+            Json.writeObjects(
+                "otherJvms",
+                jvms.subList(1, jvms.size()),
+                it -> new ThreadsJson(it, json).write(),
+                json);
           }
         });
   }
@@ -55,16 +53,16 @@ public final class ThreadsJson {
     json.writeStringField("jvm", threads.dump.jvm());
     json.writeNumberField("platformThreads", all.size() - virtual);
     json.writeNumberField("virtualThreads", virtual);
-    objects("deadlocks", threads.graph.deadlocks, this::deadlock);
-    objects("bottlenecks", threads.graph.bottlenecks, this::bottleneck);
-    objects("groups", threads.groups, this::group);
+    Json.writeObjects("deadlocks", threads.graph.deadlocks, this::deadlock, json);
+    Json.writeObjects("bottlenecks", threads.graph.bottlenecks, this::bottleneck, json);
+    Json.writeObjects("groups", threads.groups, this::group, json);
     json.writeNumberField("windowNanos", threads.dump.windowNanos());
-    objects("cpu", threads.cpu, this::cpu);
+    Json.writeObjects("cpu", threads.cpu, this::cpu, json);
     Json.writeTexts("notes", threads.notes(), json);
     if (threads.series != null) {
       Progress progress = new Progress(threads, threads.series);
-      objects("dumps", threads.series.dumps, this::saved);
-      objects("stuck", progress.stuck, this::stuck);
+      Json.writeObjects("dumps", threads.series.dumps, this::saved, json);
+      Json.writeObjects("stuck", progress.stuck, this::stuck, json);
       ids("running", progress.running.stream().map(JavaThread::id).toList());
     }
   }
@@ -102,7 +100,7 @@ public final class ThreadsJson {
     json.writeBooleanField("virtual", group.first().virtual());
     json.writeBooleanField("pinned", group.first().pinned());
     Json.writeTexts("stack", group.first().stack(), json);
-    objects("threads", group.threads(), this::thread);
+    Json.writeObjects("threads", group.threads(), this::thread, json);
   }
 
   private void thread(JavaThread thread) throws IOException {
@@ -119,7 +117,7 @@ public final class ThreadsJson {
       json.writeEndObject();
     }
     if (!thread.monitors().isEmpty()) {
-      objects("monitors", thread.monitors(), this::held);
+      Json.writeObjects("monitors", thread.monitors(), this::held, json);
     }
   }
 
@@ -150,15 +148,5 @@ public final class ThreadsJson {
   private void ids(String field, List<Long> ids) throws IOException {
     json.writeFieldName(field);
     json.writeArray(ids.stream().mapToLong(id -> id).toArray(), 0, ids.size());
-  }
-
-  private <T> void objects(String field, List<T> items, Fields<T> fields) throws IOException {
-    json.writeArrayFieldStart(field);
-    for (T item : items) {
-      json.writeStartObject();
-      fields.write(item);
-      json.writeEndObject();
-    }
-    json.writeEndArray();
   }
 }

@@ -24,10 +24,6 @@ public final class TopJson {
 
   private final JsonGenerator json;
 
-  private interface Fields<T> {
-    void write(T item) throws IOException;
-  }
-
   private TopJson(JsonGenerator json) {
     this.json = json;
   }
@@ -53,12 +49,12 @@ public final class TopJson {
     object("gc", GcFigures.of(snapshot.recent), this::gc);
     object("platformThreads", threads.allPlatform, this::counts);
     object("virtualThreads", threads.allVirtual, this::counts);
-    array("threads", threads.platform, this::thread);
-    array("virtual", threads.virtual, this::thread);
-    array("pools", threads.pools, this::pool);
-    array("methods", snapshot.methods.rows, this::method);
+    Json.writeObjects("threads", threads.platform, this::thread, json);
+    Json.writeObjects("virtual", threads.virtual, this::thread, json);
+    Json.writeObjects("pools", threads.pools, this::pool, json);
+    Json.writeObjects("methods", snapshot.methods.rows, this::method, json);
     if (snapshot.endpoints != null) {
-      array("endpoints", snapshot.endpoints, this::endpoint);
+      Json.writeObjects("endpoints", snapshot.endpoints, this::endpoint, json);
     }
   }
 
@@ -86,7 +82,7 @@ public final class TopJson {
     json.writeNumberField("cycles", gc.cycles());
     json.writeNumberField("stalls", gc.stalls());
     json.writeNumberField("stalledNanos", gc.stalledNanos());
-    array("pauses", gc.pauses(), this::pause);
+    Json.writeObjects("pauses", gc.pauses(), this::pause, json);
   }
 
   private void pause(Pause pause) throws IOException {
@@ -142,20 +138,10 @@ public final class TopJson {
     percent("cpuPercent", row.cores());
   }
 
-  private <T> void object(String field, T item, Fields<T> fields) throws IOException {
+  private <T> void object(String field, T item, Json.FieldsOf<T> fields) throws IOException {
     json.writeObjectFieldStart(field);
     fields.write(item);
     json.writeEndObject();
-  }
-
-  private <T> void array(String field, List<T> items, Fields<T> fields) throws IOException {
-    json.writeArrayFieldStart(field);
-    for (T item : items) {
-      json.writeStartObject();
-      fields.write(item);
-      json.writeEndObject();
-    }
-    json.writeEndArray();
   }
 
   private void percent(String field, double share) throws IOException {
