@@ -19,14 +19,7 @@ import java.util.stream.IntStream;
 /** What the page draws of the JVM itself: pauses, safepoints, memory and CPU. */
 final class JvmData {
   private static final List<Gauge> GAUGES =
-      List.of(
-          Gauge.CPU,
-          Gauge.CPU_LIMIT,
-          Gauge.THREADS,
-          Gauge.RESIDENT,
-          Gauge.HEAP,
-          Gauge.HEAP_AFTER_GC,
-          Gauge.HEAP_LIMIT);
+      List.of(Gauge.CPU, Gauge.THREADS, Gauge.RESIDENT, Gauge.HEAP, Gauge.HEAP_AFTER_GC);
 
   private final Profiles profiles;
   private final Timeline timeline;

@@ -26,7 +26,7 @@ public final class Page {
    * Writes a page.
    *
    * @param module the one to run
-   * @param data what {@code shell.js} and that module read
+   * @param data what that module reads
    */
   public static void write(OutputStream out, String module, Json.Fields data) throws IOException {
     String page =

@@ -123,7 +123,7 @@ final class StackData {
     json.writeEndObject();
   }
 
-  /** As {@code stacks.js} names them. */
+  /** As {@code code.js} names them. */
   private static int originOf(MethodTable.Entry entry) {
     if (entry.kind() == FrameKind.JAVA) {
       return switch (entry.owner()) {

@@ -138,23 +138,21 @@ public final class HeapPage {
       Lines details = new Lines();
       LeaksText.details(suspect, details, "");
       List<String> lines = details.toString().lines().toList();
-      writeSuspect(summary(suspect, leaks), lines, suspect.largest().id(), false, json);
+      writeSuspect(summary(suspect, leaks), lines, suspect.largest().id(), json);
     }
     for (Leaks.Cleared cleared : leaks.cleared()) {
       String text = "Large, but no suspect: " + LeaksText.cleared(cleared, leaks);
-      writeSuspect(text, List.of(), cleared.id(), true, json);
+      writeSuspect(text, List.of(), cleared.id(), json);
     }
     json.writeEndArray();
   }
 
-  private static void writeSuspect(
-      String text, List<String> details, String id, boolean isCleared, JsonGenerator json)
+  private static void writeSuspect(String text, List<String> details, String id, JsonGenerator json)
       throws IOException {
     json.writeStartObject();
     Page.writeText("text", text, json);
     Page.writeTexts("evidence", details, json);
     json.writeStringField("id", id);
-    json.writeBooleanField("isCleared", isCleared);
     json.writeEndObject();
   }
 

@@ -146,7 +146,7 @@ function split(total, recorded) {
  * The largest first.
  * @param {Record<string, number>} nanos by part
  */
-export function splitText(nanos) {
+function splitText(nanos) {
   const total = Object.values(nanos).reduce((a, b) => a + b, 0);
   return Object.entries(nanos)
     .filter(([, value]) => value > 0.0005 * total)
