@@ -12,6 +12,7 @@ import dev.borescope.internal.model.timing.CallTimes;
 import dev.borescope.internal.model.timing.Timings;
 import dev.borescope.internal.report.Wording.Fact;
 import dev.borescope.internal.report.text.Json;
+import dev.borescope.internal.report.text.Parameters;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -20,7 +21,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.ToLongFunction;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The figures of each timed method, and what limits them, for every view. Names are raw text. */
@@ -35,11 +35,6 @@ public final class TimingTable {
   private static final int CHEAP_FACTOR = 3;
 
   private static final double NOTABLE_PROBE_SHARE = 0.1;
-  private static final Pattern PARAMETER = Pattern.compile("(\\[*)(?:L(?:[^;]*/)?([^;/]*);|(.))");
-  private static final Map<String, String> PRIMITIVES =
-      Map.of(
-          "Z", "boolean", "B", "byte", "C", "char", "S", "short", "I", "int", "J", "long", "F",
-          "float", "D", "double");
 
   private final Timings timings;
   private final Map<String, Long> overloads;
@@ -258,21 +253,6 @@ public final class TimingTable {
 
   private String nameOf(Method method) {
     String name = method.qualifiedName();
-    return overloads.getOrDefault(name, 0L) > 1 ? name + parameters(method) : name;
-  }
-
-  /** Such as {@code (String, int[])}. */
-  public static String parameters(Method method) {
-    String descriptor = method.descriptor();
-    return PARAMETER
-        .matcher(descriptor.substring(0, Math.max(0, descriptor.indexOf(')'))).replace("(", ""))
-        .results()
-        .map(
-            type ->
-                (type.group(2) != null
-                        ? type.group(2)
-                        : PRIMITIVES.getOrDefault(type.group(3), "?"))
-                    + "[]".repeat(type.group(1).length()))
-        .collect(joining(", ", "(", ")"));
+    return overloads.getOrDefault(name, 0L) > 1 ? name + Parameters.of(method) : name;
   }
 }

@@ -115,7 +115,7 @@ final class CompilerRules {
                 slow.value() + compilingNanos,
                 Places.brief(method.name)
                     + " is compiled and deoptimised over and over, "
-                    + Words.number(scene.perSecond(method.value()))
+                    + Text.rounded(scene.perSecond(method.value()))
                     + " times a second.",
                 slow,
                 site)

@@ -8,6 +8,7 @@ import dev.borescope.internal.model.ThreadStates;
 import dev.borescope.internal.report.places.Amounts;
 import dev.borescope.internal.report.places.Amounts.Part;
 import dev.borescope.internal.report.places.Places;
+import dev.borescope.internal.report.text.Text;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -143,7 +144,7 @@ final class CpuRules {
         site.nameOr("The application")
             + (isMany
                 ? " makes "
-                    + Words.number(scene.perSecond(counted.value()))
+                    + Text.rounded(scene.perSecond(counted.value()))
                     + " exceptions a second"
                 : " spends "
                     + Amounts.percent(throwing.shareOf(scene.of(Kind.CPU)))
@@ -163,7 +164,7 @@ final class CpuRules {
     if (isMany && requests > 0) {
       cause.say(
           "That is "
-              + Words.number((double) ofEndpoint.value() / requests)
+              + Text.rounded((double) ofEndpoint.value() / requests)
               + " for each request of "
               + ofEndpoint.name
               + ".");

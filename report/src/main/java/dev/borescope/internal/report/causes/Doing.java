@@ -68,7 +68,7 @@ public enum Doing {
   /** If not, it ends where the application's code is called back. */
   final boolean outlastsCallbacks;
 
-  final Pattern methods;
+  private final Pattern methods;
 
   Doing(boolean outlastsCallbacks, String methods) {
     this.outlastsCallbacks = outlastsCallbacks;

@@ -77,8 +77,8 @@ final class Doings {
 
   private static int match(String method) {
     int bits = KNOWN;
-    for (Doing doing : Doing.values()) {
-      bits |= doing.methods.matcher(method).matches() ? doing.bit() : 0;
+    for (Doing doing : Doing.in(method)) {
+      bits |= doing.bit();
     }
     return bits;
   }

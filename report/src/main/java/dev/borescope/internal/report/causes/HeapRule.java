@@ -266,9 +266,9 @@ final class HeapRule {
 
   static String span(double seconds) {
     return seconds < 120
-        ? Words.number(seconds) + " s"
+        ? Text.rounded(seconds) + " s"
         : seconds < 7200
-            ? Words.number(seconds / 60) + " minutes"
-            : Words.number(seconds / 3600) + " hours";
+            ? Text.rounded(seconds / 60) + " minutes"
+            : Text.rounded(seconds / 3600) + " hours";
   }
 }

@@ -175,7 +175,7 @@ final class LockRules {
                 scene.elapsed == 0
                     ? ""
                     : "On average "
-                        + Words.number(scene.threads(lock.value()))
+                        + Text.rounded(scene.threads(lock.value()))
                         + " threads were blocked.")
             .say(site.sentence("the waiting"))
             .say(

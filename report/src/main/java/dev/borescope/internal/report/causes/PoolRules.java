@@ -198,7 +198,7 @@ final class PoolRules {
                 "The thread pool "
                     + pool
                     + " is saturated: on average "
-                    + Words.number(scene.threads(waits.value()))
+                    + Text.rounded(scene.threads(waits.value()))
                     + " tasks waited for "
                     + (threads == 0 ? "it" : "its " + Text.count(threads, "thread"))
                     + (site.isKnown() ? ", busy in " + site.nameOr("") : "")

@@ -85,7 +85,7 @@ final class SqlRules {
               own.value() + around,
               who
                   + " runs one statement "
-                  + Words.number(repeats)
+                  + Text.rounded(repeats)
                   + " times "
                   + (requests.count() > 0 ? "a request" : "for each piece of work")
                   + ", an N+1 query: "

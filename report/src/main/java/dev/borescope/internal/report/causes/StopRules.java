@@ -73,7 +73,7 @@ final class StopRules {
       return Optional.empty();
     }
     Site site = scene.siteOf(scene.javaCpu());
-    String limit = Words.number(run.of(Gauge.CPU_LIMIT).last() / 1000.0) + " CPUs";
+    String limit = Text.rounded(run.of(Gauge.CPU_LIMIT).last() / 1000.0) + " CPUs";
     Cause cause =
         new Cause(
                 Type.THROTTLING,
@@ -198,7 +198,7 @@ final class StopRules {
             .of(operation.name)
             .say(
                 "There were "
-                    + Words.number(scene.perSecond(operation.count()))
+                    + Text.rounded(scene.perSecond(operation.count()))
                     + " a second"
                     + (site.isKnown() ? ", asked for" + site.inFull() : "")
                     + ".");

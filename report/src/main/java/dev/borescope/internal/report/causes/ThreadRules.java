@@ -49,7 +49,7 @@ final class ThreadRules {
             .of(pinned.name)
             .say(
                 "On average "
-                    + Words.number(scene.threads(pinned.value()))
+                    + Text.rounded(scene.threads(pinned.value()))
                     + " carriers could run no other virtual thread.")
             .say(site.sentence("the waiting"))
             .shownBy(Kind.WALL, ThreadStates.PINNED);

@@ -3,20 +3,10 @@ package dev.borescope.internal.report.causes;
 import dev.borescope.internal.report.places.Amounts;
 import dev.borescope.internal.report.places.Amounts.Part;
 import dev.borescope.internal.report.text.Text;
-import java.math.BigDecimal;
-import java.math.MathContext;
-import java.util.Locale;
 
 /** Phrases that several rules use. */
 final class Words {
   private Words() {}
-
-  /** To two digits, or whole. */
-  static String number(double value) {
-    return value >= 10
-        ? String.format(Locale.ROOT, "%,.0f", value)
-        : new BigDecimal(value).round(new MathContext(2)).stripTrailingZeros().toPlainString();
-  }
 
   /** What some time means for the endpoint that has most of it; empty if that is not known. */
   static String perRequest(Amounts time, Scene scene) {

@@ -1,8 +1,8 @@
 package dev.borescope.internal.report.heap;
 
 import static dev.borescope.internal.report.heap.Lines.named;
-import static dev.borescope.internal.report.heap.Lines.number;
 import static dev.borescope.internal.report.heap.Lines.share;
+import static dev.borescope.internal.report.text.Text.number;
 
 import dev.borescope.internal.heap.analysis.Item;
 import dev.borescope.internal.heap.analysis.Leaks;

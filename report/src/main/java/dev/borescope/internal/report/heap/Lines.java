@@ -5,16 +5,11 @@ import dev.borescope.internal.report.text.Text;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.Function;
 
 /** Text for a terminal. Every line is made printable, so names from a dump can go straight in. */
 final class Lines {
   private final StringBuilder text = new StringBuilder();
-
-  static String number(long value) {
-    return String.format(Locale.ROOT, "%,d", value);
-  }
 
   static String share(long bytes, long whole) {
     return Text.size(bytes) + " (" + Text.percent(bytes, whole) + ")";
@@ -67,7 +62,7 @@ final class Lines {
   Lines more(String indent, long count) {
     return count <= 0
         ? this
-        : add(indent + "... and " + number(count) + " more; --limit shows them");
+        : add(indent + "... and " + Text.number(count) + " more; --limit shows them");
   }
 
   @Override

@@ -1,7 +1,7 @@
 package dev.borescope.internal.report.heap;
 
 import static dev.borescope.internal.report.heap.Lines.named;
-import static dev.borescope.internal.report.heap.Lines.number;
+import static dev.borescope.internal.report.text.Text.number;
 
 import dev.borescope.internal.heap.analysis.Instances;
 import dev.borescope.internal.heap.analysis.Item;

@@ -6,9 +6,7 @@ import dev.borescope.internal.model.RequestLabels;
 import dev.borescope.internal.model.ThreadStates;
 import dev.borescope.internal.report.places.Amounts;
 import dev.borescope.internal.report.places.Places;
-import java.math.BigDecimal;
-import java.math.MathContext;
-import java.util.Locale;
+import dev.borescope.internal.report.text.Text;
 
 /** Says what is behind one {@link Part} of some requests' time. */
 final class Details {
@@ -50,13 +48,7 @@ final class Details {
   }
 
   static String times(double count) {
-    return count > 0.95 && count < 1.05 ? "once" : number(count) + " times";
-  }
-
-  static String number(double count) {
-    return count >= 10
-        ? String.format(Locale.ROOT, "%,.0f", count)
-        : new BigDecimal(count).round(new MathContext(2)).stripTrailingZeros().toPlainString();
+    return count > 0.95 && count < 1.05 ? "once" : Text.rounded(count) + " times";
   }
 
   private static boolean isOtherWaiting(Amounts.Part row, Places places) {

@@ -62,8 +62,8 @@ public final class RequestsDiff {
         ROWS,
         it ->
             requests.row(
-                both(it, one -> Table.number(one.count())),
-                both(it, one -> Table.number(one.errors())),
+                both(it, one -> Text.number(one.count())),
+                both(it, one -> Text.number(one.errors())),
                 both(it, one -> one.percentile(50)),
                 both(it, one -> one.percentile(99)),
                 both(it, one -> Table.mean(one.nanos(), one.count())),
@@ -75,8 +75,8 @@ public final class RequestsDiff {
         ROWS,
         it ->
             calls.row(
-                both(it, one -> Table.number(one.count())),
-                both(it, one -> one.perRequest() == 0 ? "-" : Details.number(one.perRequest())),
+                both(it, one -> Text.number(one.count())),
+                both(it, one -> one.perRequest() == 0 ? "-" : Text.rounded(one.perRequest())),
                 both(it, one -> Table.mean(one.nanos(), one.count())),
                 it.name));
     return requests.toString() + calls;

@@ -57,8 +57,8 @@ public final class RequestsText {
           boolean any = it.count() > 0;
           long open = it.open().count();
           times.row(
-              Table.number(it.count()),
-              Table.number(it.errors()),
+              Text.number(it.count()),
+              Text.number(it.errors()),
               it.percentile(50),
               it.percentile(99),
               it.percentile(100),
@@ -67,7 +67,7 @@ public final class RequestsText {
                   + (open == 0
                       ? ""
                       : ", and "
-                          + Table.number(open)
+                          + Text.number(open)
                           + " still open, for "
                           + Table.mean(it.open().value(), open)
                           + (open > 1 ? " on average" : "")));
@@ -100,9 +100,9 @@ public final class RequestsText {
             it -> {
               table.row(
                   Text.duration(it.nanos()),
-                  Table.number(it.count()),
+                  Text.number(it.count()),
                   Table.mean(it.nanos(), it.count()),
-                  it.perRequest() == 0 ? "-" : Details.number(it.perRequest()),
+                  it.perRequest() == 0 ? "-" : Text.rounded(it.perRequest()),
                   it.name());
               uses(table, "for", it.uses());
             })
@@ -120,7 +120,7 @@ public final class RequestsText {
             it -> {
               table.row(
                   it.nanos() == 0 ? "-" : Text.duration(it.nanos()),
-                  Table.number(it.count()),
+                  Text.number(it.count()),
                   Text.size(it.bytesRead()),
                   Text.size(it.bytesWritten()),
                   it.name());
@@ -145,7 +145,7 @@ public final class RequestsText {
               long used = it.holders().stream().mapToLong(Use::nanos).sum();
               table.row(
                   Text.duration(it.nanos()),
-                  Table.number(it.count()),
+                  Text.number(it.count()),
                   Table.mean(it.nanos(), it.count()),
                   used == 0 ? "-" : Text.duration(used),
                   it.name() + (it.hasConnections() ? " (connections)" : ""));

@@ -4,7 +4,6 @@ import dev.borescope.internal.report.text.Text;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.Consumer;
 
 /** Columns of figures with a name last, which is never cut. Each table starts with a blank line. */
@@ -59,10 +58,6 @@ final class Table {
       out.append(line.toString().isBlank() ? "" : line.toString().stripTrailing() + "\n");
     }
     return rows.size() == 1 ? "" : out.toString();
-  }
-
-  static String number(long count) {
-    return String.format(Locale.ROOT, "%,d", count);
   }
 
   /** A dash where there is nothing to take a mean of. */

@@ -50,12 +50,24 @@ public final class Text {
     return number + " " + SIZE_UNITS.get(power);
   }
 
+  /** With commas between thousands. */
+  public static String number(long value) {
+    return String.format(Locale.ROOT, "%,d", value);
+  }
+
+  /** To two digits, or whole, as for a rate. */
+  public static String rounded(double value) {
+    return value >= 10
+        ? String.format(Locale.ROOT, "%,.0f", value)
+        : new BigDecimal(value).round(new MathContext(2)).stripTrailingZeros().toPlainString();
+  }
+
   /** A value of a profile. */
   public static String amount(Kind kind, long value) {
     return switch (kind.unit()) {
       case NANOS -> duration(value);
       case BYTES -> size(value);
-      case COUNT -> String.format(Locale.ROOT, "%,d", value);
+      case COUNT -> number(value);
     };
   }
 

@@ -3,10 +3,10 @@ package dev.borescope.internal.report.threads;
 import dev.borescope.internal.model.threads.ThreadDump.JavaThread;
 import dev.borescope.internal.model.threads.ThreadDump.Lock;
 import dev.borescope.internal.model.threads.ThreadDump.Wait;
+import dev.borescope.internal.report.text.Text;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
 
@@ -36,13 +36,14 @@ final class Names {
     int left = threads.size();
     for (Map.Entry<String, List<JavaThread>> pool : pools.entrySet()) {
       if (names.size() == MAX_POOLS) {
-        names.add("and " + number(left) + " more");
+        names.add("and " + Text.number(left) + " more");
         break;
       }
       List<JavaThread> members = pool.getValue();
       String name = pool.getKey().isEmpty() ? "unnamed" : '"' + commonName(members) + '"';
       String kind = members.get(0).virtual() ? " virtual " : " ";
-      names.add(members.size() == 1 ? of(members.get(0)) : number(members.size()) + kind + name);
+      names.add(
+          members.size() == 1 ? of(members.get(0)) : Text.number(members.size()) + kind + name);
       left -= members.size();
     }
     return String.join(", ", names);
@@ -71,9 +72,5 @@ final class Names {
     return type == Wait.Type.MONITOR
         ? "the monitor of " + lock.className() + "@" + identity
         : JDK_LOCK.matcher(lock.className()).replaceFirst("$1") + "@" + identity;
-  }
-
-  static String number(long number) {
-    return String.format(Locale.ROOT, "%,d", number);
   }
 }

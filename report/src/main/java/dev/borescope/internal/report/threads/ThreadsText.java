@@ -83,9 +83,9 @@ public final class ThreadsText {
             : series.origin());
     line(
         Text.count(list.size(), "thread")
-            + (virtual == 0 ? "" : " (" + Names.number(virtual) + " virtual)")
+            + (virtual == 0 ? "" : " (" + Text.number(virtual) + " virtual)")
             + counts.entrySet().stream()
-                .map(count -> Names.number(count.getValue()) + " " + count.getKey().words)
+                .map(count -> Text.number(count.getValue()) + " " + count.getKey().words)
                 .collect(joining(", ", ": ", "")));
     if (series != null && !series.last().hasLocks()) {
       line("A deadlock cannot be ruled out: this dump shows no locks.");
@@ -111,7 +111,7 @@ public final class ThreadsText {
     heading(
         "DEADLOCK of "
             + Text.count(deadlock.cycle().size(), "thread")
-            + (behind == 0 ? "" : ", with " + Names.number(behind) + " more stuck behind it"));
+            + (behind == 0 ? "" : ", with " + Text.number(behind) + " more stuck behind it"));
     each(
         deadlock.cycle(),
         MAX_FINDINGS,
@@ -150,7 +150,7 @@ public final class ThreadsText {
   private void queue(Queue queue) {
     line(
         "  "
-            + Names.number(queue.waiters().size())
+            + Text.number(queue.waiters().size())
             + (queue.waiters().size() == 1 ? " waits for " : " wait for ")
             + Names.of(queue.lock(), queue.type())
             + heldBy(queue.holder()));

@@ -11,8 +11,8 @@ import dev.borescope.internal.options.trace.TraceOptions;
 import dev.borescope.internal.options.trace.TracedMethods;
 import dev.borescope.internal.options.values.MethodPattern;
 import dev.borescope.internal.options.values.MethodSelector;
-import dev.borescope.internal.report.TimingTable;
 import dev.borescope.internal.report.text.Json;
+import dev.borescope.internal.report.text.Parameters;
 import dev.borescope.internal.report.text.Text;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -68,7 +68,7 @@ public final class MatchList {
               + " "
               + Text.count(probed.size(), "method")
               + " of "
-              + (classes == 1 ? "1 class" : Text.count(classes, "classe"))
+              + (classes == 1 ? "1 class" : Text.number(classes) + " classes")
               + (probed.isEmpty() ? "." : ":"));
       probed.forEach(match -> lines.add(row(match) + remarks(match)));
       of(recorder, false).stream()
@@ -122,7 +122,7 @@ public final class MatchList {
     Method method = match.method();
     return "  "
         + method.qualifiedName()
-        + (method.descriptor().isEmpty() ? "" : TimingTable.parameters(method));
+        + (method.descriptor().isEmpty() ? "" : Parameters.of(method));
   }
 
   private String remarks(Match match) {

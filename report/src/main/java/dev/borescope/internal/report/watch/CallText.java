@@ -8,19 +8,13 @@ import dev.borescope.internal.model.watch.Snapshot.Extent;
 import dev.borescope.internal.model.watch.Snapshot.Instance;
 import dev.borescope.internal.model.watch.Snapshot.Shape;
 import dev.borescope.internal.model.watch.WatchedCall;
+import dev.borescope.internal.report.text.Parameters;
 import dev.borescope.internal.report.text.Text;
-import java.util.List;
 import java.util.Locale;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a watched call for people: a heading, then its values and callers. */
 public final class CallText {
-  private static final Pattern PARAMETER = Pattern.compile("(\\[*)(?:L([^;]*);|(.))");
-  private static final List<String> PRIMITIVES =
-      List.of("boolean", "byte", "char", "short", "int", "long", "float", "double");
-
   private CallText() {}
 
   /** It ends in a blank line, and is safe to show. */
@@ -30,7 +24,7 @@ public final class CallText {
         clock.format("HH:mm:ss.SSS", call.start())
             + "  "
             + call.method().qualifiedName()
-            + parameters(call.method().descriptor())
+            + Parameters.of(call.method())
             + (call.threw() ? "  threw after " : "  took ")
             + Text.duration(call.nanos())
             + "  on \""
@@ -69,19 +63,5 @@ public final class CallText {
       return (object.extent() != Extent.CLOSED || object.shape() != Shape.OBJECT);
     }
     return value instanceof Chars chars && !chars.type().equals("java.lang.String");
-  }
-
-  /** They tell overloads apart. */
-  private static String parameters(String descriptor) {
-    return PARAMETER
-        .matcher(descriptor.substring(1, Math.max(1, descriptor.lastIndexOf(')'))))
-        .results()
-        .map(
-            type ->
-                (type.group(2) != null
-                        ? ValueText.simpleName(type.group(2).replace('/', '.'))
-                        : PRIMITIVES.get(Math.max(0, "ZBCSIJFD".indexOf(type.group(3)))))
-                    + "[]".repeat(type.group(1).length()))
-        .collect(Collectors.joining(", ", "(", ")"));
   }
 }
