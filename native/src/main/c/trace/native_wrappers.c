@@ -41,8 +41,9 @@ typedef union {
   X(high##3)                                                                              \
   X(high##4)                                                                              \
   X(high##5)                                                                              \
-  X(high##6) X(high##7) X(high##8) X(high##9) X(high##a) X(high##b) X(high##c) X(high##d) \
-      X(high##e) X(high##f)
+  X(high##6)                                                                              \
+  X(high##7) X(high##8) X(high##9) X(high##a) X(high##b) X(high##c) X(high##d) X(high##e) \
+      X(high##f)
 #define EACH_OF_WORD(X) \
   ROW(X, 0x0)           \
   ROW(X, 0x1)           \
