@@ -34,25 +34,15 @@ typedef union {
 } Raw;
 
 // Sixteen wrappers a row. The last two rows return floats, which come back in another register.
+// clang-format off
 #define ROW(X, high)                                                                      \
-  X(high##0)                                                                              \
-  X(high##1)                                                                              \
-  X(high##2)                                                                              \
-  X(high##3)                                                                              \
-  X(high##4)                                                                              \
-  X(high##5)                                                                              \
-  X(high##6)                                                                              \
-  X(high##7) X(high##8) X(high##9) X(high##a) X(high##b) X(high##c) X(high##d) X(high##e) \
-      X(high##f)
-#define EACH_OF_WORD(X) \
-  ROW(X, 0x0)           \
-  ROW(X, 0x1)           \
-  ROW(X, 0x2)           \
-  ROW(X, 0x3)           \
-  ROW(X, 0x4)           \
-  ROW(X, 0x5)           \
-  ROW(X, 0x6) ROW(X, 0x7) ROW(X, 0x8) ROW(X, 0x9) ROW(X, 0xa) ROW(X, 0xb) ROW(X, 0xc) ROW(X, 0xd)
+  X(high##0) X(high##1) X(high##2) X(high##3) X(high##4) X(high##5) X(high##6) X(high##7) \
+  X(high##8) X(high##9) X(high##a) X(high##b) X(high##c) X(high##d) X(high##e) X(high##f)
+#define EACH_OF_WORD(X)                                                               \
+  ROW(X, 0x0) ROW(X, 0x1) ROW(X, 0x2) ROW(X, 0x3) ROW(X, 0x4) ROW(X, 0x5) ROW(X, 0x6) \
+  ROW(X, 0x7) ROW(X, 0x8) ROW(X, 0x9) ROW(X, 0xa) ROW(X, 0xb) ROW(X, 0xc) ROW(X, 0xd)
 #define EACH_OF_REAL(X) ROW(X, 0xe) ROW(X, 0xf)
+// clang-format on
 #define FIRST_OF_REAL 0xe0
 #define WRAPPERS 0x100
 

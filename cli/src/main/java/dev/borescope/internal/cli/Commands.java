@@ -89,7 +89,7 @@ final class Commands {
     // Options may follow a pid, but those that follow a command are its own.
     CommandLine diagnose = line.getSubcommands().get("diagnose");
     if (diagnose != null) {
-      diagnose.setStopAtPositional(Stream.of(words).noneMatch(word -> word.matches("\\d+")));
+      diagnose.setStopAtPositional(!firstParameter(diagnose, words).matches("\\d+"));
     }
     line.getCommandSpec()
         .usageMessage()
@@ -99,6 +99,18 @@ final class Commands {
             "  borescope run -o app.bore -- java -jar app.jar",
             "  borescope report app.bore -o app.html");
     return line;
+  }
+
+  /** The first word after a command's name that is no option and no option's value, or empty. */
+  private static String firstParameter(CommandLine command, String[] words) {
+    for (int at = 1; at < words.length; at++) {
+      if (!words[at].startsWith("-")) {
+        return words[at];
+      }
+      OptionSpec option = command.getCommandSpec().optionsMap().get(words[at]);
+      at += option == null ? 0 : option.arity().min();
+    }
+    return "";
   }
 
   /** Returns the exit code. */

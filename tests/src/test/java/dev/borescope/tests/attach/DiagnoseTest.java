@@ -154,6 +154,13 @@ class DiagnoseTest extends AttachTestBase {
   }
 
   @Test
+  void aNumberAmongACommandsArgumentsIsNotTakenForAPid() {
+    Fork.Result result = borescope("diagnose", "-o", "x.bore", "echo", "--json", "8080");
+
+    assertThat(result.out()).isEqualTo("--json 8080\n");
+  }
+
+  @Test
   void aDurationIsRefusedForACommand() {
     Fork.Result result = borescope("diagnose", "--duration", "1s", "--", "true");
 

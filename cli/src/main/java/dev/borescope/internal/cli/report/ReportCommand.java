@@ -108,6 +108,9 @@ public final class ReportCommand implements Runnable {
       Terminal.result(crashText + "\n");
     }
     if (output != null) {
+      if (call != null || request != null || (json && !crashes.isEmpty())) {
+        Terminal.error("--call, --request and a crash log's JSON are for the report without -o");
+      }
       writePage(output);
       return;
     }
