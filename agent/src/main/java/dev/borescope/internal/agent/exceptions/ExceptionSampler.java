@@ -87,10 +87,11 @@ final class ExceptionSampler extends ExceptionProbe {
     } else if (++picks % picksPerDoubling == 0 && picks > USUAL_PICKS && stride < MAX_STRIDE) {
       stride *= 2;
     }
-    // An even stride would keep step with a loop.
+    // An even stride would keep step with a loop. A storm loses its last gap, so none is over one
+    // and a half strides, which is under 5% of what came before.
     long random = (System.nanoTime() * 0x9E3779B97F4A7C15L) >>> Integer.SIZE;
     lanes[lane + SEEN] = 0;
-    lanes[lane + DUE] = 1 + (int) (random % (2 * stride - 1));
+    lanes[lane + DUE] = stride - stride / 2 + (int) (random % (stride | 1));
     measurements.add(Kind.EXCEPTIONS, type, false, seen, seen);
   }
 }

@@ -56,7 +56,7 @@ class RecordingFlagsTest {
           --trace print=mt --dry-run java   | --dry-run has no pattern to try
           --agent pom.xml -o a.bore java    | add --cpu, or drop --output
           --agent pom.xml --label a=b java  | add --cpu, or drop --label
-          --max-size 1GB java -Xtrace Main  | cannot rotate; drop --max-size
+          --max-size 9MB java -Xtrace Main  | --max-size is under twice the black box
           java -Xtrace:colour Main          | --trace: in the trace options
           """)
   void whatTheAgentWouldRefuseIsWrongUsage(String words, String cause) {
