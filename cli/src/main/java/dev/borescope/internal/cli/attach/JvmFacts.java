@@ -3,6 +3,7 @@ package dev.borescope.internal.cli.attach;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.borescope.internal.formats.text.JavaCommand;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -10,7 +11,6 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -28,24 +28,6 @@ public final class JvmFacts {
       Pattern.compile(" JRE (?:\\([^)]{0,80}\\) )?\\((\\d[^)]{0,40})");
 
   private static final Pattern RELEASE = Pattern.compile("(?:1\\.)?(\\d{1,3})");
-
-  /** Options of {@code java} whose next word is not the main class. */
-  public static final Set<String> OPTIONS_WITH_A_VALUE =
-      Set.of(
-          "-cp",
-          "-classpath",
-          "--class-path",
-          "-p",
-          "--module-path",
-          "--upgrade-module-path",
-          "--add-modules",
-          "--limit-modules",
-          "--add-opens",
-          "--add-exports",
-          "--add-reads",
-          "--patch-module",
-          "--enable-native-access",
-          "--source");
 
   // Offsets in the counters' file, then in one of its entries.
   private static final int BYTE_ORDER = 4;
@@ -115,7 +97,7 @@ public final class JvmFacts {
       if (!argument.startsWith("-") || argument.startsWith("--module=")) {
         return argument.replaceFirst("^--module=", "");
       }
-      if (OPTIONS_WITH_A_VALUE.contains(argument) && arguments.hasNext()) {
+      if (JavaCommand.OPTIONS_WITH_A_VALUE.contains(argument) && arguments.hasNext()) {
         arguments.next();
       }
     }

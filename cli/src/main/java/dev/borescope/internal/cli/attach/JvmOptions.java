@@ -2,6 +2,7 @@ package dev.borescope.internal.cli.attach;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.borescope.internal.formats.text.JavaCommand;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -84,7 +85,7 @@ final class JvmOptions {
         break;
       } else {
         options.add(word);
-        isValue = !isValue && JvmFacts.OPTIONS_WITH_A_VALUE.contains(word);
+        isValue = !isValue && JavaCommand.OPTIONS_WITH_A_VALUE.contains(word);
       }
     }
     return options;

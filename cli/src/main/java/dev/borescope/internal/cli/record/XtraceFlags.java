@@ -1,6 +1,6 @@
 package dev.borescope.internal.cli.record;
 
-import dev.borescope.internal.cli.attach.JvmFacts;
+import dev.borescope.internal.formats.text.JavaCommand;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -31,7 +31,7 @@ final class XtraceFlags {
         command.remove(index--);
       } else if (!inJava) {
         inJava = word.equals("java") || word.endsWith("/java");
-      } else if (JvmFacts.OPTIONS_WITH_A_VALUE.contains(word)) {
+      } else if (JavaCommand.OPTIONS_WITH_A_VALUE.contains(word)) {
         index++;
       } else if (!word.startsWith("-") && !word.startsWith("@")) {
         break;

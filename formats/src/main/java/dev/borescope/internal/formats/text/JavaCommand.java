@@ -1,13 +1,15 @@
 package dev.borescope.internal.formats.text;
 
-import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Finds the program in a JVM's command line. The rest may hold secrets, and is never kept. */
 public final class JavaCommand {
   private static final Pattern PROGRAM = Pattern.compile("(?i).*\\.[jw]ar|[\\w$./]++");
-  private static final List<String> WITH_VALUES =
-      List.of(
+
+  /** Options of {@code java} whose next word is not the main class. */
+  public static final Set<String> OPTIONS_WITH_A_VALUE =
+      Set.of(
           "-cp",
           "-classpath",
           "--class-path",
@@ -20,7 +22,8 @@ public final class JavaCommand {
           "--add-exports",
           "--add-reads",
           "--patch-module",
-          "--enable-native-access");
+          "--enable-native-access",
+          "--source");
 
   private JavaCommand() {}
 
@@ -28,7 +31,7 @@ public final class JavaCommand {
   public static String programIn(String arguments) {
     String previous = "";
     for (String word : arguments.strip().split("\\s+", 0)) {
-      if (!word.startsWith("-") && !WITH_VALUES.contains(previous)) {
+      if (!word.startsWith("-") && !OPTIONS_WITH_A_VALUE.contains(previous)) {
         // After an option, it may be the rest of a value that has spaces.
         boolean isPlain = word.contains(".") || !previous.startsWith("-D");
         return isPlain && PROGRAM.matcher(word).matches()

@@ -11,6 +11,7 @@ class JavaCommandTest {
       strings = {
         "-cp lib/a.jar",
         "--add-modules java.se",
+        "--source 21",
         "--add-modules=java.se",
         "--add-exports java.base/sun.nio.ch=ALL-UNNAMED",
         "--upgrade-module-path lib/compiler.jar",
