@@ -13,10 +13,11 @@ public final class VmCode {
 
   private static final int UNKNOWN = -1;
 
-  /** Later releases change what a method's id is. */
-  public static final int LAST_KNOWN_RELEASE = 25;
+  /**
+   * Whether a method's id leads to the JVM's structure for it. Later releases change what it is.
+   */
+  public static final boolean READS_METHODS = Runtime.version().feature() <= 25;
 
-  private static final boolean READS_COUNTERS = Runtime.version().feature() <= LAST_KNOWN_RELEASE;
   private static final int KLASS_OFFSET = klassOffset();
 
   /** Guarded by this class. */
@@ -57,7 +58,7 @@ public final class VmCode {
   private static long count(JvmMethod method, boolean backEdges) {
     try {
       long id = Environment.idOf(method);
-      return !READS_COUNTERS ? UNKNOWN : backEdges ? backEdgesOf(id) : callsOf(id);
+      return !READS_METHODS ? UNKNOWN : backEdges ? backEdgesOf(id) : callsOf(id);
     } finally {
       Reference.reachabilityFence(method);
     }

@@ -78,7 +78,7 @@ public final class NativeMethods {
             // methods.
             NativeProbe.wrapLinked(
                 type,
-                Runtime.version().feature() <= VmCode.LAST_KNOWN_RELEASE,
+                VmCode.READS_METHODS,
                 type.getClassLoader() != ClassLoader.getPlatformClassLoader());
           }
         }
