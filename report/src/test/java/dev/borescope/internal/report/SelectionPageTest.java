@@ -278,7 +278,7 @@ class SelectionPageTest extends InBrowsers {
       }
     }
     openOnKind(incident.profile(Kind.ALLOC));
-    assertThat(find("#data").getDomProperty("textContent")).hasSizeLessThan(170_000);
+    assertThat(find("#data").getDomProperty("textContent")).hasSizeLessThan(30_000);
     assertThat(rows("threads").stream().map(it -> it.replaceAll(" <?[\\d.]+%.*", "")))
         .contains(
             "twin #1",
