@@ -14,7 +14,6 @@
 #include "trace/probe_calls.h"
 
 #define MAX_WANTED 4096
-#define POINT 0
 
 // Never disposed of, since a thread may still be in its callback.
 static jvmtiEnv *binder;
@@ -59,15 +58,24 @@ static void *wrapper_of(NativeProbes *probes, jmethodID method, void *code) {
   pthread_mutex_lock(&lock);
   void *wrapper = wrappers_take(probes, method, code);
   pthread_mutex_unlock(&lock);
-  if (wrapper == NULL) probes->is_missed = true;
   return wrapper;
+}
+
+// Java hears of it only later, by when a masked method's callees would have shown its secrets.
+static void miss(JNIEnv *jni, NativeProbes *probes) {
+  if (probes->method != 0 && probes->role == MASKED) probe_mask_all(jni);
+  probes->is_missed = true;
 }
 
 static void JNICALL on_bind(jvmtiEnv *jvmti UNUSED, JNIEnv *jni, jthread thread UNUSED,
                             jmethodID method, void *code UNUSED, void **chosen) {
   NativeProbes *probes = jni == NULL || wrappers_contain(*chosen) ? NULL : probes_of(jni, method);
   void *wrapper = probes == NULL ? NULL : wrapper_of(probes, method, *chosen);
-  if (wrapper != NULL) *chosen = wrapper;
+  if (wrapper != NULL) {
+    *chosen = wrapper;
+  } else if (probes != NULL) {
+    miss(jni, probes);
+  }
 }
 
 static void listen(jvmtiEventMode mode) {
@@ -153,7 +161,7 @@ static void wrap_linked(STATIC_NATIVE, jclass type, jboolean reads_code, jboolea
     if (wrapper != NULL) {
       bind(jni, type, probes, wrapper);
     } else {
-      probes->is_missed = true;
+      miss(jni, probes);
     }
   }
   (*binder)->Deallocate(binder, (unsigned char *)methods);

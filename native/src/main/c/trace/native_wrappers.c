@@ -10,9 +10,7 @@
 #include "natives.h"
 #include "trace/probe_calls.h"
 
-// As in NativeProbe and Box.
-#define WITH_VALUES 2
-#define MASKED 3
+// As in Box.
 #define IS_STATIC 1
 
 typedef intptr_t Word;

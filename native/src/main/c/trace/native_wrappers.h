@@ -4,6 +4,9 @@
 #include <jni.h>
 #include <stdbool.h>
 
+// The roles of a probe, as in NativeProbe.
+enum { POINT, METHOD, WITH_VALUES, MASKED };
+
 // What a wanted method's wrappers record. It is never freed, since a call may be in progress.
 typedef struct {
   const char *owner, *name, *descriptor;

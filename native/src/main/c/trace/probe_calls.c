@@ -9,6 +9,7 @@
 
 static jclass probe;
 static jmethodID begin, point, watched, commit, values[3], exits[5];
+static jfieldID masks_all;
 static __thread bool is_inside;
 
 bool probe_prepare(JNIEnv *jni) {
@@ -37,8 +38,14 @@ bool probe_prepare(JNIEnv *jni) {
         (*jni)->GetStaticMethodID(jni, found, methods[at].name, methods[at].descriptor);
     if (*methods[at].id == NULL) return false;
   }
-  probe = (*jni)->NewGlobalRef(jni, found);
+  masks_all = (*jni)->GetStaticFieldID(jni, found, "masksAll", "Z");
+  probe = masks_all == NULL ? NULL : (*jni)->NewGlobalRef(jni, found);
   return probe != NULL;
+}
+
+// Sets the field, since a call could fail on a full stack.
+void probe_mask_all(JNIEnv *jni) {
+  (*jni)->SetStaticBooleanField(jni, probe, masks_all, true);
 }
 
 // A full stack makes the call throw, and the event is lost.

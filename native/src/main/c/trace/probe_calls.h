@@ -9,6 +9,9 @@
 // Call before any other, from a thread that can see the boot classes.
 bool probe_prepare(JNIEnv *jni);
 
+// As TraceProbe.maskAll(true).
+void probe_mask_all(JNIEnv *jni);
+
 // These two give null inside another step, since a probe calls native methods itself.
 jobject probe_begin(JNIEnv *jni, jint method, jobject receiver, bool masked);
 jobject probe_point(JNIEnv *jni, jint tracepoint);

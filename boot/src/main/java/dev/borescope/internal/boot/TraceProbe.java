@@ -61,7 +61,7 @@ public abstract class TraceProbe {
     firstMethod = method;
   }
 
-  /** Has every method treated as if a mask named it. */
+  /** Has every method treated as if a mask named it. {@code probe_calls.c} can too. */
   public static void maskAll(boolean on) {
     masksAll = on;
   }

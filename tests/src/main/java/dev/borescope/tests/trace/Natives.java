@@ -35,6 +35,7 @@ public final class Natives {
       System.load(arguments[0]);
       useUpWrappers();
       new Natives().half(3);
+      length("at once".toCharArray());
       Trace.set("mask=*/Natives.half");
       length("hunter2".toCharArray());
     }

@@ -80,7 +80,17 @@ class NativeTraceTest {
   void everyMethodIsMaskedInPlaceOfANativeOneWithoutAWrapper() {
     Traced traced = run(Jdk.current(), "maximal=mt,methods=*/Natives.*()", Natives.Crowded.class);
 
-    assertThat(traced.mainEvents()).contains("Natives.length(***)");
+    assertThat(traced.mainEvents())
+        .contains("Natives.length(char[7](\"at once\"))", "Natives.length(***)");
+  }
+
+  @Test
+  void thatMaskHoldsFromTheMomentThatNoWrapperIsFound() {
+    String options = "maximal=mt,methods=*/Natives.*(),mask=*/Natives.half";
+
+    assertThat(run(Jdk.current(), options, Natives.Crowded.class).mainEvents())
+        .filteredOn(event -> event.startsWith("Natives.length("))
+        .containsExactly("Natives.length(***)", "Natives.length(***)");
   }
 
   @OnEachJdk
