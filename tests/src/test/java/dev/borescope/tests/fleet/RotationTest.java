@@ -8,6 +8,9 @@ import dev.borescope.internal.model.Kind;
 import dev.borescope.internal.model.Source;
 import dev.borescope.internal.recording.bore.Bore;
 import dev.borescope.internal.recording.bore.BoreWriter;
+import dev.borescope.internal.recording.bore.BoxReader;
+import dev.borescope.internal.recording.box.Box;
+import dev.borescope.internal.recording.box.Names;
 import dev.borescope.tests.OnEachJdk;
 import dev.borescope.tests.SharesMachine;
 import dev.borescope.tests.attach.Commands;
@@ -30,6 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -208,7 +212,9 @@ class RotationTest {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void aBlackBoxOutlastsRotationAndAKill(boolean attaches) throws IOException {
-    String trace = "maximal=mt,methods=Steady.round,blackbox=256k";
+    // The names of the JDK's methods are more than the box has room for.
+    String trace =
+        "maximal=mt,count=mt,blackbox=256k,methods={Steady.round,java/util/concurrent/*.*}";
     String agent = Project.agent("rotate=1s,output=app.bore,cpu,trace=" + trace);
     List<String> flags = attaches ? List.of("-Xmx256m") : List.of("-Xmx256m", agent);
     try (Fork service =
@@ -246,8 +252,15 @@ class RotationTest {
 
     for (Path file : List.of(boxes.get(0), others.get(others.size() - 1))) {
       assertThat(Fork.run(Commands.borescope(directory, "last", file)).out())
-          .contains("It has no end", "> dev.borescope.tests.workloads.Steady.round");
+          .contains("It has no end", "> dev.borescope.tests.workloads.Steady.round")
+          .doesNotContain("unknown.method");
     }
+    assertThat(Fork.run(Commands.borescope(directory, "last", boxes.get(0), "--json")).out())
+        .containsPattern("\"mt\\.3\": ?[1-9]");
+    Names names = BoxReader.read(boxes.get(0)).names();
+    assertThat(
+            IntStream.rangeClosed(1, 600).mapToObj(id -> names.method(id << Box.METHOD_FLAG_BITS)))
+        .noneMatch(method -> method.className().equals("unknown"));
     Fork.Result first = Fork.run(Commands.borescope(directory, "last", others.get(0)));
     assertThat(first.err()).contains(boxes.get(0).getFileName() + " has the end of its trace");
   }

@@ -163,7 +163,8 @@ final class Recorders {
     }
     add(TRACE, null, tracer);
     if (out instanceof RecordingFiles files) {
-      files.endBox(identity, tracer.startTime().epochMillis());
+      tracer.keepLateNamesIn(
+          files.endBox(trace.boxBytes(), identity, tracer.startTime().epochMillis()));
     }
     return tracer.startTime();
   }

@@ -9,7 +9,7 @@ import dev.borescope.internal.options.Rotation;
 import dev.borescope.internal.options.values.RawPaths;
 import dev.borescope.internal.recording.FileHeader;
 import dev.borescope.internal.recording.bore.BoreWriter;
-import dev.borescope.internal.recording.fleet.BoxFile;
+import dev.borescope.internal.recording.fleet.BoxTail;
 import dev.borescope.internal.recording.fleet.DiskCap;
 import dev.borescope.internal.recording.fleet.Gaps;
 import java.io.IOException;
@@ -97,15 +97,14 @@ public final class RecordingFiles extends OutputStream {
     }
   }
 
-  /** Makes a whole recording of a black box's own file, now that the box is in it. */
-  void endBox(Map<String, String> identity, long startMillis) {
-    try {
-      if (box != null) {
-        BoxFile.end(box, identity, startMillis, rotation.maxBytes());
-      }
-    } catch (UncheckedIOException e) {
-      // It opens as a recording that was cut off.
+  /** Makes a whole recording of a black box's own file, if it has one. The box must be in it. */
+  @Nullable BoxTail endBox(int boxBytes, Map<String, String> identity, long startMillis) {
+    if (box == null) {
+      return null;
     }
+    BoxTail tail = new BoxTail(box, boxBytes, identity, startMillis, rotation.maxBytes());
+    tail.save();
+    return tail;
   }
 
   /** Whether the black box's file was deleted or truncated, or could not be made at the start. */

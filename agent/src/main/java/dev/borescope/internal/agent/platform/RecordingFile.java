@@ -7,6 +7,7 @@ import static dev.borescope.internal.agent.platform.FileCalls.SIZE;
 
 import dev.borescope.internal.options.FileNames;
 import dev.borescope.internal.options.values.RawPaths;
+import dev.borescope.internal.recording.fleet.BoxTail;
 import java.io.IOException;
 import java.io.OutputStream;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * disk or a truncation is an error code and never a signal, and what was written outlives a kill. A
  * write that fails adds nothing.
  */
-public final class RecordingFile extends OutputStream {
+public final class RecordingFile extends OutputStream implements BoxTail.Target {
   private static final String CLOSED = "the application closed its descriptor";
   private static final String TRUNCATED = "another program truncated it";
   private static final String DELETED = "another program deleted it";
@@ -95,6 +96,16 @@ public final class RecordingFile extends OutputStream {
   public void truncate(long length) throws IOException {
     FileCalls.truncate(descriptor, length);
     size = length;
+  }
+
+  @Override
+  public void replaceFrom(long position, byte[] bytes) throws IOException {
+    String damage = damage();
+    if (damage != null) {
+      throw new IOException(damage);
+    }
+    truncate(position);
+    write(bytes);
   }
 
   /** Closes it and takes its name away. */

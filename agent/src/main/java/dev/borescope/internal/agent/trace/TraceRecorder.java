@@ -25,6 +25,7 @@ import dev.borescope.internal.options.trace.TraceHelp;
 import dev.borescope.internal.options.trace.TraceOptions;
 import dev.borescope.internal.options.trace.Tracepoints;
 import dev.borescope.internal.recording.box.Box;
+import dev.borescope.internal.recording.fleet.BoxTail;
 import dev.borescope.jvmti.DirectEvent;
 import dev.borescope.jvmti.Listener;
 import java.io.File;
@@ -64,6 +65,7 @@ public final class TraceRecorder implements Recorder, Runnable, Listener<DirectE
   private volatile @Nullable Instrumenter methodInstrumenter;
   private volatile @Nullable Instrumenter hookInstrumenter;
   private @Nullable Output output;
+  private @Nullable BoxTail tail;
   private volatile boolean stopped;
   private long failures = TraceProbe.failures;
   private long lostEvents;
@@ -119,6 +121,11 @@ public final class TraceRecorder implements Recorder, Runnable, Listener<DirectE
   /** In a running JVM this is later than the start that was given, by the placing of probes. */
   public StartTime startTime() {
     return box.start;
+  }
+
+  /** Takes the rest of the box's own file, if it has one. Only before the recording begins. */
+  public void keepLateNamesIn(@Nullable BoxTail tail) {
+    this.tail = tail;
   }
 
   /** Changes the options of the trace that is running, and returns what they asked to be shown. */
@@ -206,12 +213,23 @@ public final class TraceRecorder implements Recorder, Runnable, Listener<DirectE
     }
     Queue<NameTable.Late> late = engine.names.late;
     for (NameTable.Late name; (name = late.peek()) != null; late.remove()) {
-      requireNonNull(output).writer.traceName(name.kind(), name.id(), name.text());
+      writeLate(name.kind(), name.id(), name.text());
     }
     if (!stopped && System.nanoTime() - countsSavedAt > COUNTS_PERIOD_NANOS) {
       saveCountsSoFar();
     }
+    if (tail != null) {
+      tail.save();
+    }
     return Output.CALM_WAIT_NANOS;
+  }
+
+  private void writeLate(int kind, int id, String text) {
+    if (tail != null) {
+      tail.add(kind, id, text);
+    } else {
+      requireNonNull(output).writer.traceName(kind, id, text);
+    }
   }
 
   /** For a reader after a kill. They go to the chunks, since they would fill the box's names. */
@@ -219,7 +237,7 @@ public final class TraceRecorder implements Recorder, Runnable, Listener<DirectE
     countsSavedAt = System.nanoTime();
     String counts = engine.plan.counts ? engine.counts() : savedCounts;
     if (!counts.equals(savedCounts)) {
-      requireNonNull(output).writer.traceName(Box.PROPERTY, 0, Box.COUNTS_SO_FAR + '\0' + counts);
+      writeLate(Box.PROPERTY, 0, Box.COUNTS_SO_FAR + '\0' + counts);
       savedCounts = counts;
     }
   }

@@ -8,9 +8,10 @@ import dev.borescope.internal.cli.output.OutputFile;
 import dev.borescope.internal.cli.output.Terminal;
 import dev.borescope.internal.options.FileNames;
 import dev.borescope.internal.recording.bore.Bore;
+import dev.borescope.internal.recording.bore.BoreRecords;
 import dev.borescope.internal.recording.bore.BoreSplitter;
 import dev.borescope.internal.recording.bore.BoreWriter;
-import dev.borescope.internal.recording.fleet.BoxFile;
+import dev.borescope.internal.recording.fleet.BoxTail;
 import dev.borescope.internal.recording.fleet.DiskCap;
 import dev.borescope.internal.recording.fleet.Gaps;
 import java.io.ByteArrayOutputStream;
@@ -65,7 +66,7 @@ final class RotatingOutput extends BoreSplitter {
   /** Bytes for the current file, or with a name, the start of a new one. */
   private record Piece(@Nullable String newName, ByteBuffer bytes) {}
 
-  private record Box(Path file, FileChannel channel, BoxMirror mirror) {}
+  private record Box(Path file, FileChannel channel, BoxMirror mirror, BoxTail tail) {}
 
   private record Gap(long since, String name, String cause) {}
 
@@ -86,15 +87,27 @@ final class RotatingOutput extends BoreSplitter {
   void mirror(ByteBuffer live) throws IOException {
     long now = System.currentTimeMillis();
     FileChannel channel = create(names.ofBox(pid, now));
-    box = new Box(files.remove(files.size() - 1), channel, new BoxMirror(live, channel));
-    BoxFile.end(
-        Channels.newOutputStream(channel), Map.of(Bore.PID, Long.toString(pid)), now, maxBytes);
+    BoxMirror mirror = new BoxMirror(live, channel);
+    BoxTail.Target target =
+        (position, bytes) -> Channels.newOutputStream(channel.truncate(position)).write(bytes);
+    BoxTail tail =
+        new BoxTail(target, live.capacity(), Map.of(Bore.PID, Long.toString(pid)), now, maxBytes);
+    tail.save();
+    box = new Box(files.remove(files.size() - 1), channel, mirror, tail);
+    sendTraceNamesTo(
+        new BoreRecords() {
+          @Override
+          public void traceName(int kind, int id, String text) {
+            tail.add(kind, id, text);
+          }
+        });
   }
 
   @Override
   public void flush() {
     try {
       if (box != null) {
+        box.tail().save();
         box.mirror().flush();
       }
     } catch (IOException e) {
@@ -166,6 +179,7 @@ final class RotatingOutput extends BoreSplitter {
       if (box != null) {
         FileChannel channel = box.channel();
         try (channel) {
+          box.tail().save();
           box.mirror().close();
         }
       }

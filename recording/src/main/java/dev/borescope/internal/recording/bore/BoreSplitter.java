@@ -1,10 +1,12 @@
 package dev.borescope.internal.recording.bore;
 
 import dev.borescope.internal.recording.FileHeader;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import org.jspecify.annotations.Nullable;
 
 /** Parts a stream of recordings, one after another, as a rotating agent sends to {@code attach}. */
 public abstract class BoreSplitter extends OutputStream {
@@ -13,6 +15,17 @@ public abstract class BoreSplitter extends OutputStream {
       ByteBuffer.allocate(Bore.CHUNK_HEADER_LENGTH).order(ByteOrder.LITTLE_ENDIAN);
 
   private long payloadLeft;
+
+  /** Null unless someone wants the trace's names. */
+  private @Nullable RecordDecoder names;
+
+  /** Null unless they are being gathered from a chunk. */
+  private @Nullable ByteArrayOutputStream payload;
+
+  /** Has the records of a trace's names passed on, from the next chunk. */
+  protected void sendTraceNamesTo(BoreRecords records) {
+    names = new RecordDecoder(records);
+  }
 
   /** Hears that the bytes from here on are another recording's, the first one's included. */
   protected abstract void beginFile() throws IOException;
@@ -34,11 +47,22 @@ public abstract class BoreSplitter extends OutputStream {
         count = (int) Math.min(payloadLeft, end - at);
         append(bytes, at, count);
         payloadLeft -= count;
+        gather(bytes, at, count);
       } else {
         count = Math.min(header.remaining(), end - at);
         if (!header.put(bytes, at, count).hasRemaining()) {
           passHeader();
         }
+      }
+    }
+  }
+
+  private void gather(byte[] bytes, int offset, int length) {
+    if (payload != null && names != null) {
+      payload.write(bytes, offset, length);
+      if (payloadLeft == 0) {
+        names.decode(ByteBuffer.wrap(payload.toByteArray()), tag -> tag == Bore.TRACE_NAME);
+        payload = null;
       }
     }
   }
@@ -50,6 +74,7 @@ public abstract class BoreSplitter extends OutputStream {
     } else {
       beginChunk();
       payloadLeft = Integer.toUnsignedLong(header.getInt(0));
+      payload = names == null ? null : new ByteArrayOutputStream();
     }
     append(header.array(), 0, header.capacity());
     header.clear();

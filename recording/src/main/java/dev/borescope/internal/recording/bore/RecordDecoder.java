@@ -16,6 +16,7 @@ import dev.borescope.internal.model.timing.Buckets;
 import dev.borescope.internal.model.timing.CallTimes;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
+import java.util.function.IntPredicate;
 
 /**
  * Turns payloads into calls. It skips records and trailing fields that it does not know, so that a
@@ -41,13 +42,20 @@ final class RecordDecoder {
 
   /** Throws {@link IllegalArgumentException} with the cause if the payload is malformed. */
   void decode(ByteBuffer payload) {
+    decode(payload, tag -> true);
+  }
+
+  /** The same for the records with some tags, which must refer to none of the others. */
+  void decode(ByteBuffer payload, IntPredicate wanted) {
     int end = payload.limit();
     try {
       while (payload.hasRemaining() && !ended) {
         int tag = count(payload);
         int length = length(payload);
         int next = payload.position() + length;
-        decodeRecord(tag, payload.limit(next));
+        if (wanted.test(tag)) {
+          decodeRecord(tag, payload.limit(next));
+        }
         payload.limit(end).position(next);
       }
     } catch (BufferUnderflowException e) {

@@ -5,11 +5,9 @@ import dev.borescope.internal.options.FileNames;
 import dev.borescope.internal.recording.InputFiles;
 import dev.borescope.internal.recording.bore.Bore;
 import dev.borescope.internal.recording.bore.BoreReader;
-import dev.borescope.internal.recording.bore.BoreWriter;
 import dev.borescope.internal.recording.box.Box;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
@@ -34,21 +32,6 @@ public final class BoxFile {
   public static final long SLACK_MILLIS = 2000;
 
   private BoxFile() {}
-
-  /** Writes what follows the box. */
-  public static void end(
-      OutputStream afterBox, Map<String, String> identity, long startMillis, long maxBytes) {
-    BoreWriter writer = new BoreWriter(afterBox, false);
-    for (Map.Entry<String, String> property : identity.entrySet()) {
-      writer.property(property.getKey(), property.getValue());
-    }
-    writer.property(Bore.START, Long.toString(startMillis * 1_000_000));
-    writer.property(Bore.BOX, Bore.BOX_ALONE);
-    if (maxBytes > 0) {
-      writer.property(Bore.MAX_SIZE, Long.toString(maxBytes));
-    }
-    writer.end();
-  }
 
   /**
    * When its JVM last wrote to it, in milliseconds since 1970; a store to a mapping need not change

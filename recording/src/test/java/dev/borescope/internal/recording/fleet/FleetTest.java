@@ -10,6 +10,8 @@ import dev.borescope.internal.options.Placeholders;
 import dev.borescope.internal.options.Rotation;
 import dev.borescope.internal.recording.FileHeader;
 import dev.borescope.internal.recording.bore.Bore;
+import dev.borescope.internal.recording.bore.BoreReader;
+import dev.borescope.internal.recording.bore.BoreRecords;
 import dev.borescope.internal.recording.bore.BoreSplitter;
 import dev.borescope.internal.recording.bore.BoreWriter;
 import dev.borescope.internal.recording.box.Box;
@@ -20,8 +22,10 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -175,16 +179,46 @@ class FleetTest {
   }
 
   /** That of a JVM which is still running. */
+  @Test
+  void aBoxFileKeepsEveryLateNameAndOnlyTheLatestCounts() throws IOException {
+    Path file = writeBox(directory.resolve("a-box.bore"), 1);
+    BoxTail tail = tailOf(file, 1);
+    for (int second = 1; second <= 3; second++) {
+      tail.add(Box.CLASS, second, "Class" + second);
+      tail.add(Box.PROPERTY, 0, Box.COUNTS_SO_FAR + '\0' + second);
+      tail.save();
+    }
+
+    List<String> read = new ArrayList<>();
+    BoreReader.read(
+        file,
+        new BoreRecords() {
+          @Override
+          public void traceName(int kind, int id, String text) {
+            read.add(text);
+          }
+        });
+    assertThat(read).containsExactly("Class1", "Class2", "Class3", Box.COUNTS_SO_FAR + '\0' + 3);
+    assertThat(BoreReader.seemsClosed(file)).isTrue();
+    assertThat(BoxFile.isAlone(file)).isTrue();
+  }
+
   private static Path writeBox(Path file, long pid) throws IOException {
     ByteBuffer box = ByteBuffer.allocate(Box.HEADER_WORDS * Long.BYTES);
     box.order(ByteOrder.LITTLE_ENDIAN).put(FileHeader.plain());
     box.putInt(FileHeader.BOX_LENGTH_OFFSET, box.capacity());
     box.putLong(Box.HEARTBEAT * Long.BYTES, System.currentTimeMillis() * 1_000_000);
-    try (OutputStream out = Files.newOutputStream(file)) {
-      out.write(box.array());
-      BoxFile.end(out, Map.of(Bore.PID, "" + pid), 0, CAP);
-    }
+    tailOf(Files.write(file, box.array()), pid).save();
     return file;
+  }
+
+  private static BoxTail tailOf(Path box, long pid) {
+    BoxTail.Target target =
+        (position, bytes) -> {
+          Files.write(box, Arrays.copyOf(Files.readAllBytes(box), (int) position));
+          Files.write(box, bytes, StandardOpenOption.APPEND);
+        };
+    return new BoxTail(target, Box.HEADER_WORDS * Long.BYTES, Map.of(Bore.PID, "" + pid), 0, CAP);
   }
 
   private static BoreWriter cappedWriter(OutputStream out) {
