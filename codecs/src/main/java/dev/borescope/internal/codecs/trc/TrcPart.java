@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.borescope.internal.model.BadInputException;
 import dev.borescope.internal.recording.InputFiles;
+import dev.borescope.internal.recording.TemporaryCopies;
 import java.io.BufferedInputStream;
 import java.io.Closeable;
 import java.io.IOException;
@@ -25,6 +26,7 @@ final class TrcPart implements Closeable {
   private final RandomAccessFile file;
   private final long length;
   private final int headerLength;
+  private final boolean isGzipCutOff;
 
   /** Throws {@link BadInputException} for a file of another kind. */
   TrcPart(Path path) throws IOException {
@@ -34,6 +36,7 @@ final class TrcPart implements Closeable {
       header = HeaderCodec.decode(start);
       headerLength = start.length;
       file = isPlain(path) ? new RandomAccessFile(path.toFile(), "r") : copy(start, in);
+      isGzipCutOff = InputFiles.isCutOff(in);
     } catch (IllegalArgumentException e) {
       throw damaged(String.valueOf(e.getMessage()));
     } catch (IndexOutOfBoundsException e) {
@@ -84,22 +87,23 @@ final class TrcPart implements Closeable {
   }
 
   /** Merging threads needs to seek, which neither gzip nor a pipe can. */
-  private static RandomAccessFile copy(byte[] start, BufferedInputStream rest) throws IOException {
-    Path temporary = Files.createTempFile("borescope-", ".trc");
-    try (OutputStream out = Files.newOutputStream(temporary)) {
-      RandomAccessFile opened = new RandomAccessFile(temporary.toFile(), "r");
+  private RandomAccessFile copy(byte[] start, BufferedInputStream rest) throws IOException {
+    Path temporary = TemporaryCopies.create(path.toString());
+    RandomAccessFile opened = new RandomAccessFile(temporary.toFile(), "r");
+    try (OutputStream out = TemporaryCopies.overwrite(temporary, path.toString())) {
       // Where an open file can be deleted, nothing is left however the process ends.
-      if (!temporary.toFile().delete()) {
-        temporary.toFile().deleteOnExit();
-      }
+      temporary.toFile().delete();
       out.write(start);
       rest.transferTo(out);
-      return opened;
+    } catch (IOException | BadInputException e) {
+      opened.close();
+      throw e;
     }
+    return opened;
   }
 
   boolean isCutOff() {
-    return (length - headerLength) % header.recordSize() != 0;
+    return isGzipCutOff || (length - headerLength) % header.recordSize() != 0;
   }
 
   /**

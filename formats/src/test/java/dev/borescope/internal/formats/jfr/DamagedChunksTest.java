@@ -5,12 +5,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.borescope.internal.formats.ProfileFiles;
 import dev.borescope.internal.formats.ReadProfiles;
+import dev.borescope.internal.formats.jfr.read.JfrReader;
 import dev.borescope.internal.formats.jfr.write.JfrWriter;
+import dev.borescope.internal.model.BadInputException;
 import dev.borescope.internal.model.Kind;
 import dev.borescope.internal.model.Profiles;
 import dev.borescope.internal.model.Timeline;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -18,6 +22,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.apache.commons.io.input.ProxyInputStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -82,6 +87,30 @@ class DamagedChunksTest {
       assertThatThrownBy(() -> read(chunk))
           .hasMessageContaining("none can be made in " + missing)
           .hasMessageNotContaining("copy it again");
+    } finally {
+      System.setProperty("java.io.tmpdir", usual);
+    }
+  }
+
+  @Test
+  void norForOneThatCannotBeWrittenAfterAll() throws IOException {
+    Path temporary = Files.createDirectory(folder.resolve("temporary"));
+    InputStream spoiling =
+        new ProxyInputStream(new ByteArrayInputStream(chunk)) {
+          @Override
+          protected void beforeRead(int count) throws IOException {
+            try (Stream<Path> files = Files.list(temporary)) {
+              Path copy = files.findAny().orElseThrow();
+              Files.delete(copy);
+              Files.createDirectory(copy);
+            }
+          }
+        };
+    String usual = System.setProperty("java.io.tmpdir", temporary.toString());
+    try {
+      assertThatThrownBy(() -> JfrReader.readInto(new Profiles(), "a.jfr", spoiling))
+          .isInstanceOf(BadInputException.class)
+          .hasMessageContaining("none can be made in " + temporary);
     } finally {
       System.setProperty("java.io.tmpdir", usual);
     }

@@ -15,6 +15,7 @@ import dev.borescope.internal.formats.trace.TrcHistory;
 import dev.borescope.internal.formats.trc.Traces.Note;
 import dev.borescope.internal.model.BadInputException;
 import dev.borescope.internal.model.history.History;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -70,6 +71,35 @@ class DamagedTracesTest {
       History history = new History(0, null);
       TrcHistory.feed(Files.write(trace, Arrays.copyOf(whole, whole.length - lost)), history);
       assertThat(history.source().complete()).isEqualTo(lost == 0);
+    }
+  }
+
+  @Test
+  void aGzipThatIsCutOffBetweenRecordsSaysSo() throws IOException {
+    ByteArrayOutputStream packed = new ByteArrayOutputStream();
+    try (GZIPOutputStream gzip = new GZIPOutputStream(packed, true)) {
+      gzip.write(whole, 0, whole.length - 1000);
+      gzip.flush();
+      Files.write(trace, packed.toByteArray());
+    }
+
+    try (TrcFile file = TrcFile.open(trace)) {
+      assertThat(file.warnings()).singleElement().asString().contains("is cut off");
+    }
+  }
+
+  @Test
+  void aSoundGzipIsNotBlamedForAMissingTemporaryFolder() throws IOException {
+    try (GZIPOutputStream gzip = new GZIPOutputStream(Files.newOutputStream(trace))) {
+      gzip.write(whole);
+    }
+    String missing = folder.resolve("missing").toString();
+    String usual = System.setProperty("java.io.tmpdir", missing);
+    try {
+      assertThatThrownBy(() -> TrcFile.open(trace))
+          .hasMessageContaining("none can be made in " + missing);
+    } finally {
+      System.setProperty("java.io.tmpdir", usual);
     }
   }
 

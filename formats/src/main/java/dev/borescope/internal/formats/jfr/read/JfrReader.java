@@ -5,6 +5,7 @@ import dev.borescope.internal.formats.jfr.Jfr;
 import dev.borescope.internal.model.BadInputException;
 import dev.borescope.internal.model.JvmKinds;
 import dev.borescope.internal.model.Profiles;
+import dev.borescope.internal.recording.TemporaryCopies;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -14,6 +15,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Locale;
 import java.util.Objects;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,27 +65,13 @@ public final class JfrReader {
   }
 
   public static void readInto(Profiles profiles, String name, InputStream in) throws IOException {
-    Path chunk = temporaryFile(name);
+    Path chunk = TemporaryCopies.create(name);
     try {
       new JfrReader(profiles, name, in).read(chunk);
     } catch (ArithmeticException e) {
       throw new BadInputException(name + " is damaged (a sum is too large); copy it again");
     } finally {
       Files.delete(chunk);
-    }
-  }
-
-  private static Path temporaryFile(String name) {
-    Path folder = Path.of(System.getProperty("java.io.tmpdir"));
-    try {
-      // Its mode is 0600, and this also covers Ctrl-C.
-      Path chunk = Files.createTempFile(folder, "borescope-", ".jfr");
-      chunk.toFile().deleteOnExit();
-      return chunk;
-    } catch (IOException e) {
-      throw new BadInputException(
-          "reading %s needs a temporary file, and none can be made in %s (%s); set java.io.tmpdir to a folder that you can write to"
-              .formatted(name, folder, e));
     }
   }
 
@@ -170,17 +158,11 @@ public final class JfrReader {
   private boolean copy(byte[] header, Path chunk) throws IOException {
     complete = header[STATE] == CLOSED;
     header[STATE] = CLOSED;
-    byte[] buffer = new byte[64 << 10];
-    long left = ByteBuffer.wrap(header).getLong(SIZE) - Jfr.HEADER_LENGTH;
-    try (OutputStream out = Files.newOutputStream(chunk)) {
+    long rest = ByteBuffer.wrap(header).getLong(SIZE) - Jfr.HEADER_LENGTH;
+    try (OutputStream out = TemporaryCopies.overwrite(chunk, name)) {
       out.write(header);
-      for (int count;
-          left > 0 && (count = in.read(buffer, 0, (int) Math.min(left, buffer.length))) > 0;
-          left -= count) {
-        out.write(buffer, 0, count);
-      }
+      return IOUtils.copyLarge(in, out, 0, rest, new byte[64 << 10]) == rest;
     }
-    return left == 0;
   }
 
   /** The JDK's parser trusts its input, and fails in any way at all. Other chunks still count. */
