@@ -1,11 +1,9 @@
 package dev.borescope.internal.cli.attach;
 
 import static dev.borescope.internal.model.threads.ThreadDump.NOBODY;
-import static java.util.stream.Collectors.toMap;
 
 import dev.borescope.internal.formats.jstack.JstackReader;
 import dev.borescope.internal.model.threads.ThreadDump;
-import dev.borescope.internal.model.threads.ThreadDump.Cpu;
 import dev.borescope.internal.model.threads.ThreadDump.Wait;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -71,17 +69,9 @@ public final class ThreadDumps {
     String command = wantsHolders(first) ? "Thread.print -l" : "Thread.print";
     long window = System.nanoTime() - start;
     ThreadDump dump = print(command, shortage);
-    Map<Integer, Long> before =
-        first.cpu().stream().collect(toMap(Cpu::tid, Cpu::totalNanos, Math::max));
-    List<Cpu> cpu = new ArrayList<>();
-    for (Cpu row : dump.cpu()) {
-      long recent = Math.max(0, row.totalNanos() - before.getOrDefault(row.tid(), 0L));
-      cpu.add(new Cpu(row.tid(), row.thread(), row.name(), row.totalNanos(), recent));
-    }
     List<String> notes = new ArrayList<>(dump.notes());
     notes.add(0, "This is the JVM's own dump, since it has " + shortage + ".");
-    return new ThreadDump(
-        dump.jvm(), window, dump.threads(), cpu, dump.waits(), dump.deadlocks(), notes);
+    return dump.since(first, window, notes);
   }
 
   /** The JVM finds a deadlock of locks by itself, but not one that includes an initialiser. */

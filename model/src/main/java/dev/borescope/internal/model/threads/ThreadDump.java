@@ -1,5 +1,8 @@
 package dev.borescope.internal.model.threads;
 
+import static java.util.stream.Collectors.toMap;
+
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +27,23 @@ public record ThreadDump(
 
   /** In place of a thread's id, all of which are positive. */
   public static final long NOBODY = 0;
+
+  /**
+   * The same, with other notes, and with the CPU time used since an earlier dump as the recent.
+   *
+   * @param window the time between the two; if it is zero, no time is recent
+   */
+  public ThreadDump since(ThreadDump earlier, long window, List<String> otherNotes) {
+    // By the kernel's id, since DestroyJavaVM takes over the kernel thread of main.
+    Map<Integer, Long> before =
+        earlier.cpu.stream().collect(toMap(Cpu::tid, Cpu::totalNanos, Math::max));
+    List<Cpu> rows = new ArrayList<>();
+    for (Cpu row : cpu) {
+      long recent = window == 0 ? 0 : row.totalNanos - before.getOrDefault(row.tid, 0L);
+      rows.add(new Cpu(row.tid, row.thread, row.name, row.totalNanos, Math.max(0, recent)));
+    }
+    return new ThreadDump(jvm, window, threads, rows, waits, deadlocks, otherNotes);
+  }
 
   /**
    * A platform or virtual thread.

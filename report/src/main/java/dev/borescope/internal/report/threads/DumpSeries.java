@@ -4,17 +4,14 @@ import static dev.borescope.internal.model.threads.SavedDump.NO_TIME;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
-import static java.util.stream.Collectors.toMap;
 
 import dev.borescope.internal.model.threads.SavedDump;
 import dev.borescope.internal.model.threads.ThreadDump;
-import dev.borescope.internal.model.threads.ThreadDump.Cpu;
 import dev.borescope.internal.report.text.Text;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 
 /** The saved dumps of one JVM, in order of time. The last is the one that views show. */
@@ -84,14 +81,6 @@ public final class DumpSeries {
     ThreadDump dump = last().dump();
     ThreadDump first = dumps.get(0).dump();
     long window = first.cpu().isEmpty() ? 0 : nanosSince(dumps.get(0));
-    // By the kernel's id, since DestroyJavaVM takes over the kernel thread of main.
-    Map<Integer, Long> before =
-        first.cpu().stream().collect(toMap(Cpu::tid, Cpu::totalNanos, Math::max));
-    List<Cpu> cpu = new ArrayList<>();
-    for (Cpu row : dump.cpu()) {
-      long recent = window == 0 ? 0 : row.totalNanos() - before.getOrDefault(row.tid(), 0L);
-      cpu.add(new Cpu(row.tid(), row.thread(), row.name(), row.totalNanos(), Math.max(0, recent)));
-    }
     List<String> said = new ArrayList<>(notes);
     said.addAll(dump.notes());
     if (dump.cpu().isEmpty()) {
@@ -100,8 +89,7 @@ public final class DumpSeries {
     if (dumps.size() == 1) {
       said.add("One dump cannot tell a stuck thread from a passing wait; give several.");
     }
-    return new ThreadDump(
-        dump.jvm(), window, dump.threads(), cpu, dump.waits(), dump.deadlocks(), said);
+    return dump.since(first, window, said);
   }
 
   /** What the text calls the dumps, in its first line. */
