@@ -2,9 +2,6 @@ package dev.borescope.benchmarks;
 
 import static java.util.Objects.requireNonNull;
 
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -16,7 +13,6 @@ import java.util.stream.IntStream;
  * then falls on all alike, and each is measured against the first within every round.
  */
 public final class Turns {
-  private static final double NANOS_PER_CLOCK_TICK = 1e7;
 
   /** A running program. */
   public interface Contender {
@@ -46,11 +42,11 @@ public final class Turns {
       for (int step = 0; step < names.size(); step++) {
         int index = round % 2 == 0 ? step : names.size() - 1 - step;
         Contender contender = requireNonNull(all.get(names.get(index)));
-        long ticks = cpuTicks(contender.pid());
+        double cpuBefore = Processes.cpuSeconds(contender.pid());
         long start = System.nanoTime();
         long done = contender.takeTurn();
         rates[index][round] = 1e9 * done / (System.nanoTime() - start);
-        cpuNanos[index][round] = NANOS_PER_CLOCK_TICK * (cpuTicks(contender.pid()) - ticks) / done;
+        cpuNanos[index][round] = 1e9 * (Processes.cpuSeconds(contender.pid()) - cpuBefore) / done;
       }
     }
     System.out.println(
@@ -77,11 +73,5 @@ public final class Turns {
 
   private static double quantile(double[] values, double part) {
     return Arrays.stream(values).sorted().toArray()[(int) (part * values.length)];
-  }
-
-  private static long cpuTicks(long pid) throws IOException {
-    String status = Files.readString(Path.of("/proc/" + pid + "/stat"));
-    String[] fields = status.substring(status.lastIndexOf(')') + 2).split(" ", 0);
-    return Long.parseLong(fields[11]) + Long.parseLong(fields[12]);
   }
 }

@@ -2,6 +2,7 @@ package dev.borescope.benchmarks.attach;
 
 import dev.borescope.benchmarks.Choice;
 import dev.borescope.benchmarks.Figures;
+import dev.borescope.benchmarks.Processes;
 import dev.borescope.tests.attach.Commands;
 import dev.borescope.tests.harness.Fork;
 import dev.borescope.tests.harness.Jdk;
@@ -13,7 +14,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
 
 /**
  * Measures what attaching, a dormant agent and a thread dump cost the application. The cases take
@@ -48,10 +49,7 @@ public final class Main {
         benchmark.figures.print(jdk + ", " + part + ", ms");
       }
     }
-    try (Stream<Path> files = Files.list(directory)) {
-      files.forEach(file -> file.toFile().delete());
-    }
-    Files.delete(directory);
+    PathUtils.deleteDirectory(directory);
   }
 
   private void measure(String part) throws IOException, InterruptedException {
@@ -132,11 +130,7 @@ public final class Main {
   private String borescope(String arguments) {
     List<String> command = new ArrayList<>(List.of(Project.LAUNCHER.toString()));
     command.addAll(List.of(arguments.split(" ")));
-    Fork.Result result = Fork.run(Fork.command(directory, command));
-    if (result.exitCode() != 0) {
-      throw new IllegalStateException(result.err());
-    }
-    return result.out();
+    return Processes.run(Fork.command(directory, command)).out();
   }
 
   /** Ends a workload, which has printed "ready" and then a line for each name. */

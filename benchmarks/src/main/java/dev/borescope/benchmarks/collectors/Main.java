@@ -1,6 +1,7 @@
 package dev.borescope.benchmarks.collectors;
 
 import dev.borescope.benchmarks.Choice;
+import dev.borescope.benchmarks.Processes;
 import dev.borescope.tests.harness.Fork;
 import dev.borescope.tests.harness.Jdk;
 import dev.borescope.tests.harness.Project;
@@ -115,12 +116,9 @@ public final class Main {
     Files.deleteIfExists(directory.resolve("out.bore"));
     options.addAll(List.of("-Xms512m", "-Xmx512m", "-Xlog:gc:gc.log::filecount=0"));
     Fork.Result result =
-        Fork.run(
+        Processes.run(
             Fork.java(
                 jdk, directory, options, Garbage.class, shape, SHAPES.getOrDefault(shape, "0")));
-    if (result.exitCode() != 0) {
-      throw new AssertionError(result.out() + result.err());
-    }
     List<String> log = Files.readAllLines(directory.resolve("gc.log"));
     return new Run(
         Long.parseLong(result.out().lines().findFirst().orElseThrow()),

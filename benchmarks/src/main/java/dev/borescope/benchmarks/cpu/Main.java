@@ -1,6 +1,7 @@
 package dev.borescope.benchmarks.cpu;
 
 import dev.borescope.benchmarks.Choice;
+import dev.borescope.benchmarks.Processes;
 import dev.borescope.examples.CompileLoop;
 import dev.borescope.examples.KnownSplit;
 import dev.borescope.internal.model.Source;
@@ -227,10 +228,7 @@ public final class Main {
     command.command().add(0, Project.LAUNCHER.toString());
     command.environment().put("JAVA_HOME", jdk.home().toString());
     long start = System.nanoTime();
-    Fork.Result result = Fork.run(command);
-    if (result.exitCode() != 0) {
-      throw new IllegalStateException(words + " failed: " + result);
-    }
+    Processes.run(command);
     return (System.nanoTime() - start) / 1e9;
   }
 

@@ -2,8 +2,8 @@ package dev.borescope.benchmarks.cpu;
 
 import dev.borescope.tests.harness.Project;
 import dev.borescope.tests.harness.Samples;
+import dev.borescope.tests.harness.Tools;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -95,11 +95,8 @@ enum Profiler {
   }
 
   private static Path peerLibrary() throws IOException {
-    if (Files.notExists(PEER_LIBRARY)) {
-      try (InputStream in = Profiler.class.getResourceAsStream("/linux-x64/libasyncProfiler.so")) {
-        Files.copy(in, PEER_LIBRARY);
-      }
-    }
-    return PEER_LIBRARY;
+    return Files.exists(PEER_LIBRARY)
+        ? PEER_LIBRARY
+        : Tools.asyncProfiler(PEER_LIBRARY.resolveSibling(""));
   }
 }

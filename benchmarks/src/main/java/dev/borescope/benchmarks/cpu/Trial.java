@@ -1,6 +1,6 @@
 package dev.borescope.benchmarks.cpu;
 
-import dev.borescope.benchmarks.EndedChildren;
+import dev.borescope.benchmarks.Processes;
 import dev.borescope.tests.harness.Fork;
 import dev.borescope.tests.harness.Jdk;
 import java.io.IOException;
@@ -8,17 +8,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
 
 /** One run of a workload under a profiler, in a directory that closing deletes. */
 final class Trial implements AutoCloseable {
-  private static final Pattern PEAK_MEMORY = Pattern.compile("VmHWM:\\s+(\\d+) kB");
 
   final Path directory = Files.createTempDirectory("borescope-benchmark");
   final String output;
@@ -36,29 +32,22 @@ final class Trial implements AutoCloseable {
     List<String> all = new ArrayList<>(options);
     all.addAll(profiler.options());
     ProcessBuilder command = Fork.java(jdk, directory, all, main, arguments);
-    double cpuBefore = EndedChildren.cpuSeconds();
+    double cpuBefore = Processes.endedChildrenCpuSeconds();
     long start = System.nanoTime();
     try (Fork fork = new Fork(command)) {
       while (!fork.process().waitFor(50, TimeUnit.MILLISECONDS)) {
-        notePeakMemory(fork.process().pid());
+        peakMegabytes =
+            Math.max(peakMegabytes, Processes.kilobytes(fork.process().pid(), "VmHWM") / 1024.0);
       }
       wallMillis = (System.nanoTime() - start) / 1e6;
-      Fork.Result result = fork.await(Duration.ZERO);
-      if (result.exitCode() != 0) {
-        throw new IllegalStateException(command.command() + " failed: " + result);
-      }
-      output = result.out();
+      output = Processes.succeeded(command, fork.await(Duration.ZERO)).out();
     }
-    cpuSeconds = EndedChildren.cpuSeconds() - cpuBefore;
+    cpuSeconds = Processes.endedChildrenCpuSeconds() - cpuBefore;
   }
 
   /** The number that the workload printed after a label. */
   double printed(String label) {
-    Matcher number = Pattern.compile(Pattern.quote(label) + " ([\\d.]+)").matcher(output);
-    if (!number.find()) {
-      throw new IllegalStateException("no '" + label + "' in: " + output);
-    }
-    return Double.parseDouble(number.group(1));
+    return Processes.printed(label, output);
   }
 
   List<Profiler.Stack> stacks() throws IOException {
@@ -79,21 +68,6 @@ final class Trial implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
-    try (Stream<Path> files = Files.walk(directory)) {
-      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-        Files.delete(file);
-      }
-    }
-  }
-
-  private void notePeakMemory(long pid) {
-    try {
-      Matcher peak = PEAK_MEMORY.matcher(Files.readString(Path.of("/proc/" + pid + "/status")));
-      if (peak.find()) {
-        peakMegabytes = Long.parseLong(peak.group(1)) / 1024.0;
-      }
-    } catch (IOException exited) {
-      // The last reading stands.
-    }
+    PathUtils.deleteDirectory(directory);
   }
 }

@@ -1,5 +1,6 @@
 package dev.borescope.benchmarks.heap;
 
+import dev.borescope.benchmarks.Processes;
 import dev.borescope.tests.harness.Fork;
 import dev.borescope.tests.harness.Jdk;
 import dev.borescope.tests.harness.Project;
@@ -9,13 +10,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
 
 /**
  * Times whole commands on dumps of {@link LeakyHeap}. Each argument is millions of objects, or a
@@ -33,7 +31,6 @@ public final class Main {
 
   private static final int RUNS = 3;
   private static final int POLL_MILLIS = 10;
-  private static final Pattern ANONYMOUS = Pattern.compile("RssAnon:\\s+(\\d+)");
 
   /** How long a process took, and its peak of memory that no file backs. */
   private record Cost(double seconds, long bytes) {}
@@ -54,9 +51,7 @@ public final class Main {
         Path dump = argument.matches("\\d+") ? take(directory, argument) : Path.of(argument);
         new Main(directory, dump.toAbsolutePath()).measureAll();
       } finally {
-        try (Stream<Path> files = Files.walk(directory)) {
-          files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
-        }
+        PathUtils.deleteDirectory(directory);
       }
     }
   }
@@ -182,23 +177,11 @@ public final class Main {
     long peak = 0;
     try (Fork fork = new Fork(command)) {
       while (!fork.process().waitFor(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
-        peak = Math.max(peak, anonymousBytes(fork.process().pid()));
+        peak = Math.max(peak, 1024 * Processes.kilobytes(fork.process().pid(), "RssAnon"));
       }
       double seconds = (System.nanoTime() - start) / 1e9;
-      Fork.Result result = fork.await();
-      if (result.exitCode() != 0) {
-        throw new IllegalStateException(command.command() + " failed: " + result.err());
-      }
+      Processes.succeeded(command, fork.await());
       return new Cost(seconds, peak);
-    }
-  }
-
-  private static long anonymousBytes(long pid) {
-    try {
-      Matcher line = ANONYMOUS.matcher(Files.readString(Path.of("/proc/" + pid + "/status")));
-      return line.find() ? 1024 * Long.parseLong(line.group(1)) : 0;
-    } catch (IOException ended) {
-      return 0;
     }
   }
 }

@@ -1,8 +1,10 @@
 package dev.borescope.benchmarks.hprof;
 
+import static dev.borescope.benchmarks.Processes.printed;
+
 import dev.borescope.benchmarks.Choice;
-import dev.borescope.benchmarks.EndedChildren;
 import dev.borescope.benchmarks.Figures;
+import dev.borescope.benchmarks.Processes;
 import dev.borescope.benchmarks.cpu.Hello;
 import dev.borescope.examples.CompileLoop;
 import dev.borescope.tests.harness.Fork;
@@ -16,8 +18,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * Measures {@code -agentlib:hprof} beside the original on JDK 8, each against its own JVM with no
@@ -66,12 +66,12 @@ public final class Main {
     // The first run on JDK 8 compiles it.
     run(jdk, "", Hello.class);
     for (String options : List.of("", "cpu=times")) {
-      double before = EndedChildren.cpuSeconds();
+      double before = Processes.endedChildrenCpuSeconds();
       run(jdk, options, Hello.class);
       add(
           jdk,
           (options.isEmpty() ? "no agent" : options) + ", s of CPU",
-          EndedChildren.cpuSeconds() - before);
+          Processes.endedChildrenCpuSeconds() - before);
     }
   }
 
@@ -126,14 +126,6 @@ public final class Main {
       }
       return result.out();
     }
-  }
-
-  private static double printed(String label, String output) {
-    Matcher number = Pattern.compile(label + " ([\\d.]+)").matcher(output);
-    if (!number.find()) {
-      throw new IllegalStateException("no '" + label + "' in: " + output);
-    }
-    return Double.parseDouble(number.group(1));
   }
 
   private void add(Jdk jdk, String measure, double value) {

@@ -4,9 +4,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
-import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
 
 /**
  * Scores the first finding of {@code borescope diagnose}, and the first result of JDK Mission
@@ -34,7 +33,7 @@ public final class Main {
       totals.forEach(System.out::println);
     } finally {
       if (options.directory == null) {
-        delete(directory);
+        PathUtils.deleteDirectory(directory);
       }
     }
   }
@@ -81,13 +80,5 @@ public final class Main {
 
   private static void killChildren() {
     ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
-  }
-
-  private static void delete(Path directory) throws IOException {
-    try (Stream<Path> files = Files.walk(directory)) {
-      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-        Files.delete(file);
-      }
-    }
   }
 }

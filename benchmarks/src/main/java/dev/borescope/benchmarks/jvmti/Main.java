@@ -1,5 +1,6 @@
 package dev.borescope.benchmarks.jvmti;
 
+import dev.borescope.benchmarks.Processes;
 import dev.borescope.tests.harness.Fork;
 import dev.borescope.tests.harness.Jdk;
 import dev.borescope.tests.harness.Project;
@@ -27,7 +28,7 @@ public final class Main {
     Path include = Jdk.current().home().resolve("include");
     String source = Project.ROOT.resolve("benchmarks/src/main/c/jvmti_peer.c").toString();
     Path peer = WORK.resolve("libjvmti_peer.so");
-    run(
+    Processes.runQuietly(
         Fork.command(
             WORK,
             List.of(
@@ -45,7 +46,7 @@ public final class Main {
         "Borescope-Agent: "
             + Contest.class.getName()
             + "\nBorescope-Capabilities: GENERATE_BREAKPOINT_EVENTS GENERATE_METHOD_ENTRY_EVENTS\n");
-    run(
+    Processes.runQuietly(
         Fork.command(
             WORK,
             List.of(
@@ -67,16 +68,7 @@ public final class Main {
             "--enable-native-access=ALL-UNNAMED",
             Project.agent("agent=contest.jar=" + peer));
     for (Jdk jdk : Jdk.all()) {
-      System.out.print(run(Fork.java(jdk, WORK, options, Idle.class)));
+      System.out.print(Processes.runQuietly(Fork.java(jdk, WORK, options, Idle.class)).out());
     }
-  }
-
-  private static String run(ProcessBuilder command) {
-    Fork.Result result = Fork.run(command);
-    if (result.exitCode() != 0 || !result.err().isEmpty()) {
-      throw new IllegalStateException(
-          command.command() + " failed:\n" + result.out() + result.err());
-    }
-    return result.out();
   }
 }

@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
 
 /**
  * Scores the first suspect of {@code borescope heap leaks} on the programs of {@code
@@ -57,7 +58,7 @@ public final class Main {
                   key -> new ArrayList<>())
               .add(score(program, jdk, dump));
           if (!keeps) {
-            empty(directory);
+            PathUtils.cleanDirectory(directory);
           }
         }
       }
@@ -144,13 +145,5 @@ public final class Main {
     programs.removeIf(type -> !type.isAnnotationPresent(Leak.class));
     programs.sort(Comparator.comparing(Class::getName));
     return programs;
-  }
-
-  private static void empty(Path directory) throws IOException {
-    try (Stream<Path> files = Files.list(directory)) {
-      for (Path file : files.toList()) {
-        Files.delete(file);
-      }
-    }
   }
 }

@@ -2,6 +2,7 @@ package dev.borescope.benchmarks.parsers;
 
 import dev.borescope.benchmarks.Choice;
 import dev.borescope.benchmarks.Figures;
+import dev.borescope.benchmarks.Processes;
 import dev.borescope.tests.harness.Fork;
 import dev.borescope.tests.harness.Jdk;
 import java.io.IOException;
@@ -11,7 +12,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
 
 /** Measures each parser at a usual size and at ten times that. Linear growth is a factor of 10. */
 public final class Main {
@@ -58,7 +59,7 @@ public final class Main {
       Path file = folder.resolve("input");
       parser.write(file, scale);
       Fork.Result result =
-          Fork.run(
+          Processes.run(
               Fork.java(
                   Jdk.current(),
                   folder,
@@ -67,17 +68,11 @@ public final class Main {
                   parser.id(),
                   file.toString(),
                   Integer.toString(runs)));
-      if (result.exitCode() != 0) {
-        throw new IllegalStateException(parser.id() + " failed: " + result.err());
-      }
       List<Double> figures = result.out().lines().map(Double::valueOf).toList();
       return new Cost(
           Files.size(file), figures.get(0).longValue(), figures.subList(1, figures.size()));
     } finally {
-      try (Stream<Path> files = Files.list(folder)) {
-        files.forEach(file -> file.toFile().delete());
-      }
-      Files.delete(folder);
+      PathUtils.deleteDirectory(folder);
     }
   }
 }

@@ -1,7 +1,7 @@
 package dev.borescope.benchmarks.parsers;
 
+import dev.borescope.benchmarks.Processes;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 
@@ -19,7 +19,7 @@ public final class Reading {
     Parser parser = Parser.of(arguments[0]);
     Path file = Path.of(arguments[1]);
     parser.read(file);
-    System.out.println(peakBytes());
+    System.out.println(1024 * Processes.kilobytes(ProcessHandle.current().pid(), "VmHWM"));
     for (int run = Integer.parseInt(arguments[2]); run > 0; run--) {
       System.gc();
       Duration start = cpuTime();
@@ -34,12 +34,5 @@ public final class Reading {
 
   private static Duration cpuTime() {
     return ProcessHandle.current().info().totalCpuDuration().orElseThrow();
-  }
-
-  private static long peakBytes() throws IOException {
-    return Files.readAllLines(Path.of("/proc/self/status")).stream()
-        .filter(line -> line.startsWith("VmHWM:"))
-        .mapToLong(line -> 1024 * Long.parseLong(line.replaceAll("\\D", "")))
-        .sum();
   }
 }

@@ -1,5 +1,6 @@
 package dev.borescope.benchmarks.parsers;
 
+import dev.borescope.benchmarks.Processes;
 import dev.borescope.internal.codecs.trc.Arguments;
 import dev.borescope.internal.codecs.trc.Tracepoint;
 import dev.borescope.internal.codecs.trc.TracepointType;
@@ -52,11 +53,7 @@ final class TraceInputs {
     String agent =
         Project.agent(
             "trace=maximal=mt,methods={*$Calls.add()},blackbox=" + size + "m,output=" + file);
-    Fork.Result result =
-        Fork.run(Fork.java(Jdk.current(), Project.ROOT, List.of(agent), Calls.class, size));
-    if (result.exitCode() != 0) {
-      throw new IllegalStateException(result.err());
-    }
+    Processes.run(Fork.java(Jdk.current(), Project.ROOT, List.of(agent), Calls.class, size));
   }
 
   static void writeTrc(Path file, int scale) throws IOException {

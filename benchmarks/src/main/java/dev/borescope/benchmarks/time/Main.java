@@ -2,6 +2,7 @@ package dev.borescope.benchmarks.time;
 
 import dev.borescope.benchmarks.Choice;
 import dev.borescope.benchmarks.Figures;
+import dev.borescope.benchmarks.Processes;
 import dev.borescope.internal.model.Kind;
 import dev.borescope.tests.harness.Fork;
 import dev.borescope.tests.harness.Jdk;
@@ -98,11 +99,10 @@ public final class Main {
   private List<String> run(List<String> options, Class<?> main, String... arguments)
       throws IOException {
     Files.deleteIfExists(recording);
-    Fork.Result result = Fork.run(Fork.java(jdk, directory, options, main, arguments));
-    if (result.exitCode() != 0) {
-      throw new AssertionError(result.out() + result.err());
-    }
-    return result.out().lines().toList();
+    return Processes.run(Fork.java(jdk, directory, options, main, arguments))
+        .out()
+        .lines()
+        .toList();
   }
 
   private static long sum(Samples samples) {

@@ -2,6 +2,7 @@ package dev.borescope.benchmarks.trace;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.borescope.benchmarks.Processes;
 import dev.borescope.benchmarks.time.CallCost;
 import dev.borescope.internal.formats.trace.BoxHistory;
 import dev.borescope.internal.model.history.History;
@@ -133,10 +134,7 @@ public final class Main {
     List<String> all = new ArrayList<>(options);
     all.addAll(
         List.of("-cp", Project.locationOf(Rounds.class) + ":" + Project.locationOf(Trace.class)));
-    Fork.Result result = Fork.run(Fork.java(jdk, directory, all, Rounds.class, arguments));
-    if (result.exitCode() != 0) {
-      throw new AssertionError(result.out() + result.err());
-    }
+    Fork.Result result = Processes.run(Fork.java(jdk, directory, all, Rounds.class, arguments));
     String[] figures = result.out().strip().split(" ", -1);
     add(name, Double.parseDouble(figures[0]), Double.parseDouble(figures[1]));
     return Double.parseDouble(figures[0]);

@@ -1,5 +1,6 @@
 package dev.borescope.benchmarks.traceformat;
 
+import dev.borescope.benchmarks.Processes;
 import dev.borescope.internal.codecs.trc.Arguments;
 import dev.borescope.internal.codecs.trc.Catalogues;
 import dev.borescope.internal.codecs.trc.Tracepoint;
@@ -16,7 +17,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
 
 /**
  * Times the whole {@code traceformat} command on method traces of 50 and 500 MB. Any arguments are
@@ -55,9 +56,7 @@ public final class Main {
       events = write(trace, 500_000_000);
       print("Borescope, 500 MB", events, median(borescope, trace, ours, 1));
     } finally {
-      try (Stream<Path> files = Files.walk(folder)) {
-        files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
-      }
+      PathUtils.deleteDirectory(folder);
     }
   }
 
@@ -90,34 +89,21 @@ public final class Main {
     List<String> command = new ArrayList<>(formatter);
     command.addAll(List.of(trace + "", text + "", "-datfile=" + Catalogues.companionOf(trace)));
     List<Run> all = new ArrayList<>();
+    ProcessBuilder builder = Fork.command(Project.ROOT, command);
     for (int run = 0; run < runs; run++) {
       Files.deleteIfExists(text);
       long start = System.nanoTime();
-      try (Fork fork = new Fork(Fork.command(Project.ROOT, command))) {
+      try (Fork fork = new Fork(builder)) {
         long peak = 0;
         while (!fork.process().waitFor(10, TimeUnit.MILLISECONDS)) {
-          peak = Math.max(peak, peakKilobytes(fork.process()));
+          peak = Math.max(peak, Processes.kilobytes(fork.process().pid(), "VmHWM"));
         }
         all.add(new Run((System.nanoTime() - start) / 1e9, peak));
-        if (fork.await().exitCode() != 0) {
-          throw new IllegalStateException(fork.await().err());
-        }
+        Processes.succeeded(builder, fork.await());
       }
     }
     all.sort(Comparator.comparingDouble(Run::seconds));
     return all.get(runs / 2);
-  }
-
-  private static long peakKilobytes(Process process) {
-    try {
-      return Files.readAllLines(Path.of("/proc", process.pid() + "", "status")).stream()
-          .filter(line -> line.startsWith("VmHWM:"))
-          .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
-          .sum();
-    } catch (IOException e) {
-      // It has just ended.
-      return 0;
-    }
   }
 
   private static void print(String name, long events, Run run) {

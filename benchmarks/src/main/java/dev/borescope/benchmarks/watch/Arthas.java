@@ -2,6 +2,7 @@ package dev.borescope.benchmarks.watch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.borescope.benchmarks.Processes;
 import dev.borescope.tests.harness.Fork;
 import dev.borescope.tests.harness.Jdk;
 import dev.borescope.tests.harness.Project;
@@ -98,9 +99,6 @@ final class Arthas implements AutoCloseable {
   }
 
   private static void run(Path directory, List<String> command) {
-    Fork.Result result = Fork.run(Fork.command(directory, command));
-    if (result.exitCode() != 0) {
-      throw new AssertionError(result.out() + result.err());
-    }
+    Processes.run(Fork.command(directory, command));
   }
 }
