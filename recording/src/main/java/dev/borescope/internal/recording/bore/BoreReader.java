@@ -4,7 +4,7 @@ import dev.borescope.internal.model.BadInputException;
 import dev.borescope.internal.model.Profiles;
 import dev.borescope.internal.model.history.Sighting;
 import dev.borescope.internal.recording.InputFiles;
-import java.io.FileInputStream;
+import java.io.BufferedInputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -55,12 +55,12 @@ public final class BoreReader {
 
   /** Hands over every record of a recording. */
   public static void read(Path file, BoreRecords records) {
-    try (InputStream in = new FileInputStream(file.toFile())) {
-      read(InputFiles.unpacked(in), file.toString(), records, Long.MAX_VALUE);
+    try (InputStream in = InputFiles.open(file)) {
+      read(in, file.toString(), records);
     } catch (FileNotFoundException e) {
       throw new BadInputException("cannot read " + e.getMessage() + "; give a .bore file");
     } catch (IOException e) {
-      throw new BadInputException("cannot read " + file + " (" + e + "); copy it again");
+      throw InputFiles.unreadable(file, e);
     }
   }
 
@@ -80,8 +80,8 @@ public final class BoreReader {
           }
         };
     // Unlike java.io, this keeps the bytes of a name that the locale cannot spell.
-    try (InputStream in = Files.newInputStream(file)) {
-      read(InputFiles.unpacked(in), file.toString(), collector, 1);
+    try (InputStream in = InputFiles.unpacked(Files.newInputStream(file))) {
+      read(in, file.toString(), collector, 1);
     } catch (IOException e) {
       throw new BadInputException("cannot read " + file + " (" + e + "); give a .bore file");
     }
@@ -90,8 +90,8 @@ public final class BoreReader {
 
   /** Whether a file can be read and starts like a recording of any version. */
   public static boolean isRecording(Path file) {
-    try (InputStream in = new FileInputStream(file.toFile())) {
-      return startsLikeRecording(InputFiles.unpacked(in).readNBytes(Long.BYTES));
+    try (InputStream in = InputFiles.open(file)) {
+      return startsLikeRecording(in.readNBytes(Long.BYTES));
     } catch (IOException e) {
       return false;
     }
@@ -114,9 +114,9 @@ public final class BoreReader {
 
   /** Whether a recording has a trace. Reads its header. */
   public static boolean hasBox(Path file) {
-    try (InputStream in = new FileInputStream(file.toFile())) {
-      return isRecording(file)
-          && new ChunkReader(InputFiles.unpacked(in), file.toString()).hasBox();
+    try (BufferedInputStream in = InputFiles.open(file)) {
+      return startsLikeRecording(InputFiles.peek(in, Long.BYTES))
+          && new ChunkReader(in, file.toString()).hasBox();
     } catch (IOException e) {
       return false;
     }
