@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 public record ThreadIdentity(String name, long javaId, long kernelId, boolean virtual) {
   public static final long NO_ID = 0;
 
+  /** The kernel's ids stay below this, so those that are made up start here. */
+  public static final long KERNEL_ID_LIMIT = 1 << 22;
+
   /** Virtual threads seldom have a name, nor has one that JNI is still attaching. */
   public static final String UNNAMED = "(unnamed)";
 

@@ -1,6 +1,7 @@
 package dev.borescope.internal.formats.jfr;
 
 import dev.borescope.internal.model.Kind;
+import dev.borescope.internal.model.ThreadStates;
 import dev.borescope.internal.model.stacks.DisplayNames;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -19,9 +20,6 @@ public final class Jfr {
   /** What async-profiler gives native code. JMC cannot take an empty descriptor. */
   public static final String NO_DESCRIPTOR = "()L;";
 
-  /** The kernel's ids of threads stay below this, so those that are made up start here. */
-  public static final long FIRST_MADE_THREAD_ID = 1 << 22;
-
   // The keys of borescope.Property, which says what a Source does. Each ends in a kind's id.
   public static final String WALKS = "stacks.";
   public static final String WARNING = "warning.";
@@ -36,13 +34,13 @@ public final class Jfr {
   /** A wall profile's labels, by the names of thread states. Any other label is its own name. */
   private static final Map<String, String> STATES =
       Map.of(
-          "STATE_RUNNABLE", "running",
-          "STATE_BLOCKED_ON_MONITOR_ENTER", "blocked on a monitor",
-          "STATE_SLEEPING", "sleeping",
-          "STATE_IN_OBJECT_WAIT", "waiting in Object.wait",
-          "STATE_PARKED", "parked",
-          "STATE_IN_NATIVE", "in native code, such as I/O",
-          "STATE_IN_VM", "waiting inside the JVM",
+          "STATE_RUNNABLE", ThreadStates.RUNNING,
+          "STATE_BLOCKED_ON_MONITOR_ENTER", ThreadStates.BLOCKED,
+          "STATE_SLEEPING", ThreadStates.SLEEPING,
+          "STATE_IN_OBJECT_WAIT", ThreadStates.IN_WAIT,
+          "STATE_PARKED", ThreadStates.PARKED,
+          "STATE_IN_NATIVE", ThreadStates.IN_NATIVE,
+          "STATE_IN_VM", ThreadStates.IN_JVM,
           "STATE_UNKNOWN", "");
 
   private static final Map<String, String> PRIMITIVES =

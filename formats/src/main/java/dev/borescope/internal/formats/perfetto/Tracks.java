@@ -23,8 +23,6 @@ import org.jspecify.annotations.Nullable;
  * or taken, as by another host's, one is made up. The files of a rotation make one process.
  */
 final class Tracks {
-  /** Above any that the kernel gives. */
-  private static final long FIRST_MADE_ID = 1 << 22;
 
   /** Rotated files overlap by the few milliseconds that it takes to switch. */
   private static final long OVERLAP_NANOS = 200_000_000;
@@ -35,7 +33,7 @@ final class Tracks {
   private final Packets packets;
   private final List<Jvm> jvms = new ArrayList<>();
   private final Set<Long> taken = new HashSet<>();
-  private long lastMadeId = FIRST_MADE_ID;
+  private long lastMadeId = ThreadIdentity.KERNEL_ID_LIMIT;
 
   /** A process or a thread, or the many threads that share a track. */
   record Owner(long id, long track, boolean isShared) {}
@@ -59,7 +57,9 @@ final class Tracks {
   }
 
   private long idFor(long real) {
-    return real > 0 && real < FIRST_MADE_ID && taken.add(real) ? real : ++lastMadeId;
+    return real > 0 && real < ThreadIdentity.KERNEL_ID_LIMIT && taken.add(real)
+        ? real
+        : ++lastMadeId;
   }
 
   /** One process. */

@@ -36,9 +36,6 @@ final class EarlySamples {
   private static final int MEASUREMENT = 12;
   private static final int WALL_STATE = 13;
 
-  /** A thread's number below this is the kernel's id. */
-  private static final long FIRST_MADE_NUMBER = 1 << 22;
-
   /** The file does not say since when a lock's holder was seen. Rounds were this far apart. */
   private static final long HOLDER_ROUND_NANOS = 40_000_000;
 
@@ -56,7 +53,8 @@ final class EarlySamples {
   }
 
   static ThreadIdentity threadOf(long number, String name) {
-    return new ThreadIdentity(name, NO_ID, number < FIRST_MADE_NUMBER ? number : NO_ID, false);
+    return new ThreadIdentity(
+        name, NO_ID, number < ThreadIdentity.KERNEL_ID_LIMIT ? number : NO_ID, false);
   }
 
   void property(String key, String value) {

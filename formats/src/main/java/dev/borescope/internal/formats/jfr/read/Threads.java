@@ -2,7 +2,6 @@ package dev.borescope.internal.formats.jfr.read;
 
 import static dev.borescope.internal.model.ThreadIdentity.NO_ID;
 
-import dev.borescope.internal.formats.jfr.Jfr;
 import dev.borescope.internal.model.Profile;
 import dev.borescope.internal.model.ThreadIdentity;
 import java.util.HashMap;
@@ -23,7 +22,7 @@ final class Threads {
     String name = given == null || given.isEmpty() ? ThreadIdentity.UNNAMED : given;
     long javaId = Math.max(NO_ID, thread.getJavaThreadId());
     long osId = thread.getOSThreadId();
-    long kernelId = osId < 0 || osId >= Jfr.FIRST_MADE_THREAD_ID ? NO_ID : osId;
+    long kernelId = osId < 0 || osId >= ThreadIdentity.KERNEL_ID_LIMIT ? NO_ID : osId;
     boolean virtual = thread.hasField("virtual") && thread.getBoolean("virtual");
     // Every JVM has a main with the same Java id, which would make them one thread.
     boolean taken =

@@ -46,7 +46,7 @@ final class Constants {
   private final List<String> states = new ArrayList<>(List.of(Jfr.CPU_STATE));
 
   private long lastKey;
-  private long lastThreadId = Jfr.FIRST_MADE_THREAD_ID;
+  private long lastThreadId = ThreadIdentity.KERNEL_ID_LIMIT;
 
   private static final class Pool {
     final Map<Object, Long> keys = new HashMap<>();
