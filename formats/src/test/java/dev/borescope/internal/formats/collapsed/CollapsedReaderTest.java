@@ -64,7 +64,7 @@ class CollapsedReaderTest {
     Profiles profiles = new Profiles();
     ProfileFiles.readInto(profiles, file, Kind.CPU);
     ProfileFiles.readInto(profiles, file, Kind.ALLOC);
-    Filter filter = new Filter(List.of(), null, null, List.of("B.c"), List.of());
+    Filter filter = new Filter(List.of(), null, null, List.of("B.c"), List.of(), List.of(), null);
     Profiles kept = new Profiles();
     new FilteredCopy(filter, Period.of(profiles), profiles, kept).run();
 

@@ -28,17 +28,14 @@ public final class Track {
     /** When it was first known to be in progress, which is later than its entry if that is lost. */
     final long seenAt;
 
-    final boolean entrySeen;
-
     /** In the profile's tree: that of the innermost method at or outside this call. */
     int node;
 
     boolean recursive;
 
-    Open(Moment entry, long seenAt, boolean entrySeen) {
+    Open(Moment entry, long seenAt) {
       this.entry = entry;
       this.seenAt = seenAt;
-      this.entrySeen = entrySeen;
     }
   }
 
@@ -128,7 +125,7 @@ public final class Track {
     closeFrom(newDepth, lastTime, null);
     for (Moment entry : entries) {
       if (open.isEmpty() || entry.depth() > innermost().entry.depth()) {
-        push(new Open(entry, time, false));
+        push(new Open(entry, time));
       }
     }
     depth = newDepth;
@@ -150,7 +147,7 @@ public final class Track {
     }
     depth = moment.depth();
     if (moment.type() == Moment.Type.CALL && open.size() < MAX_DEPTH) {
-      push(new Open(moment, moment.time(), true));
+      push(new Open(moment, moment.time()));
       depth++;
     }
     if (!moment.tracepoint().isEmpty()) {

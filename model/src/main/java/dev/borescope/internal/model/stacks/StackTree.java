@@ -98,7 +98,6 @@ public final class StackTree {
     return pages[stack >>> PAGE_BITS][2 * (stack & PAGE_MASK)];
   }
 
-  /** The index in {@link #frames()} of a stack's leaf frame. */
   /** A stack without the constructors of a new object, the outermost of which is its class's. */
   public int beforeConstructors(int stack, String className) {
     int made = stack;
@@ -110,6 +109,7 @@ public final class StackTree {
     return made;
   }
 
+  /** The index in {@link #frames()} of a stack's leaf frame. */
   public int frameId(int stack) {
     return pages[stack >>> PAGE_BITS][2 * (stack & PAGE_MASK) + 1];
   }

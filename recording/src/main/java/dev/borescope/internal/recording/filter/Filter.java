@@ -31,15 +31,6 @@ public record Filter(
     List<String> excluded,
     List<Where> where,
     @Nullable String by) {
-  /** One that asks nothing of labels. */
-  public Filter(
-      List<String> threads,
-      @Nullable Time from,
-      @Nullable Time to,
-      List<String> included,
-      List<String> excluded) {
-    this(threads, from, to, included, excluded, List.of(), null);
-  }
 
   public boolean keepsAll() {
     return where.isEmpty() && hasOnlyLabels();

@@ -37,7 +37,8 @@ class FilterSpellingTest {
           """)
   void aPatternGetsDotsUnlessItFitsAFrameAsItIs(String typed, String used, int lines) {
     List<String> told = new ArrayList<>();
-    Filter filter = new Filter(List.of(typed), null, null, List.of(typed), List.of(typed));
+    Filter filter =
+        new Filter(List.of(typed), null, null, List.of(typed), List.of(typed), List.of(), null);
 
     Filter spelled = filter.spelledFor(stacks, told::add);
 

@@ -43,8 +43,8 @@ class FilterTest {
     Random random = new Random(1);
     for (int round = 0; round < 20; round++) {
       Time cut = new Time(random.nextLong(Period.of(all).nanos()) + "ns");
-      Profiles before = kept(new Filter(NONE, null, cut, NONE, NONE));
-      Profiles after = kept(new Filter(NONE, cut, null, NONE, NONE));
+      Profiles before = kept(new Filter(NONE, null, cut, NONE, NONE, List.of(), null));
+      Profiles after = kept(new Filter(NONE, cut, null, NONE, NONE, List.of(), null));
       for (Kind kind : all.kinds()) {
         // What is live at the end is live whenever the range begins.
         long earlier = Kind.LIVE.equals(kind) ? 0 : total(before.of(kind));
@@ -58,8 +58,10 @@ class FilterTest {
   @Test
   void whatAPatternIncludesIsWhatItExcludes() {
     List<String> pattern = List.of("JAVA.*.thread.");
-    Profile included = kept(new Filter(NONE, null, null, pattern, NONE)).of(Kind.WALL);
-    Profile excluded = kept(new Filter(NONE, null, null, NONE, pattern)).of(Kind.WALL);
+    Profile included =
+        kept(new Filter(NONE, null, null, pattern, NONE, List.of(), null)).of(Kind.WALL);
+    Profile excluded =
+        kept(new Filter(NONE, null, null, NONE, pattern, List.of(), null)).of(Kind.WALL);
 
     assertThat(total(included)).isPositive();
     assertThat(total(excluded)).isPositive().isEqualTo(total(all.of(Kind.WALL)) - total(included));
@@ -96,7 +98,7 @@ class FilterTest {
     BoreReader.readInto(read, "x", new ByteArrayInputStream(file.toByteArray()));
 
     Profiles kept = new Profiles();
-    Filter filter = new Filter(List.of("small"), null, null, NONE, NONE);
+    Filter filter = new Filter(List.of("small"), null, null, NONE, NONE, List.of(), null);
     new FilteredCopy(filter, Period.of(read), read, kept).run();
 
     assertThat(kept.of(Kind.CPU).sources().get(0).walks()).isEqualTo(500);
