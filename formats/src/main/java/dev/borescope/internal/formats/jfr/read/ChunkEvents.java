@@ -53,6 +53,7 @@ final class ChunkEvents {
       Path path,
       Import file,
       Threads threads,
+      Set<Long> unfinishedCollections,
       TracedCalls calls,
       NativeBlocks blocks,
       LeftOut leftOut)
@@ -71,7 +72,7 @@ final class ChunkEvents {
     transfers = new Transfers(chunk);
     safepoints = new Safepoints(chunk);
     datadog = new DatadogEvents(chunk);
-    pauses = new Pauses(file);
+    pauses = new Pauses(file, unfinishedCollections);
   }
 
   static long startOf(RecordedEvent event) {

@@ -13,8 +13,10 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Set;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +43,7 @@ public final class JfrReader {
   private final TracedCalls calls;
   private final NativeBlocks blocks;
   private final Threads threads = new Threads();
+  private final Set<Long> unfinishedCollections = new HashSet<>();
   private final LeftOut leftOut = new LeftOut();
   private long start = Long.MAX_VALUE;
   private long end;
@@ -169,7 +172,8 @@ public final class JfrReader {
   private void parse(Path chunk, ByteBuffer header) {
     try {
       Framing.check(chunk, header.getLong(CONSTANTS));
-      ChunkEvents events = new ChunkEvents(chunk, file, threads, calls, blocks, leftOut);
+      ChunkEvents events =
+          new ChunkEvents(chunk, file, threads, unfinishedCollections, calls, blocks, leftOut);
       long from = Math.max(0, header.getLong(START));
       end = Math.max(end, Math.addExact(from, Math.max(0, header.getLong(DURATION))));
       start = Math.min(start, from);

@@ -7,8 +7,10 @@ import static dev.borescope.internal.formats.jfr.read.ChunkEvents.textOf;
 import dev.borescope.internal.formats.foreign.Import;
 import dev.borescope.internal.model.Pause;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import jdk.jfr.consumer.RecordedEvent;
 
@@ -20,8 +22,12 @@ final class Pauses {
   private final Map<Long, Pause> collections = new TreeMap<>();
   private final Map<Long, List<RecordedEvent>> pauses = new TreeMap<>();
 
-  Pauses(Import file) {
+  /** The file's collections that have had pauses, and no end yet. */
+  private final Set<Long> unfinished;
+
+  Pauses(Import file, Set<Long> unfinished) {
     this.file = file;
+    this.unfinished = unfinished;
   }
 
   void addCollection(RecordedEvent event) {
@@ -51,10 +57,15 @@ final class Pauses {
     if (recorded) {
       file.profiles.watchPauses(file.name);
     }
+    Set<Long> counted = new HashSet<>(collections.keySet());
+    counted.removeIf(id -> !unfinished.remove(id));
     pauses.forEach(
         (id, events) -> {
           // A concurrent collection may end in a later chunk.
           Pause whole = collections.remove(id);
+          if (whole == null) {
+            unfinished.add(id);
+          }
           for (RecordedEvent event : events) {
             long nanos = nanosOf(event, "duration");
             String collector = whole == null ? textOf(event, "name") : whole.collector();
@@ -64,6 +75,7 @@ final class Pauses {
           }
         });
     // One whose pauses were all in an earlier chunk has been counted there.
+    collections.keySet().removeAll(counted);
     collections.values().stream()
         .filter(collection -> pauses.isEmpty() || collection.count() > 1)
         .forEach(file.profiles::addPause);
