@@ -14,6 +14,9 @@
 #define OBJECTS "[Ljava/lang/Object;"
 #define STRING "Ljava/lang/String;"
 
+// Takes the parentheses off a list that was passed to a macro as one argument.
+#define SPREAD(...) __VA_ARGS__
+
 // Binds, and begins the definition of, the static method of Calls that has the same name.
 #define NATIVE(result, name, descriptor, ...)                                 \
   static result name(STATIC_NATIVE, ##__VA_ARGS__);                           \

@@ -1,5 +1,6 @@
 // Counts calls of some JNI functions by replacing them in the JVM's table. The replacements are C:
 // JNI is called in critical regions and with exceptions pending, where Java may not run.
+#include "jni_hooks.h"
 #include "jvmti/bridge.h"
 
 // In the order of JniCallCounter.Function: result, name, parameters, arguments.
@@ -16,38 +17,23 @@
   X(void *, GetPrimitiveArrayCritical, (jarray a, jboolean * b), (a, b))         \
   X(void, ReleasePrimitiveArrayCritical, (jarray a, void *b, jint c), (a, b, c))
 
-#define SPREAD(...) __VA_ARGS__
-
 #define DEFINE_COUNTER(result, name, parameters, arguments)              \
   static _Atomic jlong calls_of_##name;                                  \
-  static result(JNICALL *real_##name)(JNIEnv *, SPREAD parameters);      \
+  DEFINE_REAL(name);                                                     \
   static result JNICALL counted_##name(JNIEnv *jni, SPREAD parameters) { \
     calls_of_##name++;                                                   \
     return real_##name(jni, SPREAD arguments);                           \
   }
 EACH_COUNTED(DEFINE_COUNTER)
 
-// If another agent has since wrapped an entry, it calls ours, which then has to stay as it is.
-#define SWITCH_COUNTER(result, name, parameters, arguments) \
-  static bool installed_##name;                             \
-  if (on && !installed_##name) {                            \
-    real_##name = table->name;                              \
-    table->name = counted_##name;                           \
-    installed_##name = true;                                \
-  } else if (!on && table->name == counted_##name) {        \
-    table->name = real_##name;                              \
-    installed_##name = false;                               \
-  }
+#define HOOK_OF(result, name, parameters, arguments) JNI_HOOK(name, counted_##name),
+static JniHook hooks[] = {EACH_COUNTED(HOOK_OF)};
 
-// Java calls this from one thread at a time.
 FUNCTION(void, countJniCalls, "(JZ)V", jboolean on) {
   ENTER;
-  // The JVM's copy has the length of the JVM's table, which may be longer than this header's.
-  jniNativeInterface *table;
-  if (!TRY(GetJNIFunctionTable, &table)) return;
-  EACH_COUNTED(SWITCH_COUNTER)
-  TRY(SetJNIFunctionTable, table);
-  release(jvmti, table);
+  succeeded(jni, jvmti, "SetJNIFunctionTable",
+            jvmti == NULL ? JVMTI_ERROR_INVALID_ENVIRONMENT
+                          : jni_hooks_switch(jvmti, hooks, LENGTH_OF(hooks), on));
 }
 
 #define READ_COUNTER(result, name, parameters, arguments) calls_of_##name,

@@ -22,7 +22,6 @@
 #define A_LOCATION \
   OBJECT "JJ", (, jclass holder UNUSED, jlong method, jlong index), (, (jmethodID)method, index)
 
-#define SPREAD(...) __VA_ARGS__
 #define SPREAD_INTO(macro, ...) macro(__VA_ARGS__)
 
 #define DOES_(name, descriptor, parameters, arguments)                        \

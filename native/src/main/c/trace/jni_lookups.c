@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "agent.h"
+#include "jni_hooks.h"
 #include "natives.h"
 #include "trace/probe_calls.h"
 
@@ -40,8 +41,7 @@ static void fire(JNIEnv *jni, const char *function, jclass type, const char *nam
 }
 
 #define DEFINE_TRACED(result, function)                                           \
-  static result (*real_##function)(JNIEnv *, jclass, const char *, const char *); \
-  static bool has_##function;                                                     \
+  DEFINE_REAL(function); \
   static result traced_##function(JNIEnv *jni, jclass type, const char *name,     \
                                   const char *descriptor) {                       \
     fire(jni, #function, type, name, descriptor);                                 \
@@ -49,28 +49,16 @@ static void fire(JNIEnv *jni, const char *function, jclass type, const char *nam
   }
 EACH_LOOKUP(DEFINE_TRACED)
 
-// If another agent has since wrapped an entry, it calls ours, which then has to stay.
-#define SWITCH_TRACED(result, function)                            \
-  if (point != 0 && !has_##function) {                             \
-    real_##function = table->function;                             \
-    table->function = traced_##function;                           \
-    has_##function = true;                                         \
-  } else if (point == 0 && table->function == traced_##function) { \
-    table->function = real_##function;                             \
-    has_##function = false;                                        \
-  }
+#define HOOK_OF(result, function) JNI_HOOK(function, traced_##function),
+static JniHook hooks[] = {EACH_LOOKUP(HOOK_OF)};
 
 static void trace_lookups(STATIC_NATIVE, jint point) {
-  jniNativeInterface *table;
   if (point == tracepoint || !probe_prepare(jni) ||
-      (jvmti == NULL && (*agent_vm)->GetEnv(agent_vm, (void **)&jvmti, JVMTI_VERSION_1_2)) ||
-      (*jvmti)->GetJNIFunctionTable(jvmti, &table)) {
+      (jvmti == NULL && (*agent_vm)->GetEnv(agent_vm, (void **)&jvmti, JVMTI_VERSION_1_2))) {
     return;
   }
   tracepoint = point;
-  EACH_LOOKUP(SWITCH_TRACED)
-  (*jvmti)->SetJNIFunctionTable(jvmti, table);
-  (*jvmti)->Deallocate(jvmti, (unsigned char *)table);
+  jni_hooks_switch(jvmti, hooks, LENGTH_OF(hooks), point != 0);
 }
 
 static const JNINativeMethod lookup_methods[] = {{"traceLookups", "(I)V", trace_lookups}};
