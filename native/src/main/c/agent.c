@@ -20,7 +20,6 @@
 #include "natives.h"
 
 #define ENTRY_CLASS "dev/borescope/internal/agent/Agent"
-#define OLDEST_JDK 17
 #define SECOND_LOAD "borescope: the agent is already loaded in this JVM; ignoring the second load\n"
 
 JavaVM *agent_vm;
@@ -133,7 +132,7 @@ JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *reserved UN
   agent_vm = vm;
   prepare_compilers(dormant || light);
   if (dormant) {
-    control_load_dormant(vm);
+    control_load_dormant();
     return JNI_OK;
   }
   if (options == NULL) options = "";

@@ -3,6 +3,8 @@
 
 #include <jvmti.h>
 
+#define OLDEST_JDK 17
+
 // The JVM that loaded the library. Set before any Java code of ours runs.
 extern JavaVM *agent_vm;
 

@@ -8,7 +8,6 @@
 #include <string.h>
 
 #include "hotspot/flags.h"
-#include "hotspot/vm_structs.h"
 #include "natives.h"
 
 #define LIBRARY_PATH "sun.boot.library.path"
@@ -67,13 +66,11 @@ void archive_restore_library_path(jvmtiEnv *jvmti) {
 #ifdef __GLIBC__
 typedef jint OnLoad(JavaVM *vm, char *options, void *reserved);
 
-// Since JDK 18 no flag shows it. The JVM's list has the options of files and variables too.
+// Since JDK 18 no flag shows it.
 static bool dumps_static_archive(void) {
-  intptr_t options = vm_field("Arguments", "_jvm_args_array");
-  intptr_t count = vm_field("Arguments", "_num_jvm_args");
-  if (options == VM_ABSENT || count == VM_ABSENT) return false;
-  for (int index = 0; index < *(const int *)count; index++) {
-    if (strcmp((*(char *const *const *)options)[index], "-Xshare:dump") == 0) return true;
+  const char *const *arguments;
+  for (int index = 0, count = vm_arguments(&arguments); index < count; index++) {
+    if (strcmp(arguments[index], "-Xshare:dump") == 0) return true;
   }
   return false;
 }

@@ -9,7 +9,7 @@
 #include "hotspot/flags.h"
 #include "hotspot/libjvm.h"
 #include "hotspot/tlab.h"
-#include "jvmti/queue.h"
+#include "linux.h"
 #include "natives.h"
 
 #define Z_PAGE_BYTES (2 << 20)
@@ -98,7 +98,7 @@ bool heap_is_full(JNIEnv *jni) {
   look_at_canary(jni);
   jlong before = used_when_full;
   if (before == HAS_ROOM || has_buffer(jni)) return false;
-  jlong now = queue_now();
+  jlong now = clock_nanos(CLOCK_MONOTONIC);
   if (now - read_at < READ_PERIOD_NANOS) return true;
   jlong used = used_bytes();
   if (is_unchanged(before, used)) {

@@ -51,7 +51,6 @@ static bool is_writable(const struct dl_phdr_info *info, const void *address) {
   return segment != NULL && segment->p_flags & PF_W;
 }
 
-// Unless `old` is NULL, the slot must still hold that.
 // The kernel adds zero to the word, which fails if the page is read-only.
 static bool can_write_now(void **slot) {
   int unused = 0;
@@ -59,6 +58,7 @@ static bool can_write_now(void **slot) {
                  FUTEX_OP(FUTEX_OP_ADD, 0, FUTEX_OP_CMP_EQ, 0)) >= 0;
 }
 
+// Unless `old` is NULL, the slot must still hold that.
 // A page keeps its protection. Another profiler may have made it writable, and counts on that.
 static void store(const Library *library, void **slot, void *old, void *value) {
   uintptr_t page_size = getauxval(AT_PAGESZ), page = (uintptr_t)slot & -page_size;

@@ -20,5 +20,5 @@ void control_listen_or_explain(void);
 
 bool control_wants_dormant(const char *options);
 
-// Sets a dormant agent up while the JVM loads its agents.
-void control_load_dormant(JavaVM *vm);
+// Sets a dormant agent up while the JVM loads its agents, once agent_vm is set.
+void control_load_dormant(void);

@@ -10,7 +10,6 @@
 #include "jvm_start.h"
 #include "natives.h"
 
-#define OLDEST_JDK 17
 
 // The command knows this result of Agent_OnAttach. Positive ones are values of errno.
 #define JVM_TOO_OLD (-17)
@@ -49,11 +48,10 @@ bool control_wants_dormant(const char *options) {
   return options != NULL && strcasecmp(options, "dormant") == 0;
 }
 
-void control_load_dormant(JavaVM *vm) {
-  agent_vm = vm;
+void control_load_dormant(void) {
   if (jvm_start_watch()) {
     control_listen_or_explain();
-  } else if (vm_release() < OLDEST_JDK || !listen_at_vm_init(vm)) {
+  } else if (vm_release() < OLDEST_JDK || !listen_at_vm_init(agent_vm)) {
     fputs("borescope: this JVM is not HotSpot 17 or later; it runs on without the agent\n", stderr);
   }
 }

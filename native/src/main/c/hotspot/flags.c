@@ -66,6 +66,14 @@ int32_t vm_flag_exchange(const char *name, int32_t next) {
   return before;
 }
 
+int vm_arguments(const char *const **arguments) {
+  intptr_t array = vm_field("Arguments", "_jvm_args_array");
+  intptr_t count = vm_field("Arguments", "_num_jvm_args");
+  if (array == VM_ABSENT || count == VM_ABSENT) return 0;
+  *arguments = *(const char *const *const *)array;
+  return *(const int *)count;
+}
+
 int vm_release(void) {
   // JDK 8 calls this type Flag, and gives HotSpot's own number, 25, as its major version.
   if (vm_size_of("JVMFlag") == VM_ABSENT) return 0;

@@ -25,5 +25,8 @@ void vm_flag_set(const char *name, bool on);
 // Sets a number that is never negative, and returns what it was; zero if there is no such flag.
 int32_t vm_flag_exchange(const char *name, int32_t next);
 
+// The JVM's options, with those from the environment and from files. Returns how many there are.
+int vm_arguments(const char *const **arguments);
+
 // The JDK's release, such as 21, or zero for JDK 8 and for a JVM that does not say.
 int vm_release(void);

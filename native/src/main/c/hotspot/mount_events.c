@@ -7,21 +7,19 @@
 
 #include "agent.h"
 #include "hotspot/continuations.h"
+#include "hotspot/flags.h"
 #include "hotspot/vm_structs.h"
 #include "natives.h"
 #include "symbols/symbols.h"
 
 #define REPORTS_MOUNTS "_ZN27JvmtiVTMSTransitionDisabler25_VTMS_notify_jvmti_eventsE"
 
-// The JVM's arguments include those from the environment and from files.
 static bool is_only_agent(void) {
   const char *prefixes[] = {"-agentlib:", "-agentpath:", "-javaagent:", "-Xrun"};
-  intptr_t arguments = vm_field("Arguments", "_jvm_args_array");
-  intptr_t length = vm_field("Arguments", "_num_jvm_args");
-  if (arguments == VM_ABSENT || length == VM_ABSENT) return false;
+  const char *const *arguments;
   int agents = 0, ours = 0;
-  for (int index = 0; index < *(const int *)length; index++) {
-    const char *argument = (*(const char *const *const *)arguments)[index];
+  for (int index = 0, count = vm_arguments(&arguments); index < count; index++) {
+    const char *argument = arguments[index];
     for (size_t kind = 0; kind < LENGTH_OF(prefixes); kind++) {
       if (strncmp(argument, prefixes[kind], strlen(prefixes[kind])) != 0) continue;
       agents++;

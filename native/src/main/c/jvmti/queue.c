@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #include "jvmti/bridge.h"
+#include "linux.h"
 
 // One collection can free a million tagged objects, and each takes a record.
 #define MAX_CAPACITY (32 << 20)
@@ -12,12 +12,6 @@
 
 // Java copies this much at a time, so that a burst of events is not a burst in the Java heap.
 #define BATCH_LENGTH (64 << 10)
-
-jlong queue_now(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return now.tv_sec * 1000000000L + now.tv_nsec;
-}
 
 static Queue *lock(jlong handle) {
   Queue *queue = environment_queue(handle);
@@ -54,7 +48,7 @@ static bool make_room(Queue *queue, size_t length) {
 void queue_add(jlong handle, jint event, jlong value, const void *payload, size_t payload_length) {
   LOCKED Queue *queue = lock(handle);
   if (!wants(queue, handle, event)) return;
-  QueueRecord record = {event, payload_length, queue_now(), value};
+  QueueRecord record = {event, payload_length, clock_nanos(CLOCK_MONOTONIC), value};
   if (!make_room(queue, sizeof record + payload_length)) {
     queue->lost++;
     return;

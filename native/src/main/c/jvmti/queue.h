@@ -9,7 +9,7 @@
 typedef struct {
   jint event;
   jint payload_length;
-  jlong nanos;
+  jlong nanos;  // as System.nanoTime counts
   jlong value;
 } QueueRecord;
 
@@ -30,6 +30,3 @@ jboolean queue_wants(jlong handle, jint event);
 void queue_add(jlong handle, jint event, jlong value, const void *payload, size_t payload_length);
 
 void queue_close(Queue *queue);
-
-// The clock of System.nanoTime.
-jlong queue_now(void);

@@ -4,12 +4,13 @@
 
 #include "jvmti/bridge.h"
 #include "jvmti/events.h"
+#include "linux.h"
 
 static jlong vm_start_nanos;
 static jfieldID thread_id_field;
 
 void JNICALL events_note_vm_start(jvmtiEnv *jvmti UNUSED, JNIEnv *jni UNUSED) {
-  vm_start_nanos = queue_now();
+  vm_start_nanos = clock_nanos(CLOCK_MONOTONIC);
 }
 
 FUNCTION(void, replayVmStart, "(J)V") {
