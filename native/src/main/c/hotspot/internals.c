@@ -1,10 +1,7 @@
 // The natives of the class Internals, with which a thread dump sees what no API tells.
-#include <fcntl.h>
-#include <stdbool.h>
-#include <unistd.h>
-
 #include "hotspot/vm_structs.h"
 #include "natives.h"
+#include "safe_copy.h"
 
 // Unlike opening a package, this changes nothing for the application.
 static void unlock(STATIC_NATIVE, jobject member) {
@@ -22,17 +19,6 @@ static jlong offset_of(STATIC_NATIVE, jstring type, jstring field) {
   return offset;
 }
 
-// The memory may be freed at any moment. Through a pipe, a bad address is only an error.
-static bool copy_safely(void *to, jlong from, ssize_t length) {
-  int ends[2];
-  if (pipe2(ends, O_CLOEXEC) != 0) return false;
-  bool copied =
-      write(ends[1], (void *)from, length) == length && read(ends[0], to, length) == length;
-  close(ends[0]);
-  close(ends[1]);
-  return copied;
-}
-
 static jlong long_at(STATIC_NATIVE, jlong address) {
   jlong value;
   return copy_safely(&value, address, sizeof value) ? value : 0;
@@ -42,9 +28,6 @@ static jint int_at(STATIC_NATIVE, jlong address) {
   jint value;
   return copy_safely(&value, address, sizeof value) ? value : 0;
 }
-
-// A pipe takes this much in one write, however small it is.
-#define MAX_COPY_BYTES 4096
 
 static void copy(STATIC_NATIVE, jlong address, jbyteArray to) {
   jbyte bytes[MAX_COPY_BYTES];

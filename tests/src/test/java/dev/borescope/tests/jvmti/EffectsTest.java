@@ -135,6 +135,13 @@ class EffectsTest {
   }
 
   @TestFactory
+  Stream<DynamicContainer> descriptorsMayRunOutOrChangeHands() {
+    List<Class<?>> groups = List.of(DescriptorChecks.class);
+    return onEachJdk(
+        (jdk, directory) -> verdicts(groups, AgentJars.runChecks(jdk, directory, groups)));
+  }
+
+  @TestFactory
   Stream<DynamicContainer> unrulyListenersDoNoHarm() {
     List<Class<?>> groups = List.of(StormChecks.class);
     return onEachJdk(
