@@ -93,6 +93,7 @@ public final class RecordingFile extends OutputStream {
   }
 
   public void truncate(long length) throws IOException {
+    requireOpen();
     FileCalls.truncate(descriptor, length);
     size = length;
   }
@@ -116,9 +117,7 @@ public final class RecordingFile extends OutputStream {
   }
 
   private void write(long position, byte[] bytes, int offset, int length) throws IOException {
-    if (!isOpen()) {
-      throw new IOException(CLOSED);
-    }
+    requireOpen();
     long found = status[SIZE];
     // What follows would refer to names that are gone.
     if (found < size) {
@@ -131,6 +130,12 @@ public final class RecordingFile extends OutputStream {
       throw e;
     }
     size = position == FileCalls.AT_END ? found + length : Math.max(found, position + length);
+  }
+
+  private void requireOpen() throws IOException {
+    if (!isOpen()) {
+      throw new IOException(CLOSED);
+    }
   }
 
   /** An application that closes every descriptor may have the number for a file of its own. */
