@@ -33,6 +33,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -258,30 +259,50 @@ public final class Reckless implements JvmtiAgent {
       jvmti.classes().redefine(Map.of(type, file));
     }
     equal(new BitSet().length(), 0);
-    Path bad = jarOf("bad.jar", List.of(broken(ClassFiles.of(BitSet.class))));
+    Path bad = jarOf("bad.jar", Map.of("C0", broken(ClassFiles.of(BitSet.class))));
     refused(JvmtiError.FAILS_VERIFICATION, () -> jvmti.vm().appendToBootClassPath(bad));
   }
 
   /** The JDK's own classes are good ones, of every shape. */
   public void goodBytecode() throws IOException {
-    List<byte[]> files = new ArrayList<>();
+    Map<String, byte[]> files = new HashMap<>();
     try (Stream<Path> paths =
         Files.walk(
             FileSystems.getFileSystem(URI.create("jrt:/"))
                 .getPath("/modules/java.base/java/lang/invoke"))) {
       for (Path path : paths.filter(it -> it.toString().matches(".*[^o]\\.class")).toList()) {
-        files.add(Files.readAllBytes(path));
+        files.put("C" + files.size(), Files.readAllBytes(path));
       }
     }
     that(files.size() > 100, files.size());
     jvmti.vm().appendToBootClassPath(jarOf("good.jar", files));
   }
 
-  private static Path jarOf(String name, List<byte[]> files) throws IOException {
+  /** Its code is good only while a {@link Child} is one. */
+  static class Parent {
+    static Parent of(Child child) {
+      return child;
+    }
+  }
+
+  static final class Child extends Parent {}
+
+  public void correctedJar() throws IOException {
+    String parent = Parent.class.getName().replace('.', '/');
+    String child = Child.class.getName().replace('.', '/');
+    byte[] parentFile = ClassFiles.of(Parent.class);
+    Path bad =
+        jarOf("unrelated.jar", Map.of(parent, parentFile, child, ClassFiles.empty(child, null)));
+    refused(JvmtiError.FAILS_VERIFICATION, () -> jvmti.vm().appendToBootClassPath(bad));
+    Path good = jarOf("related.jar", Map.of(parent, parentFile, child, ClassFiles.of(Child.class)));
+    jvmti.vm().appendToBootClassPath(good);
+  }
+
+  private static Path jarOf(String name, Map<String, byte[]> files) throws IOException {
     try (ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(Path.of(name)))) {
-      for (int index = 0; index < files.size(); index++) {
-        out.putNextEntry(new ZipEntry("C" + index + ".class"));
-        out.write(files.get(index));
+      for (Map.Entry<String, byte[]> file : files.entrySet()) {
+        out.putNextEntry(new ZipEntry(file.getKey() + ".class"));
+        out.write(file.getValue());
       }
     }
     return Path.of(name);

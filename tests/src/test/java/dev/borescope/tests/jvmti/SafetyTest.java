@@ -31,7 +31,7 @@ class SafetyTest {
 
   @OnEachJdk
   void theBootLoaderGetsOnlyVerifiedBytecode(Jdk jdk) throws IOException {
-    run(jdk, "G1", "badBytecode", "goodBytecode");
+    run(jdk, "G1", "badBytecode", "goodBytecode", "correctedJar");
   }
 
   private void run(Jdk jdk, String collector, String... checks) throws IOException {

@@ -84,8 +84,9 @@ final class BootVerifier implements BytecodeCheck {
             problem.error(), jar + ", " + file.getKey() + ".class: " + problem.getMessage());
       }
     }
+    // Only now, since the boot loader never gets the classes of a jar that is refused.
     for (String name : files.keySet()) {
-      headerOf(name, files);
+      HEADERS.putIfAbsent(name, headerOf(name, files));
     }
   }
 
@@ -139,19 +140,23 @@ final class BootVerifier implements BytecodeCheck {
 
   private static Header headerOf(String name, Map<String, byte[]> siblings) {
     Header header = HEADERS.get(name);
-    if (header == null) {
-      byte[] file = read(name);
-      file = file == null ? siblings.get(name) : file;
-      try {
-        header = file == null ? UNKNOWN : headerOf(reader(file));
-      } catch (RuntimeException e) {
-        header = UNKNOWN;
-      }
-      if (header.isKnown()) {
-        HEADERS.put(name, header);
-      }
+    if (header != null) {
+      return header;
     }
+    header = headerIn(read(name));
+    if (!header.isKnown()) {
+      return headerIn(siblings.get(name));
+    }
+    HEADERS.put(name, header);
     return header;
+  }
+
+  private static Header headerIn(byte @Nullable [] classFile) {
+    try {
+      return classFile == null ? UNKNOWN : headerOf(reader(classFile));
+    } catch (RuntimeException e) {
+      return UNKNOWN;
+    }
   }
 
   private static byte @Nullable [] read(String name) {
