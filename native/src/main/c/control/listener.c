@@ -115,6 +115,8 @@ static int replace_listener(void) {
                listen(fresh, BACKLOG) == 0 && lstat(address.sun_path, &file) == 0;
   int error = bound ? start_accepting(generation + 1) : errno;
   if (error != 0) {
+    // A file that is there is taken to be served, and would never be restored or removed.
+    if (bound) unlink(address.sun_path);
     close(fresh);
     return error;
   }
