@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Loads Borescope's classes out of the native library, apart from the application's. The library
- * defines this one class in the boot loader and binds its native method.
+ * defines this one class in the boot loader and binds its native methods.
  */
 final class AgentLoader extends ClassLoader {
   static {

@@ -44,7 +44,7 @@ final class DirectEvents {
           JvmtiError.NOT_AVAILABLE,
           "cannot tell when this JVM may safely run Java for an allocation");
     }
-    if (!environment.owner().equals("borescope") && Environment.isInAgent()) {
+    if (!environment.isBuiltIn() && Environment.isInAgent()) {
       // A user's agent may have no thread of ours to do this.
       FullHeap.prepare();
     }

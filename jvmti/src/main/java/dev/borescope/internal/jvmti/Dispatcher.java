@@ -58,8 +58,7 @@ final class Dispatcher {
 
   static synchronized void register(long handle, @Nullable Environment environment) {
     if (environment != null) {
-      String owner = environment.owner();
-      beginCountingMisses(handle, owner.equals("borescope") ? null : owner);
+      beginCountingMisses(handle, environment.isBuiltIn() ? null : environment.owner());
     }
     @Nullable Environment[] changed = environments.clone();
     changed[(int) handle] = environment;

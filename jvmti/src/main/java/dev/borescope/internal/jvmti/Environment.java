@@ -260,6 +260,11 @@ public final class Environment implements Jvmti {
     return owner;
   }
 
+  /** Whether one of Borescope's recorders opened it, and not a user's agent or program. */
+  boolean isBuiltIn() {
+    return owner.equals("borescope");
+  }
+
   long handle() {
     return handle;
   }

@@ -216,9 +216,7 @@ final class FrameImpl implements Frame {
   @Override
   public <T> void setLocal(int slot, Class<T> type, @Nullable T value) {
     char kind = kindOf(type);
-    if (slot == 0 && !Modifier.isStatic(method.modifiers())) {
-      throw new JvmtiException(JvmtiError.INVALID_SLOT, "'this' cannot be changed");
-    }
+    requireNotThis(slot);
     if (kind != 'L') {
       Descriptors.check(String.valueOf(kind), method.holder, value);
     }
@@ -236,6 +234,12 @@ final class FrameImpl implements Frame {
     }
   }
 
+  private void requireNotThis(int slot) {
+    if (slot == 0 && !Modifier.isStatic(method.modifiers())) {
+      throw new JvmtiException(JvmtiError.INVALID_SLOT, "'this' cannot be changed");
+    }
+  }
+
   private static char kindOf(Class<?> type) {
     if (type == void.class) {
       throw new IllegalArgumentException("no variable is void");
@@ -246,9 +250,7 @@ final class FrameImpl implements Frame {
   @Override
   public void setLocal(String name, @Nullable Object value) {
     LocalVariable variable = variable(name);
-    if (variable.slot() == 0 && !Modifier.isStatic(method.modifiers())) {
-      throw new JvmtiException(JvmtiError.INVALID_SLOT, "'this' cannot be changed");
-    }
+    requireNotThis(variable.slot());
     // The check may load a class, which is not to be done under the lock.
     Descriptors.check(variable.descriptor(), method.holder, value);
     synchronized (environment.suspension) {

@@ -4,8 +4,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Holds the one {@link Observer}. What Borescope's own environments do is kept from it. */
 public final class Observers {
-  private static final String OWN = "borescope";
-
   static volatile @Nullable Observer installed;
 
   private Observers() {}
@@ -20,7 +18,7 @@ public final class Observers {
 
   static void delivering(Environment environment, EventKind kind) {
     Observer observer = installed;
-    if (observer != null && !environment.owner().equals(OWN)) {
+    if (observer != null && !environment.isBuiltIn()) {
       observer.delivering(environment.owner(), kind.typeName);
     }
   }
@@ -29,7 +27,7 @@ public final class Observers {
   static void called(long handle, String function, int error) {
     Observer observer = installed;
     Environment environment = Dispatcher.environment(handle);
-    if (observer != null && environment != null && !environment.owner().equals(OWN)) {
+    if (observer != null && environment != null && !environment.isBuiltIn()) {
       observer.called(environment.owner(), function, error);
     }
   }

@@ -16,12 +16,16 @@ final class FileCalls {
   // The fields of a status.
   static final int SIZE = 0;
   static final int LINKS = 1;
-  static final int DEVICE = 2;
-  static final int INODE = 3;
+  private static final int DEVICE = 2;
+  private static final int INODE = 3;
   static final int IS_REGULAR = 4;
   static final int STATUS_LENGTH = 5;
 
   private FileCalls() {}
+
+  static boolean isSameFile(long[] status, long[] other) {
+    return status[DEVICE] == other[DEVICE] && status[INODE] == other[INODE];
+  }
 
   /** Creates a file with mode 0600, never through a symbolic link, and returns its descriptor. */
   static native int create(byte[] path, boolean appends) throws IOException;

@@ -1,7 +1,5 @@
 package dev.borescope.internal.agent.platform;
 
-import static dev.borescope.internal.agent.platform.FileCalls.DEVICE;
-import static dev.borescope.internal.agent.platform.FileCalls.INODE;
 import static dev.borescope.internal.agent.platform.FileCalls.IS_REGULAR;
 
 import dev.borescope.internal.options.values.RawPaths;
@@ -118,8 +116,7 @@ public final class FileClaims {
       return FileCalls.tryLock(descriptor)
           && FileCalls.descriptorStatus(descriptor, held)
           && FileCalls.pathStatus(path, named)
-          && held[DEVICE] == named[DEVICE]
-          && held[INODE] == named[INODE];
+          && FileCalls.isSameFile(held, named);
     } catch (IOException e) {
       return isNew;
     }

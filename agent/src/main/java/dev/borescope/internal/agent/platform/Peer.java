@@ -47,9 +47,7 @@ public final class Peer extends OutputStream {
   private int number() {
     long[] now = new long[FileCalls.STATUS_LENGTH];
     try {
-      return FileCalls.descriptorStatus(descriptor, now)
-              && now[FileCalls.DEVICE] == opened[FileCalls.DEVICE]
-              && now[FileCalls.INODE] == opened[FileCalls.INODE]
+      return FileCalls.descriptorStatus(descriptor, now) && FileCalls.isSameFile(now, opened)
           ? descriptor
           : -1;
     } catch (IOException e) {

@@ -1,7 +1,5 @@
 package dev.borescope.internal.agent.platform;
 
-import static dev.borescope.internal.agent.platform.FileCalls.DEVICE;
-import static dev.borescope.internal.agent.platform.FileCalls.INODE;
 import static dev.borescope.internal.agent.platform.FileCalls.LINKS;
 import static dev.borescope.internal.agent.platform.FileCalls.SIZE;
 
@@ -142,7 +140,6 @@ public final class RecordingFile extends OutputStream {
   private boolean isOpen() throws IOException {
     return !closed
         && FileCalls.descriptorStatus(descriptor, status)
-        && status[DEVICE] == created[DEVICE]
-        && status[INODE] == created[INODE];
+        && FileCalls.isSameFile(status, created);
   }
 }
