@@ -16,7 +16,7 @@ typedef struct {
 #define DEFINE_REAL(name) static typeof(((jniNativeInterface *)NULL)->name) real_##name
 
 #define JNI_HOOK(name, hook) \
-  {offsetof(jniNativeInterface, name), hook, (void **)&real_##name, false}
+  { offsetof(jniNativeInterface, name), hook, (void **)&real_##name, false }
 
 // Pauses the JVM. A hook that another has since wrapped is called by that one, so it stays in.
 jvmtiError jni_hooks_switch(jvmtiEnv *jvmti, JniHook *hooks, size_t count, bool on);

@@ -10,7 +10,6 @@
 #include "jvm_start.h"
 #include "natives.h"
 
-
 // The command knows this result of Agent_OnAttach. Positive ones are values of errno.
 #define JVM_TOO_OLD (-17)
 

@@ -40,12 +40,12 @@ static void fire(JNIEnv *jni, const char *function, jclass type, const char *nam
   (*jvmti)->Deallocate(jvmti, (unsigned char *)owner);
 }
 
-#define DEFINE_TRACED(result, function)                                           \
-  DEFINE_REAL(function); \
-  static result traced_##function(JNIEnv *jni, jclass type, const char *name,     \
-                                  const char *descriptor) {                       \
-    fire(jni, #function, type, name, descriptor);                                 \
-    return real_##function(jni, type, name, descriptor);                          \
+#define DEFINE_TRACED(result, function)                                       \
+  DEFINE_REAL(function);                                                      \
+  static result traced_##function(JNIEnv *jni, jclass type, const char *name, \
+                                  const char *descriptor) {                   \
+    fire(jni, #function, type, name, descriptor);                             \
+    return real_##function(jni, type, name, descriptor);                      \
   }
 EACH_LOOKUP(DEFINE_TRACED)
 
