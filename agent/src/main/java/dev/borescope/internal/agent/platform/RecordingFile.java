@@ -1,7 +1,5 @@
 package dev.borescope.internal.agent.platform;
 
-import static dev.borescope.internal.agent.platform.FileCalls.DEVICE;
-import static dev.borescope.internal.agent.platform.FileCalls.INODE;
 import static dev.borescope.internal.agent.platform.FileCalls.LINKS;
 import static dev.borescope.internal.agent.platform.FileCalls.SIZE;
 
@@ -94,6 +92,7 @@ public final class RecordingFile extends OutputStream implements BoxTail.Target 
   }
 
   public void truncate(long length) throws IOException {
+    requireOpen();
     FileCalls.truncate(descriptor, length);
     size = length;
   }
@@ -127,9 +126,7 @@ public final class RecordingFile extends OutputStream implements BoxTail.Target 
   }
 
   private void write(long position, byte[] bytes, int offset, int length) throws IOException {
-    if (!isOpen()) {
-      throw new IOException(CLOSED);
-    }
+    requireOpen();
     long found = status[SIZE];
     // What follows would refer to names that are gone.
     if (found < size) {
@@ -144,11 +141,16 @@ public final class RecordingFile extends OutputStream implements BoxTail.Target 
     size = position == FileCalls.AT_END ? found + length : Math.max(found, position + length);
   }
 
+  private void requireOpen() throws IOException {
+    if (!isOpen()) {
+      throw new IOException(CLOSED);
+    }
+  }
+
   /** An application that closes every descriptor may have the number for a file of its own. */
   private boolean isOpen() throws IOException {
     return !closed
         && FileCalls.descriptorStatus(descriptor, status)
-        && status[DEVICE] == created[DEVICE]
-        && status[INODE] == created[INODE];
+        && FileCalls.isSameFile(status, created);
   }
 }
