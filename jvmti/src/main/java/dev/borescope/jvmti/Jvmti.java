@@ -62,7 +62,8 @@ public interface Jvmti extends AutoCloseable {
   void addCapabilities(Capability... capabilities);
 
   /**
-   * Gives up capabilities, so that another agent can take those that allow one holder.
+   * Gives up capabilities, so that another agent can take those that allow one holder. Resume
+   * threads before giving up {@link Capability#SUSPEND}, without which {@link #close} cannot.
    *
    * @throws IllegalStateException if an open subscription needs one of them
    */

@@ -155,6 +155,8 @@ public final class HeapChecks extends Checks {
     heap.setTag(array, 1);
     heap.setTag(Node.class, NODE_CLASS);
     HeapFilter nodes = HeapFilter.all().withClassTags(Tags.TAGGED).numberingFrom(2).withLimit(2);
+    heap.referencesFrom(array, nodes.numberingFrom(0));
+    equal(heap.objectsWithTags(1).size(), 1);
     List<String> expected = List.of("ARRAY_ELEMENT 1>2 at 1", "FIELD 2>3 at 1");
     equal(edges(heap.referencesFrom(array, nodes)), expected);
     equal(edges(heap.legacy().referencesFrom(array, nodes)), expected);
