@@ -9,7 +9,6 @@ import dev.borescope.internal.codecs.trc.Catalogue;
 import dev.borescope.internal.codecs.trc.Catalogues;
 import dev.borescope.internal.codecs.trc.Events;
 import dev.borescope.internal.codecs.trc.Site;
-import dev.borescope.internal.codecs.trc.TracepointType;
 import dev.borescope.internal.codecs.trc.TrcFile;
 import dev.borescope.internal.formats.trace.CatalogueFiles;
 import dev.borescope.internal.formats.trace.FormatOptions;
@@ -152,7 +151,7 @@ public final class TraceFormatCommand implements Runnable {
     List<String> unknown =
         events.sites().stream()
             .filter(site -> !site.isCatalogued())
-            .map(TraceFormatCommand::missingName)
+            .map(Site::missingName)
             .distinct()
             .toList();
     if (!unknown.isEmpty()) {
@@ -164,12 +163,6 @@ public final class TraceFormatCommand implements Runnable {
               + " wrote the file with -datfile=.");
     }
     return warnings;
-  }
-
-  private static String missingName(Site site) {
-    return site.tracepoint().type() == TracepointType.ERROR
-        ? site.tracepoint().toString()
-        : site.tracepoint().component();
   }
 
   private String text(Path output, Events events) {

@@ -13,4 +13,11 @@ public record Site(int index, String id, Tracepoint tracepoint) {
     return tracepoint.type() != TracepointType.ERROR
         && tracepoint.type() != TracepointType.APP_TRACE;
   }
+
+  /** What the catalogues lack, if it is not catalogued: this tracepoint, or its whole component. */
+  public String missingName() {
+    return tracepoint.type() == TracepointType.ERROR
+        ? tracepoint.toString()
+        : tracepoint.component();
+  }
 }

@@ -5,6 +5,7 @@ import dev.borescope.internal.codecs.trace.TrcExport;
 import dev.borescope.internal.codecs.trc.Catalogue;
 import dev.borescope.internal.codecs.trc.Catalogues;
 import dev.borescope.internal.codecs.trc.Events;
+import dev.borescope.internal.codecs.trc.Site;
 import dev.borescope.internal.codecs.trc.Style;
 import dev.borescope.internal.codecs.trc.Tracepoint;
 import dev.borescope.internal.codecs.trc.TracepointType;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Feeds a {@code .trc} file, OpenJ9's or ours, to a {@link History}. */
 public final class TrcHistory {
+  private static final int NAMES_SHOWN = 5;
   private static final Method UNNAMED = new Method("", "(not recorded)", "", "");
 
   private final History history;
@@ -71,10 +73,19 @@ public final class TrcHistory {
         feeder.add();
       }
       List<String> warnings = new ArrayList<>(events.warnings());
-      if (!events.sites().stream()
-          .allMatch(site -> site.isCatalogued() || site.id().startsWith("dg."))) {
+      List<String> unknown =
+          events.sites().stream()
+              .filter(site -> !site.isCatalogued() && !site.id().startsWith("dg."))
+              .map(Site::missingName)
+              .distinct()
+              .toList();
+      if (!unknown.isEmpty()) {
         warnings.add(
-            "Some tracepoints are in no catalogue. Put the J9TraceFormat.dat and OMRTraceFormat.dat of the file's JVM beside it.");
+            "No catalogue has "
+                + String.join(", ", unknown.subList(0, Math.min(NAMES_SHOWN, unknown.size())))
+                + (unknown.size() > NAMES_SHOWN ? " and others" : "")
+                + ". Unless that is an application's own trace, put the J9TraceFormat.dat and"
+                + " OMRTraceFormat.dat of the file's JVM beside it.");
       }
       if (!file.isOrdered()) {
         warnings.add(

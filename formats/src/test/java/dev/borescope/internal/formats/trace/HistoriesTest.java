@@ -116,4 +116,13 @@ class HistoriesTest {
         .extracting(track -> track.thread().name())
         .contains("main", "worker-0", "worker-2");
   }
+
+  @Test
+  void namesTheComponentsThatNoCatalogueHas() {
+    History history = new History(0, null);
+    TrcHistory.feed(SharedSamples.folder("trace").resolve("mt32.trc"), history);
+
+    assertThat(history.source().warnings())
+        .anyMatch(it -> it.startsWith("No catalogue has Shop, j9trc_aux. Unless that is an"));
+  }
 }
