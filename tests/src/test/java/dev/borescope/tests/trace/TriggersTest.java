@@ -3,6 +3,8 @@ package dev.borescope.tests.trace;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.borescope.internal.formats.jstack.JstackReader;
+import dev.borescope.internal.model.threads.ThreadDump;
 import dev.borescope.tests.OnEachJdk;
 import dev.borescope.tests.SharesMachine;
 import dev.borescope.tests.attach.JsonValue;
@@ -11,7 +13,9 @@ import dev.borescope.tests.harness.Jdk;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -124,6 +128,25 @@ class TriggersTest {
             "trace.0 trigger slow{*/Till.close,500ms,snap} fired: snap");
   }
 
+  @OnEachJdk
+  void writesAJavadumpThatThreadsReads(Jdk jdk) throws IOException {
+    Traced.run(jdk, directory, "maximal=mt,trigger=method{Jammed.stuck,javadump}", Jammed.class);
+
+    ThreadDump dump =
+        JstackReader.read(Files.readString(Traced.files(directory, "javacore.*txt").get(0)));
+    Map<Long, String> names = new HashMap<>();
+    dump.threads().forEach(thread -> names.put(thread.id(), thread.name()));
+    assertThat(dump.waits().entrySet())
+        .map(
+            it ->
+                names.get(it.getKey())
+                    + " "
+                    + it.getValue().type()
+                    + " "
+                    + names.get(it.getValue().holder()))
+        .containsExactlyInAnyOrder("blocked MONITOR main", "parked LOCK main");
+  }
+
   @Test
   void dumpsSleepsAndAborts() throws IOException {
     String triggers =
@@ -134,7 +157,7 @@ class TriggersTest {
 
     assertThat(Fork.run(java).exitCode()).isEqualTo(134);
     assertThat(Files.readString(Traced.files(directory, "javacore.*0001.txt").get(0)))
-        .contains("\"main\" #", "Till.price(Till.java");
+        .contains("\"main\" - Thread t@", "Till.price(Till.java");
     assertThat(Files.readAllBytes(Traced.files(directory, "heapdump.*0002.hprof").get(0)))
         .startsWith("JAVA PROFILE".getBytes(UTF_8));
     List<JsonValue> events =

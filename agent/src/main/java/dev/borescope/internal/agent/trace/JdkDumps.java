@@ -28,36 +28,63 @@ final class JdkDumps {
     return PlainName.inFull(path);
   }
 
+  /** The text is VisualVM's likeness of jstack's, which {@code borescope threads} reads. */
   static String threads(String name) throws IOException {
-    StringBuilder text = new StringBuilder();
+    StringBuilder text = new StringBuilder(Dumps.expand("%dT%t"));
+    // As 2026-01-02T14:00:00. The JDK's formatter could fail to initialise in a full heap.
+    text.insert(13, ':').insert(11, ':').insert(6, '-').insert(4, '-');
+    text.append("Z\nFull thread dump ").append(System.getProperty("java.vm.name"));
+    text.append(" (").append(System.getProperty("java.vm.version")).append(' ');
+    text.append(System.getProperty("java.vm.info")).append("):\n\n");
     for (ThreadInfo thread : ManagementFactory.getThreadMXBean().dumpAllThreads(true, true)) {
-      text.append('"')
-          .append(thread.getThreadName())
-          .append("\" #")
-          .append(thread.getThreadId())
-          .append(' ')
-          .append(thread.getThreadState());
-      if (thread.getLockName() != null) {
-        text.append(" on ").append(thread.getLockName());
-      }
-      if (thread.getLockOwnerName() != null) {
-        text.append(", held by \"").append(thread.getLockOwnerName()).append('"');
-      }
-      StackTraceElement[] frames = thread.getStackTrace();
-      for (int depth = 0; depth < frames.length; depth++) {
-        text.append("\n\tat ").append(frames[depth]);
-        for (MonitorInfo monitor : thread.getLockedMonitors()) {
-          text.append(monitor.getLockedStackDepth() == depth ? "\n\t- locked " + monitor : "");
-        }
-      }
-      for (LockInfo lock : thread.getLockedSynchronizers()) {
-        text.append("\n\t- holds ").append(lock);
-      }
-      text.append("\n\n");
+      appendThread(text, thread);
     }
     try (RecordingFile file = RecordingFile.create(name, Linux.pid())) {
       file.write(text.toString().getBytes(UTF_8));
       return PlainName.inFull(file.toString());
     }
+  }
+
+  private static void appendThread(StringBuilder text, ThreadInfo thread) {
+    text.append('"').append(thread.getThreadName()).append("\" - Thread t@");
+    text.append(thread.getThreadId());
+    text.append("\n   java.lang.Thread.State: ").append(thread.getThreadState());
+    StackTraceElement[] frames = thread.getStackTrace();
+    for (int depth = 0; depth < frames.length; depth++) {
+      text.append("\n\tat ").append(frames[depth]);
+      if (depth == 0 && thread.getLockInfo() != null) {
+        appendWait(text, thread, frames[0]);
+      }
+      for (MonitorInfo monitor : thread.getLockedMonitors()) {
+        if (monitor.getLockedStackDepth() == depth) {
+          appendLock(text, "locked ", monitor);
+        }
+      }
+    }
+    text.append("\n\n   Locked ownable synchronizers:");
+    for (LockInfo lock : thread.getLockedSynchronizers()) {
+      appendLock(text, "", lock);
+    }
+    text.append(thread.getLockedSynchronizers().length == 0 ? "\n\t- None\n\n" : "\n\n");
+  }
+
+  private static void appendWait(StringBuilder text, ThreadInfo thread, StackTraceElement top) {
+    boolean isBlocked = thread.getThreadState() == Thread.State.BLOCKED;
+    if (!isBlocked && !top.getMethodName().equals("park")) {
+      // In Object.wait, it does not wait for whoever has the monitor now.
+      appendLock(text, "waiting on ", thread.getLockInfo());
+      return;
+    }
+    appendLock(text, isBlocked ? "waiting to lock " : "parking to wait for ", thread.getLockInfo());
+    if (thread.getLockOwnerName() != null) {
+      text.append(" owned by \"").append(thread.getLockOwnerName());
+      text.append("\" t@").append(thread.getLockOwnerId());
+    }
+  }
+
+  private static void appendLock(StringBuilder text, String relation, LockInfo lock) {
+    text.append("\n\t- ").append(relation);
+    text.append('<').append(Integer.toHexString(lock.getIdentityHashCode()));
+    text.append("> (a ").append(lock.getClassName()).append(')');
   }
 }
