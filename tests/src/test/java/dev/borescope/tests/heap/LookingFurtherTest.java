@@ -13,6 +13,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.h2.tools.Csv;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -118,6 +119,23 @@ class LookingFurtherTest extends HeapTestBase {
     // The jar renames H2's packages, which its messages must survive.
     assertThat(failure("query", "select 1 / 0")).contains("Division by zero");
     assertThat(failure("query", "select file_read('a.hprof')")).contains("only the dump");
+  }
+
+  /** The whole result has 27 billion rows. */
+  @Test
+  void aQueryEndsWhenItsReaderLeaves() {
+    String triples = "select a.id first from Orders$Order a, Orders$Order b, Orders$Order c";
+    Map.of("--csv", "first", "--json", "{")
+        .forEach(
+            (format, start) -> {
+              ProcessBuilder piped = query(triples, format);
+              String script = "set -o pipefail; \"$@\" | head -c " + start.length();
+              piped.command().addAll(0, List.of("bash", "-c", script, "bash"));
+              Fork.Result result = Fork.run(piped);
+              assertThat(result.err()).isEmpty();
+              assertThat(result.out()).isEqualTo(start);
+              assertThat(result.exitCode()).isZero();
+            });
   }
 
   private ProcessBuilder query(String sql, String... options) {

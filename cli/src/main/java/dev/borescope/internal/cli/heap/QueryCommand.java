@@ -3,12 +3,15 @@ package dev.borescope.internal.cli.heap;
 import static java.util.Objects.requireNonNull;
 
 import dev.borescope.internal.cli.output.Terminal;
+import dev.borescope.internal.heap.analysis.Warnings;
+import dev.borescope.internal.heap.graph.Heap;
 import dev.borescope.internal.heap.query.Engine;
 import dev.borescope.internal.heap.query.HeapQuery;
 import dev.borescope.internal.heap.query.RowSink;
 import dev.borescope.internal.report.heap.QueryCsv;
 import dev.borescope.internal.report.heap.QueryJson;
 import dev.borescope.internal.report.heap.QueryTable;
+import dev.borescope.internal.report.heap.TablesText;
 import java.io.PrintWriter;
 import java.io.Writer;
 import org.jspecify.annotations.Nullable;
@@ -75,9 +78,19 @@ final class QueryCommand extends HeapQuestions.Question {
             ? new QueryTable(out.pending::append)
             : csv ? new QueryCsv(new PrintWriter(out), Terminal::remark) : new QueryJson(out);
     int rows = limit != null ? limit : isTable ? TABLE_ROWS : 0;
-    new HeapQuery(sql, rows, megabytes * MEGABYTE).run(engine, open(), sink);
-    return out.pending.toString();
+    Heap heap = open();
+    try {
+      new HeapQuery(sql, rows, megabytes * MEGABYTE).run(engine, heap, sink);
+      return out.pending.toString();
+    } catch (ReaderLeft e) {
+      // The rows that were read are subject to these too.
+      Terminal.remark(TablesText.warnings(Warnings.of(heap)));
+      return "";
+    }
   }
+
+  /** Ends a query whose reader, such as {@code head}, has seen enough. It is no failure. */
+  private static final class ReaderLeft extends RuntimeException {}
 
   /**
    * Prints a long result as it comes. A short one is printed whole, or after a failure not at all.
@@ -90,8 +103,11 @@ final class QueryCommand extends HeapQuestions.Question {
     @Override
     public void write(char[] chars, int start, int length) {
       pending.append(chars, start, length);
-      if (pending.length() > LENGTH && !Character.isHighSurrogate(chars[start + length - 1])) {
-        Terminal.plainResult(pending.toString());
+      if (pending.length() > LENGTH
+          && !Character.isHighSurrogate(pending.charAt(pending.length() - 1))) {
+        if (!Terminal.plainResult(pending.toString())) {
+          throw new ReaderLeft();
+        }
         pending.setLength(0);
       }
     }
