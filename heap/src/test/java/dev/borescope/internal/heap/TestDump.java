@@ -21,8 +21,7 @@ final class TestDump {
   private static final long THREAD_CLASS = 0x7000_0008L;
 
   /** Their ids count from 1. */
-  private static final List<String> NAMES =
-      List.of("[LNode;", "java/lang/VirtualThread", "state", "next");
+  private List<String> names = List.of("[LNode;", "java/lang/VirtualThread", "state", "next");
 
   private final int idSize;
   private final ByteBuffer heap = ByteBuffer.allocate(1 << 20);
@@ -59,6 +58,11 @@ final class TestDump {
     return this;
   }
 
+  TestDump renameClasses(String node, String thread) {
+    names = List.of(node, thread, "state", "next");
+    return this;
+  }
+
   TestDump heapSwitch() {
     id(heap.put((byte) HeapTag.HEAP_SWITCH).putInt('A'), 1);
     return this;
@@ -89,8 +93,8 @@ final class TestDump {
   byte[] bytes(String version, int segmentLength) {
     ByteBuffer file = ByteBuffer.allocate(1000 + 10 * heap.position());
     file.put(("JAVA PROFILE " + version + "\0").getBytes(UTF_8)).putInt(idSize).putLong(0);
-    for (String name : NAMES) {
-      id(record(file, RecordTag.STRING, idSize + name.length()), NAMES.indexOf(name) + 1L)
+    for (String name : names) {
+      id(record(file, RecordTag.STRING, idSize + name.length()), names.indexOf(name) + 1L)
           .put(name.getBytes(UTF_8));
     }
     id(id(record(file, RecordTag.LOAD_CLASS, 8 + 2 * idSize).putInt(1), NODE_CLASS).putInt(0), 1);

@@ -104,18 +104,23 @@ public final class Selection {
 
   /** The full name that is this text, or failing that all that end with it. */
   private static List<String> names(Heap heap, String text) {
-    String dotted = text.replace('/', '.').replace('$', '.');
+    String exact = text.replace('/', '.');
+    String dotted = exact.replace('$', '.');
+    Set<String> whole = new TreeSet<>();
     Set<String> endings = new TreeSet<>();
     for (Type type : heap.types.all()) {
+      // Obfuscated code has both a.b.c and a.b$c.
+      if (type.name.equals(exact)) {
+        return List.of(exact);
+      }
       String plain = type.name.replace('$', '.');
       if (plain.equals(dotted)) {
-        return List.of(type.name);
-      }
-      if (plain.endsWith("." + dotted)) {
+        whole.add(type.name);
+      } else if (plain.endsWith("." + dotted)) {
         endings.add(type.name);
       }
     }
-    return List.copyOf(endings);
+    return List.copyOf(whole.isEmpty() ? endings : whole);
   }
 
   private static int classObject(Heap heap, String text) {
