@@ -8,6 +8,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
@@ -48,6 +50,10 @@ public final class Orders {
     float left = 0.1f;
   }
 
+  static final class Settings extends Properties {}
+
+  static final Settings SETTINGS = new Settings();
+  static final Set<String> TAGS = ConcurrentHashMap.newKeySet();
   static final Map<String, Customer> BY_NAME = new ConcurrentHashMap<>();
   static final List<Order> ALL = new ArrayList<>();
   static final Map<Object, Note> BY_ANY = new HashMap<>();
@@ -92,6 +98,8 @@ public final class Orders {
     for (String text : AWKWARD) {
       NOTES.put(NOTES.size(), new Note(NOTES.size(), text));
     }
+    SETTINGS.setProperty("colour", "green");
+    TAGS.add("urgent");
     LOG.append("needle-").append(ORDERS).append("y".repeat(500));
   }
 }

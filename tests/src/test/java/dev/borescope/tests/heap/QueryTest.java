@@ -96,8 +96,11 @@ class QueryTest {
           select count(*) from map_entries e join Customer c on c.this = e.value where e.key = c.user -> 10
           select count(*) from map_entries where key like 'user-_' -> 10
           select key from map_entries where map = object('Orders.BY_ANY') and key not like '0x%' order by key -> -123456789012345678901234.5; 00000000-0000-0001-0000-000000000002; 1970-01-02T00:00:00Z; 2020-01-02T03:04; 9; PAID; a.b]c
+          select key, value from map_entries where map = object('Orders.SETTINGS') -> colour green
+          select value from elements where collection = object('Orders.TAGS') -> urgent
           select count(*) from elements e join Orders$Order o on o.this = e.value and o.id = e.index where e.collection = object('Orders.ALL') -> 3000
           select field, count(*) from refs where target = object('Orders.BY_NAME[user-8]') group by field -> customer 333; val 1
+          select count(*), count(distinct o.id) from Orders$Order o left join refs r on r.target = o.this where r.field = '[' || o.id || ']' -> 3000 3000
           select count(*) from refs where source = object('Orders.ALL[0]') and not weak -> 4
           select c.objects, c.shallow, p.name from classes c join classes p on p.this = c.superclass where c.name like '%Orders$Customer' -> 10 320 java.lang.Record
           select class from objects where class like '%[]' and shallow > 23000 and shallow < 23009 order by retained desc limit 1 -> int[]

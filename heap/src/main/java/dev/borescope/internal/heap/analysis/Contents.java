@@ -19,6 +19,7 @@ public final class Contents {
 
   private static final String PLAIN_CAFFEINE =
       "com.github.benmanes.caffeine.cache.UnboundedLocalCache";
+  private static final String CONCURRENT_SET = "java.util.concurrent.ConcurrentHashMap$KeySetView";
   private static final int MOST_WRAPPERS = 8;
 
   /** Each class, and the field that holds the collection behind it. */
@@ -35,7 +36,7 @@ public final class Contents {
     {"java.util.Collections$SetFromMap", "m"},
     {"java.util.concurrent.CopyOnWriteArraySet", "al"},
     {"java.util.concurrent.ConcurrentSkipListSet", "m"},
-    {"java.util.concurrent.ConcurrentHashMap$KeySetView", "map"},
+    {CONCURRENT_SET, "map"},
     {"java.util.concurrent.DelayQueue", "q"},
     {GUAVA + "$LocalManualCache", "localCache"},
     {CAFFEINE, "data"},
@@ -91,7 +92,7 @@ public final class Contents {
         depth < MOST_WRAPPERS && (next = wrapped(heap, inner)) != 0;
         depth++) {
       isSet |=
-          heap.type(inner).name.contains("Set") || heap.type(inner).isA("java.util.AbstractSet");
+          heap.type(inner).isA("java.util.AbstractSet") || heap.type(inner).isA(CONCURRENT_SET);
       isCaffeine |= heap.type(inner).isA(CAFFEINE);
       inner = next;
     }
