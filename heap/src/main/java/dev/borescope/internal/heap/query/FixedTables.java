@@ -11,6 +11,7 @@ import dev.borescope.internal.heap.analysis.Selection;
 import dev.borescope.internal.heap.analysis.Threads;
 import dev.borescope.internal.heap.dump.Type;
 import dev.borescope.internal.heap.graph.Heap;
+import dev.borescope.internal.heap.query.References.Reference;
 import dev.borescope.internal.heap.query.Rows.Attribute;
 import java.util.Iterator;
 import java.util.List;
@@ -36,8 +37,6 @@ final class FixedTables {
       return all.get().iterator();
     }
   }
-
-  private record Reference(int source, int slot, int target) {}
 
   private final Cells cells;
   private final Heap heap;
@@ -129,33 +128,26 @@ final class FixedTables {
   }
 
   private Rows<Reference> references() {
+    References references = new References(heap);
     return new Listed<>(
         cells,
         2L * heap.reachableCount(),
-        () -> reachable().boxed().flatMap(source -> from(source, 0)),
+        () -> reachable().boxed().flatMap(references::from),
         List.of(
-            key("source", Reference::source, source -> from(source, 0)),
-            plain("field", TYPE_VARCHAR, it -> Labels.slotName(heap, it.source, it.slot)),
+            key("source", Reference::source, references::from),
+            plain("field", TYPE_VARCHAR, it -> Labels.slotName(heap, it.source(), it.slot())),
             key(
                 "target",
                 Reference::target,
-                target -> cells.referrers(target).boxed().flatMap(source -> from(source, target))),
+                target ->
+                    cells
+                        .referrers(target)
+                        .boxed()
+                        .flatMap(source -> references.between(source, target))),
             plain(
                 "weak",
                 TYPE_BOOLEAN,
-                it -> it.slot == heap.graph.weakSlot(heap.graph.type(it.source)))));
-  }
-
-  /** An object's references to another, or to any if that is 0. */
-  private Stream<Reference> from(int source, int only) {
-    Stream.Builder<Reference> found = Stream.builder();
-    long first = heap.graph.firstSlot(source);
-    for (int slot = 0, target; (target = heap.graph.slot(first + slot)) >= 0; slot++) {
-      if (target != 0 && (only == 0 || target == only)) {
-        found.add(new Reference(source, slot, target));
-      }
-    }
-    return found.build();
+                it -> it.slot() == heap.graph.weakSlot(heap.graph.type(it.source())))));
   }
 
   private static Stream<String> frames(Threads.JavaThread thread) {
