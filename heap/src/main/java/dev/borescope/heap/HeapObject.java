@@ -1,7 +1,6 @@
 package dev.borescope.heap;
 
 import dev.borescope.internal.heap.analysis.Contents;
-import dev.borescope.internal.heap.analysis.Inspection;
 import dev.borescope.internal.heap.analysis.Labels;
 import dev.borescope.internal.heap.analysis.Strings;
 import dev.borescope.internal.heap.dump.Field;
@@ -70,7 +69,7 @@ public final class HeapObject {
 
   /** The nearest object that every path from a root to this one passes through, if there is one. */
   public Optional<HeapObject> dominator() {
-    return of(heap, heap.tree.object(heap.tree.dominator(heap.tree.position(object))));
+    return of(heap, heap.dominator(object));
   }
 
   /** The objects whose {@link #dominator} this is, in no order. */
@@ -85,11 +84,11 @@ public final class HeapObject {
    */
   public Map<String, @Nullable Object> fields() {
     Map<String, @Nullable Object> values = new LinkedHashMap<>();
-    for (Field field : Inspection.fieldsOf(heap, object)) {
+    for (Field field : heap.fields(object)) {
       values.put(
-          values.containsKey(field.name()) ? field.owner() + "." + field.name() : field.name(),
+          values.containsKey(field.name()) ? field.fullName() : field.name(),
           field.slot() < 0
-              ? Inspection.primitive(heap, object, field)
+              ? heap.primitive(object, field)
               : orNull(heap.slot(object, field.slot())));
     }
     return Collections.unmodifiableMap(values);
@@ -115,12 +114,8 @@ public final class HeapObject {
   public Optional<List<@Nullable Object>> elements() {
     ValueType element = heap.type(object).element;
     if (element != null && element != ValueType.OBJECT) {
-      long start = heap.body.primitiveValues(heap.record(object));
       return heap.body.hasValues(heap.record(object))
-          ? Optional.of(
-              view(
-                  (int) heap.arrayLength(object),
-                  at -> element.read(heap.body.bytes, start + (long) at * element.bytes(0))))
+          ? Optional.of(view((int) heap.arrayLength(object), at -> heap.element(object, at)))
           : Optional.empty();
     }
     Contents contents = Contents.of(heap, object, Integer.MAX_VALUE);

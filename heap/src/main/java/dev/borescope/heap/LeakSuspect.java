@@ -1,5 +1,6 @@
 package dev.borescope.heap;
 
+import dev.borescope.internal.heap.analysis.Selection;
 import dev.borescope.internal.heap.analysis.Suspect;
 import dev.borescope.internal.heap.graph.Heap;
 
@@ -25,8 +26,7 @@ public final class LeakSuspect {
 
   /** The holder, or the largest if there are several. */
   public HeapObject holder() {
-    return new HeapObject(
-        heap, heap.find(Long.parseUnsignedLong(suspect.largest().id().substring(2), 16)));
+    return new HeapObject(heap, Selection.object(heap, suspect.largest().id()));
   }
 
   @Override

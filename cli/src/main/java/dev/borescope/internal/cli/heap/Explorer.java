@@ -76,7 +76,7 @@ final class Explorer {
 
   private final Screen screen;
   private final Pages pages;
-  private final long usedBytes;
+  private final Heap heap;
   private final List<String> warnings;
   private final Deque<Visit> earlier = new ArrayDeque<>();
   private Visit visit;
@@ -89,7 +89,7 @@ final class Explorer {
     this.screen = screen;
     this.warnings = warnings;
     pages = new Pages(heap);
-    usedBytes = heap.usedBytes();
+    this.heap = heap;
     visit = visit(new Address(View.TREE, start));
     message = warnings.isEmpty() ? "" : "Warning (? shows all): " + warnings.get(0);
   }
@@ -153,7 +153,7 @@ final class Explorer {
       case 'f' -> show(View.FIELDS, selected().object());
       case 'r' -> show(View.REFERRERS, selected().object());
       case 'p' -> show(View.PATH, selected().object());
-      case 'u' -> go(new Address(View.TREE, pages.dominator(selected().object())));
+      case 'u' -> go(new Address(View.TREE, heap.dominator(selected().object())));
       case 't' -> go(new Address(View.TREE, 0));
       case 'c' -> go(new Address(View.CLASSES, 0));
       case '/' -> typed = new StringBuilder();
@@ -268,7 +268,9 @@ final class Explorer {
   private String text(Row row, boolean isSelected) {
     long bytes = row.retainedBytes();
     String sizes =
-        bytes < 0 ? heading("", "") : heading(Text.size(bytes), Text.percent(bytes, usedBytes));
+        bytes < 0
+            ? heading("", "")
+            : heading(Text.size(bytes), Text.percent(bytes, heap.usedBytes()));
     return (isSelected ? ">" : " ") + sizes.substring(1) + scrolled(row.text());
   }
 

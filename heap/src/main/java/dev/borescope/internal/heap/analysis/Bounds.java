@@ -106,8 +106,7 @@ final class Bounds {
   /** An unmodifiable view is, if nothing else has the collection behind it. */
   private boolean isImmutable(Type type, IntArrayList layers, int at) {
     if (type.name.startsWith("java.util.Collections$Unmodifiable") && at + 1 < layers.size()) {
-      return heap.tree.dominator(heap.tree.position(layers.getInt(at + 1)))
-          == heap.tree.position(layers.getInt(at));
+      return heap.dominator(layers.getInt(at + 1)) == layers.getInt(at);
     }
     return type.name.startsWith("java.util.ImmutableCollections$")
         || type.name.equals("java.util.Arrays$ArrayList")
@@ -168,7 +167,7 @@ final class Bounds {
       return false;
     }
     if (heap.isObjectArray(array)) {
-      return entries == length && !Ownership.isJdk(scene.places().ownerType(owner).name);
+      return entries == length && !Ownership.isJdk(heap.ownerType(owner).name);
     }
     Map<String, Long> numbers = new LinkedHashMap<>();
     addNumbers(owner, numbers);
@@ -256,15 +255,15 @@ final class Bounds {
     if (object == 0) {
       return;
     }
-    Type type = scene.places().ownerType(object);
+    Type type = heap.ownerType(object);
     for (Field field : heap.described(object) == null ? type.fields() : List.<Field>of()) {
       if (isCount(field)) {
-        numbers.put(field.owner() + "." + field.name(), heap.number(object, field, 0));
+        numbers.put(field.fullName(), heap.number(object, field, 0));
       }
     }
     for (Field field : type.statics()) {
       if (isCount(field)) {
-        numbers.put(field.owner() + "." + field.name(), Statics.number(heap, field));
+        numbers.put(field.fullName(), Statics.number(heap, field));
       }
     }
   }

@@ -49,6 +49,13 @@ record Capacity(String className, String sizeField, String arrayField, double sl
     return capacity == null ? null : Long.valueOf(capacity.size(heap, collection));
   }
 
+  /** The same, or the length of an array. Neither takes a walk of the elements. */
+  static @Nullable Long sizeOrLength(Heap heap, int object) {
+    return heap.type(object).isArray()
+        ? Long.valueOf(heap.arrayLength(object))
+        : sizeOf(heap, object);
+  }
+
   long size(Heap heap, int collection) {
     if (sizeField.equals("tail")) {
       return Contents.dequeSize(heap, collection);

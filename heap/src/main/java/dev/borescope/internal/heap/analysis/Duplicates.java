@@ -125,12 +125,10 @@ final class Duplicates {
       value = requireNonNull(Values.quoted(heap, object));
       length = requireNonNull(Strings.chars(heap, object)).length();
     } else {
-      ValueType element = type.element;
-      long start = heap.body.primitiveValues(heap.record(object));
       length = heap.arrayLength(object);
       value =
           LongStream.range(0, Math.min(length, PREVIEW_ELEMENTS))
-              .mapToObj(at -> element.read(heap.body.bytes, start + at * element.bytes(0)))
+              .mapToObj(at -> heap.element(object, at))
               .map(
                   one ->
                       one instanceof Character letter ? Integer.toString(letter) : one.toString())

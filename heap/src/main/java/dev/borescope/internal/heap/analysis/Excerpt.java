@@ -14,7 +14,6 @@ import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -196,10 +195,7 @@ public record Excerpt(List<Entry> entries) {
 
     Entry entry(int object) {
       Link link = links.get(places.get(object));
-      Long size =
-          heap.type(object).isArray()
-              ? Long.valueOf(heap.arrayLength(object))
-              : Capacity.sizeOf(heap, object);
+      Long size = Capacity.sizeOrLength(heap, object);
       List<Member> members = new ArrayList<>();
       elements(object).forEach(element -> members.add(member(element.name, element.object)));
       for (Field field : fields(object)) {
@@ -248,7 +244,7 @@ public record Excerpt(List<Entry> entries) {
         return Objects.requireNonNullElse(values.literal(object), "");
       }
       int count = (int) Math.min(ELEMENTS, heap.arrayLength(object));
-      return Inspection.primitives(heap, object, element, count).stream()
+      return Inspection.primitives(heap, object, count).stream()
               .map(member -> member.value().literal())
               .collect(joining(", "))
           + (count < heap.arrayLength(object) ? ", ..." : "");
@@ -256,12 +252,12 @@ public record Excerpt(List<Entry> entries) {
 
     private String primitive(int object, Field field) {
       return values == null || heap.outline.hasErased(field)
-          ? "(" + field.type().name().toLowerCase(Locale.ROOT) + ")"
-          : Values.primitiveLiteral(Inspection.primitive(heap, object, field));
+          ? "(" + field.type().keyword() + ")"
+          : Values.primitiveLiteral(heap.primitive(object, field));
     }
 
     private List<Field> fields(int object) {
-      List<Field> fields = Inspection.fieldsOf(heap, object);
+      List<Field> fields = heap.fields(object);
       return fields.subList(0, Math.min(FIELDS, fields.size()));
     }
 

@@ -100,7 +100,7 @@ public final class FieldPath {
     String problem(int object) {
       String title = Item.of(heap, object).title();
       if (isField && field(object) == null) {
-        List<String> names = Inspection.fieldsOf(heap, object).stream().map(Field::name).toList();
+        List<String> names = heap.fields(object).stream().map(Field::name).toList();
         return title + " has no field '" + name + "'" + Spelling.advice(name, names);
       }
       return title
@@ -122,7 +122,7 @@ public final class FieldPath {
       }
       wasFound = true;
       return field.slot() < 0
-          ? new End(object, Inspection.primitive(heap, object, field), null)
+          ? new End(object, heap.primitive(object, field), null)
           : new End(heap.slot(object, field.slot()), null, null);
     }
 
@@ -132,7 +132,7 @@ public final class FieldPath {
       if (likeness != lastLikeness || heap.record(object) < 0) {
         lastLikeness = heap.record(object) < 0 ? -1 : likeness;
         lastField =
-            Inspection.fieldsOf(heap, object).stream()
+            heap.fields(object).stream()
                 .filter(field -> field.name().equals(name))
                 .findFirst()
                 .orElse(null);
@@ -168,10 +168,8 @@ public final class FieldPath {
       if (element == ValueType.OBJECT) {
         return new End(heap.slot(array, index), null, null);
       }
-      long record = heap.record(array);
-      long at = heap.body.primitiveValues(record) + index * element.bytes(0);
-      return heap.body.hasValues(record)
-          ? new End(array, element.read(heap.body.bytes, at), null)
+      return heap.body.hasValues(heap.record(array))
+          ? new End(array, heap.element(array, index), null)
           : null;
     }
 

@@ -2,9 +2,7 @@ package dev.borescope.internal.heap.analysis;
 
 import dev.borescope.internal.heap.dump.Field;
 import dev.borescope.internal.heap.dump.Type;
-import dev.borescope.internal.heap.dump.ValueType;
 import dev.borescope.internal.heap.graph.Heap;
-import dev.borescope.internal.heap.graph.Tree;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -64,7 +62,6 @@ public record Inspection(
     Values values = new Values(heap);
     Strings.Chars chars = Strings.chars(heap, object);
     Contents contents = Contents.of(heap, object, limit);
-    ValueType element = heap.type(object).element;
     Long length = null;
     List<Member> elements = List.of();
     if (contents != null) {
@@ -72,17 +69,17 @@ public record Inspection(
       elements = elements(heap, values, contents);
     } else if (chars != null) {
       length = chars.length();
-    } else if (element != null) {
+    } else if (heap.type(object).isArray()) {
       length = heap.arrayLength(object);
-      elements = primitives(heap, object, element, (int) Math.min(length, limit));
+      elements = primitives(heap, object, (int) Math.min(length, limit));
     }
     boolean isReachable = heap.isReachable(object);
-    int above = isReachable ? heap.tree.dominator(heap.tree.position(object)) : Tree.TOP;
+    int dominator = heap.dominator(object);
     return new Inspection(
         Item.of(heap, object),
         isReachable,
         isReachable && heap.paths.before(object) == 0 ? Labels.rootKind(heap, object) : null,
-        above == Tree.TOP ? null : Item.of(heap, heap.tree.object(above)),
+        dominator == 0 ? null : Item.of(heap, dominator),
         Site.of(heap, IntArrayList.of(object)),
         Strings.text(heap, object, (int) Math.min(Integer.MAX_VALUE, (long) limit * TEXT_PER_ROW)),
         length,
@@ -90,20 +87,6 @@ public record Inspection(
         elements,
         heap.referrers().count(object),
         referrers(heap, values, object, limit));
-  }
-
-  /** Its static fields if it is a class. */
-  public static List<Field> fieldsOf(Heap heap, int object) {
-    Type described = heap.described(object);
-    return described != null
-        ? described.statics()
-        : heap.record(object) < 0 ? List.of() : heap.type(object).fields();
-  }
-
-  /** Reads one of {@link #fieldsOf} that is not a reference. */
-  public static Object primitive(Heap heap, int object, Field field) {
-    long base = heap.described(object) != null ? 0 : heap.body.values(heap.record(object));
-    return field.type().read(heap.body.bytes, base + field.offset());
   }
 
   private static List<Member> fields(Heap heap, Values values, int object) {
@@ -116,11 +99,11 @@ public record Inspection(
       members.add(new Member("<loader>", null, value(heap, values, heap.loaderOf(described))));
     }
     Set<String> seen = new HashSet<>();
-    for (Field field : fieldsOf(heap, object)) {
-      String name = seen.add(field.name()) ? field.name() : field.owner() + "." + field.name();
+    for (Field field : heap.fields(object)) {
+      String name = seen.add(field.name()) ? field.name() : field.fullName();
       Value value =
           field.slot() < 0
-              ? literal(primitive(heap, object, field))
+              ? literal(heap.primitive(object, field))
               : reference(heap, values, object, field);
       members.add(new Member(name, null, value));
     }
@@ -129,8 +112,7 @@ public record Inspection(
 
   /** An object that the dump lacks has no number, but it was not null. */
   private static Value reference(Heap heap, Values values, int object, Field field) {
-    long base = heap.described(object) != null ? 0 : heap.body.values(heap.record(object));
-    long id = heap.body.id(base + field.offset());
+    long id = heap.body.id(heap.offset(object, field));
     int target = heap.slot(object, field.slot());
     return target == 0 && id != 0
         ? new Value("0x" + Long.toHexString(id) + " (not in the dump)", null, null, null)
@@ -150,12 +132,10 @@ public record Inspection(
     return members;
   }
 
-  static List<Member> primitives(Heap heap, int array, ValueType element, int count) {
+  static List<Member> primitives(Heap heap, int array, int count) {
     List<Member> members = new ArrayList<>();
-    long start = heap.body.primitiveValues(heap.record(array));
     for (int at = 0; at < count && heap.body.hasValues(heap.record(array)); at++) {
-      Object value = element.read(heap.body.bytes, start + (long) at * element.bytes(0));
-      members.add(new Member("[" + at + "]", null, literal(value)));
+      members.add(new Member("[" + at + "]", null, literal(heap.element(array, at))));
     }
     return members;
   }
@@ -180,7 +160,7 @@ public record Inspection(
 
   private static Value key(Heap heap, Values values, int object) {
     Value key = value(heap, values, object);
-    boolean isPlain = object == 0 || key.literal != null || fieldsOf(heap, object).isEmpty();
+    boolean isPlain = object == 0 || key.literal != null || heap.fields(object).isEmpty();
     return isPlain ? key : new Value(null, key.object, key.size, values.summary(object));
   }
 
@@ -188,10 +168,7 @@ public record Inspection(
     if (object == 0) {
       return new Value(null, null, null, null);
     }
-    Long size =
-        heap.type(object).isArray()
-            ? Long.valueOf(heap.arrayLength(object))
-            : Capacity.sizeOf(heap, object);
+    Long size = Capacity.sizeOrLength(heap, object);
     return new Value(values.literal(object), Item.of(heap, object), size, null);
   }
 

@@ -61,7 +61,7 @@ public record Instances(
       rows.add(
           new Row(
               Item.of(heap, object),
-              Holder.of(heap, object),
+              Paths.holderAndStrength(heap, object),
               Values.size(heap, object),
               showsValues ? values.summary(object) : null));
     }

@@ -45,7 +45,7 @@ final class KeyFaults {
             && !keyClass.startsWith("java.lang.")
             && heap.type(node).field("hash") != null;
     Contents sample = isSuspectClass ? Contents.first(heap, map, SAMPLE) : null;
-    String fault = sample == null ? null : fault(scene, sample, String.valueOf(keyClass));
+    String fault = sample == null ? null : fault(heap, sample, String.valueOf(keyClass));
     if (fault != null) {
       finding.cause = Suspect.Cause.KEYS;
       finding.isCertain = true;
@@ -116,7 +116,7 @@ final class KeyFaults {
     if (2 * selfKept.size() > entries.keys.size()) {
       int key = selfKept.getInt(0);
       boolean isValue = entries.values.contains(key);
-      String field = isValue ? "" : new Paths(heap, heap.paths).routeTo(key).holder();
+      String field = isValue ? "" : Paths.holder(heap, key);
       finding.cause = Suspect.Cause.WEAK_KEYS;
       finding.isCertain = true;
       finding.say(
@@ -135,8 +135,7 @@ final class KeyFaults {
     }
   }
 
-  private static @Nullable String fault(LeakScene scene, Contents sample, String keyClass) {
-    Heap heap = scene.heap();
+  private static @Nullable String fault(Heap heap, Contents sample, String keyClass) {
     Map<Object, Integer> hashes = new HashMap<>();
     IntArrayList keys = new IntArrayList();
     IntArrayList stored = new IntArrayList();
@@ -239,7 +238,7 @@ final class KeyFaults {
     for (Field field : type.fields()) {
       fields.add(
           field.slot() < 0
-              ? field.type().read(heap.body.bytes, heap.body.values(record) + field.offset())
+              ? heap.primitive(object, field)
               : content(heap, heap.slot(object, field.slot()), depth + 1));
     }
     return fields;

@@ -123,12 +123,7 @@ final class KeyHashes {
   /** Null unless the JDK specifies it. */
   private static @Nullable Integer hash(Heap heap, int object, Field field) {
     if (field.slot() < 0) {
-      return heap.record(object) < 0
-          ? null
-          : field
-              .type()
-              .read(heap.body.bytes, heap.body.values(heap.record(object)) + field.offset())
-              .hashCode();
+      return heap.record(object) < 0 ? null : heap.primitive(object, field).hashCode();
     }
     int target = heap.slot(object, field.slot());
     if (target == 0) {

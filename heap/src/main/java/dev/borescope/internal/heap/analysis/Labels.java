@@ -81,8 +81,11 @@ public final class Labels {
     return found;
   }
 
-  /** Says how one object refers to another, given that it does. */
+  /** Says how one object refers to another, given that it does. NONE if the owner is 0. */
   static int link(Heap heap, int owner, int target) {
+    if (owner == 0) {
+      return NONE;
+    }
     int slot = fieldSlot(heap, owner, target);
     if (slot != NONE) {
       return slot;

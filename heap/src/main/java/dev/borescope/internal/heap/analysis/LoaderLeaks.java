@@ -128,7 +128,7 @@ final class LoaderLeaks {
       return false;
     }
     for (int referrer : heap.referrers().of(loader).toIntArray()) {
-      Type type = scene.places().ownerType(referrer);
+      Type type = heap.ownerType(referrer);
       int link = Labels.link(heap, referrer, loader);
       if (heap.paths.isStrong(referrer)
           && heap.loaderOf(type) != loader
@@ -223,6 +223,6 @@ final class LoaderLeaks {
   }
 
   private String holder(int object) {
-    return new Paths(heap, heap.paths).routeTo(object).holder();
+    return Paths.holder(heap, object);
   }
 }

@@ -189,7 +189,7 @@ final class MergedPaths {
   private Node step(Node parent, int owner, int object) {
     int exact = Labels.likeness(heap, object);
     int likeness = exact - exact % namesakes.length + namesakes[exact % namesakes.length];
-    int link = owner == 0 ? Labels.NONE : Labels.link(heap, owner, object);
+    int link = Labels.link(heap, owner, object);
     if (likeness == parent.likeness && !Labels.isWeak(heap, owner, link)) {
       return recursive(parent);
     }

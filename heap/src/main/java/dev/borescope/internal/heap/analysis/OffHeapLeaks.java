@@ -100,7 +100,7 @@ final class OffHeapLeaks {
 
   /** The JVM has mapped its own modules, whether or not Java code looks at them. */
   private boolean isJdksImage(int owner) {
-    return owner != 0 && scene.places().ownerType(owner).name.startsWith("jdk.internal.jimage.");
+    return owner != 0 && heap.ownerType(owner).name.startsWith("jdk.internal.jimage.");
   }
 
   /** A slice does not, and neither does a buffer that was freed: its cleaner links to itself. */

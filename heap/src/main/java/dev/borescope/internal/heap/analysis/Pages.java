@@ -1,5 +1,7 @@
 package dev.borescope.internal.heap.analysis;
 
+import static dev.borescope.internal.heap.analysis.Words.number;
+
 import dev.borescope.internal.heap.analysis.Page.Address;
 import dev.borescope.internal.heap.analysis.Page.Row;
 import dev.borescope.internal.heap.analysis.Page.View;
@@ -59,11 +61,6 @@ public final class Pages {
     };
   }
 
-  /** Zero if only the roots together keep it. */
-  public int dominator(int object) {
-    return heap.tree.object(heap.tree.dominator(heap.tree.position(object)));
-  }
-
   /** With its package. */
   public String fullName(int object) {
     return Item.of(heap, object).title() + " " + Labels.id(heap, object);
@@ -102,19 +99,14 @@ public final class Pages {
       rows.add(row("<superclass> =", heap.slot(object, Type.SUPER_SLOT), View.FIELDS));
       rows.add(row("<loader> =", heap.loaderOf(described), View.FIELDS));
     }
-    for (Field field : Inspection.fieldsOf(heap, object)) {
+    for (Field field : heap.fields(object)) {
       rows.add(
           field.slot() < 0
               ? Row.note("  " + field.name() + " = " + primitive(object, field))
               : row(field.name() + " =", heap.slot(object, field.slot()), View.FIELDS));
     }
-    if (described == null && !heap.type(object).isArray()) {
-      // A thread's locals follow its fields.
-      for (int slot = heap.type(object).references().size(), local;
-          (local = heap.slot(object, slot)) >= 0;
-          slot++) {
-        rows.add(row(Labels.reference(heap, object, local), local, View.FIELDS));
-      }
+    for (int local : LiveThreads.locals(heap, object).toIntArray()) {
+      rows.add(row(Labels.reference(heap, object, local), local, View.FIELDS));
     }
     boolean hasMore =
         addText(object, limit, rows) || addElements(object, limit, wantsEntries, rows);
@@ -139,7 +131,7 @@ public final class Pages {
   private boolean addElements(int object, int limit, boolean wantsEntries, List<Row> rows) {
     ValueType element = heap.type(object).element;
     if (element != null && element != ValueType.OBJECT) {
-      return addPrimitives(object, element, limit, rows);
+      return addPrimitives(object, limit, rows);
     }
     Long size = Capacity.sizeOf(heap, object);
     if (size != null && size > MOST_ENTRIES_AT_ONCE && !wantsEntries) {
@@ -158,15 +150,13 @@ public final class Pages {
     return contents != null && contents.size() > limit;
   }
 
-  private boolean addPrimitives(int array, ValueType element, int limit, List<Row> rows) {
+  private boolean addPrimitives(int array, int limit, List<Row> rows) {
     if (!heap.body.hasValues(heap.record(array))) {
       rows.add(Row.note("  The dump has no values."));
       return false;
     }
-    long start = heap.body.primitiveValues(heap.record(array));
     for (long at = 0; at < Math.min(limit, heap.arrayLength(array)); at++) {
-      Object value = element.read(heap.body.bytes, start + at * element.bytes(0));
-      rows.add(Row.note("  [" + at + "] = " + Values.primitiveLiteral(value)));
+      rows.add(Row.note("  [" + at + "] = " + Values.primitiveLiteral(heap.element(array, at))));
     }
     return heap.arrayLength(array) > limit;
   }
@@ -315,8 +305,7 @@ public final class Pages {
         described != null
             ? "class " + simple(described.name)
             : Labels.title(simple(type.name), Labels.name(heap, object));
-    Long size =
-        type.isArray() ? Long.valueOf(heap.arrayLength(object)) : Capacity.sizeOf(heap, object);
+    Long size = Capacity.sizeOrLength(heap, object);
     String literal = heap.outline.isRedacted() ? null : values.literal(object);
     return name
         + (literal == null ? "" : " " + literal)
@@ -333,7 +322,7 @@ public final class Pages {
   private String primitive(int object, Field field) {
     return heap.outline.hasErased(field)
         ? "(redacted)"
-        : Values.primitiveLiteral(Inspection.primitive(heap, object, field));
+        : Values.primitiveLiteral(heap.primitive(object, field));
   }
 
   private int objectOf(Branch branch) {
@@ -344,9 +333,5 @@ public final class Pages {
   private static String simple(String className) {
     int end = className.contains(".0x") ? className.indexOf(".0x") : className.length();
     return className.substring(className.lastIndexOf('.', end - 1) + 1);
-  }
-
-  private static String number(long value) {
-    return String.format(Locale.ROOT, "%,d", value);
   }
 }

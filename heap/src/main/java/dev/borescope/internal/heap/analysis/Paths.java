@@ -122,6 +122,17 @@ public final class Paths {
         (long) merged.routeCount() - routes.size());
   }
 
+  /** The field or frame on an object's shortest path that a programmer would look at. */
+  static String holder(Heap heap, int object) {
+    return new Paths(heap, heap.paths).routeTo(object).holder();
+  }
+
+  /** The same for a list that has no room for whole paths, so it says if the path is weak. */
+  static String holderAndStrength(Heap heap, int object) {
+    Route route = new Paths(heap, heap.paths).routeTo(object);
+    return route.holder() + (route.strong() ? "" : " (weakly)");
+  }
+
   Route routeTo(int object) {
     return route(chain(object));
   }

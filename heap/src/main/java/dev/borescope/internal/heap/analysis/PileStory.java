@@ -248,7 +248,7 @@ final class PileStory {
       if (2 * count >= least && scene.isApplicationClass(name) && Words.host(name).equals(name)) {
         if (inside.types().getInt(at) != finding.pileType) {
           int first = Inside.first(heap, finding, inside.types().getInt(at), 1).getInt(0);
-          String field = new Paths(heap, heap.paths).routeTo(first).holder();
+          String field = Paths.holder(heap, first);
           boolean isNews = !finding.heldBy.contains(field) && scene.isApplicationField(field);
           finding.say(
               "Among what is kept are "
@@ -268,7 +268,7 @@ final class PileStory {
     List<String> links = new ArrayList<>();
     for (int object : Finding.spread(inside.pileSample(), 100).toIntArray()) {
       int owner = heap.paths.before(object);
-      int link = owner == 0 ? Labels.NONE : Labels.link(heap, owner, object);
+      int link = Labels.link(heap, owner, object);
       if (link >= 0 && heap.described(owner) == null) {
         links.add(heap.type(owner).name + "." + Labels.linkName(heap, owner, link));
       }
@@ -286,12 +286,10 @@ final class PileStory {
     int largest = Suspects.largest(heap, nested.containers);
     Entries entries = Entries.of(scene, nested.containers);
     int owner = heap.paths.before(largest);
-    int link = owner == 0 ? Labels.NONE : Labels.link(heap, owner, largest);
+    int link = Labels.link(heap, owner, largest);
     boolean hasField = link >= 0 && !containers.isPartType(heap.graph.type(owner));
     String field =
-        hasField
-            ? scene.places().ownerType(owner).name + "." + Labels.linkName(heap, owner, link)
-            : null;
+        hasField ? heap.ownerType(owner).name + "." + Labels.linkName(heap, owner, link) : null;
     long size = containers.size(largest);
     Bounds.Bound inner = new Bounds(scene).of(largest, size, heap.retained(largest));
     long least =

@@ -125,6 +125,6 @@ final class Piles {
 
   /** Holders of one class in one place, such as a buffer in each worker, are one suspect. */
   private Object key(int object) {
-    return List.of(heap.type(object).name, new Paths(heap, heap.paths).routeTo(object).holder());
+    return List.of(heap.type(object).name, Paths.holder(heap, object));
   }
 }

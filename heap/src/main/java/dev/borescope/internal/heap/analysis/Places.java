@@ -1,7 +1,6 @@
 package dev.borescope.internal.heap.analysis;
 
 import dev.borescope.internal.heap.dump.StackFrame;
-import dev.borescope.internal.heap.dump.Type;
 import dev.borescope.internal.heap.graph.Heap;
 import dev.borescope.internal.heap.graph.Referrers;
 import dev.borescope.internal.model.code.Ownership;
@@ -76,8 +75,7 @@ final class Places {
       name = local(route, name);
     } else if (Ownership.isJdk(name)) {
       int key = threadLocal(first);
-      name =
-          key == 0 ? name : "the thread-local " + new Paths(heap, heap.paths).routeTo(key).holder();
+      name = key == 0 ? name : "the thread-local " + Paths.holder(heap, key);
     }
     String direct = lastField(route);
     boolean isNews = direct != null && !direct.equals(name) && !isInPart(first);
@@ -92,7 +90,7 @@ final class Places {
       if (Labels.link(heap, owner, at) == Labels.LOCAL) {
         return isInApplicationsFrame(owner, at);
       }
-      String name = Words.host(ownerType(owner).name);
+      String name = Words.host(heap.ownerType(owner).name);
       if (!(Ownership.isJdk(name) || heap.type(owner).isArray()) || heap.described(owner) != null) {
         return heap.opening.ownership().isApplication(name);
       }
@@ -100,12 +98,6 @@ final class Places {
       owner = heap.paths.before(at);
     }
     return false;
-  }
-
-  /** The class that has the field: for a static one, not {@code java.lang.Class}. */
-  Type ownerType(int owner) {
-    Type described = heap.described(owner);
-    return described != null ? described : heap.type(owner);
   }
 
   /** The thread-local whose value leads to an object, or 0. */
@@ -177,7 +169,7 @@ final class Places {
   /** Returns 0 if several objects are at the step. */
   private int object(Route.Step step) {
     String id = step.id();
-    return id == null ? 0 : heap.find(Long.parseUnsignedLong(id.substring(2), 16));
+    return id == null ? 0 : Selection.object(heap, id);
   }
 
   /** A pool's own threads are nearer to its queue than the application is. */
@@ -230,7 +222,7 @@ final class Places {
         if (link < 0 || Labels.isWeak(heap, referrer, link)) {
           continue;
         }
-        if (heap.opening.ownership().isApplication(ownerType(referrer).name)) {
+        if (heap.opening.ownership().isApplication(heap.ownerType(referrer).name)) {
           return new Paths(heap, heap.paths).routeAlong(longer);
         }
         if (chain.size() < OWNER_REACH && !Holders.isJunction(heap, referrer) && budget-- > 0) {

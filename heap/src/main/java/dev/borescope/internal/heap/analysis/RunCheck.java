@@ -1,8 +1,6 @@
 package dev.borescope.internal.heap.analysis;
 
-import dev.borescope.internal.heap.dump.Field;
 import dev.borescope.internal.heap.dump.Type;
-import dev.borescope.internal.heap.dump.ValueType;
 import dev.borescope.internal.heap.graph.Heap;
 import dev.borescope.internal.model.Profile;
 import dev.borescope.internal.model.Source;
@@ -108,12 +106,7 @@ final class RunCheck {
 
   /** Zero if the dump does not have it. */
   private long agentField(String name) {
-    for (Field field : agent == null ? List.<Field>of() : agent.statics()) {
-      if (field.name().equals(name) && field.type() == ValueType.LONG) {
-        return heap.body.bytes.s8(field.offset());
-      }
-    }
-    return 0;
+    return Statics.number(heap, Statics.field(agent, name));
   }
 
   private static String span(Instant from, Instant to) {

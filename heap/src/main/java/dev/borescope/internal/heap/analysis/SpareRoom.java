@@ -5,7 +5,6 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 
 /** Sums empty and oversized collections, by their class and the field that holds them. */
 final class SpareRoom {
@@ -61,7 +60,7 @@ final class SpareRoom {
     long needed = (long) Math.ceil(size * capacity.slotsPerElement());
     if (size == 0) {
       // A subclass may hold other things, which are no waste.
-      long arrayBytes = isOnlyIn(array, collection) ? heap.graph.shallow(array) : 0;
+      long arrayBytes = heap.dominator(array) == collection ? heap.graph.shallow(array) : 0;
       add(empty, collection, size, slots, heap.graph.shallow(collection) + arrayBytes);
     } else if (slots >= OVERSIZE_FACTOR * needed && slots - needed >= LEAST_SPARE_SLOTS) {
       add(
@@ -73,17 +72,13 @@ final class SpareRoom {
     }
   }
 
-  private boolean isOnlyIn(int array, int collection) {
-    return heap.tree.dominator(heap.tree.position(array)) == heap.tree.position(collection);
-  }
-
   private void add(
       Map<List<Integer>, Sum> sums, int collection, long size, long slots, long wasted) {
     int wrapper = heap.paths.before(collection);
     int outer =
         wrapper != 0 && Contents.wrapped(heap, wrapper) == collection ? wrapper : collection;
     int owner = heap.paths.before(outer);
-    int link = owner == 0 ? Labels.NONE : Labels.link(heap, owner, outer);
+    int link = Labels.link(heap, owner, outer);
     List<Integer> place = List.of(heap.graph.type(outer), link, Labels.likeness(heap, owner));
     Sum sum = sums.computeIfAbsent(place, key -> new Sum(outer, owner, link));
     sum.objects++;
@@ -120,8 +115,6 @@ final class SpareRoom {
           ? heap.type(owner).name
           : link == Labels.LOCAL ? "a local variable" : "a root";
     }
-    return Objects.requireNonNullElse(heap.described(owner), heap.type(owner)).name
-        + "."
-        + Labels.linkName(heap, owner, link);
+    return heap.ownerType(owner).name + "." + Labels.linkName(heap, owner, link);
   }
 }

@@ -9,7 +9,6 @@ import dev.borescope.internal.heap.dump.Type;
 import dev.borescope.internal.heap.dump.ValueType;
 import dev.borescope.internal.heap.graph.Heap;
 import java.nio.charset.Charset;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Reads text, in each form that JDKs and Android have kept it. */
@@ -102,11 +101,6 @@ public final class Strings {
   /** Wide characters in a byte array are in the order of the processor that the JVM ran on. */
   private static boolean isBigEndian(Heap heap) {
     Type utf16 = heap.types.find("java.lang.StringUTF16");
-    for (Field field : utf16 == null ? List.<Field>of() : utf16.statics()) {
-      if (field.name().equals("HI_BYTE_SHIFT") && field.type() == ValueType.INT) {
-        return heap.body.bytes.s4(field.offset()) != 0;
-      }
-    }
-    return false;
+    return Statics.number(heap, Statics.field(utf16, "HI_BYTE_SHIFT")) != 0;
   }
 }

@@ -60,7 +60,7 @@ public record TextSearch(long matchCount, List<Match> matches) {
               chars.read(heap, start, (int) (first - start) + text.length() + CONTEXT),
               start,
               chars.length(),
-              Holder.of(heap, object),
+              Paths.holderAndStrength(heap, object),
               heap.referrers().count(object),
               Inspection.referrers(heap, values, object, REFERRERS)));
     }

@@ -120,9 +120,8 @@ final class ThreadLocalLeaks {
       return GONE;
     }
     int owner = heap.paths.before(key);
-    int link = owner == 0 ? Labels.NONE : Labels.link(heap, owner, key);
+    int link = Labels.link(heap, owner, key);
     return known.computeIfAbsent(
-        Labels.childKey(0, link, Labels.likeness(heap, owner)),
-        unused -> new Paths(heap, heap.paths).routeTo(key).holder());
+        Labels.childKey(0, link, Labels.likeness(heap, owner)), unused -> Paths.holder(heap, key));
   }
 }

@@ -71,13 +71,10 @@ public final class Values {
 
   /** The length of a string or an array, or the size of a collection; else null. */
   public static @Nullable Long size(Heap heap, int object) {
-    if (heap.type(object).isArray()) {
-      return heap.arrayLength(object);
-    }
     if (EMPTY.contains(heap.type(object).name)) {
       return 0L;
     }
-    Long counted = Capacity.sizeOf(heap, object);
+    Long counted = Capacity.sizeOrLength(heap, object);
     if (counted != null) {
       return counted;
     }
@@ -104,7 +101,7 @@ public final class Values {
     if (literal != null) {
       return literal;
     }
-    List<Field> fields = Inspection.fieldsOf(heap, object);
+    List<Field> fields = heap.fields(object);
     if (fields.isEmpty() || Labels.name(heap, object) != null) {
       return named(object);
     }
@@ -155,7 +152,7 @@ public final class Values {
 
   private String brief(int object, Field field) {
     if (field.slot() < 0) {
-      return primitiveLiteral(Inspection.primitive(heap, object, field));
+      return primitiveLiteral(heap.primitive(object, field));
     }
     int target = heap.slot(object, field.slot());
     String literal = target == 0 ? "null" : literal(target);
@@ -230,7 +227,7 @@ public final class Values {
   private Reader box(@Nullable Field value) {
     return value == null || value.slot() >= 0
         ? NONE
-        : (object, limit) -> Inspection.primitive(heap, object, value);
+        : (object, limit) -> heap.primitive(object, value);
   }
 
   private Reader textIn(@Nullable Field field) {

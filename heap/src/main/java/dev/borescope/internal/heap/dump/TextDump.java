@@ -218,7 +218,7 @@ final class TextDump {
     ValueType element =
         found.group(6) != null
             ? ValueType.OBJECT
-            : Objects.requireNonNullElse(new Type(0, found.group(5), null).element, ValueType.BYTE);
+            : Objects.requireNonNullElse(Type.elementOf(found.group(5)), ValueType.BYTE);
     int width = element.bytes(Integer.BYTES);
     long size = Long.parseLong(found.group(2));
     long length = Long.parseLong(found.group(4));

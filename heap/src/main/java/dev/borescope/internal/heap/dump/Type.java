@@ -129,7 +129,8 @@ public final class Type {
     return fields().subList(0, fields().size() - (parent == null ? 0 : parent.fields().size()));
   }
 
-  private static @Nullable ValueType elementOf(String name) {
+  /** Null unless the name is that of an array class. */
+  static @Nullable ValueType elementOf(String name) {
     if (!name.endsWith("[]")) {
       return null;
     }

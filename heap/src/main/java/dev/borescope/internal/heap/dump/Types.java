@@ -102,9 +102,9 @@ public final class Types {
       ofObjectArrays.put(key, type);
     } else {
       // The oldest writers give the class of the elements.
-      boolean isArrayName = new Type(0, name, null).element == ValueType.OBJECT;
+      boolean isArrayName = Type.elementOf(name) == ValueType.OBJECT;
       String arrayName = isArrayName ? name : name + "[]";
-      boolean isPrimitive = new Type(0, arrayName, null).element != ValueType.OBJECT;
+      boolean isPrimitive = Type.elementOf(arrayName) != ValueType.OBJECT;
       ofObjectArrays.put(key, add(isPrimitive ? "java.lang.Object[]" : arrayName, null));
     }
   }

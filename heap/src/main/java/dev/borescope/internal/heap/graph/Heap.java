@@ -1,5 +1,7 @@
 package dev.borescope.internal.heap.graph;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.borescope.internal.heap.dump.Addresses;
 import dev.borescope.internal.heap.dump.Body;
 import dev.borescope.internal.heap.dump.Field;
@@ -18,8 +20,8 @@ import dev.borescope.internal.heap.store.Workers;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.IntConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -43,8 +45,8 @@ public final class Heap {
   /** The reachable objects, by type. */
   public final Histogram histogram;
 
-  /** Sentences about the index that the user should see. */
-  public final List<String> notes = new ArrayList<>();
+  /** Sentences about the index that the user should see. Any thread may add one. */
+  public final List<String> notes = new CopyOnWriteArrayList<>();
 
   /** The dump as it was when it was opened, or null if its index could not be kept. */
   @Nullable Fingerprint fingerprint;
@@ -119,6 +121,11 @@ public final class Heap {
     return isReachable(object) ? tree.retained(tree.position(object)) : 0;
   }
 
+  /** Zero if only the roots together keep it, or nothing does. */
+  public int dominator(int object) {
+    return tree.object(tree.dominator(tree.position(object)));
+  }
+
   public Type type(int object) {
     return types.get(graph.type(object));
   }
@@ -126,6 +133,12 @@ public final class Heap {
   /** The class that a class object stands for, and null for any other object. */
   public @Nullable Type described(int object) {
     return graph.type(object) == types.classType().index ? described.get(object) : null;
+  }
+
+  /** The class that has an object's fields: for a class object, not {@code java.lang.Class}. */
+  public Type ownerType(int object) {
+    Type described = described(object);
+    return described != null ? described : type(object);
   }
 
   public int loaderOf(Type type) {
@@ -163,6 +176,30 @@ public final class Heap {
 
   public long arrayLength(int array) {
     return body.arrayLength(record(array));
+  }
+
+  /** An element of an array that the caller knows to have primitive values, boxed. */
+  public Object element(int array, long index) {
+    ValueType element = requireNonNull(type(array).element);
+    return element.read(body.bytes, body.primitiveValues(record(array)) + index * element.bytes(0));
+  }
+
+  /** An object's fields, or the static ones if it is a class. An invented object has none. */
+  public List<Field> fields(int object) {
+    Type described = described(object);
+    return described != null
+        ? described.statics()
+        : record(object) < 0 ? List.of() : type(object).fields();
+  }
+
+  /** Where the value of one of an object's {@link #fields} is. */
+  public long offset(int object, Field field) {
+    return (described(object) != null ? 0 : body.values(record(object))) + field.offset();
+  }
+
+  /** Reads one of an object's {@link #fields} that is not a reference, boxed. */
+  public Object primitive(int object, Field field) {
+    return field.type().read(body.bytes, offset(object, field));
   }
 
   /** Follows a field. Gives 0 if the object is null or has no such reference, so calls can nest. */

@@ -1,6 +1,5 @@
 package dev.borescope.internal.heap.query;
 
-import dev.borescope.internal.heap.analysis.Inspection;
 import dev.borescope.internal.heap.analysis.Strings;
 import dev.borescope.internal.heap.dump.Field;
 import dev.borescope.internal.heap.dump.Type;
@@ -49,7 +48,7 @@ final class ClassRows implements Rows<Integer> {
     Set<String> seen = new TreeSet<>();
     for (Type top : tops()) {
       for (Field field : top.fields()) {
-        if (seen.add(field.owner() + "." + field.name())) {
+        if (seen.add(field.fullName())) {
           attributes.add(attribute(top, field));
         }
       }
@@ -99,11 +98,7 @@ final class ClassRows implements Rows<Integer> {
 
   private Attribute<Integer> attribute(Type top, Field declared) {
     // SQL ignores case, and a subclass may hide a field.
-    String name =
-        unique(
-            names.contains(declared.name())
-                ? declared.owner() + "." + declared.name()
-                : declared.name());
+    String name = unique(names.contains(declared.name()) ? declared.fullName() : declared.name());
     if (Strings.isText(top) && declared.name().equals("value")) {
       return new Attribute<>(
           name, TypeInfo.TYPE_VARCHAR, string -> cells.reference(string, TypeInfo.TYPE_VARCHAR));
@@ -127,7 +122,7 @@ final class ClassRows implements Rows<Integer> {
             return ValueNull.INSTANCE;
           }
           return field.slot() < 0
-              ? Cells.of(Inspection.primitive(heap, object, field), type)
+              ? Cells.of(heap.primitive(object, field), type)
               : cells.reference(heap.slot(object, field.slot()), type);
         });
   }

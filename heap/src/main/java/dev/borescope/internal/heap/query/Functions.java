@@ -8,7 +8,6 @@ import dev.borescope.internal.heap.analysis.Selection;
 import dev.borescope.internal.heap.analysis.Strings;
 import dev.borescope.internal.heap.analysis.Values;
 import dev.borescope.internal.heap.graph.Heap;
-import dev.borescope.internal.heap.graph.Tree;
 import dev.borescope.internal.model.BadInputException;
 import java.math.BigDecimal;
 import java.util.List;
@@ -107,13 +106,7 @@ public final class Functions {
 
   public static @Nullable String dominator(Value cell) {
     return call(
-        "dominator",
-        cell,
-        (cells, heap, object) -> {
-          Tree tree = heap.tree;
-          int above = heap.isReachable(object) ? tree.dominator(tree.position(object)) : Tree.TOP;
-          return above == Tree.TOP ? null : cells.id(tree.object(above)).getString();
-        });
+        "dominator", cell, (cells, heap, object) -> cells.id(heap.dominator(object)).getString());
   }
 
   public static String @Nullable [] referrers(Value cell) {
