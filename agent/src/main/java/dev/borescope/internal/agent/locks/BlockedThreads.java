@@ -42,6 +42,8 @@ final class BlockedThreads {
   }
 
   private static @Nullable ThreadInfo infoOf(Thread thread) {
-    return ManagementFactory.getThreadMXBean().getThreadInfo(RawAccess.idOf(thread));
+    long id = RawAccess.idOf(thread);
+    // One that JNI is still attaching has no id, and asking about it would throw.
+    return id == 0 ? null : ManagementFactory.getThreadMXBean().getThreadInfo(id);
   }
 }

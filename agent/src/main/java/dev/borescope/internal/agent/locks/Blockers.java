@@ -52,8 +52,8 @@ public final class Blockers {
     }
     Link link = linkOf(waiters.get(random.nextInt(waiters.size())), threads);
     LabelSet lock = JvmKinds.BLOCKED.labelled(link.lock);
-    // A monitor with no holder was changing hands, and may not have told its class. Readers leave
-    // none.
+    // A monitor with no holder was changing hands, and its class may be unknown. A lock that
+    // readers hold has no holder either, but does count.
     if (link.holder != null || JdkLocks.lockClassOf(LockSupport.getBlocker(link.waiter)) != null) {
       write(JvmKinds.BLOCKED, link.waiter, lock, from, to, waiters.size());
     }
@@ -74,7 +74,7 @@ public final class Blockers {
     while (link.holder != null
         && chain.size() < MAX_CHAIN
         && waitsForLock(link.holder)
-        && stateOf(link.holder) != Thread.State.TIMED_WAITING) {
+        && !jvm.state(link.holder).contains(Threads.State.WAITING_WITH_TIMEOUT)) {
       chain.add(link);
       ids.add(RawAccess.idOf(link.waiter));
       int start = ids.indexOf(RawAccess.idOf(link.holder));
@@ -136,17 +136,7 @@ public final class Blockers {
   }
 
   private boolean waitsForLock(Thread thread) {
-    return stateOf(thread) == Thread.State.BLOCKED
+    return jvm.state(thread).contains(Threads.State.BLOCKED_ON_MONITOR_ENTER)
         || JdkLocks.lockClassOf(LockSupport.getBlocker(thread)) != null;
-  }
-
-  /** A subclass may override {@link Thread#getState}. */
-  private Thread.State stateOf(Thread thread) {
-    Set<Threads.State> state = jvm.state(thread);
-    return state.contains(Threads.State.BLOCKED_ON_MONITOR_ENTER)
-        ? Thread.State.BLOCKED
-        : state.contains(Threads.State.WAITING_WITH_TIMEOUT)
-            ? Thread.State.TIMED_WAITING
-            : Thread.State.RUNNABLE;
   }
 }

@@ -143,7 +143,7 @@ public final class LockRecorder implements Recorder {
       session.holdersDueAt = now + session.holders.jitter(periodNanos);
     }
     if (now - session.longWaitsDueAt >= 0) {
-      waits.dropStale(now);
+      waits.dropStale(now, jvmti.threads());
       session.longWaits.write(session.inProgress(), now, false);
       waits.spares.refill();
       waits.sampler.relax();
@@ -183,7 +183,10 @@ public final class LockRecorder implements Recorder {
 
   @Override
   public void stop() {
-    stopListening();
+    LockProbe.install(null);
+    waits.stop();
+    stoppedAt = System.nanoTime();
+    events.close();
   }
 
   @Override
@@ -198,7 +201,7 @@ public final class LockRecorder implements Recorder {
 
   @Override
   public void stopAtExit() {
-    stopListening();
+    stop();
     instrumenter.abandon();
   }
 
@@ -210,13 +213,6 @@ public final class LockRecorder implements Recorder {
     session.longWaits.write(unfinished, stoppedAt, true);
     noteGaps(session.output);
     noteMissed(session.output);
-  }
-
-  private void stopListening() {
-    LockProbe.install(null);
-    waits.stop();
-    stoppedAt = System.nanoTime();
-    events.close();
   }
 
   private void noteGaps(Output output) {

@@ -1,11 +1,13 @@
 package dev.borescope.internal.agent.locks;
 
+import dev.borescope.internal.agent.core.JavaStates;
 import dev.borescope.internal.agent.core.Measurements;
 import dev.borescope.internal.agent.instrument.RawAccess;
 import dev.borescope.internal.agent.instrument.ThreadStateTable;
 import dev.borescope.internal.boot.LockProbe;
 import dev.borescope.internal.memory.FullHeap;
 import dev.borescope.internal.model.Kind;
+import dev.borescope.jvmti.Threads;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -62,10 +64,10 @@ final class Waits extends LockProbe {
   /**
    * Drops the waits whose ends were missed, as on a full stack. They would seem to last for ever.
    */
-  void dropStale(long now) {
+  void dropStale(long now, Threads threads) {
     for (Wait wait : table.entries()) {
       if (now - wait.start > DOUBT_AFTER_NANOS && wait.watch()) {
-        Thread.State state = wait.thread.getState();
+        Thread.State state = JavaStates.of(wait.thread, threads);
         boolean moved =
             wait.isMonitor
                 ? state != Thread.State.BLOCKED

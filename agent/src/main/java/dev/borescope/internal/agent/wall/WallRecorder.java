@@ -3,6 +3,7 @@ package dev.borescope.internal.agent.wall;
 import static dev.borescope.internal.model.ThreadStates.RUNNING;
 import static java.util.Objects.requireNonNull;
 
+import dev.borescope.internal.agent.core.JavaStates;
 import dev.borescope.internal.agent.core.Measurements;
 import dev.borescope.internal.agent.core.NativeStacks;
 import dev.borescope.internal.agent.core.OtherStacks;
@@ -148,7 +149,8 @@ public final class WallRecorder
   @Override
   public void look(WallThread thread, long sinceTick) {
     Thread javaThread = thread.thread.get();
-    Thread.State state = javaThread == null ? Thread.State.TERMINATED : javaThread.getState();
+    Thread.State state =
+        javaThread == null ? Thread.State.TERMINATED : JavaStates.of(javaThread, jvmThreads);
     if (javaThread == null || state == Thread.State.TERMINATED) {
       end(thread, sinceTick * intervalNanos);
       return;
