@@ -3,6 +3,7 @@ package dev.borescope.internal.agent.feed;
 import dev.borescope.internal.recording.bore.Bore;
 import java.io.File;
 import java.io.IOException;
+import java.util.Optional;
 import java.util.jar.Attributes;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
@@ -21,13 +22,13 @@ final class Program {
   }
 
   /**
-   * The main class, even of a jar; empty if unknown. The first call may read the jar, so it is not
-   * for the feed's thread.
+   * The main class, even of a jar or a module; empty if unknown. The first call may read the jar,
+   * so it is not for the feed's thread.
    */
   static String mainClass() {
     String known = mainClass;
     if (known == null) {
-      known = isJar() ? mainClassOf(new File(classPath())) : name();
+      known = findMainClass();
       mainClass = known;
     }
     return known;
@@ -42,6 +43,18 @@ final class Program {
     return name().endsWith(".GradleWorkerMain") && !command().contains("Gradle Test Executor")
         ? Bore.GRADLE_WORKER
         : "";
+  }
+
+  private static String findMainClass() {
+    String module = System.getProperty("jdk.module.main");
+    if (module == null) {
+      return isJar() ? mainClassOf(new File(classPath())) : name();
+    }
+    if (name().startsWith(module + '/')) {
+      return name().substring(module.length() + 1);
+    }
+    Optional<Module> found = ModuleLayer.boot().findModule(module);
+    return found.isPresent() ? found.get().getDescriptor().mainClass().orElse("") : "";
   }
 
   private static String mainClassOf(File jar) {
