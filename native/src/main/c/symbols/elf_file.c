@@ -129,7 +129,8 @@ size_t elf_read(const ElfFile *file, void *into, size_t length, uint64_t offset)
   // What runs past the file's end is cut to its first page.
   if (file->is_own_mapping && madvise((void *)page, begin + count - page, FAULT_IN) != 0) {
     uintptr_t rest = page + sysconf(_SC_PAGESIZE) - begin;
-    count = madvise((void *)page, 1, FAULT_IN) == 0 ? rest : 0;
+    if (count > rest) count = rest;
+    if (madvise((void *)page, 1, FAULT_IN) != 0) count = 0;
   }
   for (size_t at = 0; at < count; at++) ((uint8_t *)into)[at] = load_u8(file->memory + offset + at);
   return count;
