@@ -5,6 +5,7 @@
 
 #include "agent.h"
 #include "hotspot/flags.h"
+#include "jvmti/bridge.h"
 #include "natives.h"
 
 // Twice the most that ObjectGraph adds. It is outside the heap, which is being measured.
@@ -47,7 +48,7 @@ static bool is_reference(jvmtiEnv *jvmti, jclass type, jfieldID field, bool is_s
     return false;
   }
   bool result = descriptor[0] == 'L' || descriptor[0] == '[';
-  (*jvmti)->Deallocate(jvmti, (unsigned char *)descriptor);
+  release(jvmti, descriptor);
   return result;
 }
 
@@ -64,7 +65,7 @@ static jlongArray references_of(STATIC_NATIVE, jclass type, jboolean are_static)
     jlong id = (jlong)(intptr_t)fields[index];
     (*jni)->SetLongArrayRegion(jni, ids, index, 1, &id);
   }
-  if (fields != NULL) (*jvmti)->Deallocate(jvmti, (unsigned char *)fields);
+  release(jvmti, fields);
   return ids;
 }
 
@@ -83,9 +84,7 @@ static jstring name_of(STATIC_NATIVE, jclass type, jlong id) {
       JVMTI_ERROR_NONE) {
     return (*jni)->NewStringUTF(jni, "?");
   }
-  jstring result = (*jni)->NewStringUTF(jni, name);
-  (*jvmti)->Deallocate(jvmti, (unsigned char *)name);
-  return result;
+  return take_string(jni, jvmti, name);
 }
 
 static const JNINativeMethod graph_methods[] = {

@@ -12,9 +12,6 @@
 #define LINE_MASK ((1 << FRAME_LINE_BITS) - 1)
 #define SLOTS (1 << 15)
 
-// FrameKind.JAVA: JVMTI does not say how a method runs.
-#define FRAME_JAVA 5
-
 // The keys whose names are in the ring, and (a location's hash | its line). Both may forget.
 static _Atomic uint64_t named[SLOTS], lines[SLOTS];
 

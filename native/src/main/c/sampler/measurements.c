@@ -124,10 +124,8 @@ static bool publish(int64_t time, const Measurement *it, const char *signature,
   ring_put(start + TOKEN, it->token);
   ring_put(start + JAVA_ID, scratch->java_id);
   ring_put_texts(start + FIXED_WORDS, texts, TEXTS);
-  for (int index = 0; index < context_words; index++)
-    ring_put(start + FIXED_WORDS + text_words + index, context[index]);
-  for (int index = 0; index < count; index++)
-    ring_put(start + words - count + index, scratch->stack[index]);
+  ring_put_words(start + FIXED_WORDS + text_words, context, context_words);
+  ring_put_words(start + words - count, scratch->stack, count);
   ring_commit(start, RECORD_MEASUREMENT, words);
   return true;
 }

@@ -57,6 +57,10 @@ void ring_put(uint64_t position, uint64_t word) {
   atomic_store_explicit(word_at(position), word, memory_order_relaxed);
 }
 
+void ring_put_words(uint64_t position, const uint64_t *words, int count) {
+  for (int index = 0; index < count; index++) ring_put(position + index, words[index]);
+}
+
 uint32_t ring_text_words(const char *const *texts, int count) {
   uint32_t bytes = 0;
   for (int index = 0; index < count; index++) bytes += 2 + strnlen(texts[index], UINT16_MAX);
@@ -64,7 +68,7 @@ uint32_t ring_text_words(const char *const *texts, int count) {
 }
 
 // Reserved words are zero, and nobody reads them before the commit.
-static void put_byte(uint64_t position, uint64_t offset, uint8_t byte) {
+void ring_put_byte(uint64_t position, uint64_t offset, uint8_t byte) {
   ((uint8_t *)word_at(position + offset / 8))[offset % 8] = byte;
 }
 
@@ -72,9 +76,9 @@ void ring_put_texts(uint64_t position, const char *const *texts, int count) {
   uint64_t offset = 0;
   for (int index = 0; index < count; index++) {
     size_t length = strnlen(texts[index], UINT16_MAX);
-    put_byte(position, offset++, length >> 8);
-    put_byte(position, offset++, length);
-    for (size_t at = 0; at < length; at++) put_byte(position, offset++, texts[index][at]);
+    ring_put_byte(position, offset++, length >> 8);
+    ring_put_byte(position, offset++, length);
+    for (size_t at = 0; at < length; at++) ring_put_byte(position, offset++, texts[index][at]);
   }
 }
 

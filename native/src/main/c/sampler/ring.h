@@ -29,6 +29,10 @@ bool ring_create(void);
 bool ring_reserve(int share, uint32_t words, uint64_t *start);
 
 void ring_put(uint64_t position, uint64_t word);
+void ring_put_words(uint64_t position, const uint64_t *words, int count);
+
+// The offset counts bytes from the position.
+void ring_put_byte(uint64_t position, uint64_t offset, uint8_t byte);
 
 // How many words some texts take, in modified UTF-8, as DataInput.readUTF reads them.
 uint32_t ring_text_words(const char *const *texts, int count);

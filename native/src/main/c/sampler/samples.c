@@ -27,10 +27,8 @@ bool samples_publish(RecordType type, int64_t time, int tid, uint32_t signals, c
     ring_put(start + 3, text_words);
     ring_put_texts(start + 4, texts, LENGTH_OF(texts));
   }
-  for (int index = 0; index < context_words; index++)
-    ring_put(start + words - count - context_words + index, context[index]);
-  for (int index = 0; index < count; index++)
-    ring_put(start + words - count + index, frames[index]);
+  ring_put_words(start + words - count - context_words, context, context_words);
+  ring_put_words(start + words - count, frames, count);
   ring_commit(start, type, words);
   return true;
 }

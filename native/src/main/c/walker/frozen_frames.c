@@ -79,7 +79,7 @@ static Outcome pass_chunks(Walk *walk, uintptr_t continuation) {
     }
     address = chunk.parent;
   }
-  if (!method_is(at.method, "jdk/internal/vm/Continuation", "enter")) return WALK_BAD_FRAME;
+  if (!method_is(at.method, CONTINUATION, "enter")) return WALK_BAD_FRAME;
   bool may_be_doubled = first_site == walk->top_site && walk->may_be_freezing;
   return may_be_doubled ? drop_doubles(walk, first_frozen) : GO_ON;
 }

@@ -32,19 +32,6 @@ uint64_t method_names_key(uint64_t hash) {
   return hash_mix(hash, method_names_epoch()) >> (64 - KEY_BITS) | 1ULL << (KEY_BITS - 1);
 }
 
-typedef struct {
-  uint64_t position, word;
-  int filled;
-} ByteWriter;
-
-static void put_byte(ByteWriter *writer, uint8_t byte) {
-  writer->word |= (uint64_t)byte << 8 * writer->filled;
-  if (++writer->filled == sizeof writer->word) {
-    ring_put(writer->position++, writer->word);
-    writer->word = writer->filled = 0;
-  }
-}
-
 // The record is the key, then four texts as DataInput.readUTF reads them.
 static bool copy_names(const MethodParts *parts, uint64_t key) {
   uintptr_t symbols[] = {parts->class_name, parts->name, parts->signature,
@@ -59,13 +46,13 @@ static bool copy_names(const MethodParts *parts, uint64_t key) {
   uint64_t start;
   if (!ring_reserve(RECORD_METHOD, words, &start)) return false;
   ring_put(start, key);
-  ByteWriter writer = {.position = start + 1};
+  uint64_t offset = sizeof key;
   for (size_t index = 0; index < LENGTH_OF(symbols); index++) {
-    put_byte(&writer, lengths[index] >> 8);
-    put_byte(&writer, lengths[index]);
-    for (int at = 0; at < lengths[index]; at++) put_byte(&writer, symbol_byte(symbols[index], at));
+    ring_put_byte(start, offset++, lengths[index] >> 8);
+    ring_put_byte(start, offset++, lengths[index]);
+    for (int at = 0; at < lengths[index]; at++)
+      ring_put_byte(start, offset++, symbol_byte(symbols[index], at));
   }
-  while (writer.filled != 0) put_byte(&writer, 0);
   ring_commit(start, RECORD_METHOD, words);
   return true;
 }

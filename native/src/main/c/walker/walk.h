@@ -6,6 +6,8 @@
 #include "cpu/cpu.h"
 #include "walker/walker.h"
 
+#define CONTINUATION "jdk/internal/vm/Continuation"
+
 // Each step of a walk returns this to go on, or else the walk's outcome.
 #define GO_ON ((Outcome)(-1))
 

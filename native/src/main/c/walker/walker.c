@@ -77,8 +77,7 @@ static Outcome walk_compiled(Walk *walk, const void *context, const Code *code, 
     outcome = push_outermost(walk, code, part == IN_PROLOGUE ? 0 : NO_BCI);
   }
   if (outcome != GO_ON) return outcome;
-  bool is_yielding = code->is_wrapper &&
-                     method_is(nmethod_method(code), "jdk/internal/vm/Continuation", "doYield");
+  bool is_yielding = code->is_wrapper && method_is(nmethod_method(code), CONTINUATION, "doYield");
   walk->is_yielding = walk->may_be_freezing = is_yielding;
   if (!is_yielding) walk->top_site = pc;
   return walk_from_guesses(walk, &guesses, WALK_LOST_IN_JAVA);

@@ -14,6 +14,7 @@ typedef enum {
   FRAME_C2 = 2,
   FRAME_INLINED = 3,
   FRAME_NATIVE_METHOD = 4,
+  FRAME_JAVA = 5,  // From JVMTI, which does not say how a method runs.
   FRAME_STUB = 6,
   FRAME_NATIVE = 7,
   FRAME_BROKEN = 8,

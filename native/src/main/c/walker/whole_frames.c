@@ -11,8 +11,6 @@
 #include "walker/native_frames.h"
 #include "walker/pinning.h"
 
-#define CONTINUATION "jdk/internal/vm/Continuation"
-
 // Stubs and entry frames take steps without adding frames.
 #define MAX_STEPS (4 * MAX_FRAMES)
 

@@ -45,13 +45,9 @@ static bool is_return_address(uintptr_t pc) {
   return code_cache_holds(pc) && pc % 4 == 0 && is_call(instruction_before(pc, 1));
 }
 
-static uintptr_t link_register(const void *context) {
-  return unsigned_address(REGISTER(context, LINK_REGISTER));
-}
-
 // For code that has not saved the return address, or has taken it back.
 static void guess_in_register(const void *context, uintptr_t caller_sp, Guesses *guesses) {
-  guess(guesses, link_register(context), caller_sp, REGISTER(context, FRAME_POINTER));
+  guess(guesses, cpu_link_register(context), caller_sp, REGISTER(context, FRAME_POINTER));
 }
 
 static void guess_from_prologue(const void *context, const Code *code, Guesses *guesses) {
@@ -115,7 +111,8 @@ void cpu_guess_from_interpreter(const void *context, Guesses *guesses) {
   guess_in_register(context, sender_sp(context), guesses);
   // The frame pointer is set a few instructions before the frame is complete.
   Position caller = cpu_caller_by_link(top);
-  if (caller.pc == link_register(context)) guess(guesses, caller.pc, sender_sp(context), caller.fp);
+  if (caller.pc == cpu_link_register(context))
+    guess(guesses, caller.pc, sender_sp(context), caller.fp);
   // On the way out, the caller's sp passes through these two.
   guess_in_register(context, REGISTER(context, SCRATCH_2), guesses);
   guess_in_register(context, REGISTER(context, EXPRESSION_SP), guesses);
@@ -155,8 +152,8 @@ void cpu_guess_from_runtime(const void *context, const Code *code, Guesses *gues
     if (code_cache_holds(linked.pc)) break;
   }
   // If the register names another caller than the links do, it has not been saved yet.
-  if (linked.pc != link_register(context)) {
-    guess_above((Position){link_register(context), top.sp, top.fp}, guesses);
+  if (linked.pc != cpu_link_register(context)) {
+    guess_above((Position){cpu_link_register(context), top.sp, top.fp}, guesses);
   }
   if (linked.sp != top.sp) guess_above(linked, guesses);
   if (code->frame_bytes > 0) guess_position(guesses, cpu_caller_by_size(top, code->frame_bytes));
