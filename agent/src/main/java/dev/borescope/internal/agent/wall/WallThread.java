@@ -66,10 +66,6 @@ final class WallThread {
   private @Nullable ThreadIdentity identity;
   private @Nullable SampleContext context;
 
-  WallThread(Thread thread, int tid, long startedAt) {
-    this(new WeakThread(thread), tid, startedAt);
-  }
-
   WallThread(WeakThread thread, int tid, long startedAt) {
     this.thread = thread;
     this.tid = tid;

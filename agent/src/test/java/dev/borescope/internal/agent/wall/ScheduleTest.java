@@ -3,6 +3,7 @@ package dev.borescope.internal.agent.wall;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.borescope.internal.agent.core.WeakThread;
 import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,7 +13,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class ScheduleTest {
   private final List<WallThread> threads =
-      IntStream.range(0, 50).mapToObj(tid -> new WallThread(new Thread(() -> {}), tid, 0)).toList();
+      IntStream.range(0, 50)
+          .mapToObj(tid -> new WallThread(new WeakThread(new Thread(() -> {})), tid, 0))
+          .toList();
 
   @ParameterizedTest
   @ValueSource(ints = {0, 5, 49})
