@@ -21,28 +21,28 @@ import org.jspecify.annotations.Nullable;
 final class ManagedThreads {
   private ManagedThreads() {}
 
-  static List<ScannedThread> sightAll() {
+  static List<ScannedThread> readAll() {
     // Asking for owned synchronizers as well would walk the whole heap inside the pause.
-    return sightings(
+    return convert(
         ManagementFactory.getThreadMXBean().dumpAllThreads(true, false, ScannedThread.MAX_FRAMES));
   }
 
   /** Empty if it has ended. */
-  static List<ScannedThread> sight(long id) {
+  static List<ScannedThread> read(long id) {
     ThreadInfo[] found =
         ManagementFactory.getThreadMXBean()
             .getThreadInfo(new long[] {id}, true, false, ScannedThread.MAX_FRAMES);
-    return found[0] == null ? List.of() : sightings(found);
+    return found[0] == null ? List.of() : convert(found);
   }
 
-  private static List<ScannedThread> sightings(ThreadInfo[] threads) {
-    List<ScannedThread> sightings = new ArrayList<>();
+  private static List<ScannedThread> convert(ThreadInfo[] threads) {
+    List<ScannedThread> scanned = new ArrayList<>();
     for (ThreadInfo info : threads) {
       List<Held> monitors = new ArrayList<>();
       for (MonitorInfo monitor : info.getLockedMonitors()) {
         monitors.add(new Held(lockOf(monitor), monitor.getLockedStackDepth()));
       }
-      sightings.add(
+      scanned.add(
           new ScannedThread(
               info.getThreadId(),
               info.getThreadName(),
@@ -53,7 +53,7 @@ final class ManagedThreads {
               monitors,
               waitOf(info)));
     }
-    return sightings;
+    return scanned;
   }
 
   private static @Nullable Wait waitOf(ThreadInfo info) {

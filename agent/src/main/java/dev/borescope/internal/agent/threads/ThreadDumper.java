@@ -28,7 +28,7 @@ public final class ThreadDumper {
   private static final int MAX_REMEMBERED_FRAMES = 20_000;
 
   private final ThreadDumpWriter writer;
-  private final ThreadScan look = new ThreadScan(this::write);
+  private final ThreadScan scan = new ThreadScan(this::write);
   private final Map<List<StackTraceElement>, List<String>> stacks = new HashMap<>();
   private int rememberedFrames;
 
@@ -66,18 +66,18 @@ public final class ThreadDumper {
   }
 
   private void dump(CpuWindow window) throws IOException, ReflectiveOperationException {
-    look.atAll();
-    for (Cpu cpu : window.rows(look.platform())) {
+    scan.scanAll();
+    for (Cpu cpu : window.rows(scan.platform())) {
       writer.cpu(cpu);
     }
-    Map<Long, Wait> waits = look.waits();
+    Map<Long, Wait> waits = scan.waits();
     for (Map.Entry<Long, Wait> entry : waits.entrySet()) {
       writer.waits(entry.getKey(), entry.getValue());
     }
     for (List<Long> cycle : deadlocks(waits)) {
       writer.deadlock(cycle);
     }
-    for (String note : look.notes()) {
+    for (String note : scan.notes()) {
       writer.note(note);
     }
     writer.end(
@@ -86,8 +86,8 @@ public final class ThreadDumper {
   }
 
   private void dumpOne(long id) throws IOException {
-    look.atOne(id);
-    for (Map.Entry<Long, Wait> entry : look.waits().entrySet()) {
+    scan.scanOne(id);
+    for (Map.Entry<Long, Wait> entry : scan.waits().entrySet()) {
       writer.waits(entry.getKey(), entry.getValue());
     }
     writer.end("", 0);
@@ -98,8 +98,8 @@ public final class ThreadDumper {
     cycles.removeIf(cycle -> !canLast(cycle.stream().map(waits::get).toList()));
     for (int round = 0; round < DEADLOCK_CONFIRMATIONS && !cycles.isEmpty(); round++) {
       pause(CONFIRMATION_WAIT_NANOS);
-      ThreadScan next = new ThreadScan(sighting -> {});
-      next.again(look, cycles.stream().flatMap(List::stream).toList());
+      ThreadScan next = new ThreadScan(scanned -> {});
+      next.scanAgain(scan, cycles.stream().flatMap(List::stream).toList());
       Map<Long, Wait> now = next.waits();
       cycles.removeIf(
           cycle -> !cycle.stream().allMatch(id -> Objects.equals(waits.get(id), now.get(id))));
@@ -113,21 +113,21 @@ public final class ThreadDumper {
         && cycle.stream().map(Wait::lock).distinct().count() == cycle.size();
   }
 
-  private void write(ScannedThread sighting) {
+  private void write(ScannedThread scanned) {
     List<Held> monitors = new ArrayList<>();
-    for (Held held : sighting.monitors()) {
-      monitors.add(new Held(held.lock(), shownDepth(sighting.stack(), held.depth())));
+    for (Held held : scanned.monitors()) {
+      monitors.add(new Held(held.lock(), shownDepth(scanned.stack(), held.depth())));
     }
-    Thread carrier = sighting.carrier();
+    Thread carrier = scanned.carrier();
     try {
       writer.thread(
           new JavaThread(
-              sighting.id(),
-              sighting.name(),
-              sighting.virtual(),
-              sighting.state(),
-              carrier == null ? ThreadDump.NOBODY : look.platform().idOf(carrier),
-              textOf(sighting.stack()),
+              scanned.id(),
+              scanned.name(),
+              scanned.virtual(),
+              scanned.state(),
+              carrier == null ? ThreadDump.NOBODY : scan.platform().idOf(carrier),
+              textOf(scanned.stack()),
               monitors));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -145,7 +145,7 @@ public final class ThreadDumper {
       text = stack.stream().filter(ThreadDumper::isShown).map(ThreadDumper::textOf).toList();
       stacks.put(stack, text);
       if (stack.size() >= ScannedThread.MAX_FRAMES) {
-        look.notes().add("Of a stack deeper than 1,024 frames, only the innermost are seen.");
+        scan.notes().add("Of a stack deeper than 1,024 frames, only the innermost are seen.");
       }
     }
     return text;

@@ -22,8 +22,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One pass over the threads, each through the best source that this JDK has. It hands sightings on
- * at once, and keeps only what the wait graph needs.
+ * One pass over the threads, each through the best source that this JDK has. It hands each thread
+ * on at once, and keeps only what the wait graph needs.
  */
 final class ThreadScan {
   private static final int FIRST_JDK_WITH_VIRTUAL_THREADS = 21;
@@ -72,8 +72,8 @@ final class ThreadScan {
     return notes;
   }
 
-  void atAll() {
-    atPlatformThreads();
+  void scanAll() {
+    scanPlatformThreads();
     if (virtual != null) {
       // Their number is not known before, so the command could not allow for them.
       Headroom headroom = new Headroom();
@@ -85,7 +85,7 @@ final class ThreadScan {
             if (leftOut[0] > 0 || (seen[0]++ > ALLOWED_FOR && headroom.isShort())) {
               leftOut[0]++;
             } else {
-              atVirtualThread(thread);
+              scanVirtualThread(thread);
             }
           });
       if (leftOut[0] > 0) {
@@ -98,7 +98,7 @@ final class ThreadScan {
    * Looks at one thread, and first at the virtual thread that it carries. It makes no JVMTI
    * environment, and so sees no virtual thread's monitors.
    */
-  void atOne(long id) {
+  void scanOne(long id) {
     Thread found =
         platform.all().stream().filter(it -> platform.idOf(it) == id).findAny().orElse(null);
     VirtualThreads all = virtual;
@@ -107,30 +107,28 @@ final class ThreadScan {
           platform.all(),
           thread -> {
             if (found == null ? platform.idOf(thread) == id : found.equals(all.carrierOf(thread))) {
-              add(sightPlainly(thread, true, all.carrierOf(thread)));
+              add(readPlainly(thread, true, all.carrierOf(thread)));
             }
           });
     }
     if (found != null) {
-      List<ScannedThread> sightings =
+      List<ScannedThread> threads =
           new ArrayList<>(
-              hasManagement()
-                  ? ManagedThreads.sight(id)
-                  : List.of(sightPlainly(found, false, null)));
+              hasManagement() ? ManagedThreads.read(id) : List.of(readPlainly(found, false, null)));
       if (snapshots != null) {
-        correctBlockedThreads(sightings, snapshots);
+        correctBlockedThreads(threads, snapshots);
       }
-      sightings.forEach(this::add);
+      threads.forEach(this::add);
     }
   }
 
   /** Looks at every platform thread, and at those of these threads that were virtual waiters. */
-  void again(ThreadScan earlier, Collection<Long> ids) {
-    atPlatformThreads();
+  void scanAgain(ThreadScan earlier, Collection<Long> ids) {
+    scanPlatformThreads();
     ids.stream()
         .map(earlier.virtualWaiters::get)
         .filter(Objects::nonNull)
-        .forEach(this::atVirtualThread);
+        .forEach(this::scanVirtualThread);
   }
 
   /** Who waits for whom, by the waiting thread's id. */
@@ -181,18 +179,18 @@ final class ThreadScan {
     }
   }
 
-  private void atPlatformThreads() {
-    List<ScannedThread> sightings = new ArrayList<>();
+  private void scanPlatformThreads() {
+    List<ScannedThread> threads = new ArrayList<>();
     if (hasManagement()) {
-      sightings = ManagedThreads.sightAll();
+      threads = ManagedThreads.readAll();
     } else {
       for (Thread thread : platform.all()) {
-        ScannedThread sighting =
+        ScannedThread scanned =
             snapshots == null
-                ? sightPlainly(thread, false, null)
-                : snapshots.sight(thread, platform.idOf(thread), false);
-        if (sighting != null) {
-          sightings.add(sighting);
+                ? readPlainly(thread, false, null)
+                : snapshots.read(thread, platform.idOf(thread), false);
+        if (scanned != null) {
+          threads.add(scanned);
         }
       }
       if (snapshots == null) {
@@ -204,25 +202,25 @@ final class ThreadScan {
       }
     }
     if (snapshots != null) {
-      correctBlockedThreads(sightings, snapshots);
+      correctBlockedThreads(threads, snapshots);
     }
     long self = platform.idOf(Thread.currentThread());
-    sightings.stream().filter(sighting -> sighting.id() != self).forEach(this::add);
+    threads.stream().filter(scanned -> scanned.id() != self).forEach(this::add);
     if (readsMonitors()) {
       platform.all().forEach(this::nameMonitor);
     }
   }
 
   /** The management module calls a thread runnable if its monitor's holder has no carrier. */
-  private void correctBlockedThreads(List<ScannedThread> sightings, ThreadSnapshots snapshots) {
+  private void correctBlockedThreads(List<ScannedThread> threads, ThreadSnapshots snapshots) {
     Map<Long, Thread> blocked = new HashMap<>();
     platform.all().stream()
         .filter(snapshots::isBlocked)
         .forEach(thread -> blocked.put(platform.idOf(thread), thread));
-    sightings.replaceAll(
+    threads.replaceAll(
         seen -> {
           Thread thread = seen.waiting() == null ? blocked.get(seen.id()) : null;
-          ScannedThread again = thread == null ? null : snapshots.sight(thread, seen.id(), false);
+          ScannedThread again = thread == null ? null : snapshots.read(thread, seen.id(), false);
           return again != null && again.state() == Thread.State.BLOCKED ? again : seen;
         });
   }
@@ -234,27 +232,27 @@ final class ThreadScan {
     }
   }
 
-  private void atVirtualThread(Thread thread) {
-    ScannedThread sighting;
+  private void scanVirtualThread(Thread thread) {
+    ScannedThread scanned;
     if (snapshots != null) {
-      sighting = snapshots.sight(thread, platform.idOf(thread), true);
+      scanned = snapshots.read(thread, platform.idOf(thread), true);
     } else {
       notes.add(
           readsMonitors()
               ? "This JDK hides the monitors that a virtual thread holds until someone waits for"
                   + " one, and a monitor's class unless a platform thread waits for it."
               : "This JDK hides the monitors of virtual threads, and so any deadlock on them.");
-      sighting = sightPlainly(thread, true, Objects.requireNonNull(virtual).carrierOf(thread));
+      scanned = readPlainly(thread, true, Objects.requireNonNull(virtual).carrierOf(thread));
     }
-    if (sighting != null
-        && add(sighting)
-        && (sighting.waiting() != null || sighting.carrier() != null)) {
-      virtualWaiters.put(sighting.id(), thread);
+    if (scanned != null
+        && add(scanned)
+        && (scanned.waiting() != null || scanned.carrier() != null)) {
+      virtualWaiters.put(scanned.id(), thread);
     }
   }
 
   /** Asks piece by piece, so a busy thread may move on between its stack and its state. */
-  private ScannedThread sightPlainly(
+  private ScannedThread readPlainly(
       Thread thread, boolean isVirtual, @Nullable Thread carrierBefore) {
     List<StackTraceElement> stack = Arrays.asList(thread.getStackTrace());
     Thread.State state = thread.getState();
@@ -281,22 +279,22 @@ final class ThreadScan {
     return jdk < FIRST_JDK_THAT_UNMOUNTS_IN_MONITORS;
   }
 
-  private boolean add(ScannedThread sighting) {
-    if (sighting.state() == Thread.State.TERMINATED || sighting.state() == Thread.State.NEW) {
+  private boolean add(ScannedThread scanned) {
+    if (scanned.state() == Thread.State.TERMINATED || scanned.state() == Thread.State.NEW) {
       return false;
     }
-    if (sighting.waiting() != null) {
-      waits.put(sighting.id(), sighting.waiting());
+    if (scanned.waiting() != null) {
+      waits.put(scanned.id(), scanned.waiting());
     }
-    if (sighting.carrier() != null) {
-      passengersByCarrier.put(platform.idOf(sighting.carrier()), sighting.id());
+    if (scanned.carrier() != null) {
+      passengersByCarrier.put(platform.idOf(scanned.carrier()), scanned.id());
     }
-    for (Held held : sighting.monitors()) {
+    for (Held held : scanned.monitors()) {
       // With two claims, the monitor changed hands or two objects share a hash.
-      monitorHolders.merge(held.lock(), sighting.id(), (a, b) -> a.equals(b) ? a : NOBODY);
+      monitorHolders.merge(held.lock(), scanned.id(), (a, b) -> a.equals(b) ? a : NOBODY);
     }
-    sawInitialiser = sawInitialiser || sighting.mayBeInInitialiser();
-    listener.accept(sighting);
+    sawInitialiser = sawInitialiser || scanned.mayBeInInitialiser();
+    listener.accept(scanned);
     return true;
   }
 }

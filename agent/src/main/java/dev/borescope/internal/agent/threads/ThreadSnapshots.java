@@ -42,7 +42,7 @@ final class ThreadSnapshots {
   }
 
   /** Returns null for a thread that has ended. */
-  @Nullable ScannedThread sight(Thread thread, long id, boolean virtual) {
+  @Nullable ScannedThread read(Thread thread, long id, boolean virtual) {
     if (virtual) {
       guardTransitions();
     }
