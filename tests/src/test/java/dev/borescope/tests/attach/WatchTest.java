@@ -166,6 +166,15 @@ class WatchTest extends WatchTestBase {
       assertRefused(borescope("watch", pid, "Chekout.pay"), "did you mean " + in + "Checkout.pay?");
       assertRefused(
           borescope("watch", pid, "Checkout.pya"), "did you mean " + in + "Checkout.pay?");
+      assertRefused(borescope("watch", pid, "Chekout.pya"), "did you mean " + in + "Checkout.pay?");
+      assertRefused(
+          borescope("watch", pid, "Chekout.refund"), "did you mean the class " + in + "Checkout?");
+      assertRefused(
+          borescope("watch", pid, "Checkout.Pay"),
+          "has no method 'Pay'; did you mean " + in + "Checkout.pay?");
+      assertRefused(
+          borescope("watch", pid, "Checkout.pay", "--mask", "Custommer.contry"),
+          "did you mean " + in + "Checkout$Customer.country?");
       assertRefused(
           borescope("watch", pid, "Checkout.withTax"),
           "default method withTax",

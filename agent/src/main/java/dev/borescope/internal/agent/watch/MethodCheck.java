@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -36,7 +37,7 @@ final class MethodCheck {
   List<JvmMethod> requireMethods(MethodSelector selector) {
     List<JvmMethod> picked = new ArrayList<>();
     for (MethodPattern pattern : selector.included()) {
-      List<Class<?>> reached = reachedBy(pattern);
+      List<Class<?>> reached = reachedBy(pattern, this::methodNamesOf);
       List<JvmMethod> matched =
           reached.stream()
               .flatMap(type -> classes.methodsOf(type).stream())
@@ -76,12 +77,12 @@ final class MethodCheck {
   /** The same for masks, which may also name fields. A mistyped one would show the secret. */
   void requireMembers(MethodSelector masks) {
     for (MethodPattern pattern : masks.included()) {
-      List<Class<?>> reached = reachedBy(pattern);
+      List<Class<?>> reached = reachedBy(pattern, this::membersOf);
       if (reached.stream()
           .noneMatch(
               type -> membersOf(type).anyMatch(name -> pattern.matches(type.getName(), name)))) {
         List<String> names = reached.stream().flatMap(this::membersOf).distinct().toList();
-        List<String> near = Spelling.nearest(pattern.methodText(), names);
+        List<String> near = Spelling.nearest(memberOf(pattern, reached), names);
         String sentence = "the mask '" + pattern.text + "' matches no method and no field";
         if (!near.isEmpty()
             || (reached.size() <= FEW_CLASSES && reached.stream().allMatch(classes::isLinked))) {
@@ -103,7 +104,20 @@ final class MethodCheck {
             .flatMap(field -> Stream.of(field.name(), WatchMasks.getterOf(field.name()))));
   }
 
-  private List<Class<?>> reachedBy(MethodPattern pattern) {
+  /** With those that it inherits. */
+  private Stream<String> methodNamesOf(Class<?> type) {
+    return Stream.concat(
+        classes.methodsOf(type).stream().map(JvmMethod::name),
+        ancestorsOf(type).stream()
+            .flatMap(ancestor -> classes.methodsOf(ancestor).stream())
+            .filter(method -> !Modifier.isPrivate(method.modifiers()))
+            .map(JvmMethod::name)
+            .filter(name -> !name.startsWith("<")));
+  }
+
+  /** The members are the names that the pattern may give after a class's. */
+  private List<Class<?>> reachedBy(
+      MethodPattern pattern, Function<Class<?>, Stream<String>> members) {
     List<Class<?>> reached =
         classes.stream()
             .filter(type -> !type.isHidden() && pattern.reaches(type.getName()))
@@ -112,8 +126,8 @@ final class MethodCheck {
       return reached;
     }
     String typed = pattern.classText();
-    String method = pattern.methodText().isEmpty() ? "" : '.' + pattern.methodText();
-    boolean isPackage = method.equals(".*") && LoadedClasses.lastPart(typed).matches("\\p{Ll}.*");
+    String member = pattern.methodText();
+    boolean isPackage = member.equals("*") && LoadedClasses.lastPart(typed).matches("\\p{Ll}.*");
     List<String> near =
         isPackage
             ? Spelling.nearest(
@@ -125,13 +139,50 @@ final class MethodCheck {
             + (near.isEmpty()
                 ? "'; give CLASS.METHOD as in Cart.add" + OR_WAIT
                 : "'"
-                    + Spelling.question(near.stream().map(name -> name + method).toList())
+                    + Spelling.question(suggestions(near, member, members))
                     + " If it loads later, add --wait"));
+  }
+
+  /** Names a member only with a class that has it, and failing any such, the classes alone. */
+  private List<String> suggestions(
+      List<String> owners, String typed, Function<Class<?>, Stream<String>> members) {
+    if (typed.isEmpty() || typed.equals("*")) {
+      return owners.stream().map(owner -> typed.isEmpty() ? owner : owner + ".*").toList();
+    }
+    List<String> known =
+        owners.stream()
+            .flatMap(owner -> classes.stream().filter(type -> type.getName().equals(owner)))
+            .flatMap(type -> members.apply(type).map(name -> type.getName() + '.' + name))
+            .toList();
+    List<String> exact =
+        known.stream()
+            .filter(name -> Wildcard.matches(typed, afterLastDot(name)))
+            .map(name -> name.substring(0, name.lastIndexOf('.') + 1) + typed)
+            .distinct()
+            .toList();
+    List<String> near =
+        exact.isEmpty()
+            ? Spelling.nearest(typed, known.stream(), MethodCheck::afterLastDot)
+            : exact;
+    return near.isEmpty() ? owners.stream().map(owner -> "the class " + owner).toList() : near;
+  }
+
+  /** Empty for a whole class. {@code Cart.Add} looks like one, but may have reached only Cart. */
+  private static String memberOf(MethodPattern pattern, List<Class<?>> reached) {
+    String whole = pattern.classText();
+    return pattern.methodText().isEmpty()
+            && reached.stream().noneMatch(type -> MethodPattern.namesClass(whole, type.getName()))
+        ? afterLastDot(whole)
+        : pattern.methodText();
+  }
+
+  private static String afterLastDot(String name) {
+    return name.substring(name.lastIndexOf('.') + 1);
   }
 
   /** Returns only if a class that is not linked yet may have the method. */
   private void requireUnknown(MethodPattern pattern, List<Class<?>> reached, boolean areLinked) {
-    String typed = pattern.methodText();
+    String typed = memberOf(pattern, reached);
     Set<Class<?>> family = new LinkedHashSet<>(reached);
     if (reached.size() <= FEW_CLASSES) {
       for (Class<?> type : reached) {
@@ -148,7 +199,7 @@ final class MethodCheck {
             known.stream()
                 .filter(MethodCheck::hasCode)
                 .map(method -> nameOf(method) + '.' + method.name()),
-            name -> name.substring(name.lastIndexOf('.') + 1));
+            MethodCheck::afterLastDot);
     if (!areLinked && (near.isEmpty() || reached.size() <= FEW_CLASSES)) {
       return;
     }
@@ -161,7 +212,7 @@ final class MethodCheck {
             .sorted()
             .toList();
     String subject =
-        reached.size() == 1
+        reached.size() == 1 && !typed.isEmpty()
             ? reached.get(0).getName() + " has no method '" + typed
             : "no method matches '" + pattern.text;
     throw new BadInputException(
