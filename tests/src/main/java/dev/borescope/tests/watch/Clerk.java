@@ -116,7 +116,7 @@ public final class Clerk {
   /** Each map comes once with the value 1 for its key, once with 2, and once without the key. */
   @SuppressWarnings("JdkObsolete")
   private static void keys() {
-    for (Object key : List.of("NEW", Checkout.Status.NEW, -7, -7L)) {
+    for (Object key : List.of("NEW", Checkout.Status.NEW, -7, -7L, (short) 7)) {
       List<Map<Object, Object>> maps =
           List.of(
               new HashMap<>(), new LinkedHashMap<>(), new ConcurrentHashMap<>(), new Hashtable<>());

@@ -31,7 +31,12 @@ class WatchTest extends WatchTestBase {
                 "arg0 == 'touchy' || result.size > 1e6",
                 "--json");
         Fork keys =
-            watch(clerk, "Checkout.take", "--when", "arg1['NEW'] == 1 || arg1[-7] == 1", "--json");
+            watch(
+                clerk,
+                "Checkout.take",
+                "--when",
+                "arg1['NEW'] == 1 || arg1[-7] == 1 || arg1[7] == 1",
+                "--json");
         Fork watch =
             watch(
                 clerk,
@@ -48,7 +53,7 @@ class WatchTest extends WatchTestBase {
       List<JsonValue> calls = calls(interrupt(watch));
       tell(clerk, "keys");
       assertThat(calls(interrupt(keys)))
-          .hasSize(16)
+          .hasSize(20)
           .allMatch(call -> call.texts("arguments").get(0).equals("one"));
       assertThat(calls(interrupt(own)))
           .isNotEmpty()

@@ -119,13 +119,18 @@ abstract class Shortcut {
           : key instanceof Long && RAW.getLong(key, LONG_VALUE) == number;
     }
 
-    /** Judges by one key whether the literal's hash is theirs. That of an enum's name is not. */
+    /**
+     * Judges by one key whether the search would have found the literal. It finds no enum's name,
+     * no Short or Byte, and no negative Integer, whose hash is not that of the same Long.
+     */
     private boolean hashesAlike(Object[] slots) {
       for (int slot = 0; slot < slots.length && slot < MAX_STEPS; slot++) {
         Object node = slots[slot];
         Object key = node == null ? null : RAW.getReference(node, nodes.key);
-        if (key != null) {
-          return text != null ? !(key instanceof Enum<?>) : key instanceof Long || number >= 0;
+        if (key instanceof Number && text == null) {
+          return key instanceof Long || (key instanceof Integer && number >= 0);
+        } else if (key != null) {
+          return text == null || !(key instanceof Enum<?>);
         }
       }
       return false;
