@@ -101,11 +101,11 @@ public final class Watch implements Listener<DirectEvent.VmDeath> {
   private Ending watch(
       CallProbe probe, long share, Thread sender, long durationNanos, IntPredicate awaitHangUp)
       throws IOException {
+    Budget budget = new Budget(share);
     int firstSite = WatchProbe.install(probe);
     if (firstSite < 0) {
       throw new BadInputException("this JVM has too many watches; end one first");
     }
-    Budget budget = new Budget(share);
     try {
       WatchAdvice advice = new WatchAdvice(options.methods, probe, notes, firstSite);
       try (Instrumenter instrumenter = new Instrumenter(advice)) {
