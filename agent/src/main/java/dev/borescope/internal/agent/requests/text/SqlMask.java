@@ -113,7 +113,7 @@ public final class SqlMask {
   }
 
   private void maskFromDoubt() {
-    out.setLength(Math.min(doubtful, out.length()));
+    out.setLength(doubtful);
     literal(sql.length());
   }
 
@@ -257,8 +257,8 @@ public final class SqlMask {
     } else if (symbol == '[' || symbol == ']') {
       brackets += symbol == '[' ? 1 : -1;
     } else if (list >= 0 && (symbol == ')' || (symbol == ',' && out.length() - list > LONG_LIST))) {
-      out.setLength(list);
-      out.append("(?");
+      cutTo(list + 1);
+      out.append('?');
     }
     list = "(,?".indexOf(symbol) >= 0 ? list : -1;
     out.append(symbol);
@@ -277,12 +277,18 @@ public final class SqlMask {
             && out.substring(lastRowEnd, row).strip().equals(",")
             && out.substring(row).equals(out.substring(lastRow, lastRowEnd));
     if (repeats) {
-      out.setLength(lastRowEnd);
+      cutTo(lastRowEnd);
     } else {
       lastRow = row;
       lastRowEnd = out.length();
     }
     row = -1;
+  }
+
+  /** What follows a literal in doubt stays in doubt, though the literal itself is dropped. */
+  private void cutTo(int length) {
+    out.setLength(length);
+    doubtful = Math.min(doubtful, length);
   }
 
   private boolean follows(String... words) {

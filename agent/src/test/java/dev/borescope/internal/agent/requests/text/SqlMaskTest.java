@@ -33,6 +33,8 @@ class SqlMaskTest {
           STANDARD => select [O'Brien] from t where pw = 'hunter2' => select [O?
           STANDARD => select array['a'], b like c escape '\\', 1 => select array[?], b like c escape ?, ?
           STANDARD => values (1, 'it\\' a secret \\' too') => values (?, ?
+          STANDARD => a in (1, 2, 3, 4, 5, 6, '\\') hunter2 \\'') => a in (?
+          STANDARD => values (1, 2, 3, 'a'), (1, 2, 3, '\\') hunter2 \\'') => values (?, ?, ?, ?)?
           MYSQL => values ('C:\\', ' hunter2') => values (?
           MYSQL => select trim(leading "0" from "041") => select trim(leading ? from ?)
           UNKNOWN => select extract(year from "1980-02-01") => select extract(year from ?)
