@@ -1,14 +1,9 @@
 package dev.borescope.internal.codecs.hprof;
 
+import dev.borescope.internal.model.stacks.TypeNames;
+
 /** Makes names from a target safe for the text format, which has no escapes. */
 public final class Names {
-  /** In the order of their codes in the binary format, which start at {@link #FIRST_TYPE_CODE}. */
-  private static final String[] PRIMITIVES = {
-    "boolean", "char", "float", "double", "byte", "short", "int", "long"
-  };
-
-  private static final String PRIMITIVE_LETTERS = "ZCFDBSIJ";
-  private static final int FIRST_TYPE_CODE = 4;
   private static final int OBJECT_TYPE_CODE = 2;
 
   private Names() {}
@@ -39,18 +34,7 @@ public final class Names {
 
   /** Turns {@code [Ljava/lang/String;} into {@code java.lang.String[]}. */
   public static String sourceName(String internalName) {
-    int dimensions = 0;
-    while (internalName.startsWith("[", dimensions)) {
-      dimensions++;
-    }
-    String element = internalName.substring(dimensions);
-    if (dimensions > 0) {
-      element =
-          element.length() == 1
-              ? PRIMITIVES[PRIMITIVE_LETTERS.indexOf(element)]
-              : element.substring(1, element.length() - 1);
-    }
-    return element.replace('/', '.') + "[]".repeat(dimensions);
+    return TypeNames.sourceName(internalName).replace('/', '.');
   }
 
   /** Turns what {@link Class#getName} gives into {@code Ljava/lang/Object;}. */
@@ -59,18 +43,12 @@ public final class Names {
     return internal.startsWith("[") ? internal : 'L' + internal + ';';
   }
 
-  /** The name of a primitive type, by its code in the binary format. */
-  public static String primitive(int typeCode) {
-    return PRIMITIVES[typeCode - FIRST_TYPE_CODE];
-  }
-
   /** The binary format's code for the elements of an array class; zero for another class. */
   static int elementType(String sourceName) {
-    for (int index = 0; index < PRIMITIVES.length; index++) {
-      if (sourceName.equals(PRIMITIVES[index] + "[]")) {
-        return FIRST_TYPE_CODE + index;
-      }
+    if (!sourceName.endsWith("[]")) {
+      return 0;
     }
-    return sourceName.endsWith("[]") ? OBJECT_TYPE_CODE : 0;
+    int code = TypeNames.codeOf(sourceName.substring(0, sourceName.length() - "[]".length()));
+    return code != 0 ? code : OBJECT_TYPE_CODE;
   }
 }

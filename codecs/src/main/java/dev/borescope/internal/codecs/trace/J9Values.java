@@ -1,5 +1,6 @@
 package dev.borescope.internal.codecs.trace;
 
+import dev.borescope.internal.model.stacks.TypeNames;
 import dev.borescope.internal.recording.box.Box;
 import dev.borescope.internal.recording.box.Value;
 import java.math.BigDecimal;
@@ -42,7 +43,7 @@ final class J9Values {
     } else if (value.tag() == 'Z') {
       return value.source();
     }
-    String type = '(' + Value.primitiveName(String.valueOf((char) value.tag())) + ')';
+    String type = '(' + TypeNames.keyword(String.valueOf((char) value.tag())) + ')';
     return type + (value.isFloating() ? decimal(value.asDouble()) : Long.toString(value.bits()));
   }
 

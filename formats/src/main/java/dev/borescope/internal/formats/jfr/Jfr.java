@@ -2,6 +2,7 @@ package dev.borescope.internal.formats.jfr;
 
 import dev.borescope.internal.model.Kind;
 import dev.borescope.internal.model.stacks.DisplayNames;
+import dev.borescope.internal.model.stacks.TypeNames;
 import java.util.Map;
 import java.util.regex.Pattern;
 
@@ -45,11 +46,6 @@ public final class Jfr {
           "STATE_IN_VM", "waiting inside the JVM",
           "STATE_UNKNOWN", "");
 
-  private static final Map<String, String> PRIMITIVES =
-      Map.of(
-          "Z", "boolean", "B", "byte", "C", "char", "S", "short", "I", "int", "J", "long", "F",
-          "float", "D", "double");
-
   /** The JDK puts a hash after the address in a hidden class's name. */
   private static final Pattern HASH = Pattern.compile("(0x\\p{XDigit}{8,16})[./]\\d+$");
 
@@ -66,37 +62,27 @@ public final class Jfr {
   }
 
   public static String stateOf(String label) {
-    return keyOf(STATES, label, label);
+    return STATES.entrySet().stream()
+        .filter(entry -> entry.getValue().equals(label))
+        .map(Map.Entry::getKey)
+        .findFirst()
+        .orElse(label);
   }
 
   /** Turns {@code [La.B;} into {@code a.B[]}. */
   public static String typeName(String className) {
-    int dimensions = 0;
-    while (className.startsWith("[", dimensions)) {
-      dimensions++;
-    }
-    String element = className.substring(dimensions);
-    if (dimensions > 0) {
-      boolean named = element.startsWith("L") && element.endsWith(";");
-      element =
-          named
-              ? element.substring(1, element.length() - 1)
-              : PRIMITIVES.getOrDefault(element, element);
-    }
-    return DisplayNames.ofClass(HASH.matcher(element).replaceFirst("$1")) + "[]".repeat(dimensions);
+    String name = TypeNames.sourceName(className);
+    int end = endOfElement(name);
+    return DisplayNames.ofClass(HASH.matcher(name.substring(0, end)).replaceFirst("$1"))
+        + name.substring(end);
   }
 
   /** Turns {@code a.B[]} into {@code [La/B;}. */
   public static String internalName(String typeName) {
-    int end = typeName.length();
-    while (typeName.startsWith("[]", end - 2)) {
-      end -= 2;
-    }
+    int end = endOfElement(typeName);
     String element = typeName.substring(0, end).replace('.', '/');
     int dimensions = (typeName.length() - end) / 2;
-    return dimensions == 0
-        ? element
-        : "[".repeat(dimensions) + keyOf(PRIMITIVES, element, "L" + element + ";");
+    return dimensions == 0 ? element : "[".repeat(dimensions) + TypeNames.descriptorOf(element);
   }
 
   /** Whether a thread that parks on this class waits for a lock, and not for work. */
@@ -106,11 +92,11 @@ public final class Jfr {
         || className.startsWith("java.util.concurrent.Semaphore");
   }
 
-  private static String keyOf(Map<String, String> table, String value, String otherwise) {
-    return table.entrySet().stream()
-        .filter(entry -> entry.getValue().equals(value))
-        .map(Map.Entry::getKey)
-        .findFirst()
-        .orElse(otherwise);
+  private static int endOfElement(String typeName) {
+    int end = typeName.length();
+    while (typeName.startsWith("[]", end - 2)) {
+      end -= 2;
+    }
+    return end;
   }
 }

@@ -4,6 +4,7 @@ import dev.borescope.internal.model.Kind;
 import dev.borescope.internal.model.LabelSet;
 import dev.borescope.internal.model.Sample;
 import dev.borescope.internal.model.ThreadIdentity;
+import dev.borescope.internal.model.stacks.TypeNames;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -45,10 +46,6 @@ public record Measurement(
   private static final int IS_MONITOR = 1;
   private static final int IS_VIRTUAL = 2;
   private static final int FLAG_BITS = 2;
-
-  private static final String[] PRIMITIVES = {
-    "boolean", "byte", "char", "short", "int", "long", "float", "double"
-  };
 
   /** Most records repeat their texts, which then cost no time and share their strings. */
   private static final @Nullable Texts[] RECENT = new Texts[256];
@@ -134,14 +131,15 @@ public record Measurement(
       dimensions++;
     }
     String element = signature.substring(dimensions);
-    int primitive = element.length() == 1 ? "ZBCSIJFD".indexOf(element) : -1;
-    if (primitive < 0 && element.length() < 3) {
+    String keyword = TypeNames.keyword(element);
+    boolean isPrimitive = !keyword.equals(element);
+    if (!isPrimitive && element.length() < 3) {
       return "(class with a malformed name)";
     }
     // A hidden class's signature has a dot where its name has a slash.
     String name =
-        primitive >= 0
-            ? PRIMITIVES[primitive]
+        isPrimitive
+            ? keyword
             : element
                 .substring(1, element.length() - 1)
                 .replace('.', ';')

@@ -1,5 +1,6 @@
 package dev.borescope.internal.recording.box;
 
+import dev.borescope.internal.model.stacks.TypeNames;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -92,29 +93,7 @@ public record Value(
 
   /** The class without its package, and an array's as source has it. */
   private String simpleName() {
-    int dimensions = className.lastIndexOf('[') + 1;
-    String element = className.substring(dimensions);
-    if (dimensions > 0) {
-      element =
-          element.startsWith("L") && element.endsWith(";")
-              ? element.substring(1, element.length() - 1)
-              : primitiveName(element);
-    }
-    return element.substring(element.lastIndexOf('.') + 1) + "[]".repeat(dimensions);
-  }
-
-  /** The keyword for a letter of a descriptor. */
-  public static String primitiveName(String letter) {
-    return switch (letter) {
-      case "Z" -> "boolean";
-      case "B" -> "byte";
-      case "C" -> "char";
-      case "S" -> "short";
-      case "I" -> "int";
-      case "J" -> "long";
-      case "F" -> "float";
-      case "D" -> "double";
-      default -> letter;
-    };
+    String name = TypeNames.sourceName(className);
+    return name.substring(name.lastIndexOf('.') + 1);
   }
 }

@@ -3,16 +3,12 @@ package dev.borescope.internal.report.text;
 import static java.util.stream.Collectors.joining;
 
 import dev.borescope.internal.model.stacks.Method;
-import java.util.Map;
+import dev.borescope.internal.model.stacks.TypeNames;
 import java.util.regex.Pattern;
 
 /** Writes the types of a method's parameters, which tell overloads apart. */
 public final class Parameters {
   private static final Pattern PARAMETER = Pattern.compile("(\\[*)(?:L(?:[^;]*/)?([^;/]*);|(.))");
-  private static final Map<String, String> PRIMITIVES =
-      Map.of(
-          "Z", "boolean", "B", "byte", "C", "char", "S", "short", "I", "int", "J", "long", "F",
-          "float", "D", "double");
 
   private Parameters() {}
 
@@ -24,9 +20,7 @@ public final class Parameters {
         .results()
         .map(
             type ->
-                (type.group(2) != null
-                        ? type.group(2)
-                        : PRIMITIVES.getOrDefault(type.group(3), "?"))
+                (type.group(2) != null ? type.group(2) : TypeNames.keyword(type.group(3)))
                     + "[]".repeat(type.group(1).length()))
         .collect(joining(", ", "(", ")"));
   }

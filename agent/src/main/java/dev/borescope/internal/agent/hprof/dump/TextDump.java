@@ -8,6 +8,7 @@ import dev.borescope.internal.codecs.hprof.HprofOutput;
 import dev.borescope.internal.codecs.hprof.Names;
 import dev.borescope.internal.codecs.hprof.TextWriter;
 import dev.borescope.internal.codecs.hprof.Trace;
+import dev.borescope.internal.model.stacks.TypeNames;
 import java.io.IOException;
 import java.util.Arrays;
 
@@ -19,7 +20,6 @@ final class TextDump extends Translation {
   private final TextWriter writer;
   private final HprofOutput out;
   private final ObjectSizes sizes;
-  private final int emptyTrace;
 
   // By class, ready to be copied for each object.
   private final byte[][] classNames;
@@ -40,7 +40,6 @@ final class TextDump extends Translation {
     this.writer = writer;
     this.sizes = sizes;
     out = writer.output();
-    emptyTrace = empty.serial();
     classNames =
         Arrays.stream(survey.classes)
             .map(dumped -> Names.word(dumped.name).getBytes(UTF_8))
@@ -144,7 +143,7 @@ final class TextDump extends Translation {
   void primitiveArray(long id, int type, int length) throws IOException {
     if (begins("ARR ", id, sizes.ofArray(type, length))) {
       out.ascii(", nelems=").decimal(length).ascii(", elem type=");
-      out.ascii(Names.primitive(type)).ascii("[])\n");
+      out.ascii(TypeNames.keyword(type)).ascii("[])\n");
     }
   }
 

@@ -21,7 +21,7 @@ abstract class Translation extends HeapVisitor {
   final Map<Integer, NamedThread> threads = new HashMap<>();
 
   boolean measuring = true;
-  private final int emptyTrace;
+  final int emptyTrace;
 
   Translation(DumpInput in, Survey survey, ObjectIds ids, Trace empty) {
     super(in);
