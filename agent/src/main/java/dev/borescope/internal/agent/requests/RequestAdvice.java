@@ -25,7 +25,6 @@ import org.objectweb.asm.Type;
 final class RequestAdvice implements Advice {
   private static final String PROBE = Type.getInternalName(RequestProbe.class);
   private static final String OBJECT = "Ljava/lang/Object;";
-  private static final String CONSTRUCTOR = "<init>";
 
   /** Sentences for the report. */
   final Set<String> notes = new ConcurrentSkipListSet<>();
@@ -197,7 +196,7 @@ final class RequestAdvice implements Advice {
 
   @Override
   public void exit(MethodName method, boolean thrown, MethodVisitor code) {
-    if (method.name().equals(CONSTRUCTOR) && !thrown) {
+    if (method.isConstructor() && !thrown) {
       // Only now can the object be passed on.
       code.visitInsn(Opcodes.POP2);
       code.visitVarInsn(Opcodes.ALOAD, 0);

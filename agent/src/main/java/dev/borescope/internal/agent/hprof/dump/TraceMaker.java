@@ -31,11 +31,8 @@ public final class TraceMaker {
     while (first > 0 && !isOwn(stack.get(first - 1))) {
       first--;
     }
-    return traces.of(stack.subList(first, stack.size()), depth, threadOf(threadSerial));
-  }
-
-  int threadOf(int serial) {
-    return byThread && depth > 0 ? serial : Trace.ANY_THREAD;
+    int thread = byThread && depth > 0 ? threadSerial : Trace.ANY_THREAD;
+    return traces.of(stack.subList(first, stack.size()), depth, thread);
   }
 
   public static boolean isOwn(Frame frame) {

@@ -26,10 +26,6 @@ public final class Scope {
     this.outer = outer;
   }
 
-  public @Nullable Request request() {
-    return request;
-  }
-
   public void setChannel(Object read) {
     channel = read;
   }
