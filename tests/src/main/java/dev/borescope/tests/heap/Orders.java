@@ -5,7 +5,12 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.WeakHashMap;
+import static java.util.Collections.singletonMap;
+import static java.util.Collections.unmodifiableMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -53,6 +58,10 @@ public final class Orders {
   static final class Settings extends Properties {}
 
   static final Settings SETTINGS = new Settings();
+  static final Map<Object, Object> BY_IDENTITY = new IdentityHashMap<>(singletonMap(null, "i"));
+  static final Map<Object, Object> BY_WEAK_KEY = new WeakHashMap<>(singletonMap(null, "w"));
+  static final Map<Object, Object> UNSET =
+      unmodifiableMap(new EnumMap<>(singletonMap(Thread.State.NEW, null)));
   static final Set<String> TAGS = ConcurrentHashMap.newKeySet();
   static final Map<String, Customer> BY_NAME = new ConcurrentHashMap<>();
   static final List<Order> ALL = new ArrayList<>();

@@ -97,6 +97,8 @@ class QueryTest {
           select count(*) from map_entries where key like 'user-_' -> 10
           select key from map_entries where map = object('Orders.BY_ANY') and key not like '0x%' order by key -> -123456789012345678901234.5; 00000000-0000-0001-0000-000000000002; 1970-01-02T00:00:00Z; 2020-01-02T03:04; 9; PAID; a.b]c
           select key, value from map_entries where map = object('Orders.SETTINGS') -> colour green
+          select value from map_entries where map in (object('Orders.BY_IDENTITY'), object('Orders.BY_WEAK_KEY')) and key is null order by value -> i; w
+          select key from map_entries where map = object('Orders.UNSET') and value is null -> NEW
           select value from elements where collection = object('Orders.TAGS') -> urgent
           select count(*) from elements e join Orders$Order o on o.this = e.value and o.id = e.index where e.collection = object('Orders.ALL') -> 3000
           select field, count(*) from refs where target = object('Orders.BY_NAME[user-8]') group by field -> customer 333; val 1

@@ -5,6 +5,7 @@ import dev.borescope.internal.heap.dump.Type;
 import dev.borescope.internal.heap.graph.Heap;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,10 @@ public final class Contents {
       "com.github.benmanes.caffeine.cache.UnboundedLocalCache";
   private static final String CONCURRENT_SET = "java.util.concurrent.ConcurrentHashMap$KeySetView";
   private static final int MOST_WRAPPERS = 8;
+
+  /** The maps that store a marker for a null key or value. */
+  private static final Set<String> MARKS_NULL =
+      Set.of("java.util.IdentityHashMap", "java.util.WeakHashMap", "java.util.EnumMap");
 
   /** Each class, and the field that holds the collection behind it. */
   private static final String[][] WRAPPERS = {
@@ -193,7 +198,12 @@ public final class Contents {
 
   private boolean readMap(int map) {
     for (Type type = heap.type(map); type != null; type = type.parent()) {
-      if (readMap(map, type.name)) {
+      String name = type.name;
+      if (readMap(map, name)) {
+        if (MARKS_NULL.contains(name)) {
+          keys.replaceAll((int key) -> isMarker(key, name) ? 0 : key);
+          values.replaceAll((int value) -> isMarker(value, name) ? 0 : value);
+        }
         return true;
       }
     }
@@ -318,13 +328,18 @@ public final class Contents {
   private boolean oneOrTwo(int list) {
     add(field(list, "e0"));
     int second = field(list, "e1");
-    Type owner = heap.types.find("java.util.ImmutableCollections");
-    boolean isMarker =
-        owner != null
-            && heap.graph.slotOf(heap.graph.classObject(owner.index), second)
-                >= Type.FIRST_STATIC_SLOT
-            && heap.type(second).name.equals("java.lang.Object");
-    return second == 0 || isMarker || add(second);
+    return second == 0 || isMarker(second, "java.util.ImmutableCollections") || add(second);
+  }
+
+  /** Whether it is the plain object that a class keeps in a static field, to stand for nothing. */
+  private boolean isMarker(int object, String className) {
+    String type = object == 0 ? "" : heap.type(object).name;
+    Type owner =
+        type.equals("java.lang.Object") || type.equals("java.util.EnumMap$1")
+            ? heap.types.find(className)
+            : null;
+    return owner != null
+        && heap.graph.slotOf(heap.graph.classObject(owner.index), object) >= Type.FIRST_STATIC_SLOT;
   }
 
   /** A concurrent map's nodes have "val", which is null in those that are no entry. */
