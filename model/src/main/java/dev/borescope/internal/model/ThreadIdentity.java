@@ -17,6 +17,9 @@ public record ThreadIdentity(String name, long javaId, long kernelId, boolean vi
   /** Virtual threads seldom have a name, nor has one that JNI is still attaching. */
   public static final String UNNAMED = "(unnamed)";
 
+  /** The name for what the JVM does on no thread in particular. */
+  public static final String JVM = "(JVM)";
+
   /** One of which only the name is known, or several that share it. */
   public static ThreadIdentity named(String name) {
     return new ThreadIdentity(name, NO_ID, NO_ID, false);

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * collection. For the feed's thread.
  */
 final class Keepers {
-  private static final ThreadIdentity JVM = ThreadIdentity.named("(JVM)");
+  private static final ThreadIdentity JVM = ThreadIdentity.named(ThreadIdentity.JVM);
 
   /** How much more must have stayed, for the first walk and for each later one. */
   private static final long FIRST_BYTES = 3_000_000;

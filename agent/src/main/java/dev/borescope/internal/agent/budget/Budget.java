@@ -111,9 +111,7 @@ public final class Budget implements Runnable {
       owners.get(index).meter().clear();
     }
     while ((elapsed = System.nanoTime() - begin) < PERIOD_NANOS && !closed) {
-      // Applications do interrupt every thread that they can find.
-      Thread.interrupted();
-      LockSupport.parkNanos(PERIOD_NANOS - elapsed);
+      AgentThreads.pause(PERIOD_NANOS - elapsed);
     }
     if (watches && !closed && !headroom.isShort()) {
       judge(

@@ -1,5 +1,7 @@
 package dev.borescope.internal.agent.core;
 
+import dev.borescope.internal.agent.platform.AgentThreads;
+
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Queue;
@@ -59,7 +61,7 @@ public final class Outbox {
       for (boolean last = false; !last; ) {
         last = isClosed;
         if (!deliverAll(batch, out) && !last) {
-          pause(POLL_NANOS);
+          AgentThreads.pause(POLL_NANOS);
         }
       }
     } finally {
@@ -73,7 +75,7 @@ public final class Outbox {
   public void awaitDeliveryAtExit() {
     long start = System.nanoTime();
     while (bytes.get() > 0 && System.nanoTime() - start < EXIT_PATIENCE_NANOS) {
-      pause(POLL_NANOS / 10);
+      AgentThreads.pause(POLL_NANOS / 10);
     }
   }
 
@@ -102,11 +104,5 @@ public final class Outbox {
       bytes.addAndGet(-taken);
     }
     return any;
-  }
-
-  /** Applications do interrupt every thread that they can find. */
-  private static void pause(long nanos) {
-    Thread.interrupted();
-    LockSupport.parkNanos(nanos);
   }
 }

@@ -122,7 +122,7 @@ final class Feed implements Runnable {
       try {
         headroom = headroom == null ? new Headroom() : headroom;
         segments = segments == null ? new Segments(this, headroom) : segments;
-        pause(work(segments, headroom, subscribers) - System.nanoTime());
+        AgentThreads.pause(work(segments, headroom, subscribers) - System.nanoTime());
       } catch (RuntimeException | Error e) {
         // It is no one recorder's fault. Nothing may reach the application's handler.
         for (Subscriber subscriber : subscribers) {
@@ -132,16 +132,9 @@ final class Feed implements Runnable {
             segments.drop(subscriber, e);
           }
         }
-        pause(ROOM_POLL_NANOS);
+        AgentThreads.pause(ROOM_POLL_NANOS);
       }
     }
-  }
-
-  /** For the threads of the feed and its recordings. It ends early if the thread is woken. */
-  static void pause(long nanos) {
-    // Applications do interrupt every thread that they can find.
-    Thread.interrupted();
-    LockSupport.parkNanos(nanos);
   }
 
   /** One round. Returns when the next is due. */

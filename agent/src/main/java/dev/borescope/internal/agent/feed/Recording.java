@@ -162,7 +162,7 @@ public final class Recording implements Runnable {
   @Override
   public void run() {
     while (!hasStarted && !isWithdrawn) {
-      Feed.pause(POLL_NANOS);
+      AgentThreads.pause(POLL_NANOS);
     }
     if (!hasStarted) {
       return;
@@ -221,7 +221,7 @@ public final class Recording implements Runnable {
 
   private void awaitJoining() {
     while (!subscriber.hasJoined && !subscriber.hasLeft) {
-      Feed.pause(BRIEF_NANOS);
+      AgentThreads.pause(BRIEF_NANOS);
     }
     if (subscriber.failure instanceof Error error) {
       throw error;
@@ -249,7 +249,7 @@ public final class Recording implements Runnable {
   private void deliver() throws IOException {
     Delivery delivery = new Delivery(feed, subscriber, out);
     this.delivery = delivery;
-    for (boolean wasClosing = false; ; Feed.pause(POLL_NANOS)) {
+    for (boolean wasClosing = false; ; AgentThreads.pause(POLL_NANOS)) {
       try {
         if (subscriber.hasLeft) {
           windUp();
@@ -274,7 +274,7 @@ public final class Recording implements Runnable {
         }
         feed.ranOut();
         while (feed.isResting && !closing) {
-          Feed.pause(POLL_NANOS);
+          AgentThreads.pause(POLL_NANOS);
         }
       }
     }
@@ -303,7 +303,7 @@ public final class Recording implements Runnable {
   private void leave() {
     askToLeave();
     while (!subscriber.hasLeft) {
-      Feed.pause(BRIEF_NANOS);
+      AgentThreads.pause(BRIEF_NANOS);
     }
   }
 
@@ -330,7 +330,7 @@ public final class Recording implements Runnable {
     }
     // Another thread may still be winding up.
     while (!hasEndedQueue) {
-      Feed.pause(POLL_NANOS);
+      AgentThreads.pause(POLL_NANOS);
     }
     ChunkQueue.unmap(memory);
     exitWatch.stop();

@@ -1,5 +1,7 @@
 package dev.borescope.internal.agent.hprof;
 
+import dev.borescope.internal.agent.platform.AgentThreads;
+
 import dev.borescope.internal.agent.alloc.Census;
 import dev.borescope.internal.agent.platform.LastHook;
 import dev.borescope.internal.agent.platform.Peer;
@@ -121,8 +123,7 @@ final class Session implements Runnable, Listener<Event> {
       ballast.takeOn();
       while (exiting == null) {
         work(false);
-        Thread.interrupted();
-        LockSupport.parkNanos(PERIOD_NANOS);
+        AgentThreads.pause(PERIOD_NANOS);
       }
       profiler.stopCountingAtExit();
       work(true);
@@ -184,8 +185,7 @@ final class Session implements Runnable, Listener<Event> {
     Thread writer = thread;
     LockSupport.unpark(writer);
     for (int stuck = 0; writer != null && !ended && stuck < MAX_STUCK_PERIODS; ) {
-      Thread.interrupted();
-      LockSupport.parkNanos(PERIOD_NANOS);
+      AgentThreads.pause(PERIOD_NANOS);
       stuck = writer.getState() == Thread.State.RUNNABLE ? 0 : stuck + 1;
     }
     // A second wait, at the JVM's death, would be in vain too.

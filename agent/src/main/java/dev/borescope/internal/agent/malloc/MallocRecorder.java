@@ -56,8 +56,7 @@ public final class MallocRecorder implements Recorder, RingReader.BlockReceiver 
             public void run() {
               while (!isStopped) {
                 MallocSampler.redirect();
-                Thread.interrupted();
-                LockSupport.parkNanos(10 * PERIOD_NANOS);
+                AgentThreads.pause(10 * PERIOD_NANOS);
               }
             }
           },

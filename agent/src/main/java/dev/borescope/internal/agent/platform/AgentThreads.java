@@ -1,6 +1,8 @@
 package dev.borescope.internal.agent.platform;
 
-/** Makes the agent's own threads. */
+import java.util.concurrent.locks.LockSupport;
+
+/** The agent's own threads. */
 public final class AgentThreads {
   private AgentThreads() {}
 
@@ -17,5 +19,12 @@ public final class AgentThreads {
     thread.setDaemon(true);
     thread.setContextClassLoader(null);
     return thread;
+  }
+
+  /** For such a thread. It ends early if the thread is unparked or interrupted. */
+  public static void pause(long nanos) {
+    // Applications do interrupt every thread that they can find.
+    Thread.interrupted();
+    LockSupport.parkNanos(nanos);
   }
 }

@@ -1,6 +1,7 @@
 package dev.borescope.internal.agent.platform;
 
 import java.io.IOException;
+import java.util.Arrays;
 
 /**
  * The system calls that Java lacks, or offers only through classes that are slow to load. Bound in
@@ -21,6 +22,16 @@ public final class Linux {
    * Fills the array with the ids of the process's threads and returns how many there are in all.
    */
   public static native int listThreads(int[] tids) throws IOException;
+
+  /** The ids of the process's threads. It lists them twice if there are more than expected. */
+  public static int[] threadIds(int expected) throws IOException {
+    int[] tids = new int[expected];
+    int count;
+    while ((count = listThreads(tids)) > tids.length) {
+      tids = new int[2 * count];
+    }
+    return Arrays.copyOf(tids, count);
+  }
 
   public static native long threadCpuNanos(int tid);
 

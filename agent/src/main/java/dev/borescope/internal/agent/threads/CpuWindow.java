@@ -48,16 +48,11 @@ final class CpuWindow {
   }
 
   private static Map<Integer, Long> readClocks() throws IOException {
-    int[] tids = new int[256];
-    int count;
-    while ((count = Linux.listThreads(tids)) > tids.length) {
-      tids = new int[2 * count];
-    }
     Map<Integer, Long> clocks = new HashMap<>();
-    for (int index = 0; index < count; index++) {
-      long nanos = Linux.threadCpuNanos(tids[index]);
+    for (int tid : Linux.threadIds(256)) {
+      long nanos = Linux.threadCpuNanos(tid);
       if (nanos != Linux.GONE) {
-        clocks.put(tids[index], nanos);
+        clocks.put(tid, nanos);
       }
     }
     return clocks;

@@ -1,5 +1,7 @@
 package dev.borescope.internal.agent.threads;
 
+import dev.borescope.internal.model.stacks.TypeNames;
+
 import dev.borescope.internal.codecs.hprof.Names;
 import dev.borescope.internal.model.threads.ThreadDump;
 import dev.borescope.internal.model.threads.ThreadDump.Held;
@@ -72,6 +74,6 @@ final class ManagedThreads {
   }
 
   private static Lock lockOf(LockInfo lock) {
-    return new Lock(Names.sourceName(lock.getClassName()), lock.getIdentityHashCode());
+    return new Lock(TypeNames.sourceName(lock.getClassName()), lock.getIdentityHashCode());
   }
 }

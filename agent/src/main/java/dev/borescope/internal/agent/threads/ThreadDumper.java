@@ -1,5 +1,7 @@
 package dev.borescope.internal.agent.threads;
 
+import dev.borescope.internal.agent.platform.AgentThreads;
+
 import dev.borescope.internal.model.threads.Cycles;
 import dev.borescope.internal.model.threads.ThreadDump;
 import dev.borescope.internal.model.threads.ThreadDump.Cpu;
@@ -60,8 +62,7 @@ public final class ThreadDumper {
   static void pause(long nanos) {
     long deadline = System.nanoTime() + nanos;
     for (long left; (left = deadline - System.nanoTime()) > 0; ) {
-      Thread.interrupted();
-      LockSupport.parkNanos(left);
+      AgentThreads.pause(left);
     }
   }
 

@@ -117,15 +117,11 @@ public final class ThreadPoller {
 
   private int listKernelThreads() {
     try {
-      int[] tids = new int[entries.size() + 256];
-      int count;
-      while ((count = Linux.listThreads(tids)) > tids.length) {
-        tids = new int[2 * count];
+      int[] tids = Linux.threadIds(entries.size() + 256);
+      for (int tid : tids) {
+        entryOf(tid);
       }
-      for (int index = 0; index < count; index++) {
-        entryOf(tids[index]);
-      }
-      return count;
+      return tids.length;
     } catch (IOException noDescriptorLeft) {
       return 0;
     }

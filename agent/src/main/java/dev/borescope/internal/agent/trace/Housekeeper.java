@@ -98,7 +98,7 @@ final class Housekeeper implements Runnable {
             // They then only count what was dropped, which a kill must not hide.
             chores.run();
           }
-          pause(POLL_NANOS);
+          AgentThreads.pause(POLL_NANOS);
           continue;
         }
         if (last || System.nanoTime() - sweptAt > SWEEP_PERIOD_NANOS) {
@@ -109,22 +109,16 @@ final class Housekeeper implements Runnable {
         if (last) {
           streams.close();
         } else if (!streams.pump()) {
-          pause(POLL_NANOS);
+          AgentThreads.pause(POLL_NANOS);
         }
       } catch (OutOfMemoryError e) {
         headroom.ranOut();
-        pause(last ? 0 : SWEEP_PERIOD_NANOS);
+        AgentThreads.pause(last ? 0 : SWEEP_PERIOD_NANOS);
       } catch (RuntimeException | Error e) {
         engine.names.note("The tracer's thread met an error (" + e + "); please report it.");
-        pause(last ? 0 : SWEEP_PERIOD_NANOS);
+        AgentThreads.pause(last ? 0 : SWEEP_PERIOD_NANOS);
       }
     }
-  }
-
-  /** Applications do interrupt every thread that they can find. */
-  private static void pause(long nanos) {
-    Thread.interrupted();
-    LockSupport.parkNanos(nanos);
   }
 
   private final class Clock implements Runnable {
@@ -132,7 +126,7 @@ final class Housekeeper implements Runnable {
     public void run() {
       while (!stopping) {
         engine.tick();
-        pause(TICK_NANOS);
+        AgentThreads.pause(TICK_NANOS);
       }
     }
   }

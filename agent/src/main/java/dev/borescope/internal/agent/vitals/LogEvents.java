@@ -13,7 +13,7 @@ import java.util.List;
 
 /** Writes what each line of the {@link JvmLog} says. For the feed's thread. */
 final class LogEvents {
-  private static final ThreadIdentity JVM = ThreadIdentity.named("(JVM)");
+  private static final ThreadIdentity JVM = ThreadIdentity.named(ThreadIdentity.JVM);
 
   /** What G1 says of a young collection before its cause. */
   private static final List<String> SORTS =

@@ -75,8 +75,7 @@ public final class Watch implements Listener<DirectEvent.VmDeath> {
       outbox.close();
       // The socket's number must not be reused while the sender can still write to it.
       while (sender.isAlive()) {
-        Thread.interrupted();
-        LockSupport.parkNanos(POLL_MILLIS * 100_000L);
+        AgentThreads.pause(POLL_MILLIS * 100_000L);
       }
     }
   }

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * gauges and samples that a recording has, and keeps nothing that grows with the log.
  */
 final class LoggedRun {
-  private static final ThreadIdentity JVM = ThreadIdentity.named("(JVM)");
+  private static final ThreadIdentity JVM = ThreadIdentity.named(ThreadIdentity.JVM);
 
   /** A log whose first line is this early is taken to be whole, from the JVM's start. */
   private static final long YOUNG_NANOS = 60_000_000_000L;
