@@ -1,13 +1,11 @@
 package dev.borescope.internal.agent.core;
 
 import dev.borescope.internal.agent.platform.AgentThreads;
-
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.LockSupport;
 
 /**
  * Carries what is shown at once, and belongs in no recording, from the application's threads to a

@@ -1,8 +1,7 @@
 package dev.borescope.internal.agent.hprof;
 
-import dev.borescope.internal.agent.platform.AgentThreads;
-
 import dev.borescope.internal.agent.alloc.Census;
+import dev.borescope.internal.agent.platform.AgentThreads;
 import dev.borescope.internal.agent.platform.LastHook;
 import dev.borescope.internal.agent.platform.Peer;
 import dev.borescope.internal.jvmti.Environment;

@@ -1,8 +1,6 @@
 package dev.borescope.internal.agent.threads;
 
 import dev.borescope.internal.model.stacks.TypeNames;
-
-import dev.borescope.internal.codecs.hprof.Names;
 import dev.borescope.internal.model.threads.ThreadDump;
 import dev.borescope.internal.model.threads.ThreadDump.Held;
 import dev.borescope.internal.model.threads.ThreadDump.Lock;

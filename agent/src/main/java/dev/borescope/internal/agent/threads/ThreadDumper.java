@@ -1,7 +1,6 @@
 package dev.borescope.internal.agent.threads;
 
 import dev.borescope.internal.agent.platform.AgentThreads;
-
 import dev.borescope.internal.model.threads.Cycles;
 import dev.borescope.internal.model.threads.ThreadDump;
 import dev.borescope.internal.model.threads.ThreadDump.Cpu;
@@ -17,7 +16,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.locks.LockSupport;
 
 /** Takes a thread dump on the calling thread, and streams it out as it goes. */
 public final class ThreadDumper {

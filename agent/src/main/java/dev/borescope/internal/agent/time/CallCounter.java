@@ -65,36 +65,46 @@ final class CallCounter extends CountProbe.Counter {
     unspentBytes = Math.min(128 << 20, heapBytes / 16);
   }
 
+  /** It calls nothing that the JIT compiler might fail to inline, and so repeats some code. */
   @Override
   protected @Nullable CountProbe enterQuickly(int methodId) {
     Thread current = Thread.currentThread();
     CountedThread thread = RECENT[recentSlotOf(current)];
-    if (thread != null && thread.thread == current) {
-      int context = thread.context;
-      long[] words = thread.words;
-      int index = CallTable.homeOf(context, methodId, thread.mask);
-      if (words[index] == Chain.keyOf(context, methodId)) {
-        long word = words[index + 1] += CallTable.ONE_CALL;
-        return entered(thread, context, (int) word & CallTable.CONTEXT_MASK);
+    if (thread == null || thread.thread != current) {
+      return null;
+    }
+    int context = thread.context;
+    long[] words = thread.words;
+    long key = Chain.keyOf(context, methodId);
+    int index = CallTable.homeOf(context, methodId, thread.mask);
+    for (; words[index] != key; index = (index + 2) & thread.mask) {
+      if (words[index] == 0) {
+        return null;
       }
     }
-    return null;
+    int calleeContext = (int) (words[index + 1] += CallTable.ONE_CALL) & CallTable.CONTEXT_MASK;
+    thread.frame = (long) calleeContext << Integer.SIZE | context;
+    thread.context = calleeContext;
+    return thread;
   }
 
   @Override
   protected boolean countQuickly(int methodId) {
     Thread current = Thread.currentThread();
     CountedThread thread = RECENT[recentSlotOf(current)];
-    if (thread != null && thread.thread == current) {
-      int context = thread.context;
-      long[] words = thread.words;
-      int index = CallTable.homeOf(context, methodId, thread.mask);
-      if (words[index] == Chain.keyOf(context, methodId)) {
-        words[index + 1] += CallTable.ONE_CALL;
-        return true;
+    if (thread == null || thread.thread != current) {
+      return false;
+    }
+    long[] words = thread.words;
+    long key = Chain.keyOf(thread.context, methodId);
+    int index = CallTable.homeOf(thread.context, methodId, thread.mask);
+    for (; words[index] != key; index = (index + 2) & thread.mask) {
+      if (words[index] == 0) {
+        return false;
       }
     }
-    return false;
+    words[index + 1] += CallTable.ONE_CALL;
+    return true;
   }
 
   @Override
@@ -104,7 +114,9 @@ final class CallCounter extends CountProbe.Counter {
         CountedThread thread = threadOf(Thread.currentThread());
         int calleeContext = count(thread, methodId);
         if (thread != null && calleeContext != NO_CONTEXT && !leaf) {
-          return entered(thread, thread.context, calleeContext);
+          thread.frame = (long) calleeContext << Integer.SIZE | thread.context;
+          thread.context = calleeContext;
+          return thread;
         }
       } catch (OutOfMemoryError e) {
         throw FullHeap.met(e);
@@ -113,12 +125,6 @@ final class CallCounter extends CountProbe.Counter {
       lostCalls++;
     }
     return CountProbe.NOWHERE;
-  }
-
-  private static CountProbe entered(CountProbe place, int context, int calleeContext) {
-    place.frame = (long) calleeContext << Integer.SIZE | context;
-    place.context = calleeContext;
-    return place;
   }
 
   private static int recentSlotOf(Thread thread) {

@@ -26,7 +26,6 @@ import dev.borescope.jvmti.Subscription;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntPredicate;
 
 /**
