@@ -79,7 +79,8 @@ public final class HeapFilter {
    * Gives successive tags to the untagged objects that are reported, so that rows can name them.
    */
   public HeapFilter numberingFrom(long firstTag) {
-    return new HeapFilter(type, objectTags, classTags, minSize, limit, firstTag, firstTag == 0 ? 0 : 1);
+    return new HeapFilter(
+        type, objectTags, classTags, minSize, limit, firstTag, firstTag == 0 ? 0 : 1);
   }
 
   /** The class of the objects, without its subclasses; null for any. */

@@ -82,7 +82,7 @@ class TraceFormatCommandTest extends CommandTestBase {
     var result = shell.borescope("tracepoints j9mm.395 j9mm.20").assertDone();
 
     assertThat(result.out())
-        .containsPattern("gc.6 +event +6  allocated .*\n  j9mm.395 +event +1  \\{allocate}\n")
+        .containsPattern("gc.6 +event +6  allocated .*\n  j9mm.395 +event +1\n")
         .hasLineCount(3);
     assertThat(result.err()).contains("the nearest that has one is j9mm.51").hasLineCount(1);
     JsonValue point =

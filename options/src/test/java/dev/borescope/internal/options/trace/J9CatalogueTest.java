@@ -31,6 +31,10 @@ class J9CatalogueTest {
           all{exvmaccess} | thread.17
           omrport{mem} | native.3 native.4 native.5 native.6
           j9prt{force} | io.8 io.9 io.10
+          j9mm{allocate} | gc.6 gc.7
+          j9jit{perfmon} | jit.0 jit.3
+          j9prt{j9sl} | native.0 native.1
+          j9vm{verboseclass} | class.0
           j9decomp | jit.1 jit.3
           """)
   void selectsByJ9sNumbersTypesLevelsAndGroups(String spec, String ids) {
