@@ -59,7 +59,10 @@ public final class Orders {
   static final class Settings extends Properties {}
 
   static final Settings SETTINGS = new Settings();
+
+  @SuppressWarnings("IdentityHashMapUsage")
   static final Map<Object, Object> BY_IDENTITY = new IdentityHashMap<>(singletonMap(null, "i"));
+
   static final Map<Object, Object> BY_WEAK_KEY = new WeakHashMap<>(singletonMap(null, "w"));
   static final Map<Object, Object> UNSET =
       unmodifiableMap(new EnumMap<>(singletonMap(Thread.State.NEW, null)));
