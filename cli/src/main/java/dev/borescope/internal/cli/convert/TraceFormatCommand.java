@@ -43,7 +43,6 @@ import picocli.CommandLine.Parameters;
       "  borescope traceformat Snap.trc snap.txt -datfile=/opt/openj9/lib -dates"
     })
 public final class TraceFormatCommand implements Runnable {
-  private static final int NAMES_SHOWN = 5;
 
   @Parameters(
       index = "0",
@@ -148,20 +147,10 @@ public final class TraceFormatCommand implements Runnable {
     if (!isSorted(file) && !file.isOrdered()) {
       warnings.add("The file has wrapped, so its lines are out of time order; add -sort.");
     }
-    List<String> unknown =
-        events.sites().stream()
-            .filter(site -> !site.isCatalogued())
-            .map(Site::missingName)
-            .distinct()
-            .toList();
-    if (!unknown.isEmpty()) {
-      warnings.add(
-          "No catalogue has "
-              + String.join(", ", unknown.subList(0, Math.min(NAMES_SHOWN, unknown.size())))
-              + (unknown.size() > NAMES_SHOWN ? " and others" : "")
-              + ". Unless that is an application's own trace, give the lib folder of the JVM that"
-              + " wrote the file with -datfile=.");
-    }
+    Site.warningOf(
+            events.sites().stream(),
+            "give the lib folder of the JVM that wrote the file with -datfile=.")
+        .ifPresent(warnings::add);
     return warnings;
   }
 

@@ -1,5 +1,9 @@
 package dev.borescope.internal.codecs.trc;
 
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
 /**
  * A tracepoint as a file names it. One pass over a file has one instance for each.
  *
@@ -9,13 +13,30 @@ package dev.borescope.internal.codecs.trc;
  *     or {@link TracepointType#APP_TRACE}
  */
 public record Site(int index, String id, Tracepoint tracepoint) {
+  private static final int NAMES_SHOWN = 5;
+
   public boolean isCatalogued() {
     return tracepoint.type() != TracepointType.ERROR
         && tracepoint.type() != TracepointType.APP_TRACE;
   }
 
-  /** What the catalogues lack, if it is not catalogued: this tracepoint, or its whole component. */
-  public String missingName() {
+  /** A warning that names what the catalogues lack, unless they have all of these. */
+  public static Optional<String> warningOf(Stream<Site> sites, String remedy) {
+    List<String> unknown =
+        sites.filter(site -> !site.isCatalogued()).map(Site::missingName).distinct().toList();
+    if (unknown.isEmpty()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        "No catalogue has "
+            + String.join(", ", unknown.subList(0, Math.min(NAMES_SHOWN, unknown.size())))
+            + (unknown.size() > NAMES_SHOWN ? " and others" : "")
+            + ". Unless that is an application's own trace, "
+            + remedy);
+  }
+
+  /** This tracepoint, or its whole component. */
+  private String missingName() {
     return tracepoint.type() == TracepointType.ERROR
         ? tracepoint.toString()
         : tracepoint.component();

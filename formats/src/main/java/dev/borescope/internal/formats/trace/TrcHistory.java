@@ -28,7 +28,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Feeds a {@code .trc} file, OpenJ9's or ours, to a {@link History}. */
 public final class TrcHistory {
-  private static final int NAMES_SHOWN = 5;
   private static final Method UNNAMED = new Method("", "(not recorded)", "", "");
 
   private final History history;
@@ -73,20 +72,10 @@ public final class TrcHistory {
         feeder.add();
       }
       List<String> warnings = new ArrayList<>(events.warnings());
-      List<String> unknown =
-          events.sites().stream()
-              .filter(site -> !site.isCatalogued() && !site.id().startsWith("dg."))
-              .map(Site::missingName)
-              .distinct()
-              .toList();
-      if (!unknown.isEmpty()) {
-        warnings.add(
-            "No catalogue has "
-                + String.join(", ", unknown.subList(0, Math.min(NAMES_SHOWN, unknown.size())))
-                + (unknown.size() > NAMES_SHOWN ? " and others" : "")
-                + ". Unless that is an application's own trace, put the J9TraceFormat.dat and"
-                + " OMRTraceFormat.dat of the file's JVM beside it.");
-      }
+      Site.warningOf(
+              events.sites().stream().filter(site -> !site.id().startsWith("dg.")),
+              "put the J9TraceFormat.dat and OMRTraceFormat.dat of the file's JVM beside it.")
+          .ifPresent(warnings::add);
       if (!file.isOrdered()) {
         warnings.add(
             "The file has wrapped, so each thread's earlier events and outer calls may be missing.");
