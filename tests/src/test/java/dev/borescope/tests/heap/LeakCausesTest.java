@@ -117,6 +117,16 @@ class LeakCausesTest extends HeapTestBase {
             "RecentEvents.MAX_EVENTS");
   }
 
+  /** The jar renames its own H2, and must still know the application's. */
+  @Test
+  void norIsAnEmbeddedDatabasesData() throws IOException {
+    dump(Jdk.current(), "-Xmx400m", "com.acme.leaks.second.Healthy$", "Warehouse");
+
+    assertThat(succeed(command("heap leaks a.hprof")).replace("\n   ", " "))
+        .startsWith("No suspect")
+        .contains("embedded database's data");
+  }
+
   @Test
   void anOutOfMemoryErrorComesFirst() throws IOException {
     String options = "-Xmx48m -XX:+HeapDumpOnOutOfMemoryError -XX:+ExitOnOutOfMemoryError";

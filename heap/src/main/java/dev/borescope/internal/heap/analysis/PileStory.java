@@ -29,10 +29,12 @@ final class PileStory {
   private static final int MOST_KEPT_TYPES = 10;
   private static final int DATABASE_REACH = 8;
 
-  /** They keep their tables, or a cache of their pages, on the heap. */
+  /**
+   * They keep their tables, or a cache of their pages, on the heap. The build would rewrite a whole
+   * name of H2's, as it renames our own copy.
+   */
   private static final List<String> DATABASES =
-      List.of(
-          "org.h2.mvstore.", "org.hsqldb.index.", "org.hsqldb.Row", "org.apache.derby.impl.store.");
+      List.of(".h2.mvstore.", ".hsqldb.index.", ".hsqldb.Row", ".derby.impl.store.");
 
   private final LeakScene scene;
   private final Heap heap;
@@ -362,7 +364,7 @@ final class PileStory {
     int object = finding.subjects.getInt(0);
     for (int step = 0; step < DATABASE_REACH && object != 0; step++) {
       for (String database : DATABASES) {
-        if (heap.type(object).name.startsWith(database)) {
+        if (heap.type(object).name.contains(database)) {
           return true;
         }
       }
