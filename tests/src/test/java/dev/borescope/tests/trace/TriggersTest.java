@@ -42,6 +42,15 @@ class TriggersTest {
   }
 
   @Test
+  void aThrowableThatNoClassMatchedGetsAWarning() {
+    String options = "trigger={throw{Nope,jstacktrace},throw{ArrayStoreException,jstacktrace}}";
+    Traced traced = Traced.run(Jdk.current(), directory, options, Till.class);
+
+    assertThat(Traced.last(traced.file()).texts("warnings"))
+        .containsExactly("'throw{Nope,jstacktrace}' matched no throwable class that was loaded.");
+  }
+
+  @Test
   void recordsTheEndsOfCallsThatBeganWhileSuspended() {
     String options =
         "none,maximal=mt,suspend,trigger={throw{IllegalStateException,resume},method{Till.close,suspend}},methods=Till.*()";

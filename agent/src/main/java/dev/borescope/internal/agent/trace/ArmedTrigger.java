@@ -1,11 +1,15 @@
 package dev.borescope.internal.agent.trace;
 
 import dev.borescope.internal.agent.instrument.RawAccess;
+import dev.borescope.internal.jvmti.Environment;
+import dev.borescope.internal.memory.FullHeap;
 import dev.borescope.internal.model.stacks.Method;
 import dev.borescope.internal.options.trace.Trigger;
 import dev.borescope.internal.options.values.MethodPattern;
 import dev.borescope.internal.recording.box.Box;
 import dev.borescope.internal.recording.box.Names;
+import dev.borescope.jvmti.Jvmti;
+import dev.borescope.jvmti.JvmtiException;
 import java.util.Arrays;
 
 /** A trigger with its counts. Thread-safe. */
@@ -41,6 +45,24 @@ final class ArmedTrigger {
       known[index] = spec.matches(method.className(), method.name()) ? MATCHES : DIFFERS;
     }
     return known[index] == MATCHES;
+  }
+
+  /** Whether it waits for a throwable of which no class is loaded, as after a slip in its name. */
+  boolean lacksThrowable() {
+    if (trigger.throwable == null || counts[HITS] > 0 || FullHeap.isFull()) {
+      return false;
+    }
+    try (Jvmti jvmti = Environment.open("borescope")) {
+      for (Class<?> type : jvmti.classes().loaded()) {
+        if (Throwable.class.isAssignableFrom(type) && trigger.catches(type)) {
+          return false;
+        }
+      }
+      return true;
+    } catch (JvmtiException | OutOfMemoryError exitedOrFull) {
+      // Ending the recording matters more.
+      return false;
+    }
   }
 
   /** Counts a hit towards the delay. */

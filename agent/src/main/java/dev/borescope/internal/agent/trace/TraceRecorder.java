@@ -413,6 +413,12 @@ public final class TraceRecorder implements Recorder, Runnable, Listener<DirectE
       natives.noteMissed();
       methods.noteGaps(engine.plan.options);
       applications.noteUnknown(engine.plan.options);
+      for (ArmedTrigger armed : engine.plan.triggers) {
+        if (armed.lacksThrowable()) {
+          engine.names.note(
+              "'" + armed.trigger.text + "' matched no throwable class that was loaded.");
+        }
+      }
       saveCounts(exiting);
       box.set(Box.HEARTBEAT, System.nanoTime());
       engine.names.property(Box.ENDED, exiting ? "exit" : "stop");
